@@ -1,0 +1,1 @@
+"""Turns plain English into orders and rulings."""

@@ -1,0 +1,1 @@
+"""Policies for either side, behind one interface."""

@@ -1,0 +1,1 @@
+"""Data shipped with the game: scenarios, settings, prompts and experiments."""

@@ -1,0 +1,151 @@
+"""The PettingZoo AEC environment."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from gymnasium.utils import seeding
+from numpy.typing import NDArray
+from pettingzoo import AECEnv
+
+from . import dice
+from .describe import describe_truth, describe_view
+from .engine import Engine, State, load_engine
+from .orders import Side
+from .scenario import DEFAULT_SCENARIO, ScenarioSource
+from .tensors import Tensor, layout_of
+from .turns import Move
+from .view import View
+
+SIDES = {side.key: side for side in Side}
+AGENTS = tuple(SIDES)
+Observation = dict[str, NDArray[Any]]
+
+
+def side_named(agent: str) -> Side:
+    if agent not in SIDES:
+        raise ValueError(f"A side is 'blue' or 'red', not {agent!r}.")
+    return SIDES[agent]
+
+
+class ProximityEnv(AECEnv):
+    """Blue and Red take turns, and the environment rolls the dice.
+
+    It holds only plain values, so pickle and deepcopy keep the game in progress.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "ssa_proximity_v0",
+        "render_modes": ["human", "ansi", "rgb_array"],
+        "render_fps": 1,
+        "is_parallelizable": False,
+    }
+
+    def __init__(
+        self,
+        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        render_mode: str | None = None,
+        render_side: str | None = None,
+    ) -> None:
+        super().__init__()
+        if render_mode not in (None, *self.metadata["render_modes"]):
+            raise ValueError(f"render_mode is one of {self.metadata['render_modes']}, or None.")
+        self.engine: Engine = load_engine(scenario)
+        self.render_mode = render_mode
+        self.render_side = None if render_side is None else side_named(render_side)
+        self.possible_agents = list(AGENTS)
+        size, actions = layout_of(self.engine).size, self.engine.num_actions
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: spaces.Discrete(actions) for agent in AGENTS
+        }
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in AGENTS
+        }
+        self.state_space = spaces.Box(0, 1, (2 * size,), np.float32)
+        self._seeds: np.random.Generator | None = None
+        self._seed = 0
+        self._game: State | None = None
+
+    @property
+    def game_state(self) -> State:
+        """The true state, hidden facts included."""
+        if self._game is None:
+            raise RuntimeError("Call reset() first.")
+        return self._game
+
+    def observation_space(self, agent: str) -> spaces.Space[Any]:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space[Any]:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None or self._seeds is None:
+            self._seeds, _ = seeding.np_random(None if seed is None else int(seed))
+        self._seed = int(self._seeds.bit_generator.random_raw())
+        self.agents = list(AGENTS)
+        self.rewards = dict.fromkeys(AGENTS, 0.0)
+        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
+        self.terminations = dict.fromkeys(AGENTS, False)
+        self.truncations = dict.fromkeys(AGENTS, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
+        self._enter(self.engine.opening())
+
+    def view(self, agent: str) -> View:
+        """What an agent knows, by name instead of as a tensor."""
+        return self.engine.view(self.game_state, side_named(agent))
+
+    def observe(self, agent: str) -> Observation:
+        view = self.view(agent)
+        mask = np.zeros(self.engine.num_actions, np.int8)
+        if view.slot is not None:
+            mask.put(self.engine.legal_actions(self.game_state.position), 1)
+        return {"observation": layout_of(self.engine).encode(view), "action_mask": mask}
+
+    def state(self) -> Tensor:
+        """Blue's observation, then Red's. Between them they hold the whole history."""
+        return np.concatenate([self.observe(agent)["observation"] for agent in AGENTS])
+
+    def step(self, action: Move | None) -> None:
+        """Make a move. An illegal one raises IllegalMoveError and changes nothing."""
+        if not self.game_state.over:
+            self._enter(self.engine.apply(self.game_state, action))  # type: ignore[arg-type]
+        elif self.agents:
+            self._was_dead_step(action)
+        else:
+            raise RuntimeError("The game is over. Call reset().")
+
+    def _enter(self, state: State) -> None:
+        self._game, _ = dice.settle(self.engine, state, self._seed)
+        if (mover := self._game.mover) is not None:
+            self.agent_selection = AGENTS[mover]
+        else:
+            self.rewards = dict(zip(AGENTS, self._game.returns, strict=True))
+            self.terminations = dict.fromkeys(AGENTS, True)
+            self._accumulate_rewards()
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | NDArray[np.uint8] | None:
+        """The umpire's picture, or with `render_side` only what that side knows."""
+        sides = list(Side) if self.render_side is None else [self.render_side]
+        views = [self.engine.view(self.game_state, side) for side in sides]
+        if self.render_mode is None:
+            return None
+        if self.render_mode == "rgb_array":
+            from .picture import draw_board
+
+            return draw_board(*views)
+        one_side = len(views) == 1
+        text = describe_view(views[0]) if one_side else describe_truth(self.engine, self.game_state)
+        if self.render_mode == "ansi":
+            return text
+        print(text, end="\n\n")
+        return None
+
+    def close(self) -> None:
+        """There is nothing to release."""

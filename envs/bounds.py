@@ -1,0 +1,41 @@
+"""Limits that no game of a scenario can pass, exceptions included."""
+
+from .catalogue import Budget, ScoreShift
+from .orders import Side
+from .scenario import Scenario
+
+
+def max_budget(scenario: Scenario, side: Side) -> int:
+    """The most ISR or fuel that a side can ever hold."""
+    start = scenario.blue.isr if side is Side.BLUE else scenario.red.fuel
+    return start + sum(
+        effect.cap * change.amount
+        for effect in scenario.effects.values()
+        for change in effect.changes
+        if effect.mover is side and isinstance(change, Budget) and change.kind == "gain"
+    )
+
+
+def max_decisions(scenario: Scenario) -> int:
+    return scenario.turns * (scenario.blue.orders_per_turn + len(scenario.red.vehicles)) + 1
+
+
+def max_score(scenario: Scenario) -> float:
+    """A bound on the size of either side's return."""
+    blue, score = scenario.blue, scenario.score
+    order = _largest(blue.optical.payoff, blue.radar.payoff, blue.evade.payoff)
+    place = _largest(score.close_to_target, score.close_to_other, score.shadowing_target)
+    vehicle = place + abs(scenario.red.ecm.payoff)
+    turn = blue.orders_per_turn * order + len(scenario.red.vehicles) * vehicle
+    shifts = sum(
+        effect.cap * abs(change.payoff)
+        for effect in scenario.effects.values()
+        for change in effect.changes
+        if isinstance(change, ScoreShift)
+    )
+    accusation = _largest(blue.accuse.close, blue.accuse.shadowing, blue.accuse.elsewhere)
+    return scenario.turns * turn + accusation + shifts
+
+
+def _largest(*payoffs: float) -> float:
+    return max(map(abs, payoffs))

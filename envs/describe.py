@@ -1,0 +1,184 @@
+"""Views, orders and effects in plain English, for people and for models alike."""
+
+from itertools import groupby
+
+from . import rules
+from .catalogue import (
+    Budget,
+    Change,
+    Degrade,
+    ExtraLook,
+    FalseContact,
+    Harden,
+    Learn,
+    Move,
+    ScoreShift,
+    ThrowBack,
+)
+from .engine import Engine, State
+from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Ordered, Reported
+from .orders import Order, Side
+from .position import Blue
+from .scenario import Scenario
+from .view import View
+
+
+def sentinel_names(numbers: tuple[int, ...] | list[int]) -> str:
+    return rules.listed([f"SENTINEL-{k}" for k in numbers])
+
+
+def describe_order(order: Order) -> str:
+    text = {
+        "wait": "wait",
+        "optical": "search around SENTINEL-{} with its telescope",
+        "radar": "sweep the shell with the ground radar",
+        "evade": "make an evasive burn with SENTINEL-{}",
+        "accuse": "accuse Red of being close to SENTINEL-{}, which ends the game",
+        "hold": "hold position",
+        "shadow": "shadow SENTINEL-{}",
+        "close": "go close",
+        "withdraw": "withdraw one step",
+    }[order.kind].format(order.sentinel)
+    return f"{text}, with ECM on" if order.ecm else text
+
+
+def order_cost(scenario: Scenario, side: Side, order: Order) -> str:
+    """What an order spends, such as `2 ISR`; empty if nothing."""
+    if order.kind == "evade":
+        return "1 burn"
+    if side is Side.RED:
+        cost = rules.fuel_cost(scenario, order)
+    else:
+        sensors = {"optical": scenario.blue.optical.cost, "radar": scenario.blue.radar.cost}
+        cost = sensors.get(order.kind, 0)
+    return f"{cost} {side.currency}" if cost else ""
+
+
+def describe_change(change: Change | None, side: Side, sentinel: int | None) -> str:
+    """The nominal result of an effect, whatever the hidden state makes of it."""
+    where = f"SENTINEL-{sentinel}" if sentinel else "one SENTINEL"
+    match change:
+        case ExtraLook():
+            return (
+                f"an extra look at every SENTINEL this turn finds Red {change.shadowing:.0%} of "
+                f"the time if shadowing and {change.close:.0%} if close"
+            )
+        case Degrade():
+            sensor = "the radar" if change.sensor == "radar" else f"the telescope of {where}"
+            return f"{sensor} works at {change.factor:.0%} {_lasting(change.turns)}"
+        case Harden():
+            return f"Blue's sensors ignore ECM and degradation {_lasting(change.turns)}"
+        case FalseContact():
+            return (
+                f"a look at {where} gives a false contact {change.chance:.0%} of the time "
+                f"{_lasting(change.turns)}"
+            )
+        case Budget(kind="gain"):
+            return f"{side.label} gains {change.amount} {side.currency}"
+        case Budget():
+            return f"{side.opponent.label} loses up to {change.amount} {side.opponent.currency}"
+        case Learn(fact="target"):
+            return "Blue learns Red's target"
+        case Learn():
+            return f"{side.label} learns how much {side.opponent.currency} the other side has"
+        case Move():
+            return f"Red ends up {'close to' if change.to == 'close' else 'shadowing'} {where}"
+        case ThrowBack():
+            return f"whatever is near {where} is thrown back to lurking"
+        case ScoreShift():
+            winner = Side.RED if change.payoff > 0 else Side.BLUE
+            return f"the score moves {abs(change.payoff):g} toward {winner.label}"
+        case None:
+            return "nothing happens"
+    return "it becomes part of the story, and changes no number"
+
+
+def _lasting(turns: int) -> str:
+    return "this turn" if turns == 1 else f"for {turns} turns, starting with this one"
+
+
+def describe_event(scenario: Scenario, side: Side, event: Event) -> str:
+    """An event in `side`'s log, as a sentence."""
+    match event:
+        case Briefed():
+            return f"Red's target is SENTINEL-{event.target}."
+        case Ordered():
+            actor = scenario.red.vehicles[event.slot] if side is Side.RED else "Blue"
+            return f"{actor} was ordered to {describe_order(event.order)}."
+        case Cued():
+            cues = ["Blue's radar is on."] * event.radar + [
+                f"{scenario.red.vehicles[v]} was thrown back by an evasive burn."
+                for v in event.thrown
+            ]
+            return " ".join(cues) or "No cue."
+        case Reported():
+            if event.sentinel:
+                found = "CONTACT, range unknown" if event.contacts else "no contact"
+                return f"Optical report from SENTINEL-{event.sentinel}: {found}."
+            found = f"CONTACT at {sentinel_names(event.contacts)}" if event.contacts else ""
+            source = "Radar report" if event.sensor == "radar" else f"Report from {event.sensor}"
+            return f"{source}: {found or 'no contact'}."
+        case Attempted():
+            effect = scenario.effects[event.effect]
+            change = effect.success if event.succeeded else effect.shortfall
+            return (
+                f"{event.side.label}'s {'open' if event.open else 'secret'} exception "
+                f"{event.effect} {'succeeded' if event.succeeded else 'fell short'}: "
+                f"{describe_change(change, event.side, event.sentinel)}."
+            )
+        case Drained():
+            return f"{side.label} lost {event.amount} {side.currency} to hostile action."
+        case Learned(fact="target"):
+            return f"Intelligence: Red's target is SENTINEL-{event.value}."
+    return f"Intelligence: {side.opponent.label} has {event.value} {side.opponent.currency} left."
+
+
+def heading(view: View) -> str:
+    if view.over:
+        return f"{view.side.label}: the game is over"
+    if view.final_call:
+        return f"{view.side.label}: the final call"
+    text = f"{view.side.label}: turn {view.turn} of {view.scenario.turns}"
+    vehicles, orders = view.scenario.red.vehicles, view.scenario.blue.orders_per_turn
+    if view.slot is not None and view.side is Side.RED and len(vehicles) > 1:
+        return f"{text}, orders for {vehicles[view.slot]}"
+    if view.slot is not None and view.side is Side.BLUE and orders > 1:
+        return f"{text}, order {view.slot + 1} of {orders}"
+    return text
+
+
+def status(view: View) -> list[str]:
+    """The present, a fact to a line."""
+    own, scenario = view.own, view.scenario
+    if isinstance(own, Blue):
+        lines = [f"ISR: {own.isr}. Evasive burns: {own.burns}."]
+    else:
+        lines = [f"Fuel: {own.fuel}. Target: SENTINEL-{own.target}."]
+        lines += [f"{n} is {p}." for n, p in zip(scenario.red.vehicles, own.places, strict=True)]
+    if not view.final_call and not view.over:
+        passes = ["now" if t == view.turn else f"turn {t}" for t in view.coming_passes]
+        lines.append(f"Radar passes: {', '.join(passes) or 'none left'}.")
+        lines.append(
+            f"Line of sight: {sentinel_names(view.in_sight) if view.in_sight else 'none'}."
+        )
+    return lines
+
+
+def story(view: View) -> list[tuple[int, list[str]]]:
+    """The side's log as sentences, grouped by turn."""
+    dated = [event for event in view.log if not isinstance(event, Briefed)]
+    return [
+        (turn, [describe_event(view.scenario, view.side, event) for event in events])
+        for turn, events in groupby(dated, key=lambda event: event.turn)
+    ]
+
+
+def describe_view(view: View) -> str:
+    past = [f"Turn {turn}: {' '.join(lines)}" for turn, lines in story(view)]
+    return "\n".join([heading(view), *status(view), *past])
+
+
+def describe_truth(engine: Engine, state: State) -> str:
+    """The umpire's picture: both views and the running score."""
+    views = [describe_view(engine.view(state, side)) for side in Side]
+    return "\n\n".join([*views, f"Red's score: {state.score:+.2f}"])

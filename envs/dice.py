@@ -1,0 +1,54 @@
+"""Dice keyed by seed, turn, side and purpose, so that no roll shifts another."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import NamedTuple
+
+from .engine import Engine, State
+from .orders import Side
+from .position import Phase
+
+
+class Roll(NamedTuple):
+    purpose: str
+    value: float  # uniform on [0, 1)
+    outcome: int
+
+
+def uniform(seed: int, turn: int, side: Side, purpose: str) -> float:
+    """A number in [0, 1) that depends on these four alone, on any machine."""
+    digest = blake2b(f"{seed}/{turn}/{side.key}/{purpose}".encode(), digest_size=8).digest()
+    return (int.from_bytes(digest) >> 11) / 2**53
+
+
+def pick(outcomes: Iterable[tuple[int, float]], value: float) -> int:
+    """The outcome on which a uniform `value` falls. One with no chance is never picked."""
+    possible = [(outcome, p) for outcome, p in outcomes if p > 0]
+    for outcome, p in possible:
+        value -= p
+        if value < 0:
+            return outcome
+    return possible[-1][0]
+
+
+def roll(engine: Engine, state: State, seed: int) -> Roll:
+    """Roll for the chance node at hand. A low roll is a success or a contact."""
+    position = state.position
+    if position.phase is Phase.DRAW:
+        turn, side, purpose = 0, Side.RED, "target"
+    elif position.attempt:
+        side = engine.scenario.effects[position.attempt.effect].mover
+        turn, purpose = position.turn, f"exception {position.slot}"
+    else:
+        turn, side, purpose = position.turn - 1, Side.BLUE, f"look {position.reports[0].look.slot}"
+    value = uniform(seed, turn, side, purpose)
+    return Roll(purpose, value, pick(reversed(engine.chance_outcomes(position)), value))
+
+
+def settle(engine: Engine, state: State, seed: int) -> tuple[State, list[Roll]]:
+    """Roll until a side is to move or the game is over."""
+    rolls = []
+    while state.at_chance:
+        rolls.append(roll(engine, state, seed))
+        state = engine.apply(state, rolls[-1].outcome)
+    return state, rolls

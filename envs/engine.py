@@ -1,0 +1,145 @@
+"""The engine: the one place where a game's state changes."""
+
+from functools import lru_cache, partial
+from operator import index
+from typing import Any, NamedTuple, Self
+
+from . import turns
+from .events import Log
+from .orders import Attempt, IllegalMoveError, Order, Side, numbered_orders
+from .position import Blue, Phase, Position, Red
+from .scenario import DEFAULT_SCENARIO, Scenario, ScenarioSource, load_scenario
+from .turns import Move
+from .view import View
+
+CACHED_POSITIONS = 2**16
+
+
+class State(NamedTuple):
+    """A game so far. It is immutable, so copies share it."""
+
+    position: Position
+    score: float = 0.0  # Red's, hidden from both sides until the end
+    logs: tuple[Log, Log] = ((), ())
+    history: tuple[Move, ...] = ()
+
+    @property
+    def mover(self) -> Side | None:
+        return turns.mover(self.position)
+
+    @property
+    def over(self) -> bool:
+        return self.position.phase is Phase.OVER
+
+    @property
+    def at_chance(self) -> bool:
+        return self.mover is None and not self.over
+
+    @property
+    def returns(self) -> tuple[float, float]:
+        """Blue's and Red's. Zero until the end, since a running score would give Red away."""
+        # Rounding makes the sum independent of the order in which payoffs were added.
+        score = round(self.score, 12) + 0.0 if self.over else 0.0
+        return 0.0 - score, score
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+
+class Engine:
+    """The rules bound to one scenario, with their answers cached."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+        self.orders = tuple(numbered_orders(side, len(scenario.sentinels)) for side in Side)
+        self.num_actions = max(map(len, self.orders))
+        self.advance = lru_cache(CACHED_POSITIONS)(partial(turns.advance, scenario))
+        self.chance_outcomes = lru_cache(CACHED_POSITIONS)(partial(turns.chance_outcomes, scenario))
+        self._opening = State(turns.opening(scenario))
+        self._legal = lru_cache(CACHED_POSITIONS)(self._find_legal)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _engine_from_json, (self.scenario.model_dump_json(),)
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        return self
+
+    def opening(self) -> State:
+        """The state before Red's target is drawn."""
+        return self._opening
+
+    def legal_actions(self, position: Position) -> tuple[int, ...]:
+        """The mover's legal action numbers, ascending; none at a chance node or after the end."""
+        if position.phase is Phase.BLUE:
+            return self._legal(Side.BLUE, position.turn, position.slot, position.blue)
+        if position.phase is Phase.RED:
+            return self._legal(Side.RED, position.turn, position.slot, position.red)
+        return ()
+
+    def _find_legal(self, side: Side, turn: int, slot: int, own: Blue | Red) -> tuple[int, ...]:
+        return tuple(
+            action
+            for action, order in enumerate(self.orders[side])
+            if turns.refusal(self.scenario, turn, slot, own, order) is None
+        )
+
+    def view(self, state: State, side: Side) -> View:
+        position = state.position
+        return View(
+            scenario=self.scenario,
+            side=side,
+            turn=position.turn,
+            slot=position.slot if state.mover is side else None,
+            over=state.over,
+            own=position.blue if side is Side.BLUE else position.red,
+            log=state.logs[side],
+        )
+
+    def apply(self, state: State, move: Move) -> State:
+        """The state after an order, an exception, an action number or a chance outcome.
+
+        Raises IllegalMoveError, with the reason, if the move is not allowed.
+        """
+        move = self._checked(state, move)
+        position, payoff, seen = self.advance(state.position, move)
+        logs = (state.logs[0] + seen[0], state.logs[1] + seen[1])
+        return State(position, state.score + payoff, logs, (*state.history, move))
+
+    def _checked(self, state: State, move: Move) -> Move:
+        side = state.mover
+        if not isinstance(move, Order | Attempt):
+            number = _number(move)
+            if side is None:
+                if any(number == outcome for outcome, _ in self.chance_outcomes(state.position)):
+                    return number
+            elif number in self.legal_actions(state.position):
+                return self.orders[side][number]
+            elif 0 <= number < len(self.orders[side]):
+                move = self.orders[side][number]
+            else:
+                last = len(self.orders[side]) - 1
+                raise IllegalMoveError(f"{side.label}'s actions are 0 to {last}, not {number}.")
+        if side is None:
+            reason = "The game is over." if state.over else f"Chance cannot give {move} here."
+            raise IllegalMoveError(reason)
+        assert isinstance(move, Order | Attempt)
+        if refusal := self.view(state, side).refusal(move):
+            raise IllegalMoveError(refusal)
+        return move
+
+
+def _number(action: Any) -> int:
+    try:
+        return index(action)
+    except TypeError:
+        raise IllegalMoveError(f"An action is a whole number, not {action!r:.60}.") from None
+
+
+def load_engine(scenario: ScenarioSource = DEFAULT_SCENARIO) -> Engine:
+    """The engine for a scenario. Equal scenarios share one, and with it its caches."""
+    return _engine_from_json(load_scenario(scenario).model_dump_json())
+
+
+@lru_cache(maxsize=8)
+def _engine_from_json(text: str) -> Engine:
+    return Engine(Scenario.model_validate_json(text))

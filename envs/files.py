@@ -1,0 +1,116 @@
+"""Where files live, and how the YAML ones that users edit are read and validated."""
+
+import os
+from collections.abc import Mapping
+from difflib import get_close_matches
+from importlib.resources import files
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Any, TypeVar
+
+from platformdirs import user_data_path
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from ruamel.yaml import YAML, YAMLError
+
+MAX_FILE_BYTES = 256 * 1024
+CONFIGS = Path(str(files("ssa_wargame.configs")))
+
+Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
+Turn = Annotated[int, Field(strict=True, ge=1, le=1000)]
+Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
+Payoff = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
+Line = Annotated[str, Field(max_length=300, pattern=r"^[^\p{C}]*$")]
+
+
+class InputError(ValueError):
+    """Something the user gave is wrong. The message says what, where and what to do."""
+
+
+class Section(BaseModel):
+    """An immutable part of a file, which refuses keys that it does not know."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_key(cls, data: Any) -> Any:
+        for key in data if isinstance(data, Mapping) else ():
+            if key not in cls.model_fields:
+                near = get_close_matches(str(key).lower(), cls.model_fields, n=1)
+                known = ", ".join(cls.model_fields)
+                hint = f"Did you mean {near[0]!r}?" if near else f"The keys here are {known}."
+                raise ValueError(f"unknown key {key!r}. {hint}")
+        return data
+
+
+ModelT = TypeVar("ModelT", bound=BaseModel)
+
+
+def shipped_names(folder: str) -> list[str]:
+    """The names of the YAML files shipped in `configs/<folder>`."""
+    return sorted(path.stem for path in (CONFIGS / folder).glob("*.yaml"))
+
+
+def locate(source: str | PathLike[str], folder: str, beside: Path = Path()) -> Path:
+    """The file that `source` stands for: a name shipped in `configs/<folder>`, or a path."""
+    names = shipped_names(folder)
+    if source in names:
+        return CONFIGS / folder / f"{source}.yaml"
+    path = beside / Path(source).expanduser()
+    if not path.is_file():
+        raise InputError(f"{source}: no such file. Give a path, or one of: {', '.join(names)}.")
+    return path
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping in a YAML file. A repeated key is an error."""
+    try:
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB.")
+        data = YAML(typ="safe", pure=True).load(path)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except (YAMLError, RecursionError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or error
+        raise InputError(f"{path}{where}: not valid UTF-8 YAML: {problem}") from None
+    if not isinstance(data, dict):
+        raise InputError(f"{path}: expected lines of the form `key: value`.")
+    return data
+
+
+def validate(model: type[ModelT], data: Any, source: object) -> ModelT:
+    """`data` as a `model`, or an InputError that names `source` and each key at fault."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        problems = [_problem(source, detail) for detail in error.errors()[:10]]
+        raise InputError("\n".join(problems)) from None
+
+
+def _problem(source: object, detail: Mapping[str, Any]) -> str:
+    key = ".".join(str(part) for part in detail["loc"])
+    message = detail["msg"].removeprefix("Value error, ")
+    if isinstance(detail["input"], str | int | float):
+        message += f" (got {detail['input']!r:.60})"
+    return f"{source}: {key}: {message}" if key else f"{source}: {message}"
+
+
+def home() -> Path:
+    """The folder for what the game keeps between runs. `SSA_WARGAME_HOME` overrides it."""
+    return Path(os.environ.get("SSA_WARGAME_HOME") or user_data_path("ssa-wargame", False))
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Replace a file in one step, so that an interrupted save leaves the earlier one whole."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,83 @@
+"""The AEC environment that takes plain English as well as action numbers."""
+
+from typing import Any, NamedTuple, Protocol
+
+from gymnasium import spaces
+
+from .aec import AGENTS, ProximityEnv
+from .describe import describe_view
+from .engine import State
+from .orders import Attempt, IllegalMoveError, Order
+from .scenario import DEFAULT_SCENARIO, ScenarioSource
+from .turns import Move
+from .view import View
+
+MAX_MOVE_CHARACTERS = 4000
+
+
+class Verdict(NamedTuple):
+    """What a text comes to. With no move, the message says why, and the side tries again."""
+
+    move: Order | Attempt | None
+    message: str
+
+
+class Adjudicator(Protocol):
+    def adjudicate(self, view: View, text: str) -> Verdict:
+        """Turn a text into a move, knowing only what the moving side knows."""
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_MOVE_CHARACTERS:
+        raise IllegalMoveError(
+            f"A move may have {MAX_MOVE_CHARACTERS:,} characters, and this one has "
+            f"{len(text):,}. Shorten it."
+        )
+
+
+class OrderOrText(spaces.Discrete):  # type: ignore[type-arg]
+    """Action numbers, or any text within the limit. Samples are numbers."""
+
+    def contains(self, x: Any) -> bool:
+        return len(x) <= MAX_MOVE_CHARACTERS if isinstance(x, str) else super().contains(x)
+
+
+class HybridEnv(ProximityEnv):
+    """`step` also takes a text.
+
+    Each agent's info has its `briefing`, the `message` about its last text, and whether that
+    text was `accepted`. After one that was not, the same agent is still to move.
+    """
+
+    def __init__(
+        self,
+        adjudicator: Adjudicator,
+        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        render_mode: str | None = None,
+        render_side: str | None = None,
+    ) -> None:
+        super().__init__(scenario, render_mode, render_side)
+        self.adjudicator = adjudicator
+        self.action_spaces = {agent: OrderOrText(self.engine.num_actions) for agent in AGENTS}
+
+    def step(self, action: Move | str | None) -> None:
+        if self.game_state.over:
+            return super().step(action)  # type: ignore[arg-type]
+        agent = self.agent_selection
+        if isinstance(action, str):
+            check_length(action)
+            move, message = self.adjudicator.adjudicate(self.view(agent), action)
+            accepted = move is not None
+            if accepted:
+                super().step(move)
+        else:
+            super().step(action)
+            accepted, message = True, ""
+        self.infos[agent] = self.infos[agent] | {"accepted": accepted, "message": message}
+        return None
+
+    def _enter(self, state: State) -> None:
+        super()._enter(state)
+        for agent in AGENTS:
+            last = {"accepted": True, "message": ""} | self.infos[agent]
+            self.infos[agent] = last | {"briefing": describe_view(self.view(agent))}

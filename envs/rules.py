@@ -1,0 +1,202 @@
+"""The standard rules, in the order of the rule book.
+
+A refusal is given only the mover's own part of the position, so it cannot leak the other's.
+Every payoff is Red's.
+"""
+
+from collections.abc import Sequence
+
+from .catalogue import Degrade, FalseContact, Harden
+from .orders import Order
+from .position import LURKING, Blue, Look, Place, Position, Range, Red
+from .scenario import Scenario
+
+
+def listed(items: Sequence[object]) -> str:
+    """`a`, `a and b`, or `a, b and c`."""
+    *rest, last = map(str, items)
+    return f"{', '.join(rest)} and {last}" if rest else last
+
+
+def closest(red: Red, sentinel: int | None) -> Range:
+    """The range of the vehicle nearest to a SENTINEL."""
+    return max((p.range for p in red.places if p.sentinel == sentinel), default=Range.LURKING)
+
+
+# Blue's orders
+
+
+def in_sight(scenario: Scenario, turn: int) -> list[int]:
+    """The SENTINELs that have line of sight on a turn."""
+    sentinels = enumerate(scenario.blue.sentinels, start=1)
+    return [k for k, sentinel in sentinels if turn not in sentinel.blind_turns]
+
+
+def coming_passes(scenario: Scenario, turn: int) -> list[int]:
+    """The turns, from this one on, with a radar pass."""
+    return [t for t in range(turn, scenario.turns + 1) if t in scenario.blue.radar.passes]
+
+
+def blue_refusal(scenario: Scenario, turn: int, blue: Blue, order: Order) -> str | None:
+    """Why Blue may not give this order, or None if it may."""
+    rules, k = scenario.blue, order.sentinel
+    if turn > scenario.turns and order.kind not in ("wait", "accuse"):
+        return "This is the final call: wait or accuse."
+    match order.kind:
+        case "optical":
+            if k not in (able := in_sight(scenario, turn)):
+                names = listed([f"SENTINEL-{n}" for n in able] or ["No SENTINEL"])
+                verb = "do" if len(able) > 1 else "does"
+                return f"SENTINEL-{k} has no line of sight on turn {turn}. {names} {verb}."
+            if any(look.sentinel == k for look in blue.looks):
+                return f"SENTINEL-{k} is already tasked this turn."
+            return unaffordable("An optical search", rules.optical.cost, blue)
+        case "radar":
+            if turn not in (passes := coming_passes(scenario, turn)):
+                later = f"The next is on turn {passes[0]}." if passes else "None is left."
+                return f"The radar has no pass on turn {turn}. {later}"
+            if any(look.sensor == "radar" for look in blue.looks):
+                return "The radar is already tasked this turn."
+            return unaffordable("A radar sweep", rules.radar.cost, blue)
+        case "evade":
+            if turn < rules.evade.from_turn:
+                return f"Blue may evade from turn {rules.evade.from_turn}."
+            if not blue.burns:
+                return "Blue has no evasive burn left."
+            if k in blue.evading:
+                return f"SENTINEL-{k} is already evading this turn."
+        case "accuse":
+            if turn < rules.accuse.from_turn:
+                return f"Blue may accuse from turn {rules.accuse.from_turn}."
+    return None
+
+
+def unaffordable(what: str, cost: int, own: Blue | Red) -> str | None:
+    currency = "ISR" if isinstance(own, Blue) else "fuel"
+    return f"{what} costs {cost} {currency}. You have {own.budget}." if cost > own.budget else None
+
+
+def blue_order(scenario: Scenario, position: Position, order: Order) -> tuple[Blue, float]:
+    """Blue after a legal order, and the payoff."""
+    rules, blue, k = scenario.blue, position.blue, order.sentinel
+    match order.kind:
+        case "optical" | "radar":
+            sensor = rules.optical if order.kind == "optical" else rules.radar
+            looks = (*blue.looks, Look(position.slot, order.kind, k))
+            return blue._replace(isr=blue.isr - sensor.cost, looks=looks), sensor.payoff
+        case "evade":
+            assert k is not None
+            blue = blue._replace(burns=blue.burns - 1, evading=(*blue.evading, k))
+            return blue, rules.evade.payoff
+        case "accuse":
+            by_range = (rules.accuse.elsewhere, rules.accuse.shadowing, rules.accuse.close)
+            return blue, by_range[closest(position.red, k)]
+    return blue, 0.0
+
+
+# Red's cue
+
+
+def cue(blue: Blue, red: Red) -> Red:
+    """Red once Blue's orders are in: cued by the radar, thrown back by an evade."""
+    thrown = tuple(v for v, place in enumerate(red.places) if place.sentinel in blue.evading)
+    return red._replace(
+        places=tuple(LURKING if v in thrown else place for v, place in enumerate(red.places)),
+        cued=any(look.sensor == "radar" for look in blue.looks),
+        thrown=thrown,
+    )
+
+
+# Red's orders
+
+
+def thrown_back(scenario: Scenario, red: Red, vehicle: int) -> str | None:
+    if vehicle in red.thrown:
+        return f"{scenario.red.vehicles[vehicle]} was thrown back, and can only hold this turn."
+    return None
+
+
+def red_refusal(scenario: Scenario, red: Red, vehicle: int, order: Order) -> str | None:
+    """Why this vehicle may not take this order, or None if it may."""
+    name, place = scenario.red.vehicles[vehicle], red.places[vehicle]
+    if order.kind != "hold" and (reason := thrown_back(scenario, red, vehicle)):
+        return reason
+    if order.kind == "shadow" and place.range != Range.LURKING:
+        return f"{name} can start to shadow only while lurking. It is {place}."
+    if order.kind == "close" and place.range != Range.SHADOWING:
+        return f"{name} can go close only from shadowing. It is {place}."
+    if order.kind == "withdraw" and place.range == Range.LURKING:
+        return f"{name} is lurking, with nothing to withdraw from."
+    if order.ecm and not red.cued:
+        return "ECM needs a radar cue, and there is none this turn."
+    if order.ecm and destination(place, order) == LURKING:
+        return f"ECM needs an order that leaves {name} shadowing or close."
+    return unaffordable(f"The order to {order.kind}", fuel_cost(scenario, order), red)
+
+
+def fuel_cost(scenario: Scenario, order: Order) -> int:
+    return 0 if order.kind == "hold" else getattr(scenario.red, order.kind).cost
+
+
+def destination(place: Place, order: Order) -> Place:
+    match order.kind:
+        case "shadow":
+            return Place(Range.SHADOWING, order.sentinel)
+        case "close":
+            return Place(Range.CLOSE, place.sentinel)
+        case "withdraw":
+            return Place(Range.SHADOWING, place.sentinel) if place.range == Range.CLOSE else LURKING
+    return place
+
+
+def placed(red: Red, vehicle: int, place: Place) -> Red:
+    return red._replace(places=(*red.places[:vehicle], place, *red.places[vehicle + 1 :]))
+
+
+def red_order(scenario: Scenario, red: Red, vehicle: int, order: Order) -> tuple[Red, float]:
+    """Red after a legal order to one vehicle, and the payoff."""
+    red = placed(red, vehicle, destination(red.places[vehicle], order))
+    red = red._replace(fuel=red.fuel - fuel_cost(scenario, order), jamming=red.jamming or order.ecm)
+    return red, scenario.red.ecm.payoff if order.ecm else 0.0
+
+
+# The end of a turn
+
+
+def turn_score(scenario: Scenario, red: Red) -> float:
+    """What Red scores by where it now is. Each SENTINEL scores once."""
+    score, total = scenario.score, 0.0
+    for k in scenario.sentinels:
+        nearest = closest(red, k)
+        if nearest == Range.CLOSE:
+            total += score.close_to_target if k == red.target else score.close_to_other
+        elif nearest == Range.SHADOWING and k == red.target:
+            total += score.shadowing_target
+    return total
+
+
+def contact_chance(scenario: Scenario, position: Position, look: Look, k: int) -> float:
+    """The chance that a look reports a contact at SENTINEL-k."""
+    if look.sentinel not in (None, k):
+        return 0.0
+    optical, radar = scenario.blue.optical, scenario.blue.radar
+    if look.extra:
+        by_range = (look.extra.false_alarm, look.extra.shadowing, look.extra.close)
+    elif look.sensor == "optical":
+        by_range = (optical.false_alarm, optical.contact, optical.contact)
+    else:
+        by_range = (0.0, radar.shadowing, radar.close)
+    nearest = closest(position.red, k)
+    chance = by_range[nearest]
+
+    changes = [c.change for c in position.conditions if c.sentinel in (None, k)]
+    if nearest != Range.LURKING and not any(isinstance(change, Harden) for change in changes):
+        if look.sensor == "radar" and position.red.jamming:
+            chance *= radar.ecm_factor
+        for change in changes:
+            if isinstance(change, Degrade) and change.sensor == look.sensor:
+                chance *= change.factor
+    for change in changes:
+        if isinstance(change, FalseContact):
+            chance += (1 - chance) * change.chance
+    return chance

@@ -1,0 +1,110 @@
+"""A Gymnasium environment for one side, against a fixed policy."""
+
+from os import PathLike
+from pkgutil import resolve_name
+from typing import Any, ClassVar
+
+import gymnasium
+import numpy as np
+from numpy.typing import NDArray
+
+from .aec import Observation, ProximityEnv, side_named
+from .dice import pick
+from .openspiel import load_game
+from .orders import IllegalMoveError
+from .scenario import DEFAULT_SCENARIO, ScenarioSource
+
+# Looked up on use, so that the environments do not import the agents.
+POLICY_LOADER = "ssa_wargame.agents:load_policy"
+
+
+class LegalActions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+    """Action numbers whose samples are legal, since Gymnasium's tools sample with no mask."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.legal = self.legal_at_reset = np.eye(n, dtype=np.int8)[0]
+
+    def seed(self, seed: int | None = None) -> Any:
+        # `check_env` seeds, samples, and only then resets: that sample must suit either state.
+        self.legal = self.legal & self.legal_at_reset
+        return super().seed(seed)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is None and probability is None:
+            mask = self.legal
+        return super().sample(mask, probability)
+
+
+class SingleSideEnv(gymnasium.Env[Observation, int]):
+    """`opponent` is an OpenSpiel Policy, or anything that `load_policy` takes.
+
+    An illegal action raises. For a learner that cannot use masks, `strict=False` turns it into
+    `wait` or `hold`, with the reason in `info["illegal"]`.
+    """
+
+    metadata: ClassVar[dict[str, Any]] = {  # type: ignore[misc]
+        "render_modes": ProximityEnv.metadata["render_modes"],
+        "render_fps": ProximityEnv.metadata["render_fps"],
+    }
+
+    def __init__(
+        self,
+        side: str = "red",
+        opponent: Any = "doctrine",
+        scenario: ScenarioSource = DEFAULT_SCENARIO,
+        render_mode: str | None = None,
+        strict: bool = True,
+    ) -> None:
+        self.side = side_named(side)
+        self.render_mode = render_mode
+        self.strict = strict
+        self._env = ProximityEnv(scenario, render_mode, render_side=side)
+        self._game = load_game(self._env.engine.scenario)
+        if isinstance(opponent, str | PathLike):
+            opponent = resolve_name(POLICY_LOADER)(opponent, self._game)
+        self._opponent = opponent
+        self.observation_space = self._env.observation_space(side)
+        self.action_space = self._actions = LegalActions(self._env.engine.num_actions)
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        self._env.reset(seed=int(self.np_random.integers(2**63)))
+        self._let_opponent_move()
+        observation = self._observe()
+        self._actions.legal_at_reset = self._actions.legal
+        return observation, {}
+
+    def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        info = {}
+        # Blue can end a game before Red's first order, where accusing is allowed from turn 1.
+        if not self._env.game_state.over:
+            try:
+                self._env.step(action)
+            except IllegalMoveError as refusal:
+                if self.strict or action not in self.action_space:
+                    raise
+                info["illegal"] = str(refusal)
+                self._env.step(0)
+            self._let_opponent_move()
+        state = self._env.game_state
+        return self._observe(), state.returns[self.side], state.over, False, info
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """The legal actions, under the name that sb3-contrib's MaskablePPO calls."""
+        return self._env.observe(self.side.key)["action_mask"].astype(bool)
+
+    def render(self) -> Any:
+        return self._env.render()
+
+    def _observe(self) -> Observation:
+        observation = self._env.observe(self.side.key)
+        self._actions.legal = observation["action_mask"].copy()
+        return observation
+
+    def _let_opponent_move(self) -> None:
+        while self._env.game_state.mover is self.side.opponent:
+            chances = self._opponent.action_probabilities(self._game.wrap(self._env.game_state))
+            self._env.step(pick(sorted(chances.items()), self.np_random.random()))

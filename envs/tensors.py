@@ -1,0 +1,150 @@
+"""Views as flat float32 tensors in [0, 1], with named parts. Both sides share one layout."""
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from math import prod
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .bounds import max_budget
+from .engine import CACHED_POSITIONS, Engine
+from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Ordered, Reported
+from .orders import Side
+from .position import Blue, Red
+from .view import View
+
+Tensor = NDArray[np.float32]
+Cell = tuple[str, tuple[int, ...], float]  # part, index within it, value
+Cells = tuple[tuple[int, float], ...]  # flat index, value
+
+
+class Layout:
+    """Where each fact goes.
+
+    The first `present_size` numbers describe the present. The rest hold the side's whole log,
+    turn by turn, which gives perfect recall.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        scenario = engine.scenario
+        turns, sentinels = scenario.turns, len(scenario.sentinels)
+        vehicles, blue_slots = len(scenario.red.vehicles), scenario.blue.orders_per_turn
+        slots = max(vehicles, blue_slots)
+        self._engine = engine
+        self._budget_scale = [max(1, max_budget(scenario, side)) for side in Side]
+        self._fact_scale = max(sentinels, *self._budget_scale) + 1
+        by_side = [[n for n, e in scenario.effects.items() if e.mover is side] for side in Side]
+        self._effect_number = {name: i for names in by_side for i, name in enumerate(names)}
+        self._effects = max(map(len, by_side))
+
+        present = {
+            "side": (2,),
+            "turn": (turns + 1,),
+            "slot": (slots,),
+            "budget": (1,),
+            "burns": (1,),
+            "target": (sentinels,),
+            "places": (vehicles, 1 + 2 * sentinels),
+            "cue": (1 + vehicles,),
+            "tracks": (sentinels, 2),
+        }
+        past = {
+            "orders": (turns + 1, slots, engine.num_actions),
+            "cues": (turns, 1 + vehicles),
+            "reports": (turns, blue_slots, 1 + sentinels),
+        }
+        if scenario.effects:
+            past["exceptions"] = (turns, 2, slots, self._effects + sentinels + 2)
+            past["drained"] = (turns, slots)
+            past["learned"] = (turns, slots)
+        self.shapes: dict[str, tuple[int, ...]] = present | past
+        self._offsets: dict[str, int] = {}
+        self.size = 0
+        for name, shape in self.shapes.items():
+            self._offsets[name] = self.size
+            self.size += prod(shape)
+        self.present_size = self._offsets["orders"]
+        self._present = lru_cache(CACHED_POSITIONS)(self._present_cells)
+        self._past = lru_cache(CACHED_POSITIONS)(self._event_cells)
+
+    def parts(self, tensor: Tensor) -> dict[str, Tensor]:
+        """Named, shaped views of a tensor, or of its present part alone."""
+        return {
+            name: tensor[start : start + prod(self.shapes[name])].reshape(self.shapes[name])
+            for name, start in self._offsets.items()
+            if start < len(tensor)
+        }
+
+    def encode(self, view: View) -> Tensor:
+        """The information-state tensor of a view."""
+        tensor = np.zeros(self.size, np.float32)
+        for at, value in self._present(view.side, view.turn, view.slot, view.own):
+            tensor[at] = value
+        for event in view.log:
+            for at, value in self._past(view.side, event):
+                tensor[at] = value
+        return tensor
+
+    def _flat(self, cells: Iterable[Cell]) -> Cells:
+        return tuple(
+            (self._offsets[part] + int(np.ravel_multi_index(index, self.shapes[part])), value)
+            for part, index, value in cells
+        )
+
+    def _present_cells(self, side: Side, turn: int, slot: int | None, own: Blue | Red) -> Cells:
+        scenario = self._engine.scenario
+        cells: list[Cell] = [
+            ("side", (side,), 1),
+            ("turn", (turn - 1,), 1),
+            ("budget", (0,), own.budget / self._budget_scale[side]),
+        ]
+        if slot is not None:
+            cells.append(("slot", (slot,), 1))
+        if isinstance(own, Blue):
+            cells.append(("burns", (0,), own.burns / max(1, scenario.blue.burns)))
+            return self._flat(cells)
+        if own.target:
+            cells.append(("target", (own.target - 1,), 1))
+        for vehicle, (distance, k) in enumerate(own.places):
+            column = (distance - 1) * len(scenario.sentinels) + k if k else 0
+            cells.append(("places", (vehicle, column), 1))
+        cells.append(("cue", (0,), own.cued))
+        cells.extend(("cue", (1 + vehicle,), 1) for vehicle in own.thrown)
+        return self._flat(cells)
+
+    def _event_cells(self, side: Side, event: Event) -> Cells:
+        return self._flat(self._cells_of(side, event))
+
+    def _cells_of(self, side: Side, event: Event) -> Iterator[Cell]:
+        if isinstance(event, Briefed):
+            return  # the target is in the present part
+        t = event.turn - 1
+        match event:
+            case Ordered():
+                yield "orders", (t, event.slot, self._engine.orders[side].index(event.order)), 1
+            case Cued():
+                yield "cues", (t, 0), event.radar
+                yield from (("cues", (t, 1 + vehicle), 1) for vehicle in event.thrown)
+            case Reported():
+                yield "reports", (t, event.slot, 0), not event.contacts
+                yield from (("reports", (t, event.slot, k), 1) for k in event.contacts)
+                for k in [event.sentinel] if event.sentinel else self._engine.scenario.sentinels:
+                    yield "tracks", (k - 1, 0), k not in event.contacts
+                    yield "tracks", (k - 1, 1), k in event.contacts
+            case Attempted():
+                row, last = (t, event.side, event.slot), self.shapes["exceptions"][-1] - 1
+                yield "exceptions", (*row, self._effect_number[event.effect]), 1
+                if event.sentinel:
+                    yield "exceptions", (*row, self._effects + event.sentinel - 1), 1
+                yield "exceptions", (*row, last - 1), event.open
+                yield "exceptions", (*row, last), event.succeeded
+            case Drained():
+                yield "drained", (t, event.slot), event.amount / self._budget_scale[side]
+            case Learned():
+                yield "learned", (t, event.slot), (event.value + 1) / self._fact_scale
+
+
+@lru_cache(maxsize=8)
+def layout_of(engine: Engine) -> Layout:
+    return Layout(engine)

@@ -1,0 +1,144 @@
+"""The sequence of play, as pure functions from one position to the next.
+
+draw, then each turn: Blue's orders, the cue, Red's orders, the score, Blue's reports;
+then Blue's final call.
+"""
+
+from typing import NamedTuple
+
+from . import effects, rules
+from .events import Briefed, Cued, Log, Ordered, Reported
+from .orders import Attempt, Order, Side
+from .position import LURKING, Blue, DueReport, Phase, Position, Red
+from .scenario import Scenario
+
+# At a chance node a move is a number. DRAW: the target less one. ROLL: 1 for success.
+# REPORT: bit k-1 is set for a contact at SENTINEL-k.
+Move = Order | Attempt | int
+
+
+class Step(NamedTuple):
+    """What one move does."""
+
+    position: Position
+    payoff: float = 0.0  # to Red
+    seen: tuple[Log, Log] = ((), ())  # by Blue, by Red
+
+
+def opening(scenario: Scenario) -> Position:
+    blue = Blue(scenario.blue.isr, scenario.blue.burns)
+    red = Red(scenario.red.fuel, (LURKING,) * len(scenario.red.vehicles))
+    return Position(1, Phase.DRAW, 0, blue, red)
+
+
+def mover(position: Position) -> Side | None:
+    """The side to move; None at a chance node and after the end."""
+    if position.phase is Phase.BLUE:
+        return Side.BLUE
+    return Side.RED if position.phase is Phase.RED else None
+
+
+def refusal(
+    scenario: Scenario, turn: int, slot: int, own: Blue | Red, move: Order | Attempt
+) -> str | None:
+    """Why the side that owns `own` may not make this move, or None if it may."""
+    if isinstance(move, Attempt):
+        if not 0 <= move.chance <= 1:
+            return f"A chance lies between 0 and 1, not at {move.chance}."
+        return effects.effect_refusal(scenario, turn, slot, own, move.effect, move.sentinel)
+    if isinstance(own, Blue):
+        return rules.blue_refusal(scenario, turn, own, move)
+    return rules.red_refusal(scenario, own, slot, move)
+
+
+def chance_outcomes(scenario: Scenario, position: Position) -> tuple[tuple[int, float], ...]:
+    """The possible outcomes of a chance node, in ascending order, with their probabilities."""
+    outcomes: list[tuple[int, float]] = []
+    if position.phase is Phase.DRAW:
+        outcomes = [(k - 1, 1 / len(scenario.sentinels)) for k in scenario.sentinels]
+    elif position.attempt:
+        outcomes = [(0, 1 - position.attempt.chance), (1, position.attempt.chance)]
+    elif position.phase is Phase.REPORT:
+        outcomes = [(0, 1.0)]
+        for bit, chance in enumerate(position.reports[0].chances):
+            if chance > 0:
+                missed = [(found, p * (1 - chance)) for found, p in outcomes]
+                outcomes = missed + [(found | 1 << bit, p * chance) for found, p in outcomes]
+    return tuple((outcome, p) for outcome, p in outcomes if p > 0)
+
+
+def advance(scenario: Scenario, position: Position, move: Move) -> Step:
+    """Make a move that is known to be legal."""
+    if isinstance(move, Attempt):
+        return Step(position._replace(phase=Phase.ROLL, attempt=move))
+    if isinstance(move, Order):
+        return _give(scenario, position, move)
+    if position.phase is Phase.DRAW:
+        red = position.red._replace(target=move + 1)
+        return Step(position._replace(phase=Phase.BLUE, red=red), seen=((), (Briefed(move + 1),)))
+    if position.attempt:
+        return _roll(scenario, position._replace(attempt=None), position.attempt, bool(move))
+    return _report(scenario, position, move)
+
+
+def _give(scenario: Scenario, position: Position, order: Order) -> Step:
+    event = Ordered(position.turn, position.slot, order)
+    if position.phase is Phase.RED:
+        red, payoff = rules.red_order(scenario, position.red, position.slot, order)
+        return _after_red(scenario, Step(position._replace(red=red), payoff, ((), (event,))))
+    blue, payoff = rules.blue_order(scenario, position, order)
+    step = Step(position._replace(blue=blue), payoff, ((event,), ()))
+    if order.kind == "accuse" or position.turn > scenario.turns:
+        return step._replace(position=step.position._replace(phase=Phase.OVER))
+    return _after_blue(scenario, step)
+
+
+def _roll(scenario: Scenario, position: Position, attempt: Attempt, succeeded: bool) -> Step:
+    position, payoff, own, other = effects.resolve(scenario, position, attempt, succeeded)
+    if scenario.effects[attempt.effect].mover is Side.BLUE:
+        return _after_blue(scenario, Step(position, payoff, (own, other)))
+    return _after_red(scenario, Step(position, payoff, (other, own)))
+
+
+def _after_blue(scenario: Scenario, step: Step) -> Step:
+    position, payoff, (blue_sees, red_sees) = step
+    if position.slot + 1 < scenario.blue.orders_per_turn:
+        return step._replace(position=position._replace(phase=Phase.BLUE, slot=position.slot + 1))
+    red = rules.cue(position.blue, position.red)
+    return Step(
+        position._replace(phase=Phase.RED, slot=0, red=red),
+        payoff,
+        (blue_sees, (*red_sees, Cued(position.turn, red.cued, red.thrown))),
+    )
+
+
+def _after_red(scenario: Scenario, step: Step) -> Step:
+    position = step.position
+    if position.slot + 1 < len(scenario.red.vehicles):
+        return step._replace(position=position._replace(phase=Phase.RED, slot=position.slot + 1))
+    reports = tuple(
+        DueReport(
+            look,
+            tuple(rules.contact_chance(scenario, position, look, k) for k in scenario.sentinels),
+        )
+        for look in position.blue.looks
+    )
+    # The clock moves on before the reports are rolled, so it cannot tell Red that Blue looked.
+    following = Position(
+        turn=position.turn + 1,
+        phase=Phase.REPORT if reports else Phase.BLUE,
+        slot=0,
+        blue=position.blue._replace(looks=(), evading=()),
+        red=position.red._replace(cued=False, thrown=(), jamming=False),
+        conditions=tuple(c for c in position.conditions if c.last_turn > position.turn),
+        reports=reports,
+    )
+    return Step(following, step.payoff + rules.turn_score(scenario, position.red), step.seen)
+
+
+def _report(scenario: Scenario, position: Position, found: int) -> Step:
+    look, rest = position.reports[0].look, position.reports[1:]
+    contacts = tuple(k for k in scenario.sentinels if found >> (k - 1) & 1)
+    event = Reported(position.turn - 1, look.slot, look.sensor, look.sentinel, contacts)
+    position = position._replace(phase=Phase.REPORT if rest else Phase.BLUE, reports=rest)
+    return Step(position, seen=((event,), ()))

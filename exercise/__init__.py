@@ -1,0 +1,1 @@
+"""A game with seats, an umpire and a record."""

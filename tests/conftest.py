@@ -1,0 +1,21 @@
+import pytest
+
+OPTIONS = {"model": "--models", "slow": "--slow"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--models", action="store_true", help="also run the real-model tests")
+    parser.addoption("--slow", action="store_true", help="also run the slow tests")
+
+
+def pytest_collection_modifyitems(config, items):
+    unasked = [marker for marker, option in OPTIONS.items() if not config.getoption(option)]
+    left_out = [item for item in items if any(map(item.get_closest_marker, unasked))]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """Keep tests out of the user's own records, precedents and caches."""
+    monkeypatch.setenv("SSA_WARGAME_HOME", str(tmp_path / "home"))
