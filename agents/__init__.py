@@ -1,1 +1,6 @@
-"""Policies for either side, behind one interface."""
+"""Policies for either side, behind one interface. Importing this loads neither torch nor Ray."""
+
+from .policy import ViewPolicy
+from .specs import POLICY_NAMES, load_policy
+
+__all__ = ["POLICY_NAMES", "ViewPolicy", "load_policy"]

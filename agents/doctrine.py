@@ -1,0 +1,129 @@
+"""Scripted play for both sides.
+
+Each rule offers a few courses of action with weights, since an opponent who can predict a side
+beats it. Courses that the rules forbid drop out, and the rest share their weight.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..envs import Order, Side, View
+from ..envs.events import Learned, Ordered, Reported
+from ..envs.position import Range, Red
+from .policy import Probabilities, ViewPolicy
+
+Courses = dict[Order, float]
+WAIT, RADAR = Order("wait"), Order("radar")
+HOLD, CLOSE, WITHDRAW = Order("hold"), Order("close"), Order("withdraw")
+
+
+class DoctrinePolicy(ViewPolicy):
+    """Blue searches, confirms and acts. Red creeps in, dashes and breaks contact."""
+
+    def probabilities(self, view: View) -> Probabilities:
+        courses = blue_courses(view) if view.side is Side.BLUE else red_courses(view)
+        weights = np.zeros(self.game.engine.num_actions)
+        for order, weight in courses.items():
+            if view.refusal(order) is None:
+                weights[view.orders.index(order)] = weight
+        if not weights.any():
+            weights[0] = 1  # wait or hold, which is always legal
+        return weights / weights.sum()
+
+
+# Blue
+
+
+class Suspect(NamedTuple):
+    contacts: int  # in a row
+    turn: int  # of the latest
+    sentinel: int
+
+
+def blue_courses(view: View) -> Courses:
+    suspect = prime_suspect(view)
+    if suspect is None:
+        return {WAIT: 1} if view.final_call else search(view)
+    k = suspect.sentinel
+    accuse = Order("accuse", k)
+    # Shadowing is lawful, and Red needs one turn to shadow and another to go close.
+    could_be_close = view.turn > 2
+    if view.final_call:
+        return {accuse: 0.7, WAIT: 0.3} if could_be_close else {WAIT: 1}
+    if could_be_close and suspect.contacts > 1:
+        return {accuse: 0.6, Order("evade", k): 0.3, WAIT: 0.1}
+    confirm = Order("optical", k) if k in view.in_sight else RADAR
+    return {Order("evade", k): 0.4, confirm: 0.3, accuse: 0.25 * could_be_close, WAIT: 0.05}
+
+
+def prime_suspect(view: View) -> Suspect | None:
+    """The SENTINEL with the longest run of contacts since it last evaded or was seen clear."""
+    suspects: dict[int, Suspect] = {}
+    for event in view.log:
+        match event:
+            case Ordered(order=Order("evade", int(k))):
+                suspects.pop(k, None)
+            case Reported():
+                # A sweep often misses a close vehicle, so only an aimed look clears a SENTINEL.
+                if event.sentinel and not event.contacts:
+                    suspects.pop(event.sentinel, None)
+                for k in event.contacts:
+                    run = suspects[k].contacts if k in suspects else 0
+                    suspects[k] = Suspect(run + 1, event.turn, k)
+    return max(suspects.values(), default=None)
+
+
+def search(view: View) -> Courses:
+    """Look where Blue has looked least lately, and above all at Red's target if that is known."""
+    looked = {report.sentinel: report.turn for report in view.reports}
+    known = {e.value for e in view.log if isinstance(e, Learned) and e.fact == "target"}
+    courses = {
+        Order("optical", k): (view.turn - looked.get(k, 0)) / view.turn * (5 if k in known else 1)
+        for k in view.in_sight
+    }
+    # The radar covers every SENTINEL, but warns Red.
+    return courses | {RADAR: len(view.scenario.sentinels) / 3}
+
+
+# Red
+
+
+def red_courses(view: View) -> Courses:
+    red = view.own
+    assert isinstance(red, Red) and view.slot is not None
+    place = red.places[view.slot]
+    turns_left = view.scenario.turns - view.turn
+    if place.range is Range.LURKING:
+        return approach(view, red)
+    if place.range is Range.CLOSE:
+        courses = {WITHDRAW: 0.8, HOLD: 0.2} if red.cued else {WITHDRAW: 0.6, HOLD: 0.4}
+    elif place.sentinel == red.target:
+        courses = {CLOSE: 0.5, HOLD: 0.5}
+    elif view.slot == 0 and turns_left >= 2 and red.fuel > sortie_fuel(view):
+        courses = {WITHDRAW: 1}  # there is still time to go for the target
+    else:
+        courses = {HOLD: 1}  # a feint, which stays lawful
+    return {jammed(view, order): weight for order, weight in courses.items()}
+
+
+def approach(view: View, red: Red) -> Courses:
+    """The lead vehicle shadows the target. The others feint, with fuel that it can spare."""
+    if view.slot == 0:
+        return {jammed(view, Order("shadow", red.target)): 1}
+    if red.fuel <= 2 * sortie_fuel(view):
+        return {HOLD: 1}
+    taken = {red.target, *(place.sentinel for place in red.places)}
+    return {Order("shadow", k): 1 for k in view.scenario.sentinels if k not in taken}
+
+
+def sortie_fuel(view: View) -> int:
+    """The fuel to go from lurking to close."""
+    return view.scenario.red.shadow.cost + view.scenario.red.close.cost
+
+
+def jammed(view: View, order: Order) -> Order:
+    """The order with ECM, if the rules allow it and no other vehicle is jamming already."""
+    assert isinstance(view.own, Red)
+    with_ecm = order._replace(ecm=True)
+    return order if view.own.jamming or view.refusal(with_ecm) else with_ecm

@@ -1,0 +1,80 @@
+"""From what a user types to a policy: a name, a policy file, or `module:factory`."""
+
+import re
+import sys
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import reduce
+from importlib import import_module, invalidate_caches
+from inspect import signature
+from os import PathLike, fspath
+from pathlib import Path
+
+from open_spiel.python.policy import Policy
+
+from ..envs import InputError, ProximityGame
+from .doctrine import DoctrinePolicy
+from .policy import RandomPolicy
+
+NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
+    "random": RandomPolicy,
+    "doctrine": DoctrinePolicy,
+}
+POLICY_NAMES = tuple(NAMED)
+CHOICES = f"A policy is a name ({', '.join(NAMED)}), a policy file, or module:factory."
+
+_DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
+# A Windows path has a slash after its drive's colon, so it does not match.
+FACTORY = re.compile(rf"({_DOTTED}):({_DOTTED})")
+
+
+def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
+    """An OpenSpiel policy that plays either side of `game`. A bad spec raises InputError.
+
+    A `module:factory` spec runs the user's code, so never take one from an untrusted file.
+    """
+    text = fspath(spec)
+    if isinstance(spec, str):
+        if spec in NAMED:
+            return NAMED[spec](game)
+        if (match := FACTORY.fullmatch(spec)) and not spec.endswith(".safetensors"):
+            return _from_factory(match[1], match[2], game)
+    near = get_close_matches(text.lower(), NAMED, n=1)
+    hint = f" Did you mean {near[0]!r}?" if near else ""
+    raise InputError(f"{text}: no such policy or file.{hint} {CHOICES}")
+
+
+def _from_factory(module_name: str, name: str, game: ProximityGame) -> Policy:
+    spec = f"{module_name}:{name}"
+    # A console script leaves the current folder off the path. It goes last, to shadow nothing.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    invalidate_caches()
+    try:
+        module = import_module(module_name)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(f"{spec}: cannot import {module_name}: {error}. {CHOICES}") from error
+    try:
+        factory = reduce(getattr, name.split("."), module)
+    except AttributeError:
+        where = getattr(module, "__file__", None) or module_name
+        raise InputError(f"{spec}: {where} defines no {name!r}.") from None
+    if not callable(factory) or not _takes_one_argument(factory):
+        raise InputError(f"{spec}: a factory is a function or class that takes the game.")
+    policy = factory(game)
+    if not callable(getattr(policy, "action_probabilities", None)):
+        raise InputError(
+            f"{spec}: returned {type(policy).__name__}, which has no action_probabilities(state). "
+            "Return an OpenSpiel Policy, such as a subclass of ssa_wargame.agents.ViewPolicy."
+        )
+    return policy
+
+
+def _takes_one_argument(factory: Callable[..., object]) -> bool:
+    try:
+        signature(factory).bind(None)
+    except TypeError:
+        return False
+    except ValueError:  # compiled code may have no signature
+        pass
+    return True
