@@ -34,7 +34,7 @@ def max_score(scenario: Scenario) -> float:
         if isinstance(change, ScoreShift)
     )
     accusation = _largest(blue.accuse.close, blue.accuse.shadowing, blue.accuse.elsewhere)
-    return scenario.turns * turn + accusation + shifts
+    return round(scenario.turns * turn + accusation + shifts, 12)  # as returns are rounded
 
 
 def _largest(*payoffs: float) -> float:

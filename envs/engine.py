@@ -125,7 +125,11 @@ class Engine:
         assert isinstance(move, Order | Attempt)
         if refusal := self.view(state, side).refusal(move):
             raise IllegalMoveError(refusal)
-        return move
+        # Equal moves share a cache entry, so a NumPy 1 or a 1.0 must not get into other games.
+        if isinstance(move, Order):
+            return self.orders[side][self.orders[side].index(move)]
+        sentinel = None if move.sentinel is None else int(move.sentinel)
+        return Attempt(str(move.effect), sentinel, float(move.chance), bool(move.open))
 
 
 def _number(action: Any) -> int:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from difflib import get_close_matches
 from importlib.resources import files
 from os import PathLike
@@ -9,7 +10,14 @@ from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 from platformdirs import user_data_path
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationError,
+    model_validator,
+)
 from ruamel.yaml import YAML, YAMLError
 
 MAX_FILE_BYTES = 256 * 1024
@@ -19,7 +27,9 @@ Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
 Turn = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Payoff = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
-Line = Annotated[str, Field(max_length=300, pattern=r"^[^\p{C}]*$")]
+Line = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"^[^\p{C}]*$")
+]
 
 
 class InputError(ValueError):
@@ -56,21 +66,25 @@ def locate(source: str | PathLike[str], folder: str, beside: Path = Path()) -> P
     names = shipped_names(folder)
     if source in names:
         return CONFIGS / folder / f"{source}.yaml"
-    path = beside / Path(source).expanduser()
-    if not path.is_file():
-        raise InputError(f"{source}: no such file. Give a path, or one of: {', '.join(names)}.")
-    return path
+    with suppress(OSError, RuntimeError):  # a name too long for a file, or `~` with no such user
+        if (path := beside / Path(source).expanduser()).is_file():
+            return path
+    raise InputError(f"{source}: no such file. Give a path, or one of: {', '.join(names)}.")
 
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The mapping in a YAML file. A repeated key is an error."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB.")
-        data = YAML(typ="safe", pure=True).load(path)
+        with path.open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
-    except (YAMLError, RecursionError) as error:
+    if len(content) > MAX_FILE_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB.")
+    try:
+        data = YAML(typ="safe", pure=True).load(content)
+    # A value that cannot be built, such as the date 2024-13-45, raises a built-in error.
+    except (YAMLError, RecursionError, ValueError, TypeError, LookupError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or error
@@ -85,12 +99,27 @@ def validate(model: type[ModelT], data: Any, source: object) -> ModelT:
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        problems = [_problem(source, detail) for detail in error.errors()[:10]]
-        raise InputError("\n".join(problems)) from None
+        details = error.errors()
+        # pydantic also calls a list too short when its items are at fault.
+        parents = {d["loc"][:n] for d in details for n in range(len(d["loc"]))}
+        causes = [d for d in details if d["type"] != "too_short" or d["loc"] not in parents]
+        raise InputError("\n".join(_problem(source, data, d) for d in causes[:10])) from None
 
 
-def _problem(source: object, detail: Mapping[str, Any]) -> str:
-    key = ".".join(str(part) for part in detail["loc"])
+def _key(data: Any, location: tuple[str | int, ...]) -> str:
+    """The key as the file has it. pydantic's location also names the `kind` of a mapping."""
+    parts = []
+    for part in location:
+        if isinstance(data, Mapping):
+            if part not in data and part == data.get("kind"):
+                continue
+            data = data.get(part)
+        parts.append(str(part))
+    return ".".join(parts).removesuffix(".[key]")
+
+
+def _problem(source: object, data: Any, detail: Mapping[str, Any]) -> str:
+    key = _key(data, detail["loc"])
     message = detail["msg"].removeprefix("Value error, ")
     if isinstance(detail["input"], str | int | float):
         message += f" (got {detail['input']!r:.60})"

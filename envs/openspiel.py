@@ -1,6 +1,7 @@
 """The OpenSpiel game `ssa_proximity`: a thin Game, State and Observer over the engine."""
 
 import base64
+import json
 import zlib
 from collections.abc import Callable
 from typing import Any
@@ -10,7 +11,7 @@ import pyspiel
 
 from .bounds import max_decisions, max_score
 from .engine import Engine, State, load_engine
-from .files import MAX_FILE_BYTES, shipped_names
+from .files import MAX_FILE_BYTES, InputError, shipped_names, validate
 from .orders import Side
 from .position import Blue, Phase
 from .resample import resample
@@ -70,8 +71,12 @@ def _parameter(scenario: Scenario) -> str:
 def _scenario(parameter: str) -> Scenario:
     if not parameter.startswith(INLINE):
         return load_scenario(parameter)
-    packed = base64.urlsafe_b64decode(parameter.removeprefix(INLINE) + "==")
-    return Scenario.model_validate_json(zlib.decompressobj().decompress(packed, 4 * MAX_FILE_BYTES))
+    try:
+        packed = base64.urlsafe_b64decode(parameter.removeprefix(INLINE) + "==")
+        data = json.loads(zlib.decompressobj().decompress(packed, 4 * MAX_FILE_BYTES))
+    except (ValueError, zlib.error):
+        raise InputError("The game's inline scenario is damaged. Copy the whole string.") from None
+    return validate(Scenario, data, "the game's inline scenario")
 
 
 class ProximityGame(pyspiel.Game):
@@ -159,6 +164,8 @@ class ProximityState(pyspiel.State):
             return str(orders[action]) if action < len(orders) else f"unused {action}"
         if self.state.position.phase is Phase.DRAW:
             return f"target {action + 1}"
+        if self.state.position.phase is Phase.ROLL:
+            return "success" if action else "shortfall"
         found = [str(k) for k in self.engine.scenario.sentinels if action >> (k - 1) & 1]
         return f"contact {'+'.join(found)}" if found else "no contact"
 

@@ -66,8 +66,10 @@ def blue_refusal(scenario: Scenario, turn: int, blue: Blue, order: Order) -> str
             if k in blue.evading:
                 return f"SENTINEL-{k} is already evading this turn."
         case "accuse":
-            if turn < rules.accuse.from_turn:
+            if turn < rules.accuse.from_turn <= scenario.turns:
                 return f"Blue may accuse from turn {rules.accuse.from_turn}."
+            if turn <= scenario.turns < rules.accuse.from_turn:
+                return "Blue may accuse only at the final call."
     return None
 
 

@@ -5,9 +5,9 @@ import json
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from .catalogue import Effect
 from .files import (
@@ -23,6 +23,7 @@ from .files import (
     read_yaml,
     validate,
 )
+from .orders import OrderKind
 
 DEFAULT_SCENARIO = "capstone"
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=40)]
@@ -88,6 +89,13 @@ class RedForce(Section):
     withdraw: Manoeuvre
     ecm: Ecm
 
+    @field_validator("vehicles")
+    @classmethod
+    def _named_apart(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if len({name.casefold() for name in names}) < len(names):
+            raise ValueError("give each vehicle a name of its own")
+        return names
+
 
 class Score(Section):
     close_to_target: Payoff
@@ -106,6 +114,15 @@ class Scenario(Section):
     red: RedForce
     score: Score
     effects: dict[EffectName, Effect] = Field({}, max_length=40)
+
+    @field_validator("effects")
+    @classmethod
+    def _not_named_as_orders(cls, effects: dict[str, Effect]) -> dict[str, Effect]:
+        # A look goes by the name of what bought it, so one called `radar` would cue Red.
+        for name in effects:
+            if name in get_args(OrderKind):
+                raise ValueError(f"{name!r} is a standard order. Give the effect another name.")
+        return effects
 
     @property
     def sentinels(self) -> range:
@@ -135,11 +152,10 @@ def load_scenario(source: ScenarioSource = DEFAULT_SCENARIO) -> Scenario:
     """The scenario with this name, or in this file."""
     if isinstance(source, Scenario):
         return source
-    return _load(locate(source, "scenarios"), ())
-
-
-def _load(path: Path, children: tuple[Path, ...]) -> Scenario:
-    return _shipped(path) if path.is_relative_to(CONFIGS) else _read(path, children)
+    path = locate(source, "scenarios")
+    return (
+        _shipped(path) if source == path.stem and path.is_relative_to(CONFIGS) else _read(path, ())
+    )
 
 
 @lru_cache
@@ -152,11 +168,13 @@ def _read(path: Path, children: tuple[Path, ...]) -> Scenario:
         raise InputError(f"{path}: extends: the file extends itself.")
     data = read_yaml(path)
     if (parent := data.pop("extends", None)) is not None:
+        if not isinstance(parent, str):
+            raise InputError(f"{path}: extends: give one scenario's name or path.")
         try:
-            parent_path = locate(str(parent), "scenarios", path.parent)
+            parent_path = locate(parent, "scenarios", path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
-        base = _load(parent_path, (*children, path.resolve()))
+        base = _read(parent_path, (*children, path.resolve()))
         data = _merged(base.model_dump() | {"name": "custom", "description": ""}, data)
     return validate(Scenario, data, path)
 

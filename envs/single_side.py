@@ -64,6 +64,7 @@ class SingleSideEnv(gymnasium.Env[Observation, int]):
         if isinstance(opponent, str | PathLike):
             opponent = resolve_name(POLICY_LOADER)(opponent, self._game)
         self._opponent = opponent
+        self._running = False
         self.observation_space = self._env.observation_space(side)
         self.action_space = self._actions = LegalActions(self._env.engine.num_actions)
 
@@ -73,11 +74,14 @@ class SingleSideEnv(gymnasium.Env[Observation, int]):
         super().reset(seed=seed)
         self._env.reset(seed=int(self.np_random.integers(2**63)))
         self._let_opponent_move()
+        self._running = True
         observation = self._observe()
         self._actions.legal_at_reset = self._actions.legal
         return observation, {}
 
     def step(self, action: int) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if not self._running:
+            raise gymnasium.error.ResetNeeded("No game is in progress. Call reset().")
         info = {}
         # Blue can end a game before Red's first order, where accusing is allowed from turn 1.
         if not self._env.game_state.over:
@@ -90,6 +94,7 @@ class SingleSideEnv(gymnasium.Env[Observation, int]):
                 self._env.step(0)
             self._let_opponent_move()
         state = self._env.game_state
+        self._running = not state.over
         return self._observe(), state.returns[self.side], state.over, False, info
 
     def action_masks(self) -> NDArray[np.bool_]:
