@@ -42,6 +42,7 @@ class Layout:
             "side": (2,),
             "turn": (turns + 1,),
             "slot": (slots,),
+            "over": (1,),
             "budget": (1,),
             "burns": (1,),
             "target": (sentinels,),
@@ -81,6 +82,7 @@ class Layout:
         tensor = np.zeros(self.size, np.float32)
         for at, value in self._present(view.side, view.turn, view.slot, view.own):
             tensor[at] = value
+        tensor[self._offsets["over"]] = view.over
         for event in view.log:
             for at, value in self._past(view.side, event):
                 tensor[at] = value

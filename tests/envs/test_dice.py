@@ -1,0 +1,59 @@
+from collections import Counter
+from hashlib import blake2b
+
+import pytest
+
+from ssa_wargame.envs import Attempt, Side, dice
+
+
+def test_a_roll_is_a_fixed_function_of_its_key():
+    digest = blake2b(b"7/2/blue/look 0", digest_size=8).hexdigest()
+    assert dice.uniform(7, 2, Side.BLUE, "look 0") == pytest.approx(int(digest, 16) / 2**64)
+
+
+def test_each_part_of_the_key_matters():
+    keys = [(s, t, side, p) for s in (1, 11) for t in (1, 11) for side in Side for p in "ab"]
+    assert len({dice.uniform(*key) for key in keys}) == len(keys)
+
+
+@pytest.mark.parametrize(("value", "outcome"), [(0, 1), (0.249, 1), (0.25, 2), (1, 2)])
+def test_pick_never_lands_on_an_outcome_with_no_chance(value, outcome):
+    assert dice.pick([(0, 0), (1, 0.25), (2, 0.75), (3, 0)], value) == outcome
+
+
+def test_a_secret_roll_shifts_no_other(play):
+    plain, secret = play("optical 1, hold"), play("optical 1, red_story wins")
+    for seed in range(20):
+        assert dice.roll(*plain, seed) == dice.roll(*secret, seed)
+
+
+def test_every_roll_in_a_game_has_its_own_key(play, crowd):
+    engine, state = play(**crowd)
+    moves = [
+        1,
+        Attempt("extra_pass", None, 1.0),
+        *[Attempt("red_story", None, 0.5)] * 2,
+        1,
+        2,
+        0,
+        0,
+    ]
+    values = []
+    for move in moves:
+        state, rolls = dice.settle(engine, engine.apply(state, move), seed=5)
+        values += [roll.value for roll in rolls]
+    assert len(set(values)) == len(values) == 7
+
+
+def test_an_exception_succeeds_on_a_roll_below_its_chance(play):
+    engine, state = play()
+    state = engine.apply(state, Attempt("more_isr", None, 0.42))
+    rolls = [dice.roll(engine, state, seed) for seed in range(100)]
+    assert all(roll.outcome == (roll.value < 0.42) for roll in rolls)
+
+
+def test_rolls_follow_the_chances(play, crowd):
+    game = play("wait, wait, shadow 1, shadow 4, radar, wait, hold, close", **crowd)
+    counts = Counter(dice.roll(*game, seed).outcome for seed in range(5000))
+    shares = {outcome: count / 5000 for outcome, count in counts.items()}
+    assert shares == pytest.approx({0: 0.13, 1: 0.52, 8: 0.07, 9: 0.28}, abs=0.02)
