@@ -1,10 +1,11 @@
 """From what a user types to a policy: a name, a policy file, or `module:factory`."""
 
+import os
 import re
 import sys
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import reduce
+from functools import partial, reduce
 from importlib import import_module, invalidate_caches
 from inspect import signature
 from os import PathLike, fspath
@@ -14,11 +15,17 @@ from open_spiel.python.policy import Policy
 
 from ..envs import InputError, ProximityGame
 from .doctrine import DoctrinePolicy
+from .network import NetworkPolicy
+from .openspiel_cfr import solve
 from .policy import RandomPolicy
+from .policy_file import SUFFIX
 
 NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
     "doctrine": DoctrinePolicy,
+    "cfr": partial(solve, plus=True),
+    "openspiel-cfr": partial(solve, plus=False),
+    "openspiel-cfr+": partial(solve, plus=True),
 }
 POLICY_NAMES = tuple(NAMED)
 CHOICES = f"A policy is a name ({', '.join(NAMED)}), a policy file, or module:factory."
@@ -37,8 +44,15 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     if isinstance(spec, str):
         if spec in NAMED:
             return NAMED[spec](game)
-        if (match := FACTORY.fullmatch(spec)) and not spec.endswith(".safetensors"):
+        if (match := FACTORY.fullmatch(spec)) and not spec.endswith(SUFFIX):
             return _from_factory(match[1], match[2], game)
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
+    if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
+        return NetworkPolicy.load(path, game)
+    if text and os.path.isdir(path):  # noqa: PTH112
+        inside = min(path.glob(f"*{SUFFIX}"), default=None)
+        hint = f"Did you mean {inside}?" if inside else CHOICES
+        raise InputError(f"{text}: a folder, not a policy file. {hint}")
     near = get_close_matches(text.lower(), NAMED, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
     raise InputError(f"{text}: no such policy or file.{hint} {CHOICES}")

@@ -1,0 +1,17 @@
+"""A clear refusal when an optional part is not installed."""
+
+from importlib.util import find_spec
+
+from ..envs import InputError
+
+MODULES = {"train": ("torch", "ray", "tree", "pandas"), "plots": ("matplotlib",)}
+
+
+def require(*extras: str) -> None:
+    """Raise InputError, with the install command, unless these extras are installed."""
+    missing = [name for extra in extras for name in MODULES[extra] if find_spec(name) is None]
+    if missing:
+        raise InputError(
+            f"This needs packages that are not installed: {', '.join(missing)}. "
+            f'In the project\'s folder, run: pip install ".[{",".join(extras)}]"'
+        )

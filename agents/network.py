@@ -1,0 +1,99 @@
+"""A trained network for each side, run in NumPy."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ..envs import InputError, ProximityGame, Side, View
+from ..envs.tensors import Tensor, layout_of
+from .policy import Probabilities, ViewPolicy
+from .policy_file import Arrays, damaged, read_policy_file, write_policy_file
+
+KIND = "mlp-tanh"
+
+
+class Layer(NamedTuple):
+    weight: Tensor  # outputs × inputs
+    bias: Tensor
+
+
+class NetworkPolicy(ViewPolicy):
+    """Linear layers with tanh between them, from the information-state tensor to masked logits."""
+
+    def __init__(self, game: ProximityGame, layers: Mapping[Side, Sequence[Layer]]) -> None:
+        super().__init__(game)
+        self.layers = layers
+
+    def probabilities(self, view: View) -> Probabilities:
+        return self.batch_probabilities([view])[0]
+
+    def batch_probabilities(self, views: Sequence[View]) -> Probabilities:
+        layout = layout_of(self.game.engine)
+        chances = np.zeros((len(views), self.game.engine.num_actions))
+        for side, layers in self.layers.items():
+            if rows := [row for row, view in enumerate(views) if view.side is side]:
+                inputs = np.array([layout.encode(views[row]) for row in rows], np.float64)
+                masks = np.array([self.legal_mask(views[row]) for row in rows])
+                logits = np.where(masks, _logits(layers, inputs), -np.inf)
+                weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+                chances[rows] = weights / weights.sum(axis=1, keepdims=True)
+        return chances
+
+    @property
+    def arrays(self) -> Arrays:
+        """The parameters, under their names in a policy file."""
+        return {
+            f"{side.key}.{depth}.{part}": array
+            for side, layers in self.layers.items()
+            for depth, layer in enumerate(layers)
+            for part, array in layer._asdict().items()
+        }
+
+    @property
+    def finite(self) -> bool:
+        return all(np.isfinite(array).all() for array in self.arrays.values())
+
+    def save(self, path: Path, origin: dict[str, Any]) -> None:
+        write_policy_file(path, self.game.scenario, KIND, self.arrays, origin)
+
+    @classmethod
+    def load(cls, path: Path, game: ProximityGame) -> Self:
+        header, arrays = read_policy_file(path, game.scenario)
+        if header.kind != KIND:
+            raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")
+        policy = cls(game, {side: _stored_layers(arrays, side) for side in Side})
+        inputs, outputs = layout_of(game.engine).size, game.engine.num_actions
+        for side, layers in policy.layers.items():
+            if not _fits(layers, inputs, outputs):
+                raise damaged(
+                    path, f"{side.label}'s layers do not lead from {inputs} inputs to {outputs}"
+                )
+        if not policy.finite:
+            raise damaged(path, "some weights are not finite")
+        return policy
+
+
+def _logits(layers: Sequence[Layer], values: Probabilities) -> Probabilities:
+    for weight, bias in layers[:-1]:
+        values = np.tanh(values @ weight.T + bias)
+    return values @ layers[-1].weight.T + layers[-1].bias
+
+
+def _stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
+    layers: list[Layer] = []
+    while True:
+        names = [f"{side.key}.{len(layers)}.{part}" for part in Layer._fields]
+        if not all(name in arrays for name in names):
+            return layers
+        layers.append(Layer(*(arrays[name] for name in names)))
+
+
+def _fits(layers: Sequence[Layer], inputs: int, outputs: int) -> bool:
+    width = inputs
+    for weight, bias in layers:
+        if bias.ndim != 1 or weight.shape != (len(bias), width):
+            return False
+        width = len(bias)
+    return bool(layers) and width == outputs

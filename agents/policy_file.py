@@ -1,0 +1,101 @@
+"""Policy files: safetensors arrays under a JSON header, with no pickle and no code."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import BaseModel, JsonValue, ValidationError
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from ..envs import InputError, Scenario
+from ..envs.files import write_whole
+
+VERSION = 1
+SUFFIX = ".safetensors"
+HEADER_KEY = "ssa_wargame_policy"
+Arrays = Mapping[str, NDArray[Any]]
+
+
+class Header(BaseModel):
+    version: int
+    kind: str
+    scenario: str
+    scenario_digest: str
+    origin: dict[str, JsonValue]  # how to make the policy again
+    checksum: str = ""
+
+
+class PolicyFile(NamedTuple):
+    header: Header
+    arrays: Arrays
+
+
+def write_policy_file(
+    path: Path, scenario: Scenario, kind: str, arrays: Arrays, origin: dict[str, Any]
+) -> None:
+    """Save in one step. The same policy always gives the same bytes."""
+    header = Header(
+        version=VERSION,
+        kind=kind,
+        scenario=scenario.name,
+        scenario_digest=scenario.digest,
+        origin=origin,
+    )
+    arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
+    header.checksum = _checksum(header, arrays)
+    write_whole(path, save(arrays, {HEADER_KEY: header.model_dump_json()}))
+
+
+def read_policy_file(path: Path, scenario: Scenario) -> PolicyFile:
+    """The contents of an intact file for this scenario, or an InputError that names the file."""
+    try:
+        with safe_open(path, "numpy") as file:
+            header = _header(path, (file.metadata() or {}).get(HEADER_KEY))
+            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
+    except (SafetensorError, TypeError) as error:
+        raise InputError(f"{path}: damaged, or not a policy file ({error}).") from None
+    if header.checksum != _checksum(header, arrays):
+        raise damaged(path, "its contents do not match its checksum")
+    if header.scenario_digest != scenario.digest:
+        raise InputError(
+            f"{path}: made for the scenario {header.scenario} ({header.scenario_digest[:8]}), "
+            f"whose rules differ from those of {scenario.name} ({scenario.digest[:8]}). "
+            "Use that scenario, or train a policy on this one."
+        )
+    return PolicyFile(header, arrays)
+
+
+def damaged(path: Path, how: str) -> InputError:
+    return InputError(f"{path}: damaged: {how}. Copy it or train it again.")
+
+
+def _header(path: Path, text: str | None) -> Header:
+    if text is None:
+        raise InputError(f"{path}: a safetensors file, but not an ssa-wargame policy.")
+    try:
+        fields = json.loads(text)
+        if (version := fields["version"]) != VERSION:
+            raise InputError(
+                f"{path}: a policy file of version {version!r:.20}, and this ssa-wargame reads "
+                f"version {VERSION}. Upgrade it, or train the policy again."
+            )
+        return Header.model_validate(fields)
+    except (json.JSONDecodeError, KeyError, TypeError, ValidationError):
+        raise damaged(path, "its header cannot be read") from None
+
+
+def _checksum(header: Header, arrays: Arrays) -> str:
+    fields = header.model_dump(exclude={"checksum"})
+    digest = hashlib.sha256(json.dumps(fields, sort_keys=True).encode())
+    for name in sorted(arrays):
+        array = arrays[name]
+        digest.update(f"{name} {array.dtype.name} {array.shape}".encode())
+        digest.update(array.tobytes())
+    return digest.hexdigest()

@@ -1,0 +1,75 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from typer.testing import CliRunner
+
+from ssa_wargame.agents import load_policy
+from ssa_wargame.app.cli import app
+from ssa_wargame.envs import InputError, load_game
+
+# The command, under a hook that stops any connection or Ray process before it starts.
+GUARDED = """
+import os, sys
+
+def guard(event, args):
+    network = event in ("socket.connect", "socket.sendto", "socket.getaddrinfo")
+    if network or (event == "subprocess.Popen" and "ray" in str(args[1])):
+        print("forbidden:", event, args, file=sys.stderr, flush=True)
+        os._exit(9)
+
+sys.addaudithook(guard)
+from ssa_wargame.app.cli import main
+main()
+"""
+
+
+def train(*arguments):
+    return CliRunner().invoke(app, ["train", *map(str, arguments)], catch_exceptions=False)
+
+
+def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(InputError, match=r'ray.*pip install "\.\[train\]"'):
+        train("ppo-smoke", "--out", tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_the_config_is_checked_before_ray_is_needed(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ray", None)
+    with pytest.raises(InputError, match="iterations"):
+        train("ppo-smoke", "--iterations", 0, "--out", tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_finished_run_is_not_overwritten(tmp_path):
+    (tmp_path / "policy.safetensors").write_bytes(b"earlier")
+    with pytest.raises(InputError, match="already holds files"):
+        train("ppo-smoke", "--out", tmp_path)
+    assert (tmp_path / "policy.safetensors").read_bytes() == b"earlier"
+
+
+@pytest.mark.slow
+def test_a_run_stays_on_the_machine_and_its_folder_remakes_it(tmp_path):
+    (tmp_path / "user").mkdir()
+
+    def run(config, out, hash_seed):
+        home = dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path / "user"))
+        result = subprocess.run(
+            [sys.executable, "-c", GUARDED, "train", config, "--out", out],
+            cwd=tmp_path,
+            env=os.environ | home | {"PYTHONHASHSEED": hash_seed},
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert result.returncode == 0, result.stderr
+        assert "PPO: 3 of 3" in result.stderr
+        return tmp_path / out / "policy.safetensors"
+
+    # These two hash seeds put "blue" and "red" in opposite orders in a set.
+    first, second = run("ppo-smoke", "a", "1"), run("a/config.yaml", "b", "2")
+    assert first.read_bytes() == second.read_bytes()
+    assert load_policy(first, load_game("drill")).finite
+    assert len((tmp_path / "a" / "progress.csv").read_text(encoding="utf-8").splitlines()) == 4
+    assert not (tmp_path / "user" / "ray_results").exists()
