@@ -1,5 +1,6 @@
 """The PettingZoo AEC environment."""
 
+from functools import lru_cache
 from typing import Any, ClassVar
 
 import numpy as np
@@ -9,11 +10,12 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from . import dice
+from .action_space import Actions
 from .describe import describe_truth, describe_view
 from .engine import Engine, State, load_engine
 from .orders import Side
 from .scenario import DEFAULT_SCENARIO, ScenarioSource
-from .tensors import Tensor, layout_of
+from .tensors import RunningTensor, Tensor, layout_of
 from .turns import Move
 from .view import View
 
@@ -26,6 +28,13 @@ def side_named(agent: str) -> Side:
     if agent not in SIDES:
         raise ValueError(f"A side is 'blue' or 'red', not {agent!r}.")
     return SIDES[agent]
+
+
+@lru_cache(maxsize=4096)
+def _mask(actions: int, legal: tuple[int, ...]) -> NDArray[np.int8]:
+    mask = np.zeros(actions, np.int8)
+    mask.put(legal, 1)
+    return mask
 
 
 class ProximityEnv(AECEnv):
@@ -54,9 +63,10 @@ class ProximityEnv(AECEnv):
         self.render_mode = render_mode
         self.render_side = None if render_side is None else side_named(render_side)
         self.possible_agents = list(AGENTS)
-        size, actions = layout_of(self.engine).size, self.engine.num_actions
+        self._layout = layout_of(self.engine)
+        size, actions = self._layout.size, self.engine.num_actions
         self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: spaces.Discrete(actions) for agent in AGENTS
+            agent: Actions(actions) for agent in AGENTS
         }
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -93,6 +103,7 @@ class ProximityEnv(AECEnv):
         self.terminations = dict.fromkeys(AGENTS, False)
         self.truncations = dict.fromkeys(AGENTS, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
+        self._tensors = [RunningTensor(self._layout, side) for side in SIDES.values()]
         self._enter(self.engine.opening())
 
     def view(self, agent: str) -> View:
@@ -100,11 +111,12 @@ class ProximityEnv(AECEnv):
         return self.engine.view(self.game_state, side_named(agent))
 
     def observe(self, agent: str) -> Observation:
-        view = self.view(agent)
-        mask = np.zeros(self.engine.num_actions, np.int8)
-        if view.slot is not None:
-            mask.put(self.engine.legal_actions(self.game_state.position), 1)
-        return {"observation": layout_of(self.engine).encode(view), "action_mask": mask}
+        state, side = self.game_state, side_named(agent)
+        legal = self.engine.legal_actions(state.position) if state.mover is side else ()
+        return {
+            "observation": self._tensors[side].at(state),
+            "action_mask": _mask(self.engine.num_actions, legal).copy(),
+        }
 
     def state(self) -> Tensor:
         """Blue's observation, then Red's. Between them they hold the whole history."""
@@ -112,19 +124,21 @@ class ProximityEnv(AECEnv):
 
     def step(self, action: Move | None) -> None:
         """Make a move. An illegal one raises IllegalMoveError and changes nothing."""
-        if not self.game_state.over:
-            self._enter(self.engine.apply(self.game_state, action))  # type: ignore[arg-type]
+        if not (state := self.game_state).over:
+            self._enter(self.engine.apply(state, action))  # type: ignore[arg-type]
         elif self.agents:
             self._was_dead_step(action)
         else:
             raise RuntimeError("The game is over. Call reset().")
 
     def _enter(self, state: State) -> None:
-        self._game, _ = dice.settle(self.engine, state, self._seed)
-        if (mover := self._game.mover) is not None:
+        if state.at_chance:
+            state, _ = dice.settle(self.engine, state, self._seed)
+        self._game = state
+        if (mover := state.mover) is not None:
             self.agent_selection = AGENTS[mover]
         else:
-            self.rewards = dict(zip(AGENTS, self._game.returns, strict=True))
+            self.rewards = dict(zip(AGENTS, state.returns, strict=True))
             self.terminations = dict.fromkeys(AGENTS, True)
             self._accumulate_rewards()
         if self.render_mode == "human":

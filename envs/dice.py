@@ -23,12 +23,15 @@ def uniform(seed: int, turn: int, side: Side, purpose: str) -> float:
 
 def pick(outcomes: Iterable[tuple[int, float]], value: float) -> int:
     """The outcome on which a uniform `value` falls. One with no chance is never picked."""
-    possible = [(outcome, p) for outcome, p in outcomes if p > 0]
-    for outcome, p in possible:
-        value -= p
-        if value < 0:
-            return outcome
-    return possible[-1][0]
+    picked = None
+    for outcome, p in outcomes:
+        if p > 0:
+            picked, value = outcome, value - p
+            if value < 0:
+                break
+    if picked is None:
+        raise ValueError("No outcome has a chance above zero.")
+    return picked
 
 
 def roll(engine: Engine, state: State, seed: int) -> Roll:

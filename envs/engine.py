@@ -1,5 +1,6 @@
 """The engine: the one place where a game's state changes."""
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from operator import index
 from typing import Any, NamedTuple, Self
@@ -13,6 +14,8 @@ from .turns import Move
 from .view import View
 
 CACHED_POSITIONS = 2**16
+_OVER = Phase.OVER  # looking a member up on its enum is slow
+_AT_CHANCE = frozenset({Phase.DRAW, Phase.ROLL, Phase.REPORT})
 
 
 class State(NamedTuple):
@@ -25,15 +28,15 @@ class State(NamedTuple):
 
     @property
     def mover(self) -> Side | None:
-        return turns.mover(self.position)
+        return turns.MOVERS[self.position.phase]
 
     @property
     def over(self) -> bool:
-        return self.position.phase is Phase.OVER
+        return self.position.phase is _OVER
 
     @property
     def at_chance(self) -> bool:
-        return self.mover is None and not self.over
+        return self.position.phase in _AT_CHANCE
 
     @property
     def returns(self) -> tuple[float, float]:
@@ -57,6 +60,9 @@ class Engine:
         self.chance_outcomes = lru_cache(CACHED_POSITIONS)(partial(turns.chance_outcomes, scenario))
         self._opening = State(turns.opening(scenario))
         self._legal = lru_cache(CACHED_POSITIONS)(self._find_legal)
+        self._numbered = lru_cache(CACHED_POSITIONS)(self._find_numbered)
+        # One object for equal values: lookups then match by identity, and there is less to collect.
+        self._shared: Callable[[Any], Any] = lru_cache(CACHED_POSITIONS)(lambda value: value)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _engine_from_json, (self.scenario.model_dump_json(),)
@@ -70,11 +76,9 @@ class Engine:
 
     def legal_actions(self, position: Position) -> tuple[int, ...]:
         """The mover's legal action numbers, ascending; none at a chance node or after the end."""
-        if position.phase is Phase.BLUE:
-            return self._legal(Side.BLUE, position.turn, position.slot, position.blue)
-        if position.phase is Phase.RED:
-            return self._legal(Side.RED, position.turn, position.slot, position.red)
-        return ()
+        if (side := turns.MOVERS[position.phase]) is None:
+            return ()
+        return self._legal(side, position.turn, position.slot, position.own(side))
 
     def _find_legal(self, side: Side, turn: int, slot: int, own: Blue | Red) -> tuple[int, ...]:
         return tuple(
@@ -91,7 +95,7 @@ class Engine:
             turn=position.turn,
             slot=position.slot if state.mover is side else None,
             over=state.over,
-            own=position.blue if side is Side.BLUE else position.red,
+            own=position.own(side),
             log=state.logs[side],
         )
 
@@ -100,36 +104,50 @@ class Engine:
 
         Raises IllegalMoveError, with the reason, if the move is not allowed.
         """
-        move = self._checked(state, move)
-        position, payoff, seen = self.advance(state.position, move)
-        logs = (state.logs[0] + seen[0], state.logs[1] + seen[1])
-        return State(position, state.score + payoff, logs, (*state.history, move))
+        before, score, (blue_log, red_log), history = state
+        if isinstance(move, (Order, Attempt)):
+            move = self._checked(before, move)
+            step = self.advance(before, move)
+        else:
+            move, step = self._numbered(before, _number(move))
+        position, payoff, (blue_sees, red_sees) = step
+        logs = (blue_log + blue_sees, red_log + red_sees)
+        return State(position, score + payoff, logs, (*history, move))
 
-    def _checked(self, state: State, move: Move) -> Move:
-        side = state.mover
-        if not isinstance(move, Order | Attempt):
-            number = _number(move)
-            if side is None:
-                if any(number == outcome for outcome, _ in self.chance_outcomes(state.position)):
-                    return number
-            elif number in self.legal_actions(state.position):
-                return self.orders[side][number]
-            elif 0 <= number < len(self.orders[side]):
-                move = self.orders[side][number]
-            else:
-                last = len(self.orders[side]) - 1
-                raise IllegalMoveError(f"{side.label}'s actions are 0 to {last}, not {number}.")
+    def _find_numbered(self, position: Position, number: int) -> tuple[Move, turns.Step]:
+        """The move that an action number or a chance outcome stands for, and what it does."""
+        side = turns.mover(position)
+        move: Move = number
         if side is None:
-            reason = "The game is over." if state.over else f"Chance cannot give {move} here."
-            raise IllegalMoveError(reason)
-        assert isinstance(move, Order | Attempt)
-        if refusal := self.view(state, side).refusal(move):
+            if all(number != outcome for outcome, _ in self.chance_outcomes(position)):
+                raise _nobodys_move(position, number)
+        elif number in self.legal_actions(position):
+            move = self.orders[side][number]
+        elif 0 <= number < len(self.orders[side]):
+            move = self._checked(position, self.orders[side][number])
+        else:
+            last = len(self.orders[side]) - 1
+            raise IllegalMoveError(f"{side.label}'s actions are 0 to {last}, not {number}.")
+        after, payoff, (blue_sees, red_sees) = turns.advance(self.scenario, position, move)
+        share = self._shared
+        after = share(Position(*after[:3], share(after.blue), share(after.red), *after[5:]))
+        return move, turns.Step(after, payoff, share((share(blue_sees), share(red_sees))))
+
+    def _checked(self, position: Position, move: Order | Attempt) -> Order | Attempt:
+        if (side := turns.mover(position)) is None:
+            raise _nobodys_move(position, move)
+        if refusal := self.view(State(position), side).refusal(move):
             raise IllegalMoveError(refusal)
         # Equal moves share a cache entry, so a NumPy 1 or a 1.0 must not get into other games.
         if isinstance(move, Order):
             return self.orders[side][self.orders[side].index(move)]
         sentinel = None if move.sentinel is None else int(move.sentinel)
         return Attempt(str(move.effect), sentinel, float(move.chance), bool(move.open))
+
+
+def _nobodys_move(position: Position, move: Move) -> IllegalMoveError:
+    over = position.phase is Phase.OVER
+    return IllegalMoveError("The game is over." if over else f"Chance cannot give {move} here.")
 
 
 def _number(action: Any) -> int:

@@ -23,13 +23,12 @@ from ruamel.yaml import YAML, YAMLError
 MAX_FILE_BYTES = 256 * 1024
 CONFIGS = Path(str(files("ssa_wargame.configs")))
 
+ONE_LINE = r"^[^\p{C}]*$"
 Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
 Turn = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Payoff = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
-Line = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=300, pattern=r"^[^\p{C}]*$")
-]
+Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern=ONE_LINE)]
 
 
 class InputError(ValueError):
@@ -121,6 +120,8 @@ def _key(data: Any, location: tuple[str | int, ...]) -> str:
 def _problem(source: object, data: Any, detail: Mapping[str, Any]) -> str:
     key = _key(data, detail["loc"])
     message = detail["msg"].removeprefix("Value error, ")
+    if detail.get("ctx", {}).get("pattern") == ONE_LINE:
+        message = "write one line, with no tabs or invisible characters"
     if isinstance(detail["input"], str | int | float):
         message += f" (got {detail['input']!r:.60})"
     return f"{source}: {key}: {message}" if key else f"{source}: {message}"

@@ -2,8 +2,7 @@
 
 from typing import Any, NamedTuple, Protocol
 
-from gymnasium import spaces
-
+from .action_space import Actions
 from .aec import AGENTS, ProximityEnv
 from .describe import describe_view
 from .engine import State
@@ -35,7 +34,7 @@ def check_length(text: str) -> None:
         )
 
 
-class OrderOrText(spaces.Discrete):  # type: ignore[type-arg]
+class OrderOrText(Actions):
     """Action numbers, or any text within the limit. Samples are numbers."""
 
     def contains(self, x: Any) -> bool:

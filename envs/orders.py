@@ -18,7 +18,7 @@ class Side(IntEnum):
     @property
     def key(self) -> str:
         """The name in files and in PettingZoo: `blue` or `red`."""
-        return self.name.lower()
+        return ("blue", "red")[self]
 
     @property
     def label(self) -> str:

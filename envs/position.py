@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from .catalogue import Degrade, ExtraLook, FalseContact, Harden
-from .orders import Attempt
+from .orders import Attempt, Side
 
 
 class Range(IntEnum):
@@ -98,3 +98,7 @@ class Position(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     attempt: Attempt | None = None
     reports: tuple[DueReport, ...] = ()
+
+    def own(self, side: Side) -> Blue | Red:
+        """The part that a side knows."""
+        return self.red if side else self.blue

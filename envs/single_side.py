@@ -8,6 +8,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
+from .action_space import Actions
 from .aec import Observation, ProximityEnv, side_named
 from .dice import pick
 from .openspiel import load_game
@@ -18,7 +19,7 @@ from .scenario import DEFAULT_SCENARIO, ScenarioSource
 POLICY_LOADER = "ssa_wargame.agents:load_policy"
 
 
-class LegalActions(gymnasium.spaces.Discrete):  # type: ignore[type-arg]
+class LegalActions(Actions):
     """Action numbers whose samples are legal, since Gymnasium's tools sample with no mask."""
 
     def __init__(self, n: int) -> None:

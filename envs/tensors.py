@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from math import prod
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .bounds import max_budget
-from .engine import CACHED_POSITIONS, Engine
-from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Ordered, Reported
+from .engine import CACHED_POSITIONS, Engine, State
+from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Log, Ordered, Reported
 from .orders import Side
 from .position import Blue, Red
 from .view import View
@@ -66,10 +67,14 @@ class Layout:
             self._offsets[name] = self.size
             self.size += prod(shape)
         self.present_size = self._offsets["orders"]
+        self._numbers = self.parts(np.arange(self.size))
         self._present = lru_cache(CACHED_POSITIONS)(self._present_cells)
         self._past = lru_cache(CACHED_POSITIONS)(self._event_cells)
 
-    def parts(self, tensor: Tensor) -> dict[str, Tensor]:
+    def __reduce__(self) -> tuple[Any, ...]:
+        return layout_of, (self._engine,)
+
+    def parts(self, tensor: NDArray[Any]) -> dict[str, NDArray[Any]]:
         """Named, shaped views of a tensor, or of its present part alone."""
         return {
             name: tensor[start : start + prod(self.shapes[name])].reshape(self.shapes[name])
@@ -80,21 +85,29 @@ class Layout:
     def encode(self, view: View) -> Tensor:
         """The information-state tensor of a view."""
         tensor = np.zeros(self.size, np.float32)
-        for at, value in self._present(view.side, view.turn, view.slot, view.own):
-            tensor[at] = value
-        tensor[self._offsets["over"]] = view.over
-        for event in view.log:
-            for at, value in self._past(view.side, event):
-                tensor[at] = value
+        self.write_log(tensor, view.side, view.log)
+        self.write_present(tensor, view.side, view.turn, view.slot, view.over, view.own)
         return tensor
+
+    def write_log(self, tensor: Tensor, side: Side, log: Log) -> None:
+        for event in log:
+            for at, value in self._past(side, event):
+                tensor[at] = value
+
+    def write_present(
+        self, tensor: Tensor, side: Side, turn: int, slot: int | None, over: bool, own: Blue | Red
+    ) -> None:
+        for at, value in self._present(side, turn, slot, over, own):
+            tensor[at] = value
 
     def _flat(self, cells: Iterable[Cell]) -> Cells:
         return tuple(
-            (self._offsets[part] + int(np.ravel_multi_index(index, self.shapes[part])), value)
-            for part, index, value in cells
+            (int(self._numbers[part][index]), float(value)) for part, index, value in cells
         )
 
-    def _present_cells(self, side: Side, turn: int, slot: int | None, own: Blue | Red) -> Cells:
+    def _present_cells(
+        self, side: Side, turn: int, slot: int | None, over: bool, own: Blue | Red
+    ) -> Cells:
         scenario = self._engine.scenario
         cells: list[Cell] = [
             ("side", (side,), 1),
@@ -103,6 +116,8 @@ class Layout:
         ]
         if slot is not None:
             cells.append(("slot", (slot,), 1))
+        if over:
+            cells.append(("over", (0,), 1))
         if isinstance(own, Blue):
             cells.append(("burns", (0,), own.burns / max(1, scenario.blue.burns)))
             return self._flat(cells)
@@ -111,7 +126,8 @@ class Layout:
         for vehicle, (distance, k) in enumerate(own.places):
             column = (distance - 1) * len(scenario.sentinels) + k if k else 0
             cells.append(("places", (vehicle, column), 1))
-        cells.append(("cue", (0,), own.cued))
+        if own.cued:
+            cells.append(("cue", (0,), 1))
         cells.extend(("cue", (1 + vehicle,), 1) for vehicle in own.thrown)
         return self._flat(cells)
 
@@ -145,6 +161,29 @@ class Layout:
                 yield "drained", (t, event.slot), event.amount / self._budget_scale[side]
             case Learned():
                 yield "learned", (t, event.slot), (event.value + 1) / self._fact_scale
+
+
+class RunningTensor:
+    """One side's tensor through one game. It equals `Layout.encode`, but writes each event once."""
+
+    def __init__(self, layout: Layout, side: Side) -> None:
+        self._layout = layout
+        self._side = side
+        self._past = np.zeros(layout.size, np.float32)
+        self._written = 0
+
+    def at(self, state: State) -> Tensor:
+        """A new tensor for this state, which must follow from the last one given."""
+        side, position = self._side, state.position
+        log = state.logs[side]
+        self._layout.write_log(self._past, side, log[self._written :])
+        self._written = len(log)
+        tensor = self._past.copy()
+        slot = position.slot if state.mover is side else None
+        self._layout.write_present(
+            tensor, side, position.turn, slot, state.over, position.own(side)
+        )
+        return tensor
 
 
 @lru_cache(maxsize=8)

@@ -16,6 +16,9 @@ from .scenario import Scenario
 # REPORT: bit k-1 is set for a contact at SENTINEL-k.
 Move = Order | Attempt | int
 
+# Indexed by phase.
+MOVERS = tuple({Phase.BLUE: Side.BLUE, Phase.RED: Side.RED}.get(phase) for phase in Phase)
+
 
 class Step(NamedTuple):
     """What one move does."""
@@ -33,9 +36,7 @@ def opening(scenario: Scenario) -> Position:
 
 def mover(position: Position) -> Side | None:
     """The side to move; None at a chance node and after the end."""
-    if position.phase is Phase.BLUE:
-        return Side.BLUE
-    return Side.RED if position.phase is Phase.RED else None
+    return MOVERS[position.phase]
 
 
 def refusal(

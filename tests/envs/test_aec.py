@@ -85,6 +85,14 @@ def test_each_game_after_a_seeded_reset_has_its_own_dice():
     assert targets == {1, 2, 3}
 
 
+def test_changing_an_observation_changes_no_later_one():
+    env = started()
+    before = {key: array.tolist() for key, array in env.observe("blue").items()}
+    for array in env.observe("blue").values():
+        array.fill(1)
+    assert {key: array.tolist() for key, array in env.observe("blue").items()} == before
+
+
 def test_state_is_both_observations():
     env = started()
     halves = [env.observe(agent)["observation"].tolist() for agent in ("blue", "red")]

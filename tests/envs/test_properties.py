@@ -192,6 +192,7 @@ def shown(game, env, state, side):
     env.reset(seed=0)
     env._enter(state)
     view, wrapped = env.view(side.key), game.wrap(state)
+    assert env.observe(side.key)["observation"].tolist() == wrapped.information_state_tensor(side)
     return {
         "view": view,
         "string": wrapped.information_state_string(side),

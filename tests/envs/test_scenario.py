@@ -47,7 +47,7 @@ def test_the_short_scenarios_are_the_capstone_with_fewer_turns(name, turns):
         ("blue: {optical: {contact: 0,9}}", "blue.optical: unknown key 9."),
         ("blue: {sentinels: [{blind_turns: [0]}]}", "blue.sentinels.0.blind_turns.0: Input"),
         ("score: {close_to_target: .nan}", "score.close_to_target: Input should be a finite"),
-        ('description: "\\e[2J"', "description: String should match"),
+        ('description: "\\e[2J"', "description: write one line, with no tabs"),
         ("effects: {dash: {base_rate: 50}}", "effects.dash.base_rate: Input should be 8, 17,"),
         ("effects: {dash: {success: {to: far}}}", "effects.dash.success.to: Input should be"),
         ("effects: {dash: {success: {kind: fly}}}", "effects.dash.success: Input tag 'fly'"),
