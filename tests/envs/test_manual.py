@@ -1,0 +1,111 @@
+"""The rule book and the pages on environments and scenarios say what the code does."""
+
+import re
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from ssa_wargame.envs import load_engine, load_scenario
+from ssa_wargame.envs.catalogue import BaseRate, Effect
+from ssa_wargame.envs.describe import describe_change
+from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.envs.rules import listed
+from ssa_wargame.envs.tensors import layout_of
+
+CAPSTONE = load_scenario("capstone")
+BOOK = (CONFIGS / "rules.md").read_text(encoding="utf-8").replace("−", "-")
+SECTIONS = dict(part.split("\n", 1) for part in BOOK.split("\n## ")[1:])
+ENVIRONMENTS, SCENARIOS = (
+    (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
+    for name in ("environments.md", "scenarios.md")
+)
+
+
+def examples(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
+
+
+def stated_numbers():
+    blue, red, score = CAPSTONE.blue, CAPSTONE.red, CAPSTONE.score
+    optical, radar, accuse = blue.optical, blue.radar, blue.accuse
+    return {
+        "The setting": [f"lasts {CAPSTONE.turns} turns", f"flies {listed(red.vehicles)},"],
+        "Budgets": [f"{blue.isr} ISR units", f"{blue.burns} evasive burn", f"{red.fuel} fuel"],
+        "Blue's order: optical": [
+            f"costs {optical.cost} ISR and gives Red {optical.payoff:+g}.",
+            f"contact is {optical.contact:.0%}",
+            f"a {optical.false_alarm:.0%} chance of a false alarm",
+        ],
+        "Line of sight": [
+            f"SENTINEL-{k} has no line of sight on turns {listed(sentinel.blind_turns)}."
+            for k, sentinel in enumerate(blue.sentinels, start=1)
+        ],
+        "Blue's order: radar": [
+            f"costs {radar.cost} ISR and gives Red {radar.payoff:+g}.",
+            f"on turns {listed(radar.passes)}.",
+            f"shadowing vehicle {radar.shadowing:.0%}",
+            f"close one {radar.close:.0%}",
+        ],
+        "Blue's order: evade": [f"turn {blue.evade.from_turn},", f"Red {blue.evade.payoff:+g}."],
+        "Blue's order: accuse": [
+            f"From turn {accuse.from_turn},",
+            f"{accuse.close:+g} if Red is close",
+            f"{accuse.shadowing:+g} if it is shadowing",
+            f"{accuse.elsewhere:+g} if it is anywhere else",
+        ],
+        "Red's order: shadow": [f"costs {red.shadow.cost} fuel"],
+        "Red's order: close": [f"costs {red.close.cost} fuel"],
+        "Red's order: withdraw": [f"costs {red.withdraw.cost} fuel"],
+        "ECM": [f"by {radar.ecm_factor:g},", f"Red {red.ecm.payoff:+g}."],
+        "Scoring": [
+            f"{score.close_to_target:+g} if it is close to its target",
+            f"{score.close_to_other:+g} if it is close to another",
+            f"{score.shadowing_target:+g} if it is shadowing its target",
+        ],
+        "The chance of an exception": [", ".join(map(str, get_args(BaseRate)))],
+    }
+
+
+@pytest.mark.parametrize("heading", stated_numbers())
+def test_the_rule_book_has_the_capstones_numbers(heading):
+    for phrase in stated_numbers()[heading]:
+        assert phrase in SECTIONS[heading]
+
+
+def test_the_rule_book_has_every_effect_and_no_other():
+    headings = {f"{e.mover.label}'s effect: {name}": e for name, e in CAPSTONE.effects.items()}
+    assert {heading for heading in SECTIONS if "effect:" in heading} == set(headings)
+    for heading, effect in headings.items():
+        text, side = SECTIONS[heading], effect.mover
+        assert (
+            f"Cost {effect.cost} {side.currency}, base rate {effect.base_rate}%, "
+            f"cap {effect.cap}, {'open' if effect.open else 'secret'}."
+        ) in text
+        for change in effect.changes:
+            assert describe_change(change, side, None) in text
+            assert change.kind != "look" or f"a {change.false_alarm:.0%} chance" in text
+
+
+@pytest.mark.parametrize("code", examples(ENVIRONMENTS + SCENARIOS, "python"), ids=len)
+def test_the_examples_run_and_their_assertions_hold(code):
+    exec(code, {})
+
+
+def test_the_example_scenario_loads(tmp_path):
+    [text] = examples(SCENARIOS, "yaml")
+    (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    effects = load_scenario(path).effects
+    assert set(effects) ^ set(CAPSTONE.effects) == {"refuel", "allied_radar"}
+    assert (effects["dash"].base_rate, effects["dash"].cost) == (28, 3)
+
+
+def test_every_key_of_an_effect_is_documented():
+    assert [key for key in Effect.model_fields if f"| `{key}` |" not in SCENARIOS] == []
+
+
+def test_the_tensor_table_is_the_layout():
+    layout = layout_of(load_engine("capstone"))
+    rows = re.findall(r"^\| `(\w+)` \| (\([\d, ]+\)) \|", ENVIRONMENTS, re.MULTILINE)
+    assert rows == [(name, str(shape)) for name, shape in layout.shapes.items()]
+    assert f"{layout.size} numbers from 0 to 1. The first {layout.present_size}," in ENVIRONMENTS
