@@ -13,6 +13,8 @@ class Actions(spaces.Discrete):  # type: ignore[type-arg]
     Checking it on every draw would take about as long as making the move.
     """
 
+    start: Any
+
     def sample(self, mask: Any = None, probability: Any = None) -> Any:
         usual = isinstance(mask, np.ndarray) and mask.dtype == np.int8 and mask.shape == (self.n,)
         if usual and probability is None and (allowed := _allowed(mask.tobytes())):
