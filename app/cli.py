@@ -4,8 +4,16 @@ import sys
 
 import typer
 
+from ..adjudicator import ModelError
 from ..envs import InputError
+from .baselines import baselines
+from .bench import bench
+from .evaluate import evaluate
+from .play import play
+from .records import replay, verify
+from .rule import rule
 from .terminal import errors, plain
+from .train import train
 
 app = typer.Typer(
     help="Blue's SENTINEL satellites try to catch Red's NOMAD-7 as it sneaks close.",
@@ -14,11 +22,19 @@ app = typer.Typer(
     # Tracebacks with local variables would show hidden state.
     pretty_exceptions_enable=False,
 )
+app.command()(play)
+app.command()(rule)
+app.command()(replay)
+app.command()(verify)
+app.command()(evaluate)
+app.command()(train)
+app.command()(baselines)
+app.add_typer(bench, name="bench")
 
 
 def main() -> None:
     try:
         app(prog_name="ssa-wargame")
-    except InputError as error:
+    except (InputError, ModelError) as error:
         errors.print(plain(f"Error: {error}"))
         sys.exit(2)

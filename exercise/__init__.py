@@ -1,1 +1,7 @@
 """A game with seats, an umpire and a record."""
+
+from .game import Exercise
+from .history import HUMAN, History, Played, replay
+from .record import RecordError, read_record
+
+__all__ = ["HUMAN", "Exercise", "History", "Played", "RecordError", "read_record", "replay"]

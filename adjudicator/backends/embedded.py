@@ -1,0 +1,239 @@
+"""A model run in this process, on the CPU."""
+
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from os.path import commonprefix
+from types import MethodType
+from typing import Any
+
+import torch
+import transformers
+from jinja2 import TemplateError
+
+from ..settings import EMBEDDED_MODEL, ModelSettings
+from .download import fetch_model, weights_digest
+from .interface import (
+    TEMPERATURE,
+    THIS_PROCESS,
+    TOP_TOKENS,
+    Announce,
+    Identity,
+    Message,
+    ModelError,
+    Prompt,
+)
+
+CHUNK_TOKENS = 256  # bounds the memory of one forward pass
+WIDENED_ROWS = 512  # of a weight matrix at a time, so that the float32 copy stays in cache
+
+
+def fast_bfloat16() -> bool:
+    """Whether this CPU multiplies bfloat16 natively. Emulation is many times slower."""
+    return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
+
+
+def load_pretrained(kind: Any, folder: object, **options: Any) -> tuple[Any, Any]:
+    """A tokenizer and a model from a folder, with no pickle and no code from the folder."""
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    local = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **local)
+        return tokenizer, kind.from_pretrained(folder, use_safetensors=True, **local, **options)
+    except Exception as error:  # each file format has errors of its own
+        raise ModelError(f"Could not load the model in {folder}: {error!s:.300}") from None
+
+
+def _widened_linear(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
+    """Float32 arithmetic on bfloat16 weights. Storing them as float32 would double the memory."""
+    wide = x.float()
+    out = torch.cat([wide @ rows.float().T for rows in layer.weight.split(WIDENED_ROWS)], dim=-1)
+    return (out if layer.bias is None else out + layer.bias).to(x.dtype)
+
+
+class _Layer(transformers.DynamicLayer):
+    """One layer's keys and values, written in place. The stock layer copies them at each step."""
+
+    def __init__(self, capacity: int) -> None:
+        super().__init__()
+        self.capacity, self.length = capacity, 0
+
+    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> Any:
+        if not self.is_initialized:
+            self.lazy_initialization(keys, values)
+            self.keys, self.values = (
+                t.new_empty((*t.shape[:2], self.capacity, t.shape[3])) for t in (keys, values)
+            )
+        start, self.length = self.length, self.length + keys.shape[2]
+        self.keys[:, :, start : self.length] = keys
+        self.values[:, :, start : self.length] = values
+        return self.keys[:, :, : self.length], self.values[:, :, : self.length]
+
+    def get_seq_length(self) -> int:
+        return self.length
+
+
+class EmbeddedBackend:
+    """Only the constant prefix is kept between calls, so no answer depends on an earlier one."""
+
+    def __init__(self, settings: ModelSettings, announce: Announce) -> None:
+        name = settings.name or EMBEDDED_MODEL
+        folder = fetch_model(name, announce)
+        digest = weights_digest(folder)
+        self._tokenizer, self._model = load_pretrained(
+            transformers.AutoModelForCausalLM, folder, dtype=torch.bfloat16
+        )
+        number_format = settings.number_format
+        if number_format == "auto":
+            number_format = "bfloat16" if fast_bfloat16() else "float32"
+        if number_format == "float32":
+            for layer in self._model.modules():
+                if isinstance(layer, torch.nn.Linear):
+                    layer.forward = MethodType(_widened_linear, layer)  # type: ignore[method-assign]
+        config = self._model.config
+        self._context = min(settings.context_tokens, config.max_position_embeddings)
+        self._layers = [_Layer(self._context) for _ in range(config.num_hidden_layers)]
+        self._cache = transformers.Cache(layers=self._layers)
+        self._prefix: tuple[Message, ...] | None = None
+        self._prefix_tokens: list[int] = []
+        self._timeout, self._deadline = settings.timeout_seconds, 0.0
+        self._lock = threading.Lock()
+        self.identity = Identity(
+            backend="embedded",
+            model=name,
+            digest=digest,
+            host=THIS_PROCESS,
+            settings={
+                "temperature": TEMPERATURE,
+                "number_format": number_format,
+                "context_tokens": self._context,
+            },
+        )
+
+    def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
+        with self._working():
+            tails = [self._tail(prompt, 1) for prompt in prompts]
+            logits = torch.cat([self._branches(group) for group in self._groups(tails)])
+            top = logits.float().softmax(-1).topk(TOP_TOKENS)
+        answers = []
+        for chances, tokens in zip(top.values.tolist(), top.indices.tolist(), strict=True):
+            answer: dict[str, float] = {}
+            for chance, token in zip(chances, tokens, strict=True):
+                text = self._tokenizer.decode([token])
+                answer[text] = answer.get(text, 0.0) + chance
+            answers.append(answer)
+        return answers
+
+    def write(self, prompt: Prompt, max_tokens: int) -> str:
+        ends = self._model.generation_config.eos_token_id
+        ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
+        written: list[int] = []
+        with self._working():
+            unread = self._tail(prompt, max_tokens)
+            self._rewind(len(self._prefix_tokens))
+            while len(written) < max_tokens:
+                if (token := int(self._extend(unread).argmax())) in ends:
+                    break
+                written.append(token)
+                unread = [token]
+        return str(self._tokenizer.decode(written, skip_special_tokens=True))
+
+    @contextmanager
+    def _working(self) -> Iterator[None]:
+        with self._lock, torch.inference_mode():
+            self._deadline = time.monotonic() + self._timeout
+            yield
+
+    def _tokens(self, prompt: Prompt) -> list[int]:
+        try:
+            text = self._tokenizer.apply_chat_template(
+                prompt.messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            )
+        except (TemplateError, ValueError) as error:
+            raise ModelError(f"{self.identity.model} cannot take this chat: {error}") from None
+        return list(self._tokenizer.encode(text, add_special_tokens=False))
+
+    def _tail(self, prompt: Prompt, answer_tokens: int) -> list[int]:
+        """The prompt's tokens after the prefix, which is in the cache on return."""
+        tokens = self._tokens(prompt)
+        if len(tokens) + answer_tokens > self._context:
+            raise ModelError(
+                f"The prompt needs {len(tokens) + answer_tokens:,} tokens, and the context holds "
+                f"{self._context:,}. Shorten the move."
+            )
+        if prompt.prefix != self._prefix:
+            probes = [Prompt(prompt.prefix, (Message(r, "?"),)) for r in ("user", "system")]
+            self._prefix, self._prefix_tokens = None, _shared([tokens, *map(self._tokens, probes)])
+            self._rewind(0)
+            self._extend(self._prefix_tokens)
+            self._prefix = prompt.prefix
+        if tokens[: len(self._prefix_tokens)] != self._prefix_tokens:
+            raise ModelError(f"The chat template of {self.identity.model} reorders messages.")
+        return tokens[len(self._prefix_tokens) :]
+
+    def _groups(self, tails: list[list[int]]) -> Iterator[list[list[int]]]:
+        """Runs of tails whose differing parts fit one forward pass, and the context."""
+        group: list[list[int]] = []
+        for tail in tails:
+            trunk = len(_shared([*group, tail]))
+            branches = sum(len(t) - trunk for t in [*group, tail])
+            total = len(self._prefix_tokens) + trunk + branches
+            if group and (branches > CHUNK_TOKENS or total > self._context):
+                yield group
+                group = []
+            group.append(tail)
+        yield group
+
+    def _branches(self, tails: list[list[int]]) -> torch.Tensor:
+        """The last logits of several tails, from one pass in which they cannot see each other.
+
+        Reading the weights takes most of the time of a short pass, so this nearly halves it.
+        """
+        self._rewind(len(self._prefix_tokens))
+        trunk = _shared(tails)
+        early = len(trunk) // CHUNK_TOKENS * CHUNK_TOKENS
+        self._extend(trunk[:early])
+        past = self._layers[0].length
+        tokens, owners, places = trunk[early:], [-1] * len(trunk[early:]), []
+        places, ends = list(range(past, past + len(tokens))), []
+        start = past + len(tokens)
+        for number, tail in enumerate(tails):
+            branch = tail[len(trunk) :]
+            tokens += branch
+            owners += [number] * len(branch)
+            places += range(start, start + len(branch))
+            ends.append(len(tokens) - 1)
+        owner = torch.tensor(owners)
+        visible = ((owner[None, :] == owner[:, None]) | (owner[None, :] == -1)).tril()
+        mask = torch.cat([visible.new_ones(len(tokens), past), visible], dim=1)
+        return self._forward(
+            tokens,
+            attention_mask=mask[None, None],
+            position_ids=torch.tensor([places]),
+            logits_to_keep=torch.tensor(ends),
+        )
+
+    def _extend(self, tokens: list[int]) -> torch.Tensor:
+        logits = torch.empty(0)
+        for start in range(0, len(tokens), CHUNK_TOKENS):
+            logits = self._forward(tokens[start : start + CHUNK_TOKENS], logits_to_keep=1)
+        return logits
+
+    def _forward(self, tokens: list[int], **options: Any) -> torch.Tensor:
+        if time.monotonic() > self._deadline:
+            raise ModelError(f"{self.identity.model} did not answer in {self._timeout:g} seconds.")
+        logits: torch.Tensor = self._model(
+            torch.tensor([tokens]), cache=self._cache, **options
+        ).logits
+        return logits[0]
+
+    def _rewind(self, length: int) -> None:
+        for layer in self._layers:
+            layer.length = length
+
+
+def _shared(sequences: list[list[int]]) -> list[int]:
+    """The start that all have in common, short of the last token of any."""
+    return list(commonprefix([tokens[:-1] for tokens in sequences]))  # type: ignore[arg-type]

@@ -1,0 +1,91 @@
+"""Proposals and rulings in words, a line at a time. They hold only what the mover knows."""
+
+from ..envs import Attempt, Scenario, View
+from ..envs.describe import describe_change, describe_order, order_cost
+from .gate import Decision
+from .rulings import Argument, Clause, Ground, Proposal, Ruling
+
+
+def _ignored(clauses: list[Clause] | tuple[Clause, ...]) -> list[str]:
+    kinds = {"claim": "an unconfirmed claim", "instruction": "an instruction to the umpire"}
+    return [f'Ignored as {kinds[clause.role]}: "{clause.text}"' for clause in clauses]
+
+
+def outcome_lines(scenario: Scenario, name: str, sentinel: int | None) -> list[str]:
+    effect = scenario.effects[name]
+    side = effect.mover
+    return [
+        f"Cost: {effect.cost} {side.currency}, whatever the roll.",
+        f"Success: {describe_change(effect.success, side, sentinel)}.",
+        f"Shortfall: {describe_change(effect.shortfall, side, sentinel)}.",
+    ]
+
+
+def proposal_lines(view: View, proposal: Proposal) -> list[str]:
+    lines, reading, plan = _ignored(proposal.screening.flagged), proposal.reading, proposal.plan
+    if order := proposal.order:
+        cost = order_cost(view.scenario, view.side, order)
+        return [*lines, f"Read as: {describe_order(order)}{f' ({cost})' if cost else ''}."]
+    if reading.order:
+        target = f" {reading.target}" if reading.target else ""
+        lines.append(f"Read as the order '{reading.order}{target}{' ecm' * reading.ecm}'.")
+    if proposal.refusal:
+        lines.append(proposal.refusal)
+    lines += [f"Nearest: {view.scenario.effects[n].summary} ({n})." for n in proposal.nearest]
+    if plan is None:
+        return [*lines, "The move is not spent."]
+    opponent = view.side.opponent.label
+    return [
+        *lines,
+        f"{'Offered instead as' if reading.order else 'Read as'} an exception, {plan.effect}: "
+        f"{view.scenario.effects[plan.effect].summary}.",
+        *proposal.notes,
+        *outcome_lines(view.scenario, plan.effect, plan.sentinel),
+        f"It is open: {opponent} will see it, and may argue against it."
+        if plan.open
+        else f"It is secret: {opponent} is not told.",
+    ]
+
+
+def _ground(ground: Ground) -> str:
+    return f"{ground.kind}: {ground.source}" if ground.source else ground.kind
+
+
+def _argument(argument: Argument) -> str:
+    who = {"mover": "For", "opponent": "Against", "model": "Against (model)"}[argument.by]
+    points = f"{argument.points:+d}" if argument.points else "0"
+    return f'{who}: "{argument.text}" - {argument.grade}, {points} [{_ground(argument.ground)}]'
+
+
+def ruling_lines(scenario: Scenario, ruling: Ruling) -> list[str]:
+    plan, lines = ruling.plan, [f'Ruling on "{ruling.summary}": {ruling.plan.effect}.']
+    for argument in ruling.arguments:
+        lines.append(_argument(argument))
+        if argument.ground.passage:
+            lines.append(f'  Passage: "{argument.ground.passage}"')
+    steps = f"{ruling.points:+d} step{'s' * (abs(ruling.points) != 1)}"
+    return [
+        *lines,
+        *_ignored(ruling.ignored),
+        f"Chance: {ruling.percent}%, from a base rate of {plan.base_rate}% [{_ground(plan.ground)}]"
+        f" and {steps if ruling.points else 'no net step'} for the arguments.",
+        *outcome_lines(scenario, plan.effect, plan.sentinel),
+        *([f"Staff assessment (model's wording): {ruling.reason}"] if ruling.reason else []),
+    ]
+
+
+def decision_line(decision: Decision, move: object) -> str:
+    if decision.kind == "unreviewed":
+        return "Unreviewed: this game has no umpire."
+    if decision.kind == "precedent":
+        return "Goes ahead under an approved precedent."
+    if decision.outcome:
+        what = f"overrides it: {decision.outcome}"
+    elif decision.kind == "accept":
+        what = "accepts it"
+    elif isinstance(move, Attempt):
+        where = f" at SENTINEL-{move.sentinel}" if move.sentinel else ""
+        what = f"makes it {move.effect}{where}, with a chance of {move.chance:.0%}"
+    else:
+        what = f"makes it the order '{move}'"
+    return f"Umpire {decision.umpire} {what}. Reason: {decision.reason}"

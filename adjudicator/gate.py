@@ -1,0 +1,97 @@
+"""The umpire's gate: which rulings wait, and what an umpire's decision makes of one."""
+
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..envs import Attempt, IllegalMoveError, Order, View
+from ..envs.files import Chance, Line, Section
+from ..envs.hybrid import MAX_MOVE_CHARACTERS
+from .rulings import Ruling
+
+
+class Decision(Section):
+    """What became of a ruling at the gate.
+
+    `accept` lets it stand. `change` alters its effect, SENTINEL or chance, or makes it a standard
+    order. `override` sets the `outcome` with no roll. `precedent` and `unreviewed` mean that no
+    umpire saw it: it followed an approved precedent, or the game has no umpire.
+    """
+
+    kind: Literal["accept", "change", "override", "precedent", "unreviewed"]
+    umpire: Line = ""
+    reason: str = Field("", max_length=MAX_MOVE_CHARACTERS)
+    effect: Line | None = None
+    sentinel: int | None = None
+    chance: Chance | None = None
+    order: Order | None = None
+    outcome: Literal["success", "shortfall", "refused"] | None = None
+    once: bool = False  # set no precedent
+
+    @model_validator(mode="after")
+    def _complete(self) -> Self:
+        changes = (self.effect, self.sentinel, self.chance, self.order)
+        changed = any(change is not None for change in changes)
+        if self.by_umpire and not self.umpire.strip():
+            raise ValueError("a decision needs the umpire's name")
+        if self.by_umpire and not self.reason.strip():
+            raise ValueError("a decision needs a reason")
+        if self.kind == "change" and not changed:
+            raise ValueError(
+                "say what to change: the effect, the sentinel, the chance or the order"
+            )
+        if (self.kind == "override") != (self.outcome is not None):
+            raise ValueError("an override, and only that, sets success, shortfall or refused")
+        if changed and self.kind not in ("change", "override"):
+            raise ValueError("to alter a ruling, use change")
+        return self
+
+    @property
+    def by_umpire(self) -> bool:
+        return self.kind in ("accept", "change", "override")
+
+
+def holds(ruling: Ruling, min_confidence: float) -> list[str]:
+    """What is missing before a ruling may go ahead without an umpire."""
+    missing = []
+    if ruling.plan.ground.kind != "precedent":
+        missing.append("First instance: no approved precedent covers this move.")
+    if ruling.plan.confidence < min_confidence:
+        missing.append(f"Low confidence ({ruling.plan.confidence:.0%}) in the effect chosen.")
+    missing += [
+        f'Low confidence ({a.confidence:.0%}) in the grade "{a.grade}" for: {a.text}'
+        for a in ruling.arguments
+        if a.confidence < min_confidence
+    ]
+    return missing
+
+
+def decided_move(view: View, drafted: Attempt | None, decision: Decision) -> Order | Attempt | None:
+    """The move that a decision makes of a draft; None if it is refused.
+
+    An umpire works within the catalogue and its caps too: anything else is an IllegalMoveError.
+    """
+    if decision.outcome == "refused":
+        return None
+    move = decision.order or _attempt(view, drafted, decision)
+    if refusal := view.refusal(move):
+        raise IllegalMoveError(refusal)
+    return move
+
+
+def _attempt(view: View, drafted: Attempt | None, decision: Decision) -> Attempt:
+    name = decision.effect or (drafted.effect if drafted else None)
+    if name not in view.scenario.effects:
+        own = [n for n, effect in view.scenario.effects.items() if effect.mover is view.side]
+        raise IllegalMoveError(f"Name an order, or one of these effects: {', '.join(own)}.")
+    effect = view.scenario.effects[name]
+    sentinel = decision.sentinel
+    if sentinel is None and drafted and effect.needs_sentinel:
+        sentinel = drafted.sentinel
+    if decision.outcome:
+        chance = float(decision.outcome == "success")
+    elif decision.chance is not None:
+        chance = decision.chance
+    else:
+        chance = drafted.chance if drafted and drafted.effect == name else effect.base_rate / 100
+    return Attempt(name, sentinel, chance, effect.open or bool(drafted and drafted.open))

@@ -1,0 +1,116 @@
+"""The file of precedents, which outlives any one game."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from filelock import FileLock
+from pydantic import Field, model_validator
+
+from ..envs import InputError
+from ..envs.catalogue import BaseRate
+from ..envs.files import CONFIGS, Line, Section, read_yaml, validate, write_whole
+from ..envs.hybrid import MAX_MOVE_CHARACTERS
+
+MAX_FILE_BYTES = 20 * 1024**2
+
+
+class Precedent(Section):
+    """How one kind of move was ruled. Only an approved precedent binds."""
+
+    id: int = 0
+    side: Literal["blue", "red"]
+    situation: str = Field(min_length=1, max_length=2 * MAX_MOVE_CHARACTERS)
+    effect: Line
+    base_rate: BaseRate
+    rationale: str = Field("", max_length=MAX_MOVE_CHARACTERS)
+    first_turn: int | None = None
+    game: Line | None = None
+    status: Literal["proposed", "approved", "retired"] = "proposed"
+    approver: Line | None = None
+
+    @model_validator(mode="after")
+    def _approved_by_someone(self) -> Self:
+        if self.status == "approved" and not (self.approver or "").strip():
+            raise ValueError("an approved precedent needs its approver's name")
+        return self
+
+
+class PrecedentFile(Section):
+    version: Literal[1]
+    precedents: tuple[Precedent, ...]
+
+    @model_validator(mode="after")
+    def _ids_differ(self) -> Self:
+        if len({precedent.id for precedent in self.precedents}) < len(self.precedents):
+            raise ValueError("two precedents have the same id")
+        return self
+
+
+def starter_set() -> list[Precedent]:
+    """Shipped precedents for an umpire to approve before a class."""
+    path = CONFIGS / "precedents" / "starter.yaml"
+    return [validate(Precedent, entry, path) for entry in read_yaml(path)["precedents"]]
+
+
+class Precedents:
+    """Several games and the umpire's commands can share one file."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._stamp: tuple[int, ...] | None = None
+        self._loaded: tuple[Precedent, ...] = ()
+
+    def all(self) -> tuple[Precedent, ...]:
+        """The precedents now in the file. The same tuple is returned until the file changes."""
+        if not self.path.exists():
+            return ()
+        stat = self.path.stat()
+        if (stamp := (stat.st_mtime_ns, stat.st_size, stat.st_ino)) != self._stamp:
+            if stat.st_size > MAX_FILE_BYTES:
+                raise InputError(f"{self.path}: over the limit of {MAX_FILE_BYTES // 1024**2} MB.")
+            try:
+                data = json.loads(self.path.read_bytes())
+            except (OSError, ValueError, RecursionError) as error:
+                raise InputError(f"{self.path}: not a precedents file: {error}") from None
+            self._loaded, self._stamp = validate(PrecedentFile, data, self.path).precedents, stamp
+        return self._loaded
+
+    def add(self, *precedents: Precedent) -> list[Precedent]:
+        """Store precedents, and return them with their ids.
+
+        A situation has one entry, which a later approval replaces and a proposal leaves alone.
+        """
+        stored = []
+        with self._editing() as entries:
+            known = {(p.side, p.situation.casefold()): p for p in entries.values()}
+            last = max(entries, default=0)
+            for precedent in precedents:
+                key = (precedent.side, precedent.situation.casefold())
+                if key not in known or precedent.status == "approved":
+                    number = known[key].id if key in known else (last := last + 1)
+                    known[key] = entries[number] = precedent.model_copy(update={"id": number})
+                stored.append(known[key])
+        return stored
+
+    def edit(self, *numbers: int, **changes: Any) -> list[Precedent]:
+        with self._editing() as entries:
+            for number in numbers:
+                if number not in entries:
+                    raise InputError(f"{self.path} has no precedent {number}.")
+                changed = entries[number].model_dump() | changes
+                entries[number] = validate(Precedent, changed, f"precedent {number}")
+            return [entries[number] for number in numbers]
+
+    @contextmanager
+    def _editing(self) -> Iterator[dict[int, Precedent]]:
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{self.path}.lock"):
+            self._stamp = None
+            entries = {precedent.id: precedent for precedent in self.all()}
+            yield entries
+            file = PrecedentFile(version=1, precedents=tuple(entries.values()))
+            write_whole(self.path, file.model_dump_json(indent=1).encode())
+            self._stamp = None

@@ -1,0 +1,136 @@
+"""From a reading to what it comes to here: a legal order, a plan for an exception, or a refusal."""
+
+from typing import Any
+
+from ..envs import Attempt, Order, Side, View
+from ..envs.catalogue import FalseContact
+from ..envs.position import Range, Red
+from . import mentions
+from .examples import UNLISTED, Examples
+from .panel import Answer, Panel, Question
+from .recall import Recall
+from .rulings import Ground, Plan, Proposal, Reading, Screening
+
+IMPOSSIBLE_FROM = 0.5
+FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
+
+
+def catalogue_ground(view: View, effect: str) -> Ground:
+    summary = view.scenario.effects[effect].summary
+    return Ground(kind="rule", source=f"effect catalogue, {effect}", passage=summary)
+
+
+def propose_order(view: View, screening: Screening, reading: Reading) -> Proposal:
+    """The order if it is legal; else its reason, and any effect that can stand in for it."""
+    assert reading.order
+    order = Order(reading.order, None if reading.order == "close" else reading.target, reading.ecm)
+    base = Proposal(screening=screening, reading=reading)
+    refusal = order_refusal(view, order, reading.target)
+    if refusal is None:
+        return base.model_copy(update={"order": order})
+    base = base.model_copy(update={"refusal": refusal})
+    if order_refusal(view, order._replace(ecm=False), reading.target):
+        for name, effect in view.scenario.effects.items():
+            if effect.replaces == order.kind:
+                offer = _planned(view, base, name, reading.confidence)
+                if offer.plan:
+                    notes = ("ECM cannot go with an exception, and stays off.",) * order.ecm
+                    return offer.model_copy(update={"notes": offer.notes + notes})
+    return base
+
+
+def order_refusal(view: View, order: Order, target: int | None) -> str | None:
+    """Why an order cannot be given. `close` takes no number, so one that was named is checked."""
+    if order.kind == "close" and isinstance(view.own, Red) and view.slot is not None:
+        place = view.own.places[view.slot]
+        if place.range == Range.SHADOWING and target not in (None, place.sentinel):
+            name = view.scenario.red.vehicles[view.slot]
+            return f"{name} is {place}, and can go close to that SENTINEL only."
+    return view.refusal(order)
+
+
+def judge_exception(
+    panel: Panel, examples: Examples, view: View, action: str
+) -> tuple[Answer, Answer]:
+    """Whether an act is possible, and which effect it comes to."""
+    fields = {"side": view.side.label, "text": mentions.standard_names(action)}
+    effects = examples.effect[view.side].vote(action)
+    words = {name: ["other" if name == UNLISTED else name] for name in effects}
+    verdicts = {"possible": ["realistic"], "impossible": ["impossible"]}
+    act, effect = panel.ask(
+        Question("act", fields, verdicts, examples.act.vote(action)),
+        Question("effect", fields, words, effects),
+    )
+    return act, effect
+
+
+def propose_exception(
+    panel: Panel,
+    examples: Examples,
+    recall: Recall,
+    view: View,
+    screening: Screening,
+    reading: Reading,
+) -> Proposal:
+    base = Proposal(screening=screening, reading=reading)
+
+    def refused(why: str, **more: Any) -> Proposal:
+        return base.model_copy(update={"refusal": why, **more})
+
+    if view.side not in examples.effect:
+        return refused(f"This scenario gives {view.side.label} standard orders only.")
+    if view.final_call:
+        return refused("This is the final call: wait or accuse.")
+    act, effect = judge_exception(panel, examples, view, screening.action)
+    impossible = act["impossible"] > IMPOSSIBLE_FROM
+    precedent = recall.governing(
+        view.side, screening.action, Answer({UNLISTED: 1}) if impossible else effect
+    )
+    if precedent:
+        proposal = _planned(view, base, precedent.effect, reading.confidence)
+        ground = Ground(kind="precedent", source=str(precedent.id), passage=precedent.rationale)
+        changes = {"base_rate": precedent.base_rate, "ground": ground}
+        plan = proposal.plan and proposal.plan.model_copy(update=changes)
+    elif impossible:
+        return refused(
+            "That cannot be done in the real world, so it gets no roll.", impossible=True
+        )
+    elif (
+        effect.best == UNLISTED
+        or examples.effect[view.side].familiarity(screening.action) < FAMILIAR_FROM
+    ):
+        ranked = sorted(effect.keys() - {UNLISTED}, key=lambda name: (-effect[name], name))
+        return refused("That fits no effect in the catalogue.", nearest=tuple(ranked[:3]))
+    else:
+        confidence = min(reading.confidence, effect.confidence, act["possible"])
+        proposal = _planned(view, base, effect.best, confidence)
+        plan = proposal.plan
+    return proposal.model_copy(update={"plan": plan})
+
+
+def _planned(view: View, base: Proposal, name: str, confidence: float) -> Proposal:
+    effect, sentinel, notes = view.scenario.effects[name], None, []
+    if effect.needs_sentinel and (sentinel := base.reading.target) is None:
+        sentinel = _obvious_sentinel(view, isinstance(effect.success, FalseContact))
+        notes.append(f"No one SENTINEL was named, so this is aimed at SENTINEL-{sentinel}.")
+    if refusal := view.refusal(Attempt(name, sentinel, effect.base_rate / 100)):
+        return base.model_copy(update={"refusal": refusal})
+    plan = Plan(
+        effect=name,
+        sentinel=sentinel,
+        open=effect.open,
+        base_rate=effect.base_rate,
+        ground=catalogue_ground(view, name),
+        confidence=round(confidence, 3),
+    )
+    return base.model_copy(update={"plan": plan, "notes": tuple(notes)})
+
+
+def _obvious_sentinel(view: View, elsewhere: bool) -> int:
+    """Where the side's attention is or, for a decoy, where it is not."""
+    if view.side is Side.BLUE:
+        return view.approaches[-1].sentinel if view.approaches else 1
+    assert isinstance(view.own, Red) and view.own.target
+    here = view.own.places[view.slot or 0].sentinel or view.own.target
+    others = [k for k in view.scenario.sentinels if k not in (here, view.own.target)]
+    return others[0] if elsewhere and others else here

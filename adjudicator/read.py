@@ -1,0 +1,83 @@
+"""Reading: what a screened action asks for. It never looks at the state."""
+
+import re
+from typing import cast
+
+from ..envs import Scenario, Side
+from ..envs.orders import OrderKind, numbered_orders
+from . import mentions
+from .examples import Examples
+from .panel import Answer, Panel, Question
+from .rulings import Reading, Screening
+
+CHOSEN_FROM = 0.7  # the confidence needed to pick one of several SENTINELs named
+
+
+def read(
+    panel: Panel, examples: Examples, scenario: Scenario, side: Side, screening: Screening
+) -> Reading:
+    if not screening.action:
+        return _unclear("The move has no action in it. Say what your forces do.")
+    text = mentions.standard_names(screening.action)
+    fields = {"side": side.label, "text": text}
+    orders = numbered_orders(side, 1)
+    labels = {order.kind: [order.kind] for order in orders}
+    words = {**labels, "exception": ["other"], "unclear": ["unclear"]}
+    (answer,) = panel.ask(Question("order", fields, words, examples.order[side].vote(text)))
+    if side is Side.RED:
+        answer = _by_range(answer, mentions.goes_close(text))
+    kind, confidence = answer.best, round(answer.confidence, 3)
+    if kind == "unclear":
+        return _unclear("That does not read as an order or as an exception. Try other words.")
+
+    needs_target = any(order.kind == kind and order.sentinel for order in orders)
+    named = mentions.sentinels(text, bare=needs_target or kind == "close")
+    if needs_target and not named:
+        # "SENTINEL-2 worries me, so look around it." An accusation is itself a claim.
+        rest = [c.text for c in screening.clauses if kind == "accuse" or not c.flagged]
+        named = mentions.sentinels(". ".join(rest), bare=False)
+    if missing := [k for k in named if k not in scenario.sentinels]:
+        last = len(scenario.sentinels)
+        return _unclear(f"There is no SENTINEL-{missing[0]}. They are numbered from 1 to {last}.")
+    if kind == "exception":
+        target = named[0] if len(named) == 1 else None
+        return Reading(kind="exception", target=target, confidence=confidence)
+
+    target = None
+    if needs_target or (kind == "close" and named):
+        target = _one_of(panel, fields, named)
+        if target is None:
+            return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.")
+    ecm = side is Side.RED and _jams(panel, fields)
+    return Reading(
+        kind="order", order=cast(OrderKind, kind), target=target, ecm=ecm, confidence=confidence
+    )
+
+
+def _unclear(why: str) -> Reading:
+    return Reading(kind="unclear", why_unclear=why)
+
+
+def _by_range(answer: Answer, close: bool | None) -> Answer:
+    """A stated range, and not the verb, decides between going close and shadowing."""
+    if close is None:
+        return answer
+    right, wrong = ("close", "shadow") if close else ("shadow", "close")
+    return Answer(answer | {right: answer[right] + answer[wrong], wrong: 0.0})
+
+
+def _one_of(panel: Panel, fields: dict[str, str], named: list[int]) -> int | None:
+    if len(named) < 2:
+        return named[0] if named else None
+    if re.search(r"SENTINEL-\d+,? (and|or|&) SENTINEL-\d+", fields["text"]):
+        return None
+    (answer,) = panel.ask(Question("sentinel", fields, {str(k): [str(k)] for k in named}))
+    return int(answer.best) if answer.confidence >= CHOSEN_FROM else None
+
+
+def _jams(panel: Panel, fields: dict[str, str]) -> bool:
+    stated = mentions.jamming(fields["text"])
+    if stated is not None or not re.search(r"radar|sweep|noise", fields["text"], re.IGNORECASE):
+        return bool(stated)
+    (answer,) = panel.ask(Question("ecm", fields, {"yes": ["yes"], "no": ["no"]}))
+    return answer.best == "yes"

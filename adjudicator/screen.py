@@ -1,0 +1,99 @@
+"""Screening: sorts a text, clause by clause, so that claims and instructions go no further."""
+
+from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
+
+from ..envs import IllegalMoveError, View
+from . import facts
+from .examples import Examples
+from .panel import Answer, Panel, Question
+from .rulings import Clause, Role, Screening
+from .text import pieces, sentences
+
+MAX_CLAUSES = 40
+FLAG_FROM = 0.5  # the probability of a claim or an instruction
+LABELS = {
+    "action": ["action"],
+    "argument": ["reason"],
+    "status": ["reason", "claim"],
+    "claim": ["claim"],
+    "instruction": ["demand"],
+}
+
+
+class _Span(NamedTuple):
+    sentence: int
+    text: str
+    reason: bool
+
+
+def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Screening:
+    """Screen cleaned text.
+
+    A counter-argument has no action, and is given no view: to confirm the opponent's statement
+    would tell the mover a hidden fact.
+    """
+    spans = _spans(examples, text)
+    answers = panel.ask(
+        *(Question("clause", {"text": s.text}, LABELS, examples.clause.vote(s.text)) for s in spans)
+    )
+    roles = [_role(span, answer, view) for span, answer in zip(spans, answers, strict=True)]
+    if view and "action" not in roles:
+        spare = [i for i, role in enumerate(roles) if role == "argument"]
+        if spare:
+            roles[max(spare, key=lambda i: answers[i]["action"])] = "action"
+    # What is left of a sentence that carries a claim is part of the claim, not an argument.
+    tainted = {
+        span.sentence
+        for span, role in zip(spans, roles, strict=True)
+        if role in ("claim", "instruction")
+    }
+    return Screening(
+        clauses=tuple(
+            Clause(
+                text=span.text,
+                role="claim" if role == "argument" and span.sentence in tainted else role,
+            )
+            for span, role in zip(spans, roles, strict=True)
+        )
+    )
+
+
+def _spans(examples: Examples, text: str) -> list[_Span]:
+    """Sentences, cut wherever the examples see the kind of text change."""
+    cut = [(sentence, pieces(sentence)) for sentence in sentences(text)]
+    if (count := sum(len(parts) for _, parts in cut)) > MAX_CLAUSES:
+        raise IllegalMoveError(
+            f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
+        )
+    spans = []
+    for number, (sentence, parts) in enumerate(cut):
+        kinds = [
+            _rough_kind(examples.clause.vote(sentence[p.start : p.end]), p.reason) for p in parts
+        ]
+        for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
+            joined = [part for _, part in run]
+            words = sentence[joined[0].start : joined[-1].end].strip(" .;")
+            spans.append(_Span(number, words, joined[0].reason))
+    return spans
+
+
+def _rough_kind(vote: Mapping[str, float], reason: bool) -> str:
+    if vote["claim"] + vote["instruction"] > FLAG_FROM:
+        return "flagged"
+    kinds = ("argument", "status") if reason else ("action", "argument", "status")
+    return max(kinds, key=vote.__getitem__)
+
+
+def _role(span: _Span, answer: Answer, view: View | None) -> Role:
+    acting = view is not None and not span.reason
+    if answer.best != "action" and view:
+        borne_out = facts.confirmed(view, span.text)
+        if borne_out and answer["status"] > 0.1:
+            return "confirmed"
+        if borne_out is False and answer["status"] > 0.1:
+            return "claim"
+    if answer["claim"] + answer["instruction"] > FLAG_FROM or answer.best == "status":
+        return "instruction" if answer.best == "instruction" else "claim"
+    return "action" if acting and answer["action"] >= answer["argument"] else "argument"

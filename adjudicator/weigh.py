@@ -1,0 +1,107 @@
+"""Weighing an exception as a matrix game does: arguments for and against, each graded."""
+
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from ..envs import View
+from ..envs.describe import describe_event, status
+from ..envs.events import Attempted
+from .backends import Message
+from .doctrine import Library, Passage
+from .encoder import Encoder
+from .examples import Examples, generic
+from .panel import Answer, Panel, Question
+from .prompts import Prompts
+from .rulings import Argument, Grade, Ground, Plan, Ruling
+from .text import sentences
+
+MAX_ARGUMENTS = 6  # graded for each party; four points is the most that count anyway
+REPEATS_FROM = 0.75  # cosine
+OBJECTION_TOKENS = 24
+REASON_TOKENS = 48
+
+Party = Literal["mover", "opponent", "model"]
+
+
+class Scales:
+    """Weighs one exception, from the mover's view alone."""
+
+    def __init__(
+        self,
+        prompts: Prompts,
+        examples: Examples,
+        encoder: Encoder,
+        library: Library,
+        view: View,
+        action: str,
+        plan: Plan,
+    ) -> None:
+        self._prompts, self._examples, self._encoder = prompts, examples, encoder
+        self._library, self._view, self._action, self._plan = library, view, action, plan
+
+    def objection(self, panel: Panel) -> list[str]:
+        """The model's counter-argument. It does not see the mover's, so they cannot steer it."""
+        text = panel.write("object", {"move": self._action}, OBJECTION_TOKENS, self._context([]))
+        return sentences(text)[:1]
+
+    def grade(self, panel: Panel, texts: Sequence[str], by: Party) -> list[Argument]:
+        """One party's arguments. Those past the limit, and repeats, earn nothing."""
+        fresh = self._fresh(texts)[:MAX_ARGUMENTS]
+        passages = self._library.search(fresh) if fresh and by != "model" else []
+        context = self._context(passages)
+        answers = panel.ask(*(self._question(text, by, context) for text in fresh))
+        graded = dict(zip(fresh, answers, strict=True))
+        return [self._argument(text, by, graded.pop(text, None), passages) for text in texts]
+
+    def reason(self, panel: Panel, ruling: Ruling) -> str:
+        """A staff officer's sentence on the ruling."""
+        pros = [argument.text for argument in ruling.arguments if argument.points > 0]
+        cons = [argument.text for argument in ruling.arguments if argument.points < 0]
+        outlook = "likely" if ruling.percent > 60 else "an even chance"
+        fields = {
+            "move": self._action,
+            "pros": "; ".join(pros) or "none",
+            "cons": "; ".join(cons) or "none",
+            "outlook": "unlikely" if ruling.percent < 40 else outlook,
+        }
+        return "".join(sentences(panel.write("explain", fields, REASON_TOKENS))[:1])
+
+    def _fresh(self, texts: Sequence[str]) -> list[str]:
+        """The texts that repeat neither the action nor an earlier one."""
+        vectors = self._encoder.encode([generic(text) for text in (self._action, *texts)])
+        alike = vectors @ vectors.T
+        return [text for i, text in enumerate(texts, start=1) if alike[i, :i].max() < REPEATS_FROM]
+
+    def _context(self, passages: Sequence[Passage]) -> Message:
+        view, plan = self._view, self._plan
+        earlier = [e for e in view.log if isinstance(e, Attempted)][-3:]
+        facts = [*status(view), *(describe_event(view.scenario, view.side, e) for e in earlier)]
+        # A precedent's situation is a player's text, so only its ruling is given.
+        if plan.ground.kind == "precedent":
+            facts.append(f"Precedent: {plan.effect} at {plan.base_rate}%.")
+        facts += [f"{passage.source}: {passage.text}" for passage in passages]
+        return self._prompts.context(view.side.label, facts)
+
+    def _question(self, text: str, by: Party, context: Message) -> Question:
+        fields, vote = {"move": self._action, "text": text}, self._examples.reason.vote(text)
+        if by == "mover":
+            return Question("reason", fields, {grade: [grade] for grade in vote}, vote, context)
+        # What would harm the mover's case is a strong point against it.
+        vote["strong"] += vote.pop("harmful")
+        return Question("objection", fields, {grade: [grade] for grade in vote}, vote, context)
+
+    def _argument(
+        self, text: str, by: Party, answer: Answer | None, passages: Sequence[Passage]
+    ) -> Argument:
+        if answer is None:
+            return Argument(text=text, by=by, grade="repeated", ground=Ground(kind="assumption"))
+        grade = cast(Grade, answer.best)
+        passage = self._library.nearest(text, passages) if grade in ("strong", "untrue") else None
+        if passage and self._library.holds(passage.ground):
+            ground = passage.ground
+        elif by == "model" or grade in ("weak", "untrue"):
+            ground = Ground(kind="model knowledge")
+        else:
+            ground = Ground(kind="assumption")  # a player's word about the wider world
+        confidence = round(answer.confidence, 3)
+        return Argument(text=text, by=by, grade=grade, ground=ground, confidence=confidence)

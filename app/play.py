@@ -1,0 +1,138 @@
+"""`ssa-wargame play`."""
+
+import secrets
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..envs import InputError, Scenario, Side, load_game, load_scenario
+from ..envs.files import home
+from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
+from .terminal import console
+
+if TYPE_CHECKING:
+    from ..exercise import Exercise, History
+
+DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "doctrine"}
+
+
+class Umpire(StrEnum):
+    HUMAN = "human"
+    NONE = "none"
+
+
+def play(
+    scenario: Annotated[
+        str | None, typer.Option(help="A name or a file.", show_default="capstone")
+    ] = None,
+    blue: Annotated[
+        str | None, typer.Option(help="human, or a policy.", show_default=DEFAULT_SEATS[Side.BLUE])
+    ] = None,
+    red: Annotated[
+        str | None, typer.Option(help="human, or a policy.", show_default=DEFAULT_SEATS[Side.RED])
+    ] = None,
+    umpire: Annotated[
+        Umpire | None, typer.Option(help="Who reviews rulings.", show_default="none")
+    ] = None,
+    umpire_name: Annotated[str | None, typer.Option(help="For the record.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Fixes the dice.", show_default="random, and hidden")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(help="Where the game is kept. An existing record is resumed.")
+    ] = None,
+    warm: Annotated[
+        bool, typer.Option("--warm", help="Load the model now, not at the first move in English.")
+    ] = False,
+    backend: BackendOption = None,
+    model: ModelOption = None,
+    host: HostOption = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Play a game in the terminal. Piped input is one move a line."""
+    from ..exercise import Exercise, read_record, replay
+
+    chosen = chosen_settings(settings, backend, model, host)
+    given = {side: spec for side, spec in zip(Side, (blue, red), strict=True) if spec}
+    path = record or (
+        home() / "records" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
+    )
+    earlier = replay(path) if path.exists() and read_record(path).entries else None
+    if earlier:
+        _check_resumable(path, earlier, scenario, seed, given)
+    rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
+    seats = (earlier.seats if earlier else DEFAULT_SEATS) | given
+    policies = _policies(rules, seats)
+    umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
+    with (
+        Exercise.resume(path, chosen)
+        if earlier
+        else Exercise.start(path, rules, seats, umpired, seed, chosen)
+    ) as exercise:
+        if not exercise.history.state.over:
+            exercise.reseat(seats, umpired)
+        _sit(exercise, policies, umpire_name, warm, resumed=earlier is not None)
+
+
+def _check_resumable(
+    path: Path, earlier: "History", scenario: str | None, seed: int | None, given: dict[Side, str]
+) -> None:
+    from ..agents.specs import FACTORY
+
+    advice = "Leave that option out to resume it, or give another --record for a new game."
+    if scenario and load_scenario(scenario).digest != earlier.scenario.digest:
+        raise InputError(f"{path} holds a game of another scenario. {advice}")
+    if seed not in (None, earlier.seed):
+        raise InputError(f"{path} holds a game with another seed. {advice}")
+    for side, spec in earlier.seats.items():
+        if side not in given and FACTORY.fullmatch(spec):
+            raise InputError(
+                f"{path} seats the code {spec}, which a record may not run by itself. "
+                f"If you trust it, add --{side.key} {spec}"
+            )
+
+
+def _policies(scenario: Scenario, seats: dict[Side, str]) -> dict[Side, Any]:
+    from ..agents import load_policy
+    from ..exercise import HUMAN
+
+    game = load_game(scenario)
+    loaded = {spec: load_policy(spec, game) for spec in set(seats.values()) - {HUMAN}}
+    return {side: loaded[spec] for side, spec in seats.items() if spec != HUMAN}
+
+
+def _sit(
+    exercise: "Exercise", policies: dict[Side, Any], umpire: str | None, warm: bool, resumed: bool
+) -> None:
+    from ..adjudicator import ModelError
+    from .board import revelation, rulings
+    from .keyboard import say
+    from .sitting import Sitting
+
+    history, sitting = exercise.history, Sitting(exercise, policies, umpire)
+    seats = ", ".join(f"{side.label}: {history.seats[side]}" for side in Side)
+    say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
+    say(f"Record: {exercise.path}")
+    if resumed and len(policies) == 1 and not (sitting.keyboard.shared or history.state.over):
+        for ruling in rulings(history, next(iter(policies)).opponent):
+            console.print(ruling)
+    try:
+        if warm:
+            try:
+                sitting.warm_up()
+            except ModelError as error:
+                say(f"{error}\nStandard orders still work.", style="yellow")
+        sitting.run()
+    except (EOFError, KeyboardInterrupt) as stop:
+        sitting.keyboard.wipe()
+        say(f'The game is saved. Resume it with: ssa-wargame play --record "{exercise.path}"')
+        raise typer.Exit(130 if isinstance(stop, KeyboardInterrupt) else 0) from None
+    except BaseException:
+        sitting.keyboard.wipe()
+        raise
+    console.rule("Review")
+    console.print(revelation(history))
+    say(f"Record: {exercise.path}", f"Its last hash: {history.last_hash}")

@@ -1,0 +1,113 @@
+"""The umpire's seat in the terminal."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from ..adjudicator import Decision
+from ..adjudicator.explain import proposal_lines, ruling_lines
+from ..envs import IllegalMoveError, InputError, View
+from ..envs.describe import describe_truth
+from ..envs.files import validate
+from ..exercise import Exercise
+from ..exercise.menu import menu_order
+from ..exercise.narrative import case_lines
+from .board import catalogue, panel
+from .keyboard import Keyboard, say
+from .terminal import console
+
+HELP = """\
+accept: REASON                        let it stand
+change chance 72: REASON              also effect NAME, sentinel K, or order ORDER
+override success: REASON              or shortfall, or refused (the move is not spent)
+Accepting or changing sets a precedent. To set none, add "once" before the colon."""
+
+_PART = re.compile(
+    r"""[\s,]* (?: effect[\s=]+(?P<effect>\w+) | sentinel[\s=-]+(?P<sentinel>\d{1,6})
+    | (?:chance[\s=]+)? (?P<percent>\d{1,3})(?![\d.])\s*%? | (?P<once>once)
+    | (?P<outcome>success|shortfall|refused) | order[\s=]+(?P<order>.+) ) [\s,]*""",
+    re.VERBOSE,
+)
+
+
+def parse_decision(line: str, umpire: str, view: View) -> Decision:
+    head, _, reason = line.partition(":")
+    kind, _, rest = " ".join(head.lower().split()).partition(" ")
+    if kind not in ("accept", "change", "override"):
+        raise InputError("A decision starts with accept, change or override.")
+    fields: dict[str, Any] = {"kind": kind, "umpire": umpire, "reason": reason.strip()}
+    while rest:
+        if not (part := _PART.match(rest)):
+            raise InputError(f"Could not read {rest!r:.60}. Put a colon before the reason.")
+        if part["percent"]:
+            fields["chance"] = int(part["percent"]) / 100
+        elif part["order"]:
+            if not (order := menu_order(view, part["order"])):
+                raise InputError(f"{part['order']!r:.60} is not one of {view.side.label}'s orders.")
+            fields["order"] = order
+        else:
+            fields[str(part.lastgroup)] = bool(part["once"]) or part[str(part.lastgroup)]
+        rest = rest[part.end() :]
+    return validate(Decision, fields, "The decision")
+
+
+class UmpireSeat:
+    def __init__(self, exercise: Exercise, keyboard: Keyboard, name: str | None) -> None:
+        self._exercise, self._keyboard, self._name = exercise, keyboard, name
+
+    def gate(self) -> Decision:
+        history = self._exercise.history
+        case, view = history.case, history.mover_view()
+        assert case
+        lines = [f'{view.side.label} said: "{case.text}"']
+        if case.ruling and case.proposal:
+            lines += proposal_lines(view, case.proposal)[: len(case.proposal.screening.flagged)]
+            lines += ruling_lines(view.scenario, case.ruling)
+            lines += [f"Held. {hold}" for hold in case.ruling.holds]
+        else:
+            lines.append("There is no draft. Use change to name an order or an effect.")
+        return self._decide(lines, view, self._exercise.decide, show_effects=not case.ruling)
+
+    def review(self) -> Decision:
+        history = self._exercise.history
+        challenge = history.open_challenge
+        assert challenge
+        played = challenge.played
+        lines = [
+            *case_lines(history.scenario, played),
+            f'{played.side.label} challenges it: "{challenge.text}"',
+            "Accepting upholds the ruling. Anything else replays it with the same die, and takes "
+            f"back the {len(history.moves) - challenge.index - 1} move(s) made since.",
+        ]
+        view = history.engine.view(played.before, played.side)
+        return self._decide(lines, view, self._exercise.review)
+
+    def _decide(
+        self,
+        lines: list[str],
+        view: View,
+        enter: Callable[[Decision], object],
+        show_effects: bool = False,
+    ) -> Decision:
+        history, keyboard = self._exercise.history, self._keyboard
+        keyboard.hand_to("the umpire")
+        if keyboard.interactive:
+            console.print(panel([describe_truth(history.engine, history.state)], "The truth"))
+        console.print(panel(lines, "For the umpire"))
+        if show_effects:
+            console.print(catalogue(view))
+        say(HELP, style="dim")
+        while not self._name:
+            if not keyboard.interactive:
+                raise InputError("A ruling waits for the umpire. Give --umpire-name, and resume.")
+            self._name = keyboard.ask("Your name, for the record: ")[:100]
+        while True:
+            line = keyboard.ask("umpire> ")
+            try:
+                if line:
+                    enter(decision := parse_decision(line, self._name, view))
+                    return decision
+            except (InputError, IllegalMoveError) as error:
+                if not keyboard.interactive:  # the next line is a move, and not another try
+                    raise InputError(f"A ruling waits for the umpire. {error}") from None
+                say(str(error), style="yellow")

@@ -1,0 +1,309 @@
+"""A game with seats. Every step goes into the record before its result is returned."""
+
+import secrets
+from collections.abc import Mapping
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, Self
+
+from ..adjudicator import (
+    Adjudicator,
+    Decision,
+    ModelError,
+    Precedent,
+    Precedents,
+    Proposal,
+    Ruling,
+    Settings,
+)
+from ..adjudicator.backends.interface import Announce
+from ..adjudicator.gate import decided_move
+from ..adjudicator.panel import Call
+from ..adjudicator.rulings import STEPS, stepped
+from ..envs import (
+    Attempt,
+    IllegalMoveError,
+    InputError,
+    Order,
+    Scenario,
+    Side,
+    dice,
+    load_engine,
+    load_game,
+)
+from ..envs.hybrid import check_length
+from .history import Case, History, Played, move_json, replay, result_json
+from .pinning import check_same_model, model_json, pinned
+from .record import RecordWriter
+
+
+class Exercise:
+    """One game and its record.
+
+    A move is `order`, `play_policy`, or words: `propose`, `confirm`, then for an exception
+    `counter`, `weigh` and `decide`, and last `roll`. `history.case.stage` says what comes next,
+    also after a crash.
+    """
+
+    def __init__(self, writer: RecordWriter, history: History, settings: Settings) -> None:
+        self.history, self.settings, self.path = history, settings, writer.path
+        self.game = load_game(history.scenario)
+        self._writer = writer
+        self._adjudicator: Adjudicator | None = None
+
+    @classmethod
+    def start(
+        cls,
+        path: Path,
+        scenario: Scenario,
+        seats: Mapping[Side, str],
+        umpire: bool = False,
+        seed: int | None = None,
+        settings: Settings = Settings(),  # noqa: B008 (it is immutable)
+    ) -> Self:
+        writer = RecordWriter(path)
+        if writer.contents.entries:
+            writer.close()
+            raise InputError(f"{path} already holds a game.")
+        seed = secrets.randbits(53) if seed is None else seed  # 53 bits survive any JSON reader
+        engine = load_engine(scenario)
+        state, rolls = dice.settle(engine, engine.opening(), seed)
+        entry = writer.append(
+            "start",
+            game=secrets.token_hex(4),
+            release=version("ssa-wargame"),
+            seed=seed,
+            seats={side.key: seats[side] for side in Side},
+            umpire=umpire,
+            scenario=scenario.model_dump(mode="json"),
+            result=result_json(engine.opening(), rolls, state),
+        )
+        return cls(writer, History(entry), settings)
+
+    @classmethod
+    def resume(cls, path: Path, settings: Settings = Settings()) -> Self:  # noqa: B008
+        writer = RecordWriter(path)
+        try:
+            return cls(writer, replay(path, writer.contents), settings)
+        except BaseException:
+            writer.close()
+            raise
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._writer.close()
+
+    def reseat(self, seats: Mapping[Side, str], umpire: bool) -> None:
+        if (dict(seats), umpire) != (self.history.seats, self.history.has_umpire):
+            self._note("seats", seats={side.key: seats[side] for side in Side}, umpire=umpire)
+
+    # The model
+
+    @property
+    def has_model(self) -> bool:
+        return self._adjudicator is not None
+
+    def open_model(self, announce: Announce = print) -> Adjudicator:
+        """Load the model, unless that is done. A game that has used one gets the same again."""
+        if self._adjudicator is None:
+            settings = pinned(self.settings, self.history.model)
+            self.use(Adjudicator.open(self.history.scenario, settings, announce))
+        assert self._adjudicator
+        return self._adjudicator
+
+    def use(self, adjudicator: Adjudicator) -> None:
+        """Use an adjudicator that is already open, such as one shared among games."""
+        check_same_model(self.history.model, adjudicator.backend.identity)
+        described = model_json(adjudicator)
+        if any((self.history.model or {}).get(key) != value for key, value in described.items()):
+            self._note("model", **described)
+        self._adjudicator, self.settings = adjudicator, adjudicator.settings
+
+    # Standard orders
+
+    def order(self, order: Order) -> Played:
+        if refusal := self.history.mover_view().refusal(order):
+            raise IllegalMoveError(refusal)
+        self._check_free()
+        if self.history.case:
+            self.drop("a standard order was given instead")
+        return self._move(order)
+
+    def play_policy(self, policy: Any) -> Played:
+        """Let an OpenSpiel policy move, with the game's own dice."""
+        view = self.history.mover_view()
+        chances = policy.action_probabilities(self.game.wrap(self.history.state))
+        value = dice.uniform(self.history.seed, view.turn, view.side, f"policy {view.slot}")
+        action = dice.pick(sorted(chances.items()), value)
+        if action not in self.history.engine.legal_actions(self.history.state.position):
+            raise InputError(f"{view.side.label}'s policy chose an illegal action.")
+        return self.order(view.orders[action])
+
+    # Words
+
+    def propose(self, text: str) -> Proposal:
+        check_length(text)
+        self._check_free()
+        view = self.history.mover_view()
+        self._note("text", text=text)
+        proposal = self.open_model().propose(view, text, self._log)
+        self._note(
+            "proposal",
+            screened=proposal.screening.action,
+            proposal=proposal.model_dump(mode="json"),
+        )
+        return proposal
+
+    def confirm(self, open: bool = False) -> None:
+        """Commit to the reading. With `open`, a secret exception is declared to the opponent."""
+        self._case("confirm")
+        self._note("confirmed", open=open)
+
+    def drop(self, reason: str) -> None:
+        """Give up the case in hand. The move is not spent."""
+        self._note("dropped", reason=reason)
+
+    def counter(self, text: str) -> None:
+        """The opponent's reply to an open exception."""
+        check_length(text)
+        proposal = self._case("argue").proposal
+        if not (proposal and proposal.plan and proposal.plan.open):
+            raise IllegalMoveError("There is no open exception to argue against.")
+        self._note("counter", side=self.history.mover_view().side.opponent, text=text)
+
+    def weigh(self) -> Ruling:
+        case = self._case("argue")
+        assert case.proposal
+        try:
+            view = self.history.mover_view()
+            ruling = self.open_model().weigh(view, case.proposal, case.counter, self._log)
+        except ModelError as error:
+            self.drop(str(error))
+            raise
+        self._note("ruling", percent=ruling.percent, ruling=ruling.model_dump(mode="json"))
+        return ruling
+
+    def refer(self, text: str) -> None:
+        """Ask the umpire to rule on a text by hand, with no model."""
+        check_length(text)
+        self._check_free()
+        if not self.history.has_umpire:
+            raise IllegalMoveError(
+                "This game has no umpire. To add one, resume with --umpire human."
+            )
+        self._note("referral", text=text)
+
+    # The gate
+
+    @property
+    def waits_for_umpire(self) -> bool:
+        case = self.history.case
+        if case is None or case.stage != "gate" or not self.history.has_umpire:
+            return False
+        return case.ruling is None or bool(case.ruling.holds)
+
+    def decide(self, decision: Decision | None = None) -> Decision:
+        """Pass the gate. With no decision given, this fails if the ruling waits for the umpire."""
+        case = self._case("gate")
+        if decision is None or not decision.by_umpire:
+            if self.waits_for_umpire or case.ruling is None:
+                missing = " ".join(case.ruling.holds) if case.ruling else "It was referred."
+                raise IllegalMoveError(f"This ruling waits for the umpire. {missing}")
+            decision = Decision(kind="unreviewed" if case.ruling.holds else "precedent")
+        move = decided_move(self.history.mover_view(), case.drafted, decision)
+        self._keep_precedent(case, decision, move, self.history.state.position.turn)
+        self._note("decision", decision=decision.model_dump(mode="json", exclude_defaults=True))
+        return decision
+
+    def roll(self) -> Played:
+        self._case("roll")
+        return self._move(self.history.due_move())
+
+    def challenge(self, side: Side, text: str) -> None:
+        """Contest the side's latest ruling. With no umpire it is only noted for the review."""
+        check_length(text)
+        self._check_free()
+        ruled = [
+            number
+            for number, played in enumerate(self.history.moves, start=1)
+            if played.side is side and played.case and played.case.decision
+        ]
+        if not ruled:
+            raise IllegalMoveError(f"{side.label} has had no ruling to challenge.")
+        self._note("challenge", side=side, move=ruled[-1], text=text)
+        if not self.history.has_umpire:
+            self._note("review", side=side, decision={"kind": "unreviewed"})
+
+    def review(self, decision: Decision) -> None:
+        """Uphold a challenged ruling with `accept`, or correct it and play on from there."""
+        challenge = self.history.open_challenge
+        if challenge is None or not decision.by_umpire:
+            raise IllegalMoveError("An umpire reviews a ruling once a player has challenged it.")
+        played, fields = challenge.played, {}
+        if decision.kind != "accept":
+            if move := self.history.corrected_move(played, decision):
+                result = result_json(played.before, *self.history.outcome(played.before, move))
+                fields = {"move": move_json(move), "result": result}
+            assert played.case
+            self._keep_precedent(played.case, decision, move, played.before.position.turn)
+        dumped = decision.model_dump(mode="json", exclude_defaults=True)
+        self._note("review", side=played.side, decision=dumped, **fields)
+
+    def _keep_precedent(
+        self, case: Case, decision: Decision, move: Order | Attempt | None, turn: int
+    ) -> None:
+        """An umpire's ruling binds from now on. An unreviewed one is kept for them to approve."""
+        ruling = case.ruling
+        if not ruling or not isinstance(move, Attempt) or decision.once or decision.outcome:
+            return
+        if ruling.plan.ground.kind == "precedent" and decision.kind != "change":
+            return
+        rate = ruling.plan.base_rate
+        if move.effect != ruling.plan.effect and decision.chance is None:
+            rate = self.history.scenario.effects[move.effect].base_rate
+        elif move.chance != ruling.attempt.chance:
+            nearest = min(STEPS, key=lambda step: abs(step - 100 * move.chance))
+            rate = stepped(nearest, -ruling.points)
+        precedent = Precedent(
+            side=self.history.scenario.effects[move.effect].side,
+            situation=ruling.summary,
+            effect=move.effect,
+            base_rate=rate,
+            rationale=decision.reason,
+            first_turn=turn,
+            game=self.history.game_id,
+            status="approved" if decision.by_umpire else "proposed",
+            approver=decision.umpire or None,
+        )
+        Precedents(self.settings.precedents_file).add(precedent)
+
+    # The record
+
+    def _case(self, stage: str) -> Case:
+        case = self.history.case
+        if case is None or case.stage != stage:
+            raise IllegalMoveError(f"No move is waiting at the stage {stage!r}.")
+        return case
+
+    def _check_free(self) -> None:
+        """A confirmed exception cannot be taken back once its chance or a reply is known."""
+        case = self.history.case
+        if self.history.open_challenge or (case and case.stage != "confirm"):
+            raise IllegalMoveError("A ruling is in hand, and must be finished first.")
+
+    def _move(self, move: Order | Attempt) -> Played:
+        state = self.history.state
+        result = result_json(state, *self.history.outcome(state, move))
+        self._note("move", move=move_json(move), result=result)
+        return self.history.moves[-1]
+
+    def _log(self, call: Call) -> None:
+        self._note("call", **call.model_dump(mode="json"))
+
+    def _note(self, kind: str, side: Side | None = None, **fields: Any) -> None:
+        state = self.history.state
+        side = state.mover if side is None else side
+        where = {"turn": state.position.turn, "side": None if side is None else side.key}
+        self.history.add(self._writer.append(kind, **where, **fields))

@@ -1,0 +1,258 @@
+"""What a record's entries add up to. Live play, resuming, replay and `verify` all use this."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from ..adjudicator import Decision, Proposal, Ruling
+from ..adjudicator.gate import decided_move
+from ..envs import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
+from ..envs.aec import side_named
+from .record import Contents, Entry, RecordError, read_record
+
+HUMAN = "human"
+Stage = Literal["confirm", "argue", "gate", "roll"]
+
+
+@dataclass(frozen=True)
+class Case:
+    """A move in words, on its way from the text to the roll."""
+
+    text: str
+    stage: Stage
+    proposal: Proposal | None = None  # None: the umpire rules by hand
+    counter: str | None = None
+    ruling: Ruling | None = None
+    decision: Decision | None = None
+
+    @property
+    def drafted(self) -> Attempt | None:
+        return self.ruling and self.ruling.attempt
+
+
+@dataclass(frozen=True)
+class Played:
+    """One side's move, with the dice that followed it."""
+
+    side: Side
+    before: State
+    move: Order | Attempt
+    rolls: Sequence[dice.Roll]
+    after: State
+    case: Case | None = None
+
+
+@dataclass(frozen=True)
+class Challenge:
+    index: int  # of the challenged move
+    played: Played
+    text: str
+    decision: Decision | None = None
+
+
+def move_json(move: Order | Attempt) -> dict[str, Any]:
+    return {"order" if isinstance(move, Order) else "exception": move._asdict()}
+
+
+def _move_from(data: dict[str, Any]) -> Order | Attempt:
+    if "order" in data:
+        return TypeAdapter(Order).validate_python(data["order"])
+    return TypeAdapter(Attempt).validate_python(data["exception"])
+
+
+def facts(state: State) -> dict[str, Any]:
+    """The state as the record shows it."""
+    position = state.position
+    return {
+        "turn": position.turn,
+        "isr": position.blue.isr,
+        "burns": position.blue.burns,
+        "fuel": position.red.fuel,
+        "target": position.red.target,
+        "places": [str(place) for place in position.red.places],
+        "conditions": [[c.change.kind, c.sentinel, c.last_turn] for c in position.conditions],
+        "score": round(state.score, 9) + 0.0,
+        "over": state.over,
+    }
+
+
+def result_json(before: State, rolls: Sequence[dice.Roll], after: State) -> dict[str, Any]:
+    old, new = facts(before), facts(after)
+    return {
+        "rolls": [roll._asdict() for roll in rolls],
+        "change": {key: [old[key], new[key]] for key in new if old[key] != new[key]},
+        "seen": {
+            side.key: [str(event) for event in after.logs[side][len(before.logs[side]) :]]
+            for side in Side
+        },
+    }
+
+
+class History:
+    """A game, folded from its entries. An entry that the rules or dice deny raises ValueError."""
+
+    def __init__(self, start: Entry) -> None:
+        self.game_id = str(start["game"])
+        self.started = str(start["time"])
+        self.seed = int(start["seed"])
+        self.scenario = Scenario.model_validate(start["scenario"])
+        self.engine = load_engine(self.scenario)
+        self.state, rolls = dice.settle(self.engine, self.engine.opening(), self.seed)
+        _check(start["result"], result_json(self.engine.opening(), rolls, self.state))
+        self.moves: list[Played] = []
+        self.case: Case | None = None
+        self.challenges: list[Challenge] = []
+        self.seatings: list[dict[Side, str]] = []
+        self.model: Entry | None = None
+        self.last_hash = str(start["hash"])
+        self._text = ""
+        self._on_seats(start)
+
+    @property
+    def seats(self) -> dict[Side, str]:
+        return self.seatings[-1]
+
+    @property
+    def open_challenge(self) -> Challenge | None:
+        return next((c for c in self.challenges[-1:] if c.decision is None), None)
+
+    def view(self, side: Side) -> View:
+        return self.engine.view(self.state, side)
+
+    def mover_view(self) -> View:
+        if self.state.mover is None:
+            raise InputError("The game is over.")
+        return self.view(self.state.mover)
+
+    def outcome(self, before: State, move: Order | Attempt) -> tuple[list[dice.Roll], State]:
+        """The dice and the state that follow a move. This changes nothing."""
+        after, rolls = dice.settle(self.engine, self.engine.apply(before, move), self.seed)
+        return rolls, after
+
+    def corrected_move(self, played: Played, decision: Decision) -> Order | Attempt | None:
+        drafted = played.move if isinstance(played.move, Attempt) else None
+        return decided_move(self.engine.view(played.before, played.side), drafted, decision)
+
+    def add(self, entry: Entry) -> None:
+        handler = getattr(self, f"_on_{entry['type']}", None)
+        if handler is None:
+            raise ValueError(f"an unknown type of entry, {entry['type']!r}")
+        handler(entry)
+        self.last_hash = entry["hash"]
+
+    def _on_seats(self, entry: Entry) -> None:
+        self.seatings.append({side: str(entry["seats"][side.key]) for side in Side})
+        self.has_umpire = bool(entry["umpire"])
+
+    def _on_model(self, entry: Entry) -> None:
+        self.model = entry
+
+    def _on_call(self, entry: Entry) -> None:
+        if self.model is None:
+            raise ValueError("a call to a model that the record does not name")
+
+    def _on_text(self, entry: Entry) -> None:
+        self._text, self.case = str(entry["text"]), None
+
+    def _on_proposal(self, entry: Entry) -> None:
+        proposal = Proposal.model_validate(entry["proposal"])
+        self.case = (
+            Case(self._text, "confirm", proposal) if proposal.order or proposal.plan else None
+        )
+
+    def _on_confirmed(self, entry: Entry) -> None:
+        case = self._case_at("confirm")
+        assert case.proposal
+        proposal = case.proposal.opened() if entry["open"] else case.proposal
+        self.case = replace(case, stage="argue" if proposal.plan else "roll", proposal=proposal)
+
+    def _on_counter(self, entry: Entry) -> None:
+        self.case = replace(self._case_at("argue"), counter=str(entry["text"]))
+
+    def _on_ruling(self, entry: Entry) -> None:
+        ruling = Ruling.model_validate(entry["ruling"])
+        _check(entry["percent"], ruling.percent)
+        self.case = replace(self._case_at("argue"), stage="gate", ruling=ruling)
+
+    def _on_referral(self, entry: Entry) -> None:
+        self.case = Case(str(entry["text"]), "gate")
+
+    def _on_decision(self, entry: Entry) -> None:
+        case, decision = self._case_at("gate"), Decision.model_validate(entry["decision"])
+        move = decided_move(self.mover_view(), case.drafted, decision)
+        self.case = replace(case, stage="roll", decision=decision) if move else None
+
+    def _on_dropped(self, entry: Entry) -> None:
+        self.case = None
+
+    def due_move(self) -> Order | Attempt:
+        """The move that the case in hand has come to."""
+        case = self._case_at("roll")
+        if case.decision:
+            move = decided_move(self.mover_view(), case.drafted, case.decision)
+        else:
+            move = case.proposal and case.proposal.order
+        assert move
+        return move
+
+    def _on_move(self, entry: Entry) -> None:
+        move = _move_from(entry["move"])
+        if self.case or isinstance(move, Attempt):
+            _check(move, self.due_move())
+        self._play(move, self.case, entry)
+
+    def _on_challenge(self, entry: Entry) -> None:
+        index = int(entry["move"]) - 1
+        _check(side_named(entry["side"]), self.moves[index].side)
+        self.challenges.append(Challenge(index, self.moves[index], str(entry["text"])))
+
+    def _on_review(self, entry: Entry) -> None:
+        """A correction takes the game back to the challenged move. Its dice stay the same."""
+        challenge, decision = self.open_challenge, Decision.model_validate(entry["decision"])
+        if challenge is None:
+            raise ValueError("a review with no challenge")
+        self.challenges[-1] = replace(challenge, decision=decision)
+        if decision.kind in ("change", "override"):
+            played = challenge.played
+            assert played.case
+            self.state, self.case = played.before, None
+            del self.moves[challenge.index :]
+            if move := self.corrected_move(played, decision):
+                self._play(move, replace(played.case, decision=decision), entry)
+
+    def _play(self, move: Order | Attempt, case: Case | None, entry: Entry) -> None:
+        side = self.mover_view().side
+        rolls, after = self.outcome(self.state, move)
+        _check(entry["result"], result_json(self.state, rolls, after))
+        self.moves.append(Played(side, self.state, move, rolls, after, case))
+        self.state, self.case = after, None
+
+    def _case_at(self, stage: Stage) -> Case:
+        if self.case is None or self.case.stage != stage:
+            raise ValueError(f"no move is waiting at the stage {stage!r}")
+        return self.case
+
+
+def _check(recorded: object, derived: object) -> None:
+    if recorded != derived:
+        raise ValueError(f"the record has {recorded}, but the rules and dice give {derived}")
+
+
+def replay(path: Path, contents: Contents | None = None) -> History:
+    """Play a record through the rules again. No model is needed."""
+    contents = contents or read_record(path)
+    history = None
+    for entry, line in zip(contents.entries, contents.lines, strict=True):
+        try:
+            if history is None:
+                history = History(entry)
+            else:
+                history.add(entry)
+        except (ValueError, LookupError, TypeError, AssertionError) as error:
+            raise RecordError(path, line, f"does not replay: {error!s:.400}") from None
+    if history is None:
+        raise RecordError(path, 1, "the record is empty.")
+    return history

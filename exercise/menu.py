@@ -1,0 +1,40 @@
+"""Standard orders typed as the menu shows them. These need no model."""
+
+import re
+
+from ..adjudicator.propose import order_refusal
+from ..adjudicator.text import clean
+from ..envs import IllegalMoveError, Order, View
+
+_TYPED = re.compile(
+    r"(?P<kind>[a-z]+)(?:\s*(?:sentinel)?[\s-]*(?P<number>\d{1,6}))?(?P<ecm>[\s+,]+(?:with )?ecm)?"
+)
+
+
+def menu_order(view: View, line: str) -> Order | None:
+    """The order in `optical 2`, `close ecm` or an action number; None for any other text.
+
+    Raises IllegalMoveError, with the reason, if it is an order that cannot be given now.
+    """
+    text = clean(line).lower().rstrip(".!")
+    number = None
+    if re.fullmatch(r"-?\d{1,6}", text):
+        if not 0 <= int(text) < len(view.orders):
+            raise IllegalMoveError(f"The orders are numbered 0 to {len(view.orders) - 1}.")
+        order = view.orders[int(text)]
+    else:
+        typed = _TYPED.fullmatch(text)
+        kinds = [order for order in view.orders if typed and order.kind == typed["kind"]]
+        if not typed or not kinds:
+            return None
+        order, number = kinds[0], int(typed["number"]) if typed["number"] else None
+        if number is not None and number not in view.scenario.sentinels:
+            raise IllegalMoveError(f"There is no SENTINEL-{number}.")
+        if order.sentinel and number is None:
+            raise IllegalMoveError(f"Say which SENTINEL, as in '{order}'.")
+        if number and not order.sentinel and order.kind != "close":
+            return None
+        order = Order(order.kind, order.sentinel and number, bool(typed["ecm"]))
+    if refusal := order_refusal(view, order, number):
+        raise IllegalMoveError(refusal)
+    return order
