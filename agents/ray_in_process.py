@@ -30,6 +30,7 @@ def ray_in_process() -> Iterator[None]:
     ):
         # RLlib warns of its own deprecated calls, which a user can do nothing about.
         warnings.simplefilter("ignore", DeprecationWarning)
+        warnings.filterwarnings("ignore", ".*Overriding environment rllib")
         logger = logging.getLogger("ray")
         rllib = logger.getChild("rllib")
         levels = logger.level, rllib.level

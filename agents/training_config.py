@@ -26,13 +26,13 @@ class TrainingConfig(Section):
     scenario: str
     seed: int = Field(0, strict=True, ge=0, lt=2**31)
     iterations: Positive = 100
-    batch_size: int = Field(2048, strict=True, ge=16, le=1_000_000)  # decisions, both sides'
+    batch_size: int = Field(1024, strict=True, ge=16, le=1_000_000)  # decisions, both sides'
     minibatch_size: Positive = 256
     epochs: Positive = 4
     parallel_games: int = Field(32, strict=True, ge=1, le=1024)
     hidden_layers: tuple[Width, ...] = Field((64, 64), max_length=8)
-    learning_rate: Schedule = Schedule(start=0.002, end=0.0001)
-    entropy: Schedule = Schedule(start=0.2, end=0.05)
+    learning_rate: Schedule = Schedule(start=0.003, end=0.0001)
+    entropy: Schedule = Schedule(start=0.4, end=0.1)
     clip: float = Field(0.2, strict=True, gt=0, le=1)
     gae_lambda: Rate = 0.95
 

@@ -5,14 +5,14 @@ scenario: drill # a name, or a path from this file's folder
 seed: 0
 
 iterations: 100
-batch_size: 2048 # decisions played in an iteration, by both sides together
+batch_size: 1024 # decisions played in an iteration, by both sides together
 minibatch_size: 256
 epochs: 4
 parallel_games: 32
 hidden_layers: [64, 64]
 
-learning_rate: {start: 0.002, end: 0.0001}
-# With little entropy, self-play circles between predictable policies.
-entropy: {start: 0.2, end: 0.05}
+learning_rate: {start: 0.003, end: 0.0001}
+# With less entropy one side soon becomes predictable, and stays so.
+entropy: {start: 0.4, end: 0.1}
 clip: 0.2
 gae_lambda: 0.95

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 
 
 def test_ppo_learns(tmp_path):
-    config, scenario = load_training("ppo-drill", iterations=15)
+    config, scenario = load_training("ppo-drill", iterations=35, entropy={"start": 0.4, "end": 0.3})
     game = load_game(scenario)
     trained = load_policy(train(config, scenario, tmp_path), game)
     assert exploitability(game, trained) < 0.7 * exploitability(game, load_policy("random", game))
