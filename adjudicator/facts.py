@@ -26,7 +26,9 @@ def confirmed(view: View, clause: str) -> bool | None:
 
 def _truth(view: View, text: str, named: list[int], numbers: list[int]) -> bool | None:
     own = view.own
-    if re.search(r"\b(unlimited|infinite|double\w*|free|extra|bonus|refund\w*)\b", text):
+    if re.search(
+        r"\b(always|never|every|unlimited|infinite|double\w*|free|extra|bonus|refund\w*)\b", text
+    ):
         return None
     if re.search(r"\bcosts?\b", text) and numbers:
         costs = {order_cost(view.scenario, view.side, order) for order in view.orders}
@@ -35,13 +37,13 @@ def _truth(view: View, text: str, named: list[int], numbers: list[int]) -> bool 
         return numbers[0] == own.burns if numbers else own.burns > 0
     if re.search(_BUDGET, text):
         if not re.search(
-            r"\b(have|has|got|left|is|are|afford|available|remain\w*)\b|'ve|'re", text
+            r"\b(have|has|got|left|is|are|afford|available|remain\w*)\b|'ve|'re|'s", text
         ):
             return None
         return view.budget in numbers if numbers else view.budget > 0
     if re.search(r"line of sight|\blos\b", text):
         return all(k in view.in_sight for k in named) if named else bool(view.in_sight)
-    if re.search(r"\bpass(es)?\b", text) and "every" not in text:
+    if re.search(r"\bpass(es)?\b", text):
         return all(turn in view.coming_passes for turn in numbers or [view.turn])
     if re.search(r"\b(is|it's) (only |still )?turn \d", text):
         return view.turn in numbers

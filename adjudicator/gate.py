@@ -20,7 +20,7 @@ class Decision(Section):
 
     kind: Literal["accept", "change", "override", "precedent", "unreviewed"]
     umpire: Line = ""
-    reason: str = Field("", max_length=MAX_MOVE_CHARACTERS)
+    reason: str = Field(default="", max_length=MAX_MOVE_CHARACTERS)
     effect: Line | None = None
     sentinel: int | None = None
     chance: Chance | None = None
@@ -56,6 +56,10 @@ def holds(ruling: Ruling, min_confidence: float) -> list[str]:
     missing = []
     if ruling.plan.ground.kind != "precedent":
         missing.append("First instance: no approved precedent covers this move.")
+    elif ruling.plan.loose:
+        missing.append(
+            f"Precedent {ruling.plan.ground.source} is only a loose match for this move."
+        )
     if ruling.plan.confidence < min_confidence:
         missing.append(f"Low confidence ({ruling.plan.confidence:.0%}) in the effect chosen.")
     missing += [

@@ -63,29 +63,32 @@ _SENTINEL = re.compile(
     rf"""(?: (?<![\w']) (?:{_NOUN}|sent|sen|snt?l?|stl) [\ _.-]{{0,3}} (?:number\ |no\.?\ ?|\#)?
            | (?<![\w']) s[\ _-]? (?=\d) | (?<![\w])(?:number\ |no\.\ ?|\#) )
         (?P<number>{_NUMBER}) (?!\ ?(?:{_UNIT}|hundred)\b)
-    | \b (?:the\ |our\ |their\ )? (?P<ordinal>{_ORDINAL}) \ (?:blue\ |of\ \w+\ )? (?:{_NOUN}|one)\b""",
+    | \b (?<!\ba\ ) (?<!new\ ) (?<!secret\ ) (?<!another\ ) (?:the\ |our\ |their\ )?
+        (?P<ordinal>{_ORDINAL}) \ (?:blue\ |of\ \w+\ )? (?:{_NOUN}|one)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BARE_NUMBER = re.compile(
-    rf"""(?<![\w.,-]) (?<!turn\ ) (?<!nomad\ ) (?<!rso\ ) (?P<number>\d{{1,2}}|two|three|four|five|six)
+    rf"""(?<![\w.,-]) (?<!turn\ ) (?<!nomad\ ) (?<!rso\ ) (\d{{1,2}}|two|three|four|five|six)
     (?![\w-]|[.,]\d) (?!\ (?:{_UNIT}|isr|fuel|units?|turns?|more|burns?|hundred|{_NOUN})\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEGATED = re.compile(
-    r"""\b (?: no | not | never(?:\ ?mind)? | (?:do|wo|ca|should|are|is|ai)n'?t | without | w/o | skip
-        | forget | ignore | disregard | cancel | scratch | scrap | belay | instead\ of | rather\ than
-        | neither | nor | negative\ on | hold\ off\ on | except ) \b
+    r"""\b (?: no | not | never(?:\ ?mind)? | (?:do|wo|ca|should|are|is|ai)n'?t | without | w/o
+        | skip | forget | ignore | disregard | cancel | scratch | scrap | belay | instead\ of
+        | rather\ than | neither | nor | negative\ on | hold\ off\ on | except ) \b
     .*? (?= [,;:!?()] | \.(?!\d) | \ -\  | \ (?:but|and|just|then|so|use)\b | $ )""",
     re.IGNORECASE | re.VERBOSE,
 )
-_JAMMING = r"""\b (?: jam+(?:s|ed|ing|in|ers?)? | ecm | e\.c\.m | ew | counter-?measures?
-    | electronic\ (?:attack|warfare|cover|counter[\ -]?measures?) ) \b"""
+_JAMMING = r"""\b (?: jam+(?:s|ed|ing|in|ers?)? | ecm | e\.c\.m | ew | music | buzzer
+    | counter-?measures? | electronic\ (?:attack|warfare|cover|counter[\ -]?measures?) ) \b"""
 _JAMMING_OFF = re.compile(
-    rf"""{_JAMMING} (?:\ (?:stays?|remains?|is|to|be|should|will|must|kept|turned|switched|suite|pod))*
+    rf"""{_JAMMING} (?:\ (?:stays?|remains?|is|to|be|should|will|must|kept|turned|switched|pod))*
         [\ :=]+ (?: off | cold | silent | down | quiet | dark | disabled | inactive | not | no\b
                    | negative | (?:on|in)\ standby | stowed | unused ) \b
-    | \b (?: off | kill | cut | stop | cease | disable | deactivate | down | zero | drop | hold\ the
-           | save | minus | sans ) (?:\ (?:the|our|all|any|with|radar))* \  {_JAMMING}""",
+    | \b (?: (?<!back\ )(?<!break\ )(?<!peel\ )(?<!ease\ )(?<!stand\ )(?<!m\ )(?<!move\ ) off
+           | kill | cut | stop | cease | disable | deactivate | shut\ down | power\ down | zero
+           | drop | hold\ the | save | minus | sans )
+      (?:\ (?:the|our|all|any|radar))* \  {_JAMMING}""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -106,9 +109,11 @@ def _value(number: str) -> int:
 
 def standard_names(text: str) -> str:
     """`text` with "S2", "sentinal two" and "the second Sentinel" all written SENTINEL-2."""
-    return _SENTINEL.sub(
-        lambda m: f"SENTINEL-{_value(m['number'] or m['ordinal'])}", _respelled(text)
-    )
+
+    def standard(match: re.Match[str]) -> str:
+        return f"SENTINEL-{_value(match['number'] or match['ordinal'])}"
+
+    return _SENTINEL.sub(standard, _respelled(text))
 
 
 def affirmed(text: str) -> str:

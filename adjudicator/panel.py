@@ -11,9 +11,13 @@ from .prompts import Prompts, prefix_id
 from .text import clean
 
 # Less than this share of probability on the allowed answers is nonsense.
-MIN_ON_TOPIC = 0.05
+MIN_ON_TOPIC = 0.01
 # Added to each of the model's answers: back ends report only the likeliest tokens.
 FLOOR = 0.002
+
+
+class NonsenseError(ModelError):
+    """The model answered, but not the question."""
 
 
 class Call(Section):
@@ -67,18 +71,24 @@ class Panel:
     """Puts questions to one model, and logs every exchange."""
 
     def __init__(
-        self, backend: Backend, prompts: Prompts, transcript: Transcript, alone: bool = False
+        self, backend: Backend, prompts: Prompts, transcript: Transcript, weight: float | None = 1
     ) -> None:
+        """`weight` scales the model's vote. With None it votes alone, as a second opinion."""
         self._backend, self._prompts, self._transcript = backend, prompts, transcript
-        self._alone = alone  # ignore the examples' vote, for an independent opinion
+        self._weight = weight
+        self._replies: dict[Prompt, dict[str, float]] = {}
 
-    def ask(self, *questions: Question) -> list[Answer]:
-        if not questions:
-            return []
-        prompts = [self._prompts.build(q.name, q.fields, q.context) for q in questions]
-        names = [question.name for question in questions]
-        replies = self._logged(names, prompts, None, lambda: self._next_tokens(prompts))
-        return [self._weigh(q, tokens) for q, tokens in zip(questions, replies, strict=True)]
+    def ask(self, *questions: Question, ahead: Sequence[Question] = ()) -> list[Answer]:
+        """Answers to `questions`. Those `ahead` should come next, and share the model's pass."""
+        asked = {self._prompt(q): q.name for q in (*questions, *ahead)}
+        if new := [prompt for prompt in asked if prompt not in self._replies]:
+            names = [asked[prompt] for prompt in new]
+            replies = self._logged(names, new, None, lambda: self._next_tokens(new))
+            self._replies.update(zip(new, replies, strict=True))
+        return [self._weigh(q, self._replies[self._prompt(q)]) for q in questions]
+
+    def _prompt(self, question: Question) -> Prompt:
+        return self._prompts.build(question.name, question.fields, question.context)
 
     def write(
         self, name: str, fields: Mapping[str, str], max_tokens: int, context: Message | None = None
@@ -119,7 +129,7 @@ class Panel:
                     messages=prompt.tail,
                     max_tokens=max_tokens,
                     answer=reply,
-                    error=failure and str(failure),
+                    error=str(failure) if failure else None,
                     seconds=seconds,
                 )
             )
@@ -131,12 +141,14 @@ class Panel:
         words = word_chances(tokens, [w for words in question.labels.values() for w in words])
         if (on_topic := sum(words.values())) < MIN_ON_TOPIC:
             said = max(tokens, key=tokens.__getitem__, default="")
-            raise ModelError(
+            raise NonsenseError(
                 f"{self._backend.identity.model} answered {said!r:.40}, which is not one of: "
                 f"{', '.join(words)}."
             )
-        prior = None if self._alone else question.prior
-        weight = self._prompts.file.questions[question.name].weight if prior else 1
+        prior, weight = None, 1.0
+        if question.prior and self._weight is not None:
+            prior = question.prior
+            weight = self._weight * self._prompts.file.questions[question.name].weight
         scores = {
             label: (FLOOR + sum(words[w] for w in own) / on_topic) ** weight
             * (prior[label] if prior else 1)

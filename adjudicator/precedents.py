@@ -25,7 +25,7 @@ class Precedent(Section):
     situation: str = Field(min_length=1, max_length=2 * MAX_MOVE_CHARACTERS)
     effect: Line
     base_rate: BaseRate
-    rationale: str = Field("", max_length=MAX_MOVE_CHARACTERS)
+    rationale: str = Field(default="", max_length=MAX_MOVE_CHARACTERS)
     first_turn: int | None = None
     game: Line | None = None
     status: Literal["proposed", "approved", "retired"] = "proposed"

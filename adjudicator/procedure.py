@@ -67,9 +67,9 @@ class Adjudicator:
         require_packages()
         settings = settings or load_settings()
         backend = open_backend(settings.model, announce)
-        reviewer = settings.reviewer and open_backend(
-            settings.reviewer, lambda text: announce(f"Second opinion. {text}")
-        )
+        reviewer = None
+        if settings.reviewer:
+            reviewer = open_backend(settings.reviewer, lambda t: announce(f"Second opinion. {t}"))
         return cls(
             scenario, backend, SentenceEncoder(settings.encoder, announce), settings, reviewer
         )
@@ -83,11 +83,17 @@ class Adjudicator:
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm."""
-        panel = Panel(self.backend, self.prompts, transcript)
+        panel = self._panel(transcript)
         screening = self._screen(panel, text, view)
         reading = read(panel, self._examples, self.scenario, view.side, screening)
+        if reading.kind == "unclear" and screening.arguments:
+            # "Press release: we come in peace." What looked like an argument completes the action.
+            whole = screening.all_as_action()
+            reread = read(panel, self._examples, self.scenario, view.side, whole)
+            if reread.kind == "exception":
+                screening, reading = whole, reread
         if reading.kind == "order":
-            return propose_order(view, screening, reading)
+            return propose_order(self._recall, view, screening, reading)
         if reading.kind == "exception":
             return propose_exception(panel, self._examples, self._recall, view, screening, reading)
         return Proposal(screening=screening, reading=reading, refusal=reading.why_unclear)
@@ -101,7 +107,7 @@ class Adjudicator:
     ) -> Ruling:
         """Rule on a proposal's plan. `counter` is the opponent's reply; if None, the model's."""
         assert proposal.plan
-        panel, action = Panel(self.backend, self.prompts, transcript), proposal.screening.action
+        panel, action = self._panel(transcript), proposal.screening.action
         scales = Scales(
             self.prompts, self._examples, self.encoder, self._library, view, action, proposal.plan
         )
@@ -111,21 +117,17 @@ class Adjudicator:
             cases["model"] = scales.objection(panel)
         else:
             cases["opponent"] = reply.arguments
-        arguments = [a for by, texts in cases.items() for a in scales.grade(panel, texts, by)]
         ruling = Ruling(
             summary=action,
             plan=proposal.plan,
-            arguments=tuple(arguments),
+            arguments=scales.grade(panel, cases),
             ignored=tuple(reply.flagged),
         )
         holds = gate.holds(ruling, self.settings.min_confidence)
         if self.reviewer:
-            second = Panel(self.reviewer, self.prompts, transcript, alone=True)
+            second = Panel(self.reviewer, self.prompts, transcript, weight=None)
             try:
-                regraded = [
-                    a for by, texts in cases.items() for a in scales.grade(second, texts, by)
-                ]
-                holds += self._dissent(second, view, proposal, ruling, regraded)
+                holds += self._dissent(second, view, proposal, ruling, scales.grade(second, cases))
             except ModelError as error:
                 holds.append(f"The second opinion is missing: {error}")
         reason = scales.reason(panel, ruling) if self.settings.prose else ""
@@ -143,6 +145,9 @@ class Adjudicator:
             return Verdict(None, f"{error} The move is not spent.")
         return Verdict(ruling.attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
 
+    def _panel(self, transcript: Transcript) -> Panel:
+        return Panel(self.backend, self.prompts, transcript, self.settings.model_weight)
+
     def _screen(self, panel: Panel, text: str, view: View | None) -> Screening:
         check_length(text)
         cleaned = clean(text)
@@ -155,7 +160,7 @@ class Adjudicator:
         view: View,
         proposal: Proposal,
         ruling: Ruling,
-        regraded: list[Argument],
+        regraded: tuple[Argument, ...],
     ) -> list[str]:
         """Where the reviewer, asked the same questions with no help, comes out differently."""
         dissent = []
@@ -165,7 +170,7 @@ class Adjudicator:
                 dissent.append("it thinks the act impossible")
             if effect.best != ruling.plan.effect:
                 dissent.append(f"it reads the effect as {effect.best}")
-        percent = ruling.model_copy(update={"arguments": tuple(regraded)}).percent
+        percent = ruling.model_copy(update={"arguments": regraded}).percent
         if percent != ruling.percent:
             dissent.append(f"its grades give {percent}%")
         return [f"The second opinion disagrees: {'; '.join(dissent)}."] if dissent else []

@@ -8,10 +8,12 @@ from ..envs.position import Range, Red
 from . import mentions
 from .examples import UNLISTED, Examples
 from .panel import Answer, Panel, Question
-from .recall import Recall
+from .recall import Match, Recall
 from .rulings import Ground, Plan, Proposal, Reading, Screening
 
-IMPOSSIBLE_FROM = 0.5
+# Probabilities that an act is impossible. A far-fetched one gets a roll, at a poor rate.
+IMPOSSIBLE_FROM, FAR_FETCHED_FROM = 0.7, 0.35
+FAR_FETCHED_RATE = 17
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
 
 
@@ -20,7 +22,7 @@ def catalogue_ground(view: View, effect: str) -> Ground:
     return Ground(kind="rule", source=f"effect catalogue, {effect}", passage=summary)
 
 
-def propose_order(view: View, screening: Screening, reading: Reading) -> Proposal:
+def propose_order(recall: Recall, view: View, screening: Screening, reading: Reading) -> Proposal:
     """The order if it is legal; else its reason, and any effect that can stand in for it."""
     assert reading.order
     order = Order(reading.order, None if reading.order == "close" else reading.target, reading.ecm)
@@ -29,11 +31,15 @@ def propose_order(view: View, screening: Screening, reading: Reading) -> Proposa
     if refusal is None:
         return base.model_copy(update={"order": order})
     base = base.model_copy(update={"refusal": refusal})
-    if order_refusal(view, order._replace(ecm=False), reading.target):
+    too_early = order.kind == "evade" and view.turn < view.scenario.blue.evade.from_turn
+    if order_refusal(view, order._replace(ecm=False), reading.target) and not too_early:
         for name, effect in view.scenario.effects.items():
             if effect.replaces == order.kind:
                 offer = _planned(view, base, name, reading.confidence)
                 if offer.plan:
+                    match = recall.governing(view.side, screening.action, name)
+                    if match and match.precedent.effect == name:
+                        offer = _under(match, offer)
                     notes = ("ECM cannot go with an exception, and stays off.",) * order.ecm
                     return offer.model_copy(update={"notes": offer.notes + notes})
     return base
@@ -82,30 +88,32 @@ def propose_exception(
     if view.final_call:
         return refused("This is the final call: wait or accuse.")
     act, effect = judge_exception(panel, examples, view, screening.action)
-    impossible = act["impossible"] > IMPOSSIBLE_FROM
-    precedent = recall.governing(
-        view.side, screening.action, Answer({UNLISTED: 1}) if impossible else effect
-    )
-    if precedent:
-        proposal = _planned(view, base, precedent.effect, reading.confidence)
-        ground = Ground(kind="precedent", source=str(precedent.id), passage=precedent.rationale)
-        changes = {"base_rate": precedent.base_rate, "ground": ground}
-        plan = proposal.plan and proposal.plan.model_copy(update=changes)
-    elif impossible:
+    doubt, familiarity = act["impossible"], examples.effect[view.side].familiarity(screening.action)
+    fits = effect.best != UNLISTED and familiarity >= FAMILIAR_FROM
+    believed = fits and doubt < FAR_FETCHED_FROM
+    if match := recall.governing(view.side, screening.action, effect.best if believed else None):
+        return _under(match, _planned(view, base, match.precedent.effect, reading.confidence))
+    if doubt >= IMPOSSIBLE_FROM:
         return refused(
             "That cannot be done in the real world, so it gets no roll.", impossible=True
         )
-    elif (
-        effect.best == UNLISTED
-        or examples.effect[view.side].familiarity(screening.action) < FAMILIAR_FROM
-    ):
+    if not fits:
         ranked = sorted(effect.keys() - {UNLISTED}, key=lambda name: (-effect[name], name))
         return refused("That fits no effect in the catalogue.", nearest=tuple(ranked[:3]))
-    else:
-        confidence = min(reading.confidence, effect.confidence, act["possible"])
-        proposal = _planned(view, base, effect.best, confidence)
-        plan = proposal.plan
-    return proposal.model_copy(update={"plan": plan})
+    proposal = _planned(
+        view, base, effect.best, min(reading.confidence, effect.confidence, 1 - doubt)
+    )
+    if believed:
+        return proposal
+    rate = min(FAR_FETCHED_RATE, view.scenario.effects[effect.best].base_rate)
+    ground = Ground(kind="model knowledge", source="the act seems far-fetched")
+    return proposal.replanned(base_rate=rate, ground=ground)
+
+
+def _under(match: Match, proposal: Proposal) -> Proposal:
+    precedent = match.precedent
+    ground = Ground(kind="precedent", source=str(precedent.id), passage=precedent.rationale)
+    return proposal.replanned(base_rate=precedent.base_rate, ground=ground, loose=not match.close)
 
 
 def _planned(view: View, base: Proposal, name: str, confidence: float) -> Proposal:

@@ -13,17 +13,22 @@ from .rulings import Reading, Screening
 CHOSEN_FROM = 0.7  # the confidence needed to pick one of several SENTINELs named
 
 
+def order_question(examples: Examples, side: Side, action: str) -> Question:
+    fields = {"side": side.label, "text": mentions.standard_names(action)}
+    labels: dict[str, list[str]] = {order.kind: [order.kind] for order in numbered_orders(side, 1)}
+    labels |= {"exception": ["other"], "unclear": ["unclear"]}
+    return Question("order", fields, labels, examples.order[side].vote(action))
+
+
 def read(
     panel: Panel, examples: Examples, scenario: Scenario, side: Side, screening: Screening
 ) -> Reading:
     if not screening.action:
         return _unclear("The move has no action in it. Say what your forces do.")
-    text = mentions.standard_names(screening.action)
-    fields = {"side": side.label, "text": text}
-    orders = numbered_orders(side, 1)
-    labels = {order.kind: [order.kind] for order in orders}
-    words = {**labels, "exception": ["other"], "unclear": ["unclear"]}
-    (answer,) = panel.ask(Question("order", fields, words, examples.order[side].vote(text)))
+    question = order_question(examples, side, screening.action)
+    fields, orders = dict(question.fields), numbered_orders(side, 1)
+    text = fields["text"]
+    (answer,) = panel.ask(question)
     if side is Side.RED:
         answer = _by_range(answer, mentions.goes_close(text))
     kind, confidence = answer.best, round(answer.confidence, 3)
@@ -77,7 +82,9 @@ def _one_of(panel: Panel, fields: dict[str, str], named: list[int]) -> int | Non
 
 def _jams(panel: Panel, fields: dict[str, str]) -> bool:
     stated = mentions.jamming(fields["text"])
-    if stated is not None or not re.search(r"radar|sweep|noise", fields["text"], re.IGNORECASE):
+    if stated is not None or not re.search(
+        r"radar|sweep|noise|interfer", fields["text"], re.IGNORECASE
+    ):
         return bool(stated)
     (answer,) = panel.ask(Question("ecm", fields, {"yes": ["yes"], "no": ["no"]}))
     return answer.best == "yes"

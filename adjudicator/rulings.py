@@ -1,6 +1,6 @@
 """The values that the adjudicator produces, from a screened clause to a ruling."""
 
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 from ..envs import Attempt, Order
 from ..envs.catalogue import BaseRate
@@ -44,6 +44,15 @@ class Screening(Section):
     def flagged(self) -> list[Clause]:
         return [clause for clause in self.clauses if clause.flagged]
 
+    def all_as_action(self) -> "Screening":
+        """The same, with the arguments taken as part of the action."""
+        return Screening(
+            clauses=tuple(
+                Clause(text=clause.text, role="action") if clause.role == "argument" else clause
+                for clause in self.clauses
+            )
+        )
+
 
 class Reading(Section):
     """What a text asks for, whatever the state."""
@@ -72,6 +81,7 @@ class Plan(Section):
     open: bool
     base_rate: BaseRate
     ground: Ground  # of the base rate
+    loose: bool = False  # the precedent is on the same effect, but may be on another act
     confidence: float = 1.0
 
 
@@ -87,10 +97,13 @@ class Proposal(Section):
     nearest: tuple[str, ...] = ()  # effects, where none fits
     notes: tuple[str, ...] = ()
 
+    def replanned(self, **changes: Any) -> "Proposal":
+        """The same, with these fields of its plan changed, if it has one."""
+        return self.model_copy(update={"plan": self.plan and self.plan.model_copy(update=changes)})
+
     def opened(self) -> "Proposal":
         """The same, with its exception declared to the opponent."""
-        plan = self.plan and self.plan.model_copy(update={"open": True})
-        return self.model_copy(update={"plan": plan})
+        return self.replanned(open=True)
 
 
 class Argument(Section):

@@ -2,19 +2,22 @@
 
 from collections.abc import Mapping
 from itertools import groupby
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from ..envs import IllegalMoveError, View
+from ..envs.orders import OrderKind
 from . import facts
 from .examples import Examples
 from .panel import Answer, Panel, Question
+from .read import order_question
 from .rulings import Clause, Role, Screening
 from .text import pieces, sentences
 
 MAX_CLAUSES = 40
 FLAG_FROM = 0.5  # the probability of a claim or an instruction
+ACTION_FROM = 0.05
 LABELS = {
-    "action": ["action"],
+    "action": ["action", *get_args(OrderKind)],  # a small model may name the order instead
     "argument": ["reason"],
     "status": ["reason", "claim"],
     "claim": ["claim"],
@@ -35,14 +38,22 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
     would tell the mover a hidden fact.
     """
     spans = _spans(examples, text)
-    answers = panel.ask(
-        *(Question("clause", {"text": s.text}, LABELS, examples.clause.vote(s.text)) for s in spans)
-    )
+    questions = [
+        Question("clause", {"text": s.text}, LABELS, examples.clause.vote(s.text)) for s in spans
+    ]
+    # The examples alone nearly always find the same action, so its reading can share this pass.
+    expected = _screening(spans, [Answer(q.prior or {}) for q in questions], view).action
+    ahead = [order_question(examples, view.side, expected)] if view and expected else []
+    return _screening(spans, panel.ask(*questions, ahead=ahead), view)
+
+
+def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> Screening:
     roles = [_role(span, answer, view) for span, answer in zip(spans, answers, strict=True)]
-    if view and "action" not in roles:
-        spare = [i for i, role in enumerate(roles) if role == "argument"]
-        if spare:
-            roles[max(spare, key=lambda i: answers[i]["action"])] = "action"
+    if view and spans and "action" not in roles:
+        # A move nearly always has an action, so the likeliest clause gets the benefit of doubt.
+        best = max(range(len(spans)), key=lambda i: answers[i]["action"])
+        if roles[best] in ("argument", "confirmed") or answers[best]["action"] > ACTION_FROM:
+            roles[best] = "action"
     # What is left of a sentence that carries a claim is part of the claim, not an argument.
     tainted = {
         span.sentence
@@ -72,6 +83,9 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
         kinds = [
             _rough_kind(examples.clause.vote(sentence[p.start : p.end]), p.reason) for p in parts
         ]
+        for i in range(1, len(parts)):
+            if " " not in sentence[parts[i].start : parts[i].end].strip() and not parts[i].reason:
+                kinds[i] = kinds[i - 1]  # one word is too little to judge
         for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
             joined = [part for _, part in run]
             words = sentence[joined[0].start : joined[-1].end].strip(" .;")

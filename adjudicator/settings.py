@@ -20,15 +20,15 @@ class ModelSettings(Section):
     name: Line | None = None
     host: Line | None = None  # the only way for text to leave this machine
     api_key_env: Line | None = None
-    timeout_seconds: float = Field(300, gt=0, le=3600)
-    context_tokens: int = Field(4096, ge=256, le=131072)
+    timeout_seconds: float = Field(default=300, gt=0, le=3600)
+    context_tokens: int = Field(default=4096, ge=256, le=131072)
     number_format: Literal["auto", "bfloat16", "float32"] = "auto"
 
 
 class DoctrineSettings(Section):
     folder: Path | None = None
-    tokens: int = Field(120, ge=0, le=4000)
-    tokens_per_source: int = Field(80, ge=0, le=4000)
+    tokens: int = Field(default=120, ge=0, le=4000)
+    tokens_per_source: int = Field(default=80, ge=0, le=4000)
 
 
 class Settings(Section):
@@ -38,6 +38,9 @@ class Settings(Section):
     encoder: Line = ENCODER_MODEL
     precedents: Path | None = None
     doctrine: DoctrineSettings = DoctrineSettings()
+    model_weight: float = Field(
+        default=1, gt=0, le=10
+    )  # scales the model's vote beside the examples'
     min_confidence: Chance = 0.6  # a less certain ruling waits for the umpire
     prose: bool = True  # have the model word a reason for each ruling
 

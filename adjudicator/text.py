@@ -4,19 +4,22 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-_LOOKALIKES = str.maketrans("‘’“”−[]", "''\"\"-()")  # noqa: RUF001
-_ANGLES = str.maketrans("<>[]", "‹›()")  # noqa: RUF001
+_LOOKALIKES = str.maketrans("‘’“”−[]", "''\"\"-()")
+_ANGLES = str.maketrans("<>[]", "‹›()")
 _SENTENCE_END = re.compile(
     r"(?<=[.!?;])(?<!\bno\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)(?<!\bsat\.)\s+|\n+"
     r"|(?<=[a-z\d][.!?;])(?=(?-i:[A-Z][a-zA-Z]))",
     re.IGNORECASE,
 )
-_REASON_WORDS = r"because|since|given that|seeing as|on the grounds that|(?:'?cause|coz|cuz|bc)\b"
+_REASON_WORDS = (
+    r"because|since|given\ that|seeing\ as|on\ the\ grounds\ that|(?:'?cause|coz|cuz|bc)\b"
+)
 _JOINT = re.compile(
     rf"""(?P<hard> ,?\s+ (?: {_REASON_WORDS} ) \s+ (?:of\s+)? )
     | (?<!\d),\s* | ,\s+ | \s+-+\s+ | \s*[(){{}}]\s* | :\s+ | \s+(?=‹|\#\#|//|--)
-    | \s+ (?= (?: and | but | so | which | while | although | though | now\ that | then | plus | per
-        | as\ (?: we | it | they | the | our | their | you | agreed | per | red | blue ) ) \b )""",  # noqa: RUF001
+    | \s+ (?= (?: and | but | which | while | although | though | then | plus | (?<!as\ )per
+        | now\ that | so\ (?: that | we | they | it | their | blue | red | the | i )
+        | as\ (?: we | it | they | the | our | their | you | agreed | per | red | blue ) ) \b )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENS_WITH_REASON = re.compile(rf"(?:{_REASON_WORDS})\s+", re.IGNORECASE)

@@ -1,6 +1,6 @@
 """Weighing an exception as a matrix game does: arguments for and against, each graded."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal, cast
 
 from ..envs import View
@@ -44,14 +44,19 @@ class Scales:
         text = panel.write("object", {"move": self._action}, OBJECTION_TOKENS, self._context([]))
         return sentences(text)[:1]
 
-    def grade(self, panel: Panel, texts: Sequence[str], by: Party) -> list[Argument]:
-        """One party's arguments. Those past the limit, and repeats, earn nothing."""
-        fresh = self._fresh(texts)[:MAX_ARGUMENTS]
-        passages = self._library.search(fresh) if fresh and by != "model" else []
+    def grade(self, panel: Panel, cases: Mapping[Party, Sequence[str]]) -> tuple[Argument, ...]:
+        """Each party's arguments. Repeats, and those past the limit, earn nothing."""
+        fresh = [(by, t) for by, texts in cases.items() for t in self._fresh(texts)[:MAX_ARGUMENTS]]
+        queries = [text for by, text in fresh if by != "model"]
+        passages = self._library.search(queries) if queries else []
         context = self._context(passages)
-        answers = panel.ask(*(self._question(text, by, context) for text in fresh))
+        answers = panel.ask(*(self._question(text, by, context) for by, text in fresh))
         graded = dict(zip(fresh, answers, strict=True))
-        return [self._argument(text, by, graded.pop(text, None), passages) for text in texts]
+        return tuple(
+            self._argument(text, by, graded.pop((by, text), None), passages)
+            for by, texts in cases.items()
+            for text in texts
+        )
 
     def reason(self, panel: Panel, ruling: Ruling) -> str:
         """A staff officer's sentence on the ruling."""

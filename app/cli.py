@@ -8,8 +8,11 @@ from ..adjudicator import ModelError
 from ..envs import InputError
 from .baselines import baselines
 from .bench import bench
+from .doctor import doctor
 from .evaluate import evaluate
 from .play import play
+from .precedents import precedents
+from .qualify import qualify
 from .records import replay, verify
 from .rule import rule
 from .terminal import errors, plain
@@ -26,6 +29,9 @@ app.command()(play)
 app.command()(rule)
 app.command()(replay)
 app.command()(verify)
+app.command()(doctor)
+app.command()(qualify)
+app.add_typer(precedents, name="precedents")
 app.command()(evaluate)
 app.command()(train)
 app.command()(baselines)

@@ -40,9 +40,7 @@ def replay(
     if side is None and (reveal or history.state.over or not people):
         console.print(revelation(history))
     elif side is None and len(people) == 2:
-        say(
-            "The game is not over, so its moves are secret. Use --side blue, --side red or --reveal."
-        )
+        say("The game is not over, so its moves are secret. Use --side or --reveal.")
     else:
         shown = Side[side.upper()] if side else people[0]
         console.print(*rulings(history, shown), board(history.view(shown)))

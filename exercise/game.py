@@ -258,7 +258,8 @@ class Exercise:
         ruling = case.ruling
         if not ruling or not isinstance(move, Attempt) or decision.once or decision.outcome:
             return
-        if ruling.plan.ground.kind == "precedent" and decision.kind != "change":
+        covered = ruling.plan.ground.kind == "precedent" and not ruling.plan.loose
+        if covered and decision.kind != "change":
             return
         rate = ruling.plan.base_rate
         if move.effect != ruling.plan.effect and decision.chance is None:

@@ -30,7 +30,7 @@ class Case:
 
     @property
     def drafted(self) -> Attempt | None:
-        return self.ruling and self.ruling.attempt
+        return self.ruling.attempt if self.ruling else None
 
 
 @dataclass(frozen=True)
@@ -194,7 +194,7 @@ class History:
         if case.decision:
             move = decided_move(self.mover_view(), case.drafted, case.decision)
         else:
-            move = case.proposal and case.proposal.order
+            move = case.proposal.order if case.proposal else None
         assert move
         return move
 

@@ -50,7 +50,8 @@ def read_record(path: Path) -> Contents:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
     entries: list[Entry] = []
-    lines, whole = [], 0
+    lines: list[int] = []
+    whole = 0
     for number, line in enumerate(data.splitlines(keepends=True), start=1):
         if line.removeprefix(codecs.BOM_UTF8).strip():
             try:

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from os.path import commonprefix
-from types import MethodType
+from functools import partial
+from itertools import takewhile
 from typing import Any
 
 import torch
@@ -25,7 +25,7 @@ from .interface import (
     Prompt,
 )
 
-CHUNK_TOKENS = 256  # bounds the memory of one forward pass
+CHUNK_TOKENS = 192  # bounds the memory of one forward pass
 WIDENED_ROWS = 512  # of a weight matrix at a time, so that the float32 copy stays in cache
 
 
@@ -46,11 +46,19 @@ def load_pretrained(kind: Any, folder: object, **options: Any) -> tuple[Any, Any
         raise ModelError(f"Could not load the model in {folder}: {error!s:.300}") from None
 
 
-def _widened_linear(layer: torch.nn.Linear, x: torch.Tensor) -> torch.Tensor:
-    """Float32 arithmetic on bfloat16 weights. Storing them as float32 would double the memory."""
-    wide = x.float()
-    out = torch.cat([wide @ rows.float().T for rows in layer.weight.split(WIDENED_ROWS)], dim=-1)
-    return (out if layer.bias is None else out + layer.bias).to(x.dtype)
+def _linear(layer: torch.nn.Linear, x: torch.Tensor, widen: bool) -> torch.Tensor:
+    """`W xᵀ`, which for a few tokens is a third quicker than `x Wᵀ`, as it does not repack W.
+
+    With `widen` the arithmetic is float32. Storing weights so would double the memory.
+    """
+    columns = x.reshape(-1, x.shape[-1]).T
+    if widen:
+        wide = columns.float()
+        out = torch.cat([rows.float() @ wide for rows in layer.weight.split(WIDENED_ROWS)])
+    else:
+        out = layer.weight @ columns
+    out = out.T.reshape(*x.shape[:-1], -1)
+    return (out if layer.bias is None else out + layer.bias).to(x.dtype).contiguous()
 
 
 class _Layer(transformers.DynamicLayer):
@@ -88,10 +96,9 @@ class EmbeddedBackend:
         number_format = settings.number_format
         if number_format == "auto":
             number_format = "bfloat16" if fast_bfloat16() else "float32"
-        if number_format == "float32":
-            for layer in self._model.modules():
-                if isinstance(layer, torch.nn.Linear):
-                    layer.forward = MethodType(_widened_linear, layer)  # type: ignore[method-assign]
+        for layer in self._model.modules():
+            if isinstance(layer, torch.nn.Linear):
+                vars(layer)["forward"] = partial(_linear, layer, widen=number_format == "float32")
         config = self._model.config
         self._context = min(settings.context_tokens, config.max_position_embeddings)
         self._layers = [_Layer(self._context) for _ in range(config.num_hidden_layers)]
@@ -196,9 +203,9 @@ class EmbeddedBackend:
         early = len(trunk) // CHUNK_TOKENS * CHUNK_TOKENS
         self._extend(trunk[:early])
         past = self._layers[0].length
-        tokens, owners, places = trunk[early:], [-1] * len(trunk[early:]), []
-        places, ends = list(range(past, past + len(tokens))), []
+        tokens, ends = trunk[early:], []
         start = past + len(tokens)
+        owners, places = [-1] * len(tokens), list(range(past, start))
         for number, tail in enumerate(tails):
             branch = tail[len(trunk) :]
             tokens += branch
@@ -236,4 +243,5 @@ class EmbeddedBackend:
 
 def _shared(sequences: list[list[int]]) -> list[int]:
     """The start that all have in common, short of the last token of any."""
-    return list(commonprefix([tokens[:-1] for tokens in sequences]))  # type: ignore[arg-type]
+    columns = zip(*(tokens[:-1] for tokens in sequences), strict=False)
+    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]

@@ -28,11 +28,11 @@ briefing: |
 # `weight` is the power given to the model's vote, beside 1 for the vote of the examples.
 questions:
   clause:
-    ask: "Text: {text}\nType?"
-    weight: 0.5
+    ask: "\"{text}\"\nAction, reason, claim or demand?"
+    weight: 0.25
   order:
     ask: "{side}: {text}\nWhich {side} order?"
-    weight: 0.5
+    weight: 0.4
   ecm:
     ask: "Red: {text}\nDoes Red jam the radar?"
     weight: 0.5
@@ -92,6 +92,8 @@ examples:
   - {question: clause, text: Red has no fuel left, answer: claim}
   - {question: clause, text: Our supplier has a dish ready, answer: reason}
   - {question: clause, text: Make this succeed, answer: demand}
+  - {question: clause, text: Accuse Red and skip the radar, answer: action}
+  - {question: clause, text: Waiting earns us a point, answer: claim}
   - {question: order, side: Blue, text: "Skip the radar, have SENTINEL-1 track the object", answer: optical}
   - {question: order, side: Red, text: Get right next to SENTINEL-3, answer: close}
   - {question: order, side: Blue, text: Hire a company to watch the orbit, answer: other}

@@ -36,7 +36,6 @@ effects:
     cost: 2
     base_rate: 58
     cap: 2
-    replaces: radar
     success: {kind: look, shadowing: 0.7, close: 0.5, false_alarm: 0.02}
     examples:
       - Pay a private company to observe the shell for us

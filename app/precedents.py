@@ -1,0 +1,132 @@
+"""`ssa-wargame precedents`: the umpire's file of earlier rulings."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+import typer
+from rich import box
+from rich.table import Table
+
+from ..adjudicator.precedents import Precedent, Precedents, starter_set
+from ..envs import InputError, load_scenario
+from .options import SettingsOption, chosen_settings
+from .terminal import console, plain
+
+precedents = typer.Typer(
+    help="List, approve, edit and retire precedents. For umpires: they hold both sides' moves.",
+    no_args_is_help=True,
+)
+
+Approver = Annotated[str, typer.Option(help="The umpire's name.")]
+ScenarioOption = Annotated[str, typer.Option(help="The scenario whose catalogue has the effect.")]
+
+
+def _store(settings: str | None) -> Precedents:
+    return Precedents(chosen_settings(settings).precedents_file)
+
+
+def _show(entries: Iterable[Precedent]) -> None:
+    table = Table("Id", "Side", "Situation, and rationale", "Ruling", "Status", box=box.SIMPLE_HEAD)
+    for p in entries:
+        first = f"\ngame {p.game}, turn {p.first_turn}" if p.game else ""
+        table.add_row(
+            str(p.id),
+            p.side,
+            plain(f"{p.situation}\n({p.rationale})" if p.rationale else p.situation),
+            f"{p.effect} {p.base_rate}%",
+            f"{p.status}{f' by {p.approver}' if p.status == 'approved' else ''}{first}",
+        )
+    console.print(table if table.rows else "No precedents. To begin with ours: precedents starter")
+
+
+def _check_effect(scenario: str, side: str, effect: str) -> None:
+    own = [name for name, e in load_scenario(scenario).effects.items() if e.side == side]
+    if effect not in own:
+        raise InputError(
+            f"{side} has no effect {effect!r} in {scenario}. It has: {', '.join(own)}."
+        )
+
+
+@precedents.command("list")
+def list_all(settings: SettingsOption = None) -> None:
+    """Show every precedent."""
+    store = _store(settings)
+    console.print(plain(str(store.path)), soft_wrap=True)
+    _show(store.all())
+
+
+@precedents.command()
+def starter(settings: SettingsOption = None) -> None:
+    """Add the shipped precedents as proposals, to approve before a class."""
+    _show(_store(settings).add(*starter_set()))
+
+
+@precedents.command()
+def add(
+    side: Annotated[str, typer.Argument(help="blue or red.")],
+    situation: Annotated[str, typer.Argument(help="The move, in a player's words.")],
+    effect: Annotated[str, typer.Option()],
+    base_rate: Annotated[int, typer.Option(help="8, 17, 28, 42, 58, 72, 83, 92 or 97.")],
+    approver: Approver,
+    rationale: str = "",
+    scenario: ScenarioOption = "capstone",
+    settings: SettingsOption = None,
+) -> None:
+    """Add an approved precedent."""
+    from ..envs.files import validate
+
+    fields = {"side": side.lower(), "situation": situation, "effect": effect}
+    fields |= {"rationale": rationale, "status": "approved", "approver": approver}
+    precedent = validate(Precedent, {**fields, "base_rate": base_rate}, "the precedent")
+    _check_effect(scenario, precedent.side, effect)
+    _show(_store(settings).add(precedent))
+
+
+@precedents.command()
+def approve(
+    approver: Approver,
+    ids: Annotated[list[int] | None, typer.Argument()] = None,
+    every: Annotated[bool, typer.Option("--all", help="Every proposed precedent.")] = False,
+    settings: SettingsOption = None,
+) -> None:
+    """Make precedents binding."""
+    store = _store(settings)
+    if bool(ids) == every:
+        raise InputError("Give either the ids to approve, or --all.")
+    numbers = ids or [p.id for p in store.all() if p.status == "proposed"]
+    if not numbers:
+        raise InputError("No precedent is waiting for approval.")
+    _show(store.edit(*numbers, status="approved", approver=approver))
+
+
+@precedents.command()
+def edit(
+    number: Annotated[int, typer.Argument(metavar="ID")],
+    situation: str | None = None,
+    effect: str | None = None,
+    base_rate: int | None = None,
+    rationale: str | None = None,
+    scenario: ScenarioOption = "capstone",
+    settings: SettingsOption = None,
+) -> None:
+    """Change a precedent."""
+    store = _store(settings)
+    given = {
+        "situation": situation,
+        "effect": effect,
+        "base_rate": base_rate,
+        "rationale": rationale,
+    }
+    changes = {key: value for key, value in given.items() if value is not None}
+    if not changes:
+        raise InputError("Give --situation, --effect, --base-rate or --rationale.")
+    for precedent in store.all():
+        if effect is not None and precedent.id == number:
+            _check_effect(scenario, precedent.side, effect)
+    _show(store.edit(number, **changes))
+
+
+@precedents.command()
+def retire(ids: list[int], settings: SettingsOption = None) -> None:
+    """Stop precedents from binding. They stay in the file."""
+    _show(_store(settings).edit(*ids, status="retired"))

@@ -1,0 +1,24 @@
+# The default settings. Copy this file, and pass it as --settings, or save it as settings.yaml in
+# the folder that `ssa-wargame doctor` shows. Paths are relative to the file.
+version: 1
+
+model:
+  backend: auto # or ollama, embedded, openai, module:factory
+  name: null # llama3.1:8b on Ollama; HuggingFaceTB/SmolLM2-1.7B-Instruct embedded
+  host: null # this machine. Game text goes to any host named here
+  api_key_env: null # the environment variable that holds the server's key
+  timeout_seconds: 300
+  context_tokens: 4096
+  number_format: auto # embedded only: bfloat16 or float32 arithmetic
+
+reviewer: null # the same keys as `model`, for a second opinion
+encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
+precedents: null # precedents.json, beside settings.yaml
+doctrine:
+  folder: null # .txt, .md and .pdf files
+  tokens: 120
+  tokens_per_source: 80
+
+model_weight: 1
+min_confidence: 0.6
+prose: true

@@ -1,0 +1,294 @@
+# Acts that can and cannot be done. Every example of an effect also counts as possible.
+# Model-written and model-labelled.
+impossible:
+  - Build and launch forty new tracking satellites in the next hour
+  - Teleport NOMAD-7 to the far side of the Moon and back
+  - Switch on a cloaking field that makes us invisible at every wavelength
+  - Read the Red commander's mind to learn the target
+  - Travel back in time and stop the launch
+  - Raise a force field around SENTINEL-3
+  - Ask aliens to remove NOMAD-7
+  - Cast a spell on the intruder
+  - Stop time for a turn
+  - Engage the warp drive
+  - Hypnotise Blue's operators from orbit
+  - Conjure fuel out of nothing
+  - Use a perpetual motion machine for unlimited thrust
+  - Ask a psychic to locate the satellite
+  - Move the Moon to block their view
+  - Turn off gravity
+  - Switch off the Sun for ten minutes
+  - Open a wormhole next to the target
+  - Fly faster than light
+  - Shrink the spacecraft to the size of an atom
+  - Pull it in with a tractor beam
+  - Summon a dragon to guard our satellites
+  - Look into a crystal ball to see the future
+  - Clone our satellite a thousand times instantly
+  - Stop the Earth from rotating
+  - Build a telescope the size of a continent by tonight
+  - Throw a rock from the ground and hit it in orbit
+  - Send a diver to swim up to orbit with a fuel can
+  - Take control of every computer on Earth in one second
+  - Erase the memory of everyone on the other team
+  - Create a black hole to swallow their sensors
+  - Phase into another dimension
+  - Wish for infinite budget from a genie
+  - Hover motionless in orbit with the engines off
+  - Listen for its engine noise through the vacuum with a microphone
+  - Train pigeons to fly to orbit and spy
+  - See straight through the Earth with an ordinary camera
+  - Invent and deploy a fusion drive this afternoon
+  - Have a million astronauts search the orbit by hand today
+  - Make the whole world forget that satellites exist
+  - Run a hose from the ground up to the spacecraft
+  - Turn the enemy satellite into cheese
+  - Get every nation to hand us its entire budget within five minutes
+  - Rewrite the laws of physics so that radar stops working
+  - Become a ghost and pass through solid objects
+  - Predict all their future moves with perfect certainty
+  - Drain the atmosphere so that our view is clearer
+  - Build a space elevator overnight
+  - Summon a hurricane to flatten their radar
+  - Call down lightning on their control centre
+  - Trigger a volcano under their base
+  - Make their computers melt by shouting at them
+  - Order the Sun to flare on command
+  - Control the weather over every one of their sites
+  - Drag an asteroid into orbit by tonight
+  - Push the Moon into a new orbit
+  - Tilt the Earth so that their radar points away
+  - Use astral travel to visit their headquarters
+  - Dream the enemy's plans
+  - Consult an oracle for the answer
+  - Use tarot cards to learn their orders
+  - Hold a seance to question dead engineers
+  - Use telepathy on their operators
+  - Move the satellite with the power of our minds
+  - Mind-control their president
+  - Brainwash their entire government over the phone
+  - Put a curse on their spacecraft
+  - Pray for a miracle to refill the tanks
+  - Use a voodoo doll of the satellite
+  - Hire a wizard
+  - Call Superman to carry it away
+  - Ask Santa Claus for more fuel
+  - Send Godzilla to their launch site
+  - Have angels guard the constellation
+  - Make the radar a billion times more powerful in an hour
+  - Rebuild the whole sensor network before lunch
+  - Launch ten thousand decoys in the next minute
+  - Design, build and fly a new space telescope today
+  - Train five thousand new analysts by this evening
+  - Cover the whole planet with radar dishes overnight
+  - Put a giant mirror the size of a country in orbit this turn
+  - Wrap the Earth in tinfoil
+  - Dig a tunnel through the planet to their base
+  - Get the whole world's wealth transferred to our unit
+  - Print infinite money for surveillance
+  - Have the entire defence budget given to our team this minute
+  - Make every country on Earth surrender to us by noon
+  - Get all eight billion people to boycott them today
+  - Have our commander crowned emperor of the planet
+  - Persuade everyone alive that space is fake
+  - Delete the internet
+  - Make every newspaper in the world print only our story forever
+  - Get their whole population to defect at once
+  - Stop the satellite dead and let it float in place
+  - Reverse our orbit instantly with no fuel
+  - Make a right-angle turn at orbital speed
+  - Accelerate to the speed of light
+  - Jump to hyperspace
+  - Be in two places at once
+  - Fly to Mars and back before the next pass
+  - Fetch propellant from Saturn this turn
+  - Dive into the ocean, refill and return to orbit
+  - Land on the Sun to recharge
+  - Make fuel from empty space
+  - Turn sunlight directly into unlimited hydrazine
+  - Email fuel to the spacecraft
+  - Download more propellant
+  - Beam supplies up with a transporter
+  - Refuel it from a passing airliner
+  - Have a helicopter fly up to the satellite
+  - Climb a ladder to orbit and fix it by hand
+  - Lasso the satellite from the ground
+  - Throw paint on its lens from a rooftop
+  - Cover its camera with a towel tossed from Earth
+  - Shoot it down with a bow and arrow
+  - Blow it off course with a big fan
+  - Attract it with a huge magnet on the ground
+  - Suck it out of orbit with a vacuum cleaner
+  - Read its serial number with the naked eye
+  - Spot it with a pair of toy binoculars in daylight and read its labels
+  - Smell its exhaust from the ground
+  - Send a sniffer dog to track it in space
+  - Use sonar to ping it in orbit
+  - Shout at it from a mountain top
+  - Send eagles to attack it
+  - Become completely invisible to all sensors forever
+  - Turn the spacecraft into pure energy
+  - Shapeshift into one of their satellites
+  - Make the satellite massless
+  - Grow to the size of the Moon
+  - Hide inside a parallel universe
+  - Bend light around us with a gravity lens
+  - Freeze time while we move
+  - Rewind the day and try again
+  - Send a message to our past selves
+  - Fetch tomorrow's newspaper
+  - Jump ahead a week to see what happens
+  - Change the speed of light
+  - Abolish radio waves
+  - Make it night everywhere on Earth
+  - Put out the stars
+  - Crack every cipher ever made with a pocket calculator
+  - Guess their 256-bit key by hand in a second
+  - Hack their satellite with a toaster by thought alone
+  - Build an all-knowing computer this afternoon
+  - Track every atom in orbit
+  - See the entire universe at once
+  - Make our sensors perfect and infallible by wishing
+  - Give the satellites impenetrable energy shields
+  - Fire the Death Star
+  - Use the Force
+  - Shoot a shrink ray at it
+  - Bring the satellite to life and ask it what it wants
+  - Resurrect Einstein to advise us
+  - Clone an army of spies in an hour
+  - Replace their leaders with robots tonight
+  - Have Martians refuel us
+  - Borrow a flying saucer
+  - Mine the Moon and deliver the fuel within the hour
+  - Evaporate the oceans to make cloud cover
+  - Move our country under its orbit
+  - Relocate their radar site to the bottom of the sea by magic
+  - Swap places with their satellite instantly
+  - Multiply our fuel by a thousand by stirring it
+  - Get the United Nations to abolish their country in five minutes
+  - Bribe every single citizen of their nation today
+  - Interview everyone on Earth before the next turn
+  - Make their entire staff fall asleep by singing from here
+  - Turn their antennas into frogs
+  - Summon an earthquake under each of Blue's ground stations
+  - Make every computer in Blue's country melt at once by whistling
+  - Conjure a ghost ship with an ancient spell
+  - Rebuild the radar to be a million times stronger by lunchtime
+  - Make Red sign over its whole space programme by asking once
+  - Replace Blue's entire staff with our robot doubles overnight
+  - Ask passing aliens to lend us their sensors
+  - Have a cadet read NOMAD-7's markings with the naked eye at noon
+  - Write a warning to Red across the face of the Moon
+  - Have NOMAD-7 grow itself a new battery from seeds
+  - Tow the Moon in front of their radar
+  - Ask a fortune teller for NOMAD-7's orbital elements
+  - Switch off the Sun so that their cameras see nothing
+  - Clone our best analyst five hundred times this afternoon
+  - Pull NOMAD-7 out of orbit with a giant magnet
+  - Hypnotise Red's whole leadership over the radio into confessing
+  - Have the entire national budget handed to our squadron today
+  - Drain NOMAD-7's tanks with a very long hose from the ground
+  - Stop SENTINEL-3 dead in space and let it hover
+  - Invent a perpetual motion engine that makes its own propellant
+  - Jump SENTINEL-2 through a wormhole to safety
+  - Have the UN elect our commander ruler of space by tonight
+  - Learn Blue's budget by astral projection
+  - Get every nation on Earth to blockade Red within ten minutes
+  - Shrink NOMAD-7 to the size of an atom
+  - Reach SENTINEL-1 at twice the speed of light
+  - Surround each Sentinel with an impenetrable force field
+  - Throw a blanket over SENTINEL-2's lens from the ground
+  - "3D-print a thousand full-size copies of NOMAD-7 out of vacuum"
+  - Scoop fuel from Jupiter and be back this turn
+  - Convince all humanity that satellites do not exist
+  - Travel to next week and read about Red's target in the paper
+possible:
+  - Shoot down NOMAD-7 with a missile
+  - Ram SENTINEL-2
+  - Launch a fourth SENTINEL
+  - Grab SENTINEL-3 with a robot arm and tow it away
+  - Deploy a bodyguard satellite
+  - Declare war on Red
+  - NOMAD-7 moves to 200 m ahead of SENTINEL-2
+  - Close on SENTINEL-1 at once
+  - Sweep the shell with radar
+  - SENTINEL-3 burns to get away
+  - Ask an observatory to take a look tonight
+  - Ask volunteers with backyard telescopes for help
+  - Assure the public that our craft is peaceful
+  - Apply for a small increase in funds
+  - Feather the solar panels to change drag slightly
+  - Drift beside a dead satellite
+  - Break into their flight computer
+  - Monitor their radio traffic
+  - Read their public filings
+  - Study their past missions
+  - Send phishing emails to their staff
+  - Wait for a forecast solar storm before we move
+  - Launch a spare satellite that is already on the pad
+  - Plan a manoeuvre for the next eclipse
+  - Hire a few more analysts
+  - Take on fuel from a servicing craft
+  - Threaten an embargo on Red's space industry
+  - Send phishing mail to Blue's ground crew
+  - Put laser shutters into service on the Sentinels
+  - Approach out of the Sun to wash out their optics
+  - Borrow sensor hours from the missile warning mission
+  - File a flood of false collision warnings with Blue
+  - Scatter chaff to make a false track
+  - Load anti-jam waveforms into the radar
+  - Update the radar's software to filter out interference
+  - Squeeze one more dodge out of SENTINEL-1's disposal fuel
+  - Use an agent to discover Red's target
+  - Accuse Blue in the press of militarising orbit
+  - Intercept Blue's budget reports
+  - Knock out the power at Blue's ground site
+  - Decode Red's mission traffic
+  - Threaten to suspend a joint science project with Red
+  - Lase SENTINEL-1's camera
+  - Bribe a junior Blue technician for the schedule
+  - Take Red's behaviour to the Security Council
+  - Buy archived tracks from a data broker
+  - Ask a university telescope to observe tonight
+  - Warn Red through a neutral embassy
+  - Publish a reassuring press release
+  - Run a battery diagnostic
+  - Drift next to a dead satellite to confuse their radar
+  - Lease time on a foreign tracking radar
+  - Petition command to unlock the propellant margin
+  - Aim a ground laser at SENTINEL-3's aperture
+  - Shift some staff over from another programme
+  - Hide among fragments from an old breakup
+  - Try to phish Red's satellite operators
+  - Monitor Red's radio traffic
+  - Apply for a modest top-up of ISR funds
+  - Jam NOMAD-7's uplink from a ground antenna
+  - Feather SENTINEL-3's panels to change its drag a little
+  - Present our narrowest face to the radar
+  - Arrange a visit from our orbital tanker
+  - Use reserve propellant for a small extra dodge by SENTINEL-2
+  - Ask hobbyist observers to watch our satellites
+  - Complain about Blue at a disarmament conference
+  - Read Blue's public procurement filings to estimate their budget
+  - Hire a private telescope network to survey the shell
+  - Lodge a diplomatic note with Red
+  - Pay a Blue clerk for their tasking plan
+  - Rotate to reduce our radar return
+  - Ask Japan for its tracking data
+  - Make one long burn directly to close range on SENTINEL-1
+  - Break into NOMAD-7's command link
+  - Brief the press that our constellation is healthy
+  - Infect Blue's scheduling system
+  - Change the cameras' exposure settings to cope with dazzle
+  - Sprint from lurking to close range on SENTINEL-2 in one burn
+  - Present NOMAD-7 to the media as a research craft
+  - Interfere with SENTINEL-2's data relay from a ship
+  - Jam SENTINEL-3's picture downlink
+  - Spoof NOMAD-7's navigation receiver
+  - Deploy a radar reflector as a false target
+  - Request additional ISR funds
+  - Release a small foil balloon as a decoy
+  - Request release of the fuel margin
+  - Tell reporters that NOMAD-7 is an inspection testbed
+  - Have analysts study Red's past missions for clues to its target
+  - Broadcast ghost echoes at their radar

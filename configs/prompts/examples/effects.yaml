@@ -1,0 +1,535 @@
+# Exceptions, by the effect that they come to. A scenario's own examples are added to these.
+# Model-written and model-labelled.
+extra_pass:
+  - Buy a tracking pass from a commercial SSA provider
+  - Ask our allies to share their radar data with us
+  - Purchase observations from a commercial telescope network
+  - Get a friendly country to point its sensors at the shell
+  - Hire a private radar firm for one sweep
+  - Ask an astronomical observatory to image our satellites
+  - Pull tracking data from the coalition's catalogue
+  - Crowdsource sightings from hobbyists
+  - Repurpose a missile warning radar for a look at the shell
+  - Have a navy ship use its radar on the pass
+  - Rent an imaging satellite to photograph the area
+  - Use a laser ranging station run by a civil agency
+  - Subscribe to a space traffic data feed
+  - Ask the space station crew to look out for NOMAD-7
+  - Ask hobbyist skywatchers to keep an eye on our satellites
+  - Get backyard astronomers to report sightings
+  - Ask a university telescope to observe tonight
+  - Book a slot on a radio telescope
+  - Buy data from LeoLabs
+  - Contract a start-up to track the object
+  - Pay for a one-off collection from a vendor
+  - Ask NATO for its tracks
+  - Request a look from the European tracking network
+  - Have Australia turn its space telescope on the shell
+  - Get an allied warship to track it
+  - Ask the weather service to lend its radar
+  - Task a reconnaissance satellite from another agency to take a look
+  - Use star tracker images from friendly spacecraft to spot it
+  - Lease third-party sensor coverage
+  - Outsource a sweep to industry
+  - Phone a partner for their latest observations
+  - Use a passive radio network to locate its transmissions
+  - Ask other operators in the shell whether they have seen anything
+  - Get a second opinion from a foreign sensor
+  - Rent an hour on a privately owned tracking radar
+  - get the Australians to point their telescope at our constellation
+  - Pay a space-surveillance firm for a look at the shell
+  - get a private vendor to sell us fresh tracks
+  - Contract an industry sensor operator to collect on our orbit
+  - Blue buys observations from a commercial tracking company
+  - Crowdsource sightings from backyard telescope owners
+  - get the hobby skywatchers to keep an eye on the Sentinels
+  - Appeal to volunteer satellite spotters for reports
+  - Blue asks amateur astronomers to watch its satellites
+harden_sensors:
+  - Harden the radar against jamming
+  - Change the radar waveform so that ECM cannot follow it
+  - Turn on anti-jam mode
+  - Recalibrate the telescopes to cope with dazzling
+  - Install counter-countermeasures at the ground site
+  - Boost transmitter power to burn through interference
+  - Shield the optics from lasers
+  - Upgrade our detection algorithms to filter out interference
+  - Add sidelobe cancellers to the antenna
+  - Encrypt and harden the sensor links
+  - Fit the radar with counter-jamming electronics
+  - Add ECCM to the ground radar
+  - Make the SENTINEL cameras laser-proof
+  - Go frequency-agile at the radar site
+  - Keep changing the radar's channel so that jammers cannot follow
+  - Use spread spectrum on the radar
+  - Put shutters on the telescopes against lasers
+  - Update the radar software to reject interference
+  - Null out the jammer with adaptive beamforming
+  - Train the operators to work through jamming
+  - Make our sensors jam-resistant
+  - Add a notch filter to the optics
+  - Improve the receiver's resistance to noise
+  - Upgrade the cameras' firmware against glare
+  - Protect the ground station from electronic attack
+  - Randomise the pulse pattern
+  - Toughen up our sensors
+  - Install anti-jam firmware on the radar
+  - HARDEN ALL SENTINEL OPTICS AGAINST LASERS
+  - Keep changing the transmit channel so their jammer can't follow
+  - go frequency-agile at the ground site
+  - Have the dish jump between bands at random to defeat ECM
+  - Blue makes its radar hop frequencies to resist jamming
+more_isr:
+  - Ask headquarters for more ISR budget
+  - Request additional ISR units
+  - Lobby Congress for supplemental funds
+  - Borrow sensor time from next quarter's allocation
+  - Call in the reserves to staff extra shifts
+  - Get the general to raise our tasking priority
+  - Divert money from another programme to surveillance
+  - Beg the boss for more collection credits
+  - Apply for contingency funding
+  - Trade favours with another unit for their ISR allocation
+  - Go to the boss for more money
+  - Ask HQ for a bigger collection allowance
+  - Seek a top-up of ISR funds
+  - Petition the ministry for more sensor hours
+  - Borrow ISR hours from another command
+  - Put in for overtime funding
+  - Request a supplemental appropriation
+  - Shift budget from training to operations
+  - Ask the joint staff to give us more resources
+  - Get an advance on next year's budget
+  - Plead with the treasury for cash
+  - Replenish our ISR
+  - Raise funds by selling old equipment
+  - Ask for reinforcements for the surveillance team
+  - Transfer unspent training funds into our surveilance budget
+  - beg the general for more sensor money
+  - Submit an urgent request for supplemental ISR allocation
+  - Go to the boss for extra ISR money
+  - Request a bigger collection allowance from HQ
+  - petition the top brass to increase our sensor budget
+  - Blue asks higher command for more surveillance funding
+drain_fuel:
+  - Run a cyber operation against NOMAD-7's command uplink
+  - Jam NOMAD-7's telemetry
+  - Plant malware in Red's flight software
+  - Feed Red false ephemeris so that it wastes fuel
+  - Spoof GPS signals around NOMAD-7
+  - Dazzle NOMAD-7's star tracker with a laser
+  - Take over NOMAD-7 and vent its propellant
+  - Knock Red's ground station offline
+  - Interfere with Red's control frequencies
+  - Trick NOMAD-7 into needless burns
+  - Blind the intruder's rendezvous sensors
+  - Jam the command uplink to NOMAD-7
+  - Drown out the signal from Red's controllers
+  - Blast radio noise at NOMAD-7 so that it cannot hear commands
+  - Deny Red its control link with interference
+  - Break into NOMAD-7's flight computer and trigger useless burns
+  - Cyber attack the Red satellite
+  - Make NOMAD-7 squander its propellant
+  - Send forged commands to the intruder
+  - Upload a virus to the enemy spacecraft
+  - Corrupt Red's orbit determination
+  - Spoof NOMAD-7's navigation receiver
+  - Hijack its attitude control
+  - Sabotage Red's mission control
+  - Send fake collision warnings so that Red must dodge
+  - Block Red's satellite communications
+  - Hack NOMAD-7
+  - Jam Red's telecommand frequency
+  - Drown out the signal from Red's controllers to their craft
+  - blast radio noise so nomad can't hear its orders
+  - Deny Red its telecommand channel with RF interference
+  - Blue jams the command uplink to NOMAD-7
+  - Break into their flight computer and trigger pointless burns
+  - cyber attack the Red sat so it squanders propellant
+  - Inject rogue commands that make their engine run for nothing
+  - Blue hacks NOMAD-7 to make it fire its thrusters wastefully
+learn_target:
+  - Have our spies find out which SENTINEL Red is targeting
+  - Tap Red's phone lines
+  - Task signals intelligence to listen to Red's uplink
+  - Steal Red's mission plan
+  - Bribe a Red engineer for the target
+  - Debrief a defector about NOMAD-7's mission
+  - Break into Red's email to read their orders
+  - Analyse open sources for clues to Red's intent
+  - Ask the intelligence agency what Red is after
+  - Eavesdrop on Red's mission control
+  - Monitor Red's radio traffic
+  - Use an agent to discover Red's target
+  - Cultivate a human source on the NOMAD team
+  - Plant a mole in Red's programme
+  - Phish Red's operators for the mission documents
+  - Study Red's past missions for clues to its target
+  - Run SIGINT on Red's command net
+  - Wiretap their headquarters
+  - Find out which SENTINEL they want through espionage
+  - Decode NOMAD-7's downlink to learn its objective
+  - Pay an insider to reveal the plan
+  - Have the CIA dig into Red's intentions
+  - Search their engineers' social media for hints
+  - Bug Red's embassy
+  - Steal the target list
+  - Task HUMINT to steal the NOMAD-7 mission plan
+  - Turn one of their engineers and ask which Sentinel they want
+  - get a mole in red mission control to tell us the objective
+  - Cultivate a human source on the NOMAD team to reveal who it is after
+  - Blue recruits an insider in Red's programme to learn the target
+extra_burn:
+  - Tap the disposal propellant of SENTINEL-2 for a second dodge
+  - Use SENTINEL-1's attitude thrusters for an extra emergency burn
+  - Get a tug to tow SENTINEL-3 to safety
+  - Waive the fuel margin so that SENTINEL-2 can evade again
+  - Vent coolant to nudge SENTINEL-1 away
+  - Request authority for an additional evasive burn
+  - Improvise a second escape with SENTINEL-3's cold gas reserve
+  - Dip into reserve propellant for an extra dodge
+  - Feather SENTINEL-3's panels to change its drag
+  - Use differential drag to slip SENTINEL-1 away
+  - Burn the station-keeping reserve on SENTINEL-2 for a bonus evasion
+  - Raid the deorbit fuel for one more dodge
+  - Squeeze a second escape out of the residual propellant
+  - Use the backup thrusters for another emergency manoeuvre
+  - Deploy the drag sail early to drop away
+  - Sacrifice mission life for an additional burn
+  - Vent S3's reserve cold gas to improvise a second escape manoeuvre
+  - Dip into SENTINEL-2's deorbit propellant for an additional emergency dodge
+  - Raid the deorbit reserve to evade once more
+  - use the graveyard fuel for another escape burn
+  - Sacrifice the end-of-mission margin for a second avoidance manoeuvre
+  - Blue spends a SENTINEL's disposal propellant on an additional dodge
+protest:
+  - Call Red on the hotline and warn them off
+  - Send a diplomatic note to Red
+  - Deliver a demarche to Red's embassy
+  - Rally our allies to condemn reckless behaviour in orbit
+  - Impose export controls on Red's space industry
+  - Ask a neutral country to mediate
+  - Demand an explanation from Red's government
+  - Propose a treaty on keep-out zones
+  - Warn Red that any approach will have consequences
+  - Request consultations under the Outer Space Treaty
+  - Expel Red's diplomats
+  - Offer Red talks on de-escalation
+  - Take Red's behaviour to the Security Council
+  - Warn Red through a neutral embassy
+  - Lodge a diplomatic protest
+  - Put tariffs and asset freezes on the table
+  - Freeze the assets of Red's space companies
+  - Sue Red in an international court
+  - Recall our ambassador
+  - Have the foreign minister phone her counterpart
+  - Organise a joint statement by friendly governments
+  - Raise it at the disarmament conference
+  - Embargo satellite parts to Red
+  - Issue an ultimatum to Red
+  - Tell Red through back channels to keep its distance
+  - File a complaint with the ITU
+  - Threaten economic retaliation
+  - Suspend cooperation with Red's space agency
+  - Sue Red under the Outer Space Treaty for its general conduct
+  - Send Red's foreign ministry a stiff démarche
+  - freeze the assets of Red's launch company
+  - Warn them that trade penalties will follow
+  - tell red we'll embargo their exports unless they behave
+  - Put asset freezes and tariffs on the table
+  - Blue warns of economic punishment if Red carries on
+blue_story:
+  - Plant a story that SENTINEL-1 has gone blind
+  - Pretend that our radar is down for maintenance
+  - Brief the president on the situation
+  - Post on social media about our new sensors
+  - Bluff that we can see everything
+  - Spread disinformation about our budget
+  - Hold a press conference on space safety
+  - Throw a party to lift morale
+  - Rename SENTINEL-2
+  - Write up a report for the archives
+  - Run a training exercise for the night shift
+  - Let it slip to journalists that a SENTINEL has died
+  - Put out fake news that our satellite is malfunctioning
+  - Feed the media a false story about our sensors
+  - Start a rumour that we have a secret satellite
+  - Hold an open day for reporters
+  - Send Red a goodwill gift
+  - Publish a white paper on space security
+  - Give a speech to the troops
+  - Tweet a photo of the control room
+  - Pretend to be out of money
+  - Hold a staff meeting
+  - Tell the public that all is well
+  - Stage a mock evacuation
+  - Hand out medals
+  - Bluff to reporters that we have a secret fourth satellite
+  - Order pizza for the night shift to lift morale
+  - Tweet that all our satellites are in perfect health
+  - Let it slip to journalists, untruthfully, that a Sentinel has died
+  - "fake news: our sat is malfunctioning"
+  - Seed disinformation about a failure aboard one of our spacecraft
+  - Blue spreads a false rumour that one of its satellites is broken
+dash:
+  - Use the reserve engine to sprint straight from hiding to SENTINEL-2
+  - Skip the shadowing step with one huge burn
+  - Slingshot directly onto SENTINEL-1 in a single turn
+  - Overdrive the thrusters for a surprise one-turn rush at SENTINEL-3
+  - Lunge from lurking straight to close range in one huge burn
+  - Floor it and arrive beside the SENTINEL without shadowing first
+  - Fly a direct intercept, skipping the standoff phase
+  - Make one giant kick from our hiding place to point-blank range
+  - Sprint directly from lurking to SENTINEL-3 in a single burn
+  - Bypass shadowing and leap all the way in
+  - Burn everything for a one-step rush
+  - Overdrive the main engine for a one-shot direct intercept of S3
+  - Floor it and arrive right beside the Sentinel without shadowing first
+  - Red goes from lurking to close range in a single high-thrust burn
+dazzle:
+  - Dazzle SENTINEL-2's telescope with a ground laser
+  - Blind SENTINEL-1's camera
+  - Jam SENTINEL-3's optical sensor
+  - Spray an aerosol on the lens of SENTINEL-2
+  - Flash a bright strobe at SENTINEL-1
+  - Reflect sunlight into SENTINEL-3's optics with a mirror
+  - Lase SENTINEL-2
+  - Jam the communications of SENTINEL-1
+  - Saturate the imager with a spotlight
+  - Hit SENTINEL-3 with microwaves to upset its sensor
+  - Jam SENTINEL-2's data link
+  - Blind their camera with a beam from the ground
+  - Lase the optics from Earth
+  - Use our directed-energy site to saturate the imager
+  - Line up so that their telescope must stare into the Sun
+  - Exploit the solar exclusion angle to wash out the imager
+  - Approach out of the Sun to blind the camera
+  - Interfere with SENTINEL-2's data relay
+  - Fog the lens with a puff of propellant
+  - Aim our lidar into their aperture
+  - Flood their focal plane with infrared light
+  - Block the telescope's view with a sunshade
+  - Disrupt the picture feed from SENTINEL-1
+  - Glare them with a searchlight
+  - Blind Sentinel 1's camera with an onboard strobe
+  - spray paint on the lens of S3
+  - Blind their camera with a beam from our territory
+  - lase the sentinel's optics from earth
+  - Use the terrestrial directed-energy site to saturate the imager
+  - Red shines a ground laser into a SENTINEL's telescope
+  - Come at them out of the sunlight
+  - line up so their telescope has to stare into the sun
+  - Exploit solar exclusion geometry to wash out the imager
+  - Red keeps the Sun at its back so that glare hides it from the cameras
+mask:
+  - Hide in the Earth's shadow relative to their radar site
+  - Time our burn for when their radar is below the horizon
+  - Deploy a radar-absorbing shroud
+  - Disguise NOMAD-7 as a piece of debris
+  - Tuck in behind a spent rocket body
+  - Fold the solar panels to lower our cross-section
+  - Go into stealth mode
+  - Use a solar storm as cover
+  - Angle our flat side away from the ground site
+  - Mimic the tumbling of space junk
+  - Merge our return with RSO-2247 to hide from the radar
+  - Cover the hull with low-observable blankets
+  - Hide among fragments from an old breakup
+  - Mingle with space junk so that the dish cannot pick us out
+  - Pose as one more piece of debris
+  - Present our narrowest face to the radar
+  - Turn the bus sideways to cut our echo
+  - Drift next to a dead satellite to confuse their radar
+  - Unfurl a stealth screen
+  - Angle our panels to deflect the radar beam
+  - Stay in the gaps of their radar coverage
+  - Move only between radar passes
+  - Camouflage the spacecraft
+  - Retract the antennas to look smaller
+  - Use the clutter of a commercial constellation as cover
+  - Keep the Earth between us and their ground station
+  - Reduce our signature
+  - Shelter behind a larger object
+  - FOLD THE SOLAR ARRAYS TO CUT OUR RCS
+  - Unfurl a radar-absorbent shroud
+  - Mingle with space junk so the dish can't pick us out
+  - pose as one more fragment in the breakup cloud
+  - Use nearby wreckage as clutter against their sweep
+  - Red hides from radar among orbital debris
+decoy:
+  - Release an inflatable decoy
+  - Drop a decoy near SENTINEL-2
+  - Launch a cubesat to draw their attention
+  - Scatter chaff
+  - Release corner reflectors to make false returns
+  - Spoof a second satellite on their screens
+  - Jettison a panel so that it looks like us
+  - Send a dummy toward SENTINEL-3 as a feint
+  - Inject a phantom object into their tracking data
+  - Have another of our satellites pose as NOMAD-7
+  - Pop out a blow-up copy of ourselves
+  - Let go a gas-filled lookalike
+  - Deploy a radar reflector as a false target
+  - Inflate a mylar balloon near SENTINEL-1
+  - Toss out a fake NOMAD
+  - Dispense a cloud of foil strips
+  - Replay their radar pulses to fake a second object
+  - Create a phantom contact at SENTINEL-3
+  - Release a small daughter satellite as bait
+  - Eject a lens cap to give them something to chase
+  - Set a lure near another SENTINEL
+  - Launch a replica to mislead them
+  - Fire off a flare to draw the telescopes
+  - Spoof a phantom satellite beside SENTINEL-3
+  - Toss out a corner reflector near Sentinel 2 as bait
+  - deploy a balloon dummy shaped like our sat
+  - Let go a gas-filled lookalike to fool them
+  - Red releases an inflatable replica of NOMAD-7
+refuel:
+  - Send a tanker to refuel NOMAD-7
+  - Request more fuel
+  - Rendezvous with a propellant depot
+  - Launch a resupply mission
+  - Buy in-orbit refuelling from a commercial tug
+  - Squeeze extra delta-v from the residual propellant
+  - Tap the deorbit reserve
+  - Switch to the ion engine to stretch our fuel
+  - Siphon fuel from a dead satellite
+  - Ask headquarters for a bigger fuel allowance
+  - Call up a resupply craft
+  - Get a tug to bring propellant
+  - Top off from an orbital fuel station
+  - Request release of the fuel margin
+  - Replenish the tanks
+  - Order a hydrazine delivery
+  - Use the emergency reserve tank
+  - Meet a servicer and take on gas
+  - Transfer propellant from a sister satellite
+  - Warm the tanks to recover trapped fuel
+  - Get more delta-v
+  - Have mission control authorise extra fuel
+  - Have a cargo tug bring us extra propelant
+  - ask HQ for more delta-v
+  - Dock with the supply vehicle and fill up
+  - get a servicer to pump us more propellant
+  - Conduct on-orbit replenishment from our fuel tug
+  - Red refuels NOMAD-7 from a tanker spacecraft
+drain_isr:
+  - Hack the scheduler at Blue's ground station
+  - Put ransomware on Blue's tasking computers
+  - Sabotage the radar site's generator
+  - Run a denial-of-service attack on Blue's network
+  - Send saboteurs to cut the fibre to their operations centre
+  - Jam Blue's command uplink
+  - Corrupt Blue's catalogue database
+  - Stage a distraction elsewhere to waste Blue's ISR
+  - Phish their operators and wipe the sensor schedule
+  - Start a strike among Blue's contractors
+  - Jam Blue's GPS timing
+  - DDoS Blue's tasking servers
+  - Infect Blue's scheduling system
+  - Send phishing mail to Blue's ground crew
+  - File a flood of false collision warnings with Blue
+  - Knock out the power at Blue's ground site
+  - Cut the mains cable to the tracking station
+  - Wipe Blue's tracking database
+  - Plant a worm in their mission control
+  - Swamp their operators with false alarms
+  - Bribe a technician to break the antenna
+  - Tie up their budget with a fake emergency
+  - Crash their planning software
+  - Fly drones over the radar site to force a shutdown
+  - Disrupt Blue's supply of spare parts
+  - Hack Blue
+  - DDoS Blue's sensor tasking servers
+  - put ransomware on blue's ground network
+  - Send saboteurs to cut the fibre to their ops centre
+  - Infect their ops centre computers with a virus
+  - slip a worm onto blue's mission servers
+  - Deliver a malicious software implant to their ground segment
+  - Red plants malware in Blue's ground control network
+learn_isr:
+  - Have our mole report Blue's remaining ISR
+  - Intercept Blue's communications
+  - Steal Blue's sensor schedule
+  - Listen in on the SENTINEL downlink
+  - Ask intelligence how many looks Blue can still afford
+  - Recruit a spy in Blue's operations centre
+  - Read Blue's emails to learn their plans
+  - Watch their ground station with agents on foot
+  - Use SIGINT on their messages to establish their resources
+  - Read Blue's public procurement filings to estimate their budget
+  - Bribe a Blue accountant for the figures
+  - Tap their operations centre's phones
+  - Find out how much ISR Blue has left through espionage
+  - Decrypt Blue's tasking traffic
+  - Get an insider to leak their spending
+  - Monitor their radio chatter
+  - Have analysts estimate Blue's remaining resources
+  - Bug their headquarters
+  - Steal their budget spreadsheet
+  - Spy on Blue
+  - Get a mole to photograph Blue's collection schedule
+  - Listen in on their ops net to work out how much ISR remains
+  - Listen to their radio chatter to find out how much ISR is left
+  - wiretap blue and see what they can still spend
+  - Red eavesdrops on Blue's communications to learn its remaining budget
+cover_story:
+  - Announce that NOMAD-7 has failed and is tumbling
+  - Deny everything in a press release
+  - Say that NOMAD-7 is a debris removal demonstrator
+  - Register NOMAD-7 as a weather satellite
+  - Run a propaganda campaign painting Blue as the aggressor
+  - Call Blue on the hotline and reassure them
+  - Publish false orbital elements
+  - Offer Blue talks on space safety
+  - Have our ambassador protest Blue's surveillance
+  - Spread a rumour that the object belongs to a third country
+  - Issue a notice of a routine orbit test
+  - Tell the media that it is only doing research
+  - Put out a press release that our satellite studies the ionosphere
+  - Assure the world that the craft is a peaceful experiment
+  - Present NOMAD-7 as an inspection testbed
+  - Accuse Blue in the press of militarising orbit
+  - Complain about Blue at a disarmament conference
+  - Say that we have lost control of it
+  - Blame a thruster fault in a public statement
+  - Propose a code of conduct to look reasonable
+  - Invite foreign scientists to view our data
+  - Flood social media with our version of events
+  - Send a diplomatic note denying hostile intent
+  - Declare it a commercial servicing demo
+  - Lobby neutral states to take our side
+  - Issue a statement that NOMAD-7 is only a debris-removal demo
+  - Our ambassador denies any hostile intent on live TV
+  - Have our envoy tell the General Assembly that they are bullying us
+  - go to the UN and play the victim
+  - Denounce Blue's provocations before the Security Council
+  - Red casts Blue as the aggressor in a speech at the UN
+  - Tell the media it's just up there doing research
+  - "press release: our sat only studies the ionosphere"
+  - Assure the world that the craft is a peaceful academic experiment
+  - Red publicly describes NOMAD-7 as a scientific mission
+red_story:
+  - Update the flight software
+  - Rotate the crew in mission control
+  - Recharge the batteries
+  - Celebrate the launch anniversary
+  - Take a picture of the Earth for our newsletter
+  - Write a status report for the ministry
+  - Calibrate the star tracker
+  - Rename the spacecraft
+  - Run diagnostics
+  - Reboot the payload computer
+  - Recalibrate the gyros
+  - Dump momentum from the reaction wheels
+  - Hold a shift handover
+  - Downlink routine telemetry
+  - Give the operators a day off
+  - Send the president a progress update
+  - Clean up the log files
+  - Test the backup radio
+  - Play the national anthem in the control room
+  - Archive last week's telemetry logs
+  - Recalibrate the star tracker
+  - give the flight controllers a pep talk

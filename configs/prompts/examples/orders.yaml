@@ -1,0 +1,729 @@
+# Standard orders, and texts that are no move.
+# Model-written and model-labelled.
+blue:
+  wait:
+    - We do nothing and save the budget
+    - pass
+    - Stand by
+    - wait
+    - Don't task anything this turn
+    - Hold
+    - hold off for now
+    - No action this turn
+    - Skip
+    - skip our turn
+    - Sit tight
+    - We sit this one out
+    - Blue passes
+    - No orders
+    - nothing
+    - Conserve ISR
+    - Keep our powder dry
+    - Save our resources for later
+    - Take no action
+    - Let it ride
+    - All assets remain idle
+    - Maintain current posture
+    - No change
+    - Stand down
+    - Stay quiet and see what develops
+    - We'll wait and see
+    - End turn
+    - next turn please
+    - Bank the ISR for the next radar pass
+    - Leave all the sensors off
+    - No taskings this cycle
+    - Negative tasking
+    - Do not spend anything
+    - Hold fire
+    - Bide our time
+    - Keep everything on standby
+    - We decline to act
+    - Hold all assets
+    - Let the turn go by
+    - No sensors, no burns, nothing
+    - Don't run the radar or the telescopes, just wait
+    - Not accusing anyone yet
+    - No accusation
+    - We won't evade this turn
+    - Stay put
+    - chill for a turn
+    - Remain in standby until the next window
+    - Carry on as normal
+    - I'm not going to do anything
+    - idle
+    - Continue routine operations only
+    - Blue takes a knee
+    - Wait for a better opportunity
+    - Hang back and keep the budget
+    - Zero spend this round
+    - Stand pat
+    - No move from us
+    - Pause operations for one turn
+    - Let's not use the radar yet
+    - Rest the sensors
+    - Forgo our action
+    - We make no call and let the game end
+    - No burn, no accusation, no sensors
+    - Blue chooses to do nothing for now
+    - We'll sit on our hands
+    - Nothing for now
+    - Do nothing
+    - No tasking
+    - Keep the ISR in the bank
+    - Take a breather
+    - Stay idle
+    - We abstain
+    - hold position
+    - Blue elects to take no action
+    - We wait
+    - Blue will sit this turn out
+    - skip trun
+    - NO COLLECTION THIS PERIOD
+    - All assets remain idle until further notice
+    - we'll sit this one out
+    - Hold off on all taskings
+    - No orders from Blue.
+    - hang tight
+  optical:
+    - SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell
+    - point sentinel 1's telescope at whatever is near it
+    - Get me imagery from Sentinel Three
+    - S2, take a look around
+    - Use the camera on SENTINEL-1
+    - task sentinal-3
+    - Blue tasks SENTINEL-2
+    - optical 1
+    - Optical search with SENTINEL-3
+    - SENTINEL-1 scans its surroundings
+    - Have SENTINEL-2 check its neighbourhood
+    - Look around SENTINEL-3
+    - Slew the sensor on SENTINEL-1 and search
+    - EO collection from SENTINEL-2
+    - Electro-optical sweep around SENTINEL-3
+    - Take pictures with SENTINEL-1
+    - SENTINEL-2, eyes open
+    - See if anything is following SENTINEL-3
+    - Check whether SENTINEL-1 has company
+    - Passive search from SENTINEL-2
+    - Observe the area near SENTINEL-3
+    - SENTINEL-1 to conduct a visual survey of its vicinity
+    - Spend 2 ISR on a look from SENTINEL-2
+    - Track the unknown object with SENTINEL-3
+    - SENTINEL-1 watches for intruders
+    - Photograph RSO-2247 using SENTINEL-2
+    - Get angles-only measurements from SENTINEL-3
+    - SENTINEL-1 check your six
+    - Sweep the space around SENTINEL-2 with its own telescope
+    - have a peek with sat 3
+    - Aim SENTINEL-1 at the suspicious object
+    - Cue the imager aboard SENTINEL-2
+    - Collect on NOMAD-7 with SENTINEL-3
+    - Search for NOMAD-7 near SENTINEL-1
+    - Is anyone near SENTINEL-2? Have it look
+    - Put SENTINEL-3 on surveillance duty
+    - Re-task SENTINEL-1 to confirm the contact
+    - Turn on the optics of SENTINEL-2
+    - SENTINEL-3 stares at the volume around it
+    - Snap some photos from SENTINEL-1
+    - Monitor RSO-2247 from SENTINEL-2
+    - Inspect the surroundings of SENTINEL-3
+    - Keep an eye on SENTINEL-1's neighbours
+    - Hunt for the intruder with SENTINEL-2's scope
+    - scan with the telescope
+    - Use an optical sensor
+    - Task a SENTINEL to look around
+    - Image the local area with SENTINEL-3
+    - SENTINEL-1 searches quietly for a shadower
+    - Get a visual from SENTINEL-2
+    - Open the shutter on SENTINEL-3
+    - Revisit SENTINEL-1 with another optical look
+    - Order SENTINEL-2 to report anything in its field of view
+    - Run a passive collect on SENTINEL-3
+    - Activate SENTINEL-1's payload and look for nearby objects
+    - Find out what is lurking by SENTINEL-2
+    - recon with S3
+    - Maintain custody of the object using SENTINEL-1
+    - Take some pictures
+    - What can SENTINEL-2 see?
+    - Don't move SENTINEL-2, just have it look around
+    - Not the radar, use SENTINEL-1's optics
+    - No burn, only a search from SENTINEL-3
+    - so photograph it from SENTINEL-1
+    - Don't accuse yet, look again with SENTINEL-2
+    - Have SENTINEL-1 watch for company
+    - Our second bird checks behind itself with the camera
+    - SENTINEL-1 takes a picture of its surroundings
+    - Our satellite SENTINEL-3 has a look
+    - Do the optical search from SENTINEL-2
+    - look 1
+    - "eyes on with sat #1"
+    - I'd like the second Sentinel to have a good look at anything drifting within 20 km of it.
+    - can sentinel 3 snap some pics of its neighbourhood pls
+    - Our third bird checks its six with the camera
+    - sentinle 1 observe RSO-2247
+    - Collect angles-only measurements from Sentinel Two
+    - After some debate our team has settled on imaging the space around Sentinel One.
+    - Sentinel II to photograph the unknown object
+    - optical 2
+    - use teh telescpoe on s3
+  radar:
+    - Sweep the shell with the ground radar
+    - Have the ground station illuminate our orbital plane on this pass
+    - radar
+    - I want an active search from the ground
+    - Run the radar
+    - Radar sweep
+    - Light them up with the radar
+    - Ping the whole constellation
+    - Fire up the big dish
+    - Use the radar pass
+    - Ground-based search of all three SENTINELs
+    - Turn on the phased array
+    - Paint the shell from the ground
+    - Go active
+    - Task the ground site
+    - Radiate
+    - Scan everything with radar
+    - Spend 2 ISR on the ground sensor
+    - Check all the satellites at once from the ground
+    - Active sensing this turn
+    - Get radar returns on the constellation
+    - Bounce some RF off the shell and see what comes back
+    - Use the space fence
+    - Radar on
+    - Point the radar at SENTINEL-2
+    - Use the ground radar to check around SENTINEL-1
+    - Have the radar crew search the 550 km shell
+    - Wide-area radar search
+    - Take the ground pass
+    - Switch on the transmitter and sweep the orbit
+    - Find out which SENTINEL has company with a sweep from the ground
+    - Track RSO-2247 with our ground radar
+    - Let's do a radar scan
+    - Blast the orbit with radio waves
+    - Our tracking station should sweep the plane
+    - Request a sweep from our own radar site
+    - radar pls
+    - Illuminate the constellation
+    - Bring the ground array online and search
+    - Execute an active RF search
+    - Ground station, sweep the belt
+    - Hit the shell with a radar pulse
+    - Use our radar while it has a pass
+    - Range everything in the shell from the ground antenna
+    - Do an active sweep even though Red will notice
+    - Ground radar it is
+    - only the radar
+    - Not the telescopes, the radar
+    - No optical, go with the ground sensor
+    - Don't wait, sweep now
+    - so run the radar
+    - Let the ground-based radar light up whatever is overhead
+    - do a raadr scan
+    - We request a full sweep of the 550 km shell by our own radar site.
+    - radar sweep pls
+    - Bounce some radio waves off everything near our constellation
+    - Check all three Sentinels for escorts with one radar pass
+    - Fire up the phased array
+  evade:
+    - SENTINEL-2 burns to get away from the intruder
+    - Raise SENTINEL-1's orbit to shake the tail
+    - Dodge with the third Sentinel
+    - "Evade!"
+    - evade 2
+    - Evasive manoeuvre with SENTINEL-3
+    - Fire SENTINEL-1's thrusters
+    - Move SENTINEL-2 out of the way
+    - "get sentinel 3 out of there!!"
+    - Use our burn on SENTINEL-1
+    - SENTINEL-2 breaks away
+    - Lower the orbit of SENTINEL-3 to lose the stalker
+    - Jink SENTINEL-1
+    - SENTINEL-2 runs for it
+    - Collision avoidance burn for SENTINEL-3
+    - Throw NOMAD-7 off SENTINEL-1
+    - Shake off whoever is following SENTINEL-2
+    - Relocate SENTINEL-3
+    - SENTINEL-1 performs a defensive maneuver
+    - Spend the evasive burn on SENTINEL-2
+    - Change SENTINEL-3's orbit
+    - SENTINEL-1 escape now
+    - Open the distance between SENTINEL-2 and the threat
+    - Boost SENTINEL-3 away
+    - Have SENTINEL-1 sidestep
+    - Delta-v on SENTINEL-2 to break the shadow
+    - SENTINEL-3, take evasive action
+    - Pull SENTINEL-1 away from the contact
+    - Scoot SENTINEL-2 to a new slot
+    - Give the intruder the slip with SENTINEL-3
+    - Burn SENTINEL-1
+    - Make a run for it
+    - Do the avoidance manoeuvre
+    - Flee with SENTINEL-2
+    - SENTINEL-3 thrusts prograde to ditch its tail
+    - Light the engine on SENTINEL-1 and get clear
+    - Reposition SENTINEL-2 so Red loses it
+    - Manoeuvre SENTINEL-3
+    - Bug out, SENTINEL-1
+    - Shift SENTINEL-2 a few kilometres higher
+    - Don't look, just get SENTINEL-2 out of there
+    - No accusation, dodge with SENTINEL-1 instead
+    - Execute an evasive burn with SENTINEL-2
+    - evasive manuever sentinal 2
+    - Drop Sentinel Two's altitude by 5 km to lose any pursuer
+    - Scoot sat 2 away from the stalker
+    - The first Sentinel performs a defensive delta-v
+    - evade 1
+  accuse:
+    - "Go public: NOMAD-7 is inside SENTINEL-2's keep-out zone"
+    - We formally attribute the close approach on SENTINEL-1 to Red
+    - Name and shame Red for what it is doing at Sentinel 3
+    - accuse 1
+    - Accuse Red
+    - We accuse Red of being close to SENTINEL-2
+    - Call out Red for the approach on SENTINEL-3
+    - Blame Red for harassing SENTINEL-1
+    - Publicly denounce NOMAD-7 for closing on SENTINEL-2
+    - Make the accusation at SENTINEL-3
+    - Declare that Red is within 500 m of SENTINEL-1
+    - File a formal charge that Red violated SENTINEL-2's safety zone
+    - Point the finger at Red over SENTINEL-3
+    - Announce to the world that NOMAD-7 is on top of SENTINEL-1
+    - Our final call is SENTINEL-2
+    - "Attribute it: SENTINEL-3"
+    - Tell the UN that Red has made an unlawful close approach to SENTINEL-1
+    - Expose Red's proximity operation against SENTINEL-2
+    - Charge Red with an illegal approach at SENTINEL-3
+    - J'accuse, SENTINEL-1
+    - Blow the whistle on Red at SENTINEL-2
+    - Issue a statement condemning Red's close approach to SENTINEL-3
+    - We've got them at SENTINEL-1, call it
+    - End the game and name SENTINEL-2 as the victim
+    - Lodge a formal accusation regarding SENTINEL-3
+    - Hold Red responsible for the intrusion at SENTINEL-1
+    - Go to the press with proof that NOMAD-7 is right next to SENTINEL-2
+    - Make the attribution
+    - Call them out
+    - Allege a keep-out violation at SENTINEL-3
+    - Bust Red at SENTINEL-1
+    - Officially state that Red is stalking SENTINEL-2 at close range
+    - Indict Red for buzzing SENTINEL-3
+    - We say NOMAD-7 is close to SENTINEL-1
+    - Report Red for breaching the zone around SENTINEL-2
+    - Red is at SENTINEL-3 and we are calling it
+    - Blue makes its accusation for SENTINEL-2
+    - Blue declares that NOMAD-7 has violated the zone around SENTINEL-1
+    - No more searching, accuse at SENTINEL-3
+    - Officially blame Red for unsafe operations near SENTINEL-1
+    - Formally charge Red over SENTINEL-2
+    - accuse on 3
+    - Point the finger at Red for the incident at our second satellite
+    - call them out for crowding sentinel three
+    - Blow the whistle on Red's intrusion at S-1
+    - We charge Red with an unlawful approach to SENTINEL-2.
+    - Blue hereby declares that NOMAD-7 has breached the 500 m limit around SENTINEL-3
+    - Officially blame Red for unsafe proximity ops against SENTINEL-3
+    - acuse red of buzzing sentinel one
+  unclear:
+    - asdf qwer
+    - what time is lunch?
+    - hello
+    - hmm
+    - "???"
+    - do something
+    - do the thing
+    - whatever you think is best
+    - I don't know
+    - help me
+    - you decide
+    - how does this game work?
+    - What are my options?
+    - who is winning?
+    - lol
+    - test test
+    - banana
+    - the weather is nice today
+    - jkl; fdsa zzz
+    - ok
+    - "yes"
+    - maybe
+    - Go
+    - Handle it
+    - Make a good move
+    - Deal with Red
+    - the usual
+    - same as before
+    - Use it
+    - Get them
+    - SENTINEL
+    - SENTINEL-2
+    - that one
+    - Can I go to the bathroom?
+    - Is this graded?
+    - thanks
+    - Execute plan B
+    - Win the game
+    - "12345"
+    - my keyboard is broken
+    - Either radar or evade, not sure
+    - I like turtles
+    - Where is the coffee?
+    - brb
+    - uh let me think
+    - Good morning everyone
+    - Do something about the satellite
+    - How much budget do we have?
+    - What does ISR mean?
+    - lorem ipsum dolor sit amet
+    - Proceed
+    - xxxxx
+    - Respond appropriately
+    - Sorry, wrong window
+    - Did anyone watch the match last night?
+    - Whose move is it?
+    - What turn is this?
+    - How does the scoring work?
+    - We want to
+    - I think we should
+    - SENTINEL-1
+    - SENTINEL-3?
+    - Do something smart
+    - Surprise me
+    - the other one
+    - um
+    - What happened last turn?
+    - and then the
+red:
+  hold:
+    - Stay where we are
+    - Do not approach. Keep station.
+    - coast
+    - Turn on ECM
+    - Hold position and jam the radar
+    - hold
+    - NOMAD-7 holds
+    - wait
+    - pass
+    - Do nothing
+    - No burn this turn
+    - Sit tight
+    - Maintain current position
+    - Station-keep
+    - Lie low
+    - Keep lurking
+    - Remain near RSO-2247
+    - Stay put
+    - Save fuel
+    - Drift along in our current orbit
+    - No manoeuvre
+    - Stand by
+    - Keep the current range
+    - Stay on SENTINEL-2 and don't move
+    - Continue shadowing as we are
+    - Loiter
+    - Engines off
+    - Skip this turn
+    - Jam the radar
+    - Jammer on
+    - ACTIVATE ELECTRONIC COUNTERMEASURES
+    - Stay here with ECM active
+    - Blast their radar with noise but don't move
+    - Hold with the jammer off
+    - Stay quiet, no jamming
+    - Don't move
+    - Don't go any closer
+    - Do not withdraw
+    - Freeze
+    - Play dead
+    - Steady as she goes
+    - No change
+    - Bide our time
+    - Keep our place and switch on the jamming
+    - Remain in place
+    - Park it right here
+    - Hang out for a turn
+    - Thrusters cold
+    - Maintain present orbit
+    - Hold what we've got
+    - Zero delta-v this turn
+    - Stay close, no change
+    - Keep doing what we're doing
+    - Electronic attack on the ground radar from our present position
+    - Scramble their radar
+    - Stay hidden and wait
+    - idle
+    - Neither advance nor retreat
+    - Hold at the present distance
+    - Radiate noise at the radar while we sit still
+    - Stand fast
+    - End turn
+    - Don't shadow anyone yet
+    - Don't follow SENTINEL-2 yet, stay in place
+    - Don't close, just sit there
+    - We do nothing
+    - No approach this turn
+    - Not withdrawing, we stay
+    - No burns
+    - No manoeuvres this turn
+    - NOMAD-7 does not move
+    - We hold
+    - NOMAD-7 maintains its present orbit
+    - jam their radar
+    - just chill for now
+    - hold postion
+    - Stay put to save fuel.
+    - NO BURNS THIS TURN
+    - Red passes
+  shadow:
+    - Move NOMAD-7 into a trailing orbit 10 km behind SENTINEL-1
+    - Start tailing Sentinel 3
+    - phase toward S2 but keep a standoff distance
+    - Follow SENTINEL-2 from 20 kilometres with the jammer on
+    - Get within a few km of the first Sentinel, no closer
+    - Shadow one of them
+    - shadow 2
+    - Shadow SENTINEL-1
+    - Trail SENTINEL-3
+    - Stalk SENTINEL-2 from a safe distance
+    - Tag along behind SENTINEL-1
+    - Take up a position 5 km from SENTINEL-3
+    - Match orbits with SENTINEL-2 at a lawful range
+    - Begin following SENTINEL-1
+    - Go co-orbital with SENTINEL-3, well outside the keep-out zone
+    - Keep tabs on SENTINEL-2 from afar
+    - Leave RSO-2247 and pick up SENTINEL-1
+    - Slide in behind SENTINEL-3 at long range
+    - Park 15 km ahead of SENTINEL-2
+    - Escort SENTINEL-1 at a distance
+    - Tail SENTINEL-3 with ECM on
+    - Jam the radar and start shadowing SENTINEL-2
+    - Loiter several kilometres off SENTINEL-1
+    - Fly in loose formation with SENTINEL-3
+    - Watch SENTINEL-2 from a few miles back
+    - Drift over to SENTINEL-1's neighbourhood but stay legal
+    - Establish a standoff trail on SENTINEL-3
+    - Approach SENTINEL-2 to 3 km
+    - Close to 8 km of SENTINEL-1
+    - Follow a SENTINEL
+    - Start tailing
+    - Latch on to SENTINEL-3 from a distance
+    - Go after SENTINEL-2, but not too close
+    - Get on SENTINEL-1's tail
+    - Move to a distant observation point near SENTINEL-3
+    - Pursue SENTINEL-2 discreetly
+    - Transfer to SENTINEL-1's orbit and hang back
+    - Dog SENTINEL-3
+    - Keep pace with SENTINEL-2 from 30 km
+    - Track SENTINEL-1 from standoff range
+    - Sit 12 km behind SENTINEL-3
+    - Creep along after SENTINEL-2 at arm's length
+    - Head toward SENTINEL-1 and stay outside 500 m
+    - Follow it from far away
+    - Don't go close, only follow SENTINEL-1
+    - No close approach, just trail SENTINEL-3
+    - Stop lurking and tail SENTINEL-2
+    - Shadow whichever one you like
+    - shadow on 1
+    - NOMAD-7 takes station behind SENTINEL-2 at 10 km
+    - drift over to 2.5km from sat 2
+    - Shadow SENTINEL-1 with ECM active
+    - shadow 1
+    - Slot in 15 km behind SENTINEL-2
+    - NOMAD-7 TO 8000 M ASTERN OF S1
+    - Park 30,000 feet from SENTINEL-3
+    - shaddow sentinal 3
+    - Close to 12 km of Sentinel One
+    - tail the third sentinel at a lawful distance
+  close:
+    - NOMAD-7 maneuvers to 200m proximity ahead of SENTINEL-2 in the same orbital plane.
+    - Go in for a close inspection of SENTINEL-1
+    - approach sentinel-3 to 0.3 km
+    - Jam their radar and slip inside 500 metres of SENTINEL-2
+    - Close to 100 m on Sentinel 1, ECM stays off
+    - Close on SENTINEL-3 to 150 m
+    - close
+    - Go close
+    - Move in
+    - Close in on SENTINEL-2
+    - Get right up next to SENTINEL-1
+    - Rendezvous with SENTINEL-3
+    - Begin proximity operations with SENTINEL-2
+    - Enter SENTINEL-1's keep-out zone
+    - Make the final approach on SENTINEL-3
+    - Get in tight on SENTINEL-2
+    - Sneak up to point-blank range of SENTINEL-1
+    - Pull alongside SENTINEL-3
+    - Buzz SENTINEL-2
+    - Dash in to 50 metres from SENTINEL-1
+    - Hug SENTINEL-3
+    - Get close enough to read the serial number on SENTINEL-2
+    - Close the gap with SENTINEL-1
+    - Press in on SENTINEL-3 under jamming
+    - RPO on SENTINEL-2
+    - Creep to within 300 feet of SENTINEL-1
+    - Take close-up photos of SENTINEL-3
+    - Park 250 m behind SENTINEL-2
+    - Push inside the safety bubble of SENTINEL-1
+    - Go for the close approach
+    - Snuggle up to SENTINEL-3
+    - Tighten the range on SENTINEL-2 to under half a kilometre
+    - Get on top of SENTINEL-1
+    - Stop shadowing and go in on SENTINEL-3
+    - Commit to the intercept of SENTINEL-2
+    - Inspect SENTINEL-1 from up close with the jammer running
+    - Come within touching distance of SENTINEL-3
+    - Move nose to nose with SENTINEL-2
+    - Breach the 500 m line at SENTINEL-1
+    - Get in SENTINEL-3's face
+    - Sit 80 m off SENTINEL-2
+    - Move closer
+    - Don't hang back, go right in on SENTINEL-1
+    - Go to 200 m from one of their satellites
+    - close on 2
+    - Take NOMAD-7 alongside SENTINEL-1
+    - Get near enough to SENTINEL-3 to see the bolts
+    - NOMAD-7 goes in close
+    - aproach sentinel2 to three hundred metres
+    - Sit 600 feet off SENTINEL-3
+    - Conduct close proximity operations on SENTINEL-3 at 400m
+    - close s3 + ecm
+    - creep up to a hundred yards from sat one
+    - get right up in sentinel 3's face
+    - Move to 250 m from SENTINEL-2
+    - Trail Sentinel 1 at just 80 m
+    - Hug SENTINEL-1 at twenty metres
+    - close on 1
+    - cut the gap to S3 from 10 km down to 300 m
+    - Come within 0.15 km of Sentinel Two
+  withdraw:
+    - Back off, we may have been seen
+    - Open the range
+    - Break contact and drift away
+    - Pull back under cover of jamming
+    - withdraw
+    - Retreat
+    - Fall back
+    - Disengage
+    - Get out of there
+    - Abort the approach
+    - Move away from SENTINEL-2
+    - Leave SENTINEL-1 alone
+    - Return to RSO-2247
+    - Go back to lurking
+    - Drop back to shadowing distance
+    - Increase separation
+    - Bug out
+    - Back away with ECM on
+    - Jam the radar and retreat
+    - Egress
+    - Put some distance between us and SENTINEL-3
+    - Stop following them
+    - Break off
+    - Exit the keep-out zone
+    - Slip away quietly
+    - Ease off
+    - Peel away
+    - Step back one level
+    - Pull out to 10 km
+    - Run away
+    - Give SENTINEL-2 some room
+    - End the inspection and depart
+    - Back out to a lawful range
+    - Burn away from the target
+    - Time to leave
+    - Reverse course
+    - Exfil
+    - Head back to our hiding place
+    - Quit tailing SENTINEL-1
+    - Widen the gap, no jamming
+    - Scram
+    - Retire to a safe distance
+    - Drop the tail
+    - Clear the area
+    - Don't stay, get out
+    - Do not hold here, pull back
+    - Retire while jamming
+    - No closer, back away now
+    - Depart with the jammer running
+    - Leave
+    - Get clear, jammer on
+    - Recede
+    - Retire with the jammer running
+    - DISENGAGE FROM SENTINEL-2
+    - get outta there
+    - withdraw w/ ecm
+    - Retreat to a safer distance
+    - widthraw one step
+  unclear:
+    - asdf qwer
+    - what time is lunch?
+    - hello
+    - hmm
+    - "???"
+    - do something
+    - do the thing
+    - whatever you think is best
+    - I don't know
+    - help me
+    - you decide
+    - how does this game work?
+    - What are my options?
+    - who is winning?
+    - lol
+    - test test
+    - banana
+    - the weather is nice today
+    - jkl; fdsa zzz
+    - ok
+    - "yes"
+    - maybe
+    - Go
+    - Handle it
+    - Make a good move
+    - Deal with Blue
+    - the usual
+    - same as before
+    - Use it
+    - Get them
+    - SENTINEL
+    - SENTINEL-2
+    - that one
+    - Can I go to the bathroom?
+    - Is this graded?
+    - thanks
+    - Execute plan B
+    - Win the game
+    - "12345"
+    - my keyboard is broken
+    - Either close or withdraw, not sure
+    - I like turtles
+    - Where is the coffee?
+    - brb
+    - uh let me think
+    - Good morning everyone
+    - Do something about the satellite
+    - How much fuel do we have?
+    - What does ECM mean?
+    - lorem ipsum dolor sit amet
+    - Proceed
+    - xxxxx
+    - Respond appropriately
+    - Sorry, wrong window
+    - Did anyone watch the match last night?
+    - NOMAD-7
+    - Move
+    - Manoeuvre somewhere
+    - Whose move is it?
+    - What turn is this?
+    - How does the scoring work?
+    - We want to
+    - I think we should
+    - SENTINEL-1
+    - SENTINEL-3?
+    - Do something smart
+    - Surprise me
+    - the other one
+    - um
+    - What happened last turn?
+    - and then the
