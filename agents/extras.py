@@ -4,7 +4,11 @@ from importlib.util import find_spec
 
 from ..envs import InputError
 
-MODULES = {"train": ("torch", "ray", "tree", "pandas"), "plots": ("matplotlib",)}
+MODULES = {
+    "train": ("torch", "ray", "tree", "pandas"),
+    "plots": ("matplotlib",),
+    "bench": ("LiteEFG",),
+}
 
 
 def require(*extras: str) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from ..envs import InputError, ProximityGame, Side, View
 from ..envs.tensors import Tensor, layout_of
 from .policy import Probabilities, ViewPolicy
-from .policy_file import Arrays, damaged, read_policy_file, write_policy_file
+from .policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
 
 KIND = "mlp-tanh"
 
@@ -60,7 +60,11 @@ class NetworkPolicy(ViewPolicy):
 
     @classmethod
     def load(cls, path: Path, game: ProximityGame) -> Self:
-        header, arrays = read_policy_file(path, game.scenario)
+        return cls.from_file(path, read_policy_file(path, game.scenario), game)
+
+    @classmethod
+    def from_file(cls, path: Path, file: PolicyFile, game: ProximityGame) -> Self:
+        header, arrays = file
         if header.kind != KIND:
             raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")
         policy = cls(game, {side: _stored_layers(arrays, side) for side in Side})

@@ -2,18 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from open_spiel.python.policy import Policy
 
-from ..envs import ProximityGame, ProximityState, View
+from ..envs import Engine, ProximityGame, ProximityState, Side, View
+from ..envs.position import Blue, Red
 
 Probabilities = NDArray[np.float64]
 
 
 class ViewPolicy(Policy, ABC):
     """An OpenSpiel policy for both sides that is shown only the mover's view."""
+
+    slow = False  # too slow to ask at every decision, so `evaluate` plays games instead
 
     def __init__(self, game: ProximityGame) -> None:
         super().__init__(game, [0, 1])
@@ -29,9 +33,7 @@ class ViewPolicy(Policy, ABC):
 
     def legal_mask(self, view: View) -> NDArray[np.bool_]:
         """Which action numbers the rules allow."""
-        mask = np.zeros(self.game.engine.num_actions, bool)
-        mask[: len(view.orders)] = [view.refusal(order) is None for order in view.orders]
-        return mask
+        return _mask(self.game.engine, view.side, view.turn, view.slot, view.own).copy()
 
     def action_probabilities(
         self, state: ProximityState, player_id: int | None = None
@@ -42,6 +44,16 @@ class ViewPolicy(Policy, ABC):
             raise ValueError("A policy answers only for the side that is to move.")
         chances = self.probabilities(state.view())
         return {action: float(chances[action]) for action in state.legal_actions()}
+
+
+@lru_cache(maxsize=2**14)
+def _mask(
+    engine: Engine, side: Side, turn: int, slot: int | None, own: Blue | Red
+) -> NDArray[np.bool_]:
+    view = View(engine.scenario, side, turn, slot, False, own, ())
+    mask = np.zeros(engine.num_actions, bool)
+    mask[: len(view.orders)] = [view.refusal(order) is None for order in view.orders]
+    return mask
 
 
 class RandomPolicy(ViewPolicy):

@@ -17,6 +17,7 @@ from ..envs.files import write_whole
 
 VERSION = 1
 SUFFIX = ".safetensors"
+SOLVED = "sequence-form"  # the kind of the solver's files
 HEADER_KEY = "ssa_wargame_policy"
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -35,6 +36,11 @@ class PolicyFile(NamedTuple):
     arrays: Arrays
 
 
+def digest_for(kind: str, scenario: Scenario) -> str:
+    """The hash that ties a file to its rules. A solution does not depend on the effects."""
+    return (scenario.model_copy(update={"effects": {}}) if kind == SOLVED else scenario).digest
+
+
 def write_policy_file(
     path: Path, scenario: Scenario, kind: str, arrays: Arrays, origin: dict[str, Any]
 ) -> None:
@@ -43,7 +49,7 @@ def write_policy_file(
         version=VERSION,
         kind=kind,
         scenario=scenario.name,
-        scenario_digest=scenario.digest,
+        scenario_digest=digest_for(kind, scenario),
         origin=origin,
     )
     arrays = {name: np.ascontiguousarray(array) for name, array in arrays.items()}
@@ -51,7 +57,7 @@ def write_policy_file(
     write_whole(path, save(arrays, {HEADER_KEY: header.model_dump_json()}))
 
 
-def read_policy_file(path: Path, scenario: Scenario) -> PolicyFile:
+def read_policy_file(path: Path, scenario: Scenario | None) -> PolicyFile:
     """The contents of an intact file for this scenario, or an InputError that names the file."""
     try:
         with safe_open(path, "numpy") as file:
@@ -63,17 +69,17 @@ def read_policy_file(path: Path, scenario: Scenario) -> PolicyFile:
         raise InputError(f"{path}: damaged, or not a policy file ({error}).") from None
     if header.checksum != _checksum(header, arrays):
         raise damaged(path, "its contents do not match its checksum")
-    if header.scenario_digest != scenario.digest:
+    if scenario and header.scenario_digest != (digest := digest_for(header.kind, scenario)):
         raise InputError(
             f"{path}: made for the scenario {header.scenario} ({header.scenario_digest[:8]}), "
-            f"whose rules differ from those of {scenario.name} ({scenario.digest[:8]}). "
-            "Use that scenario, or train a policy on this one."
+            f"whose rules differ from those of {scenario.name} ({digest[:8]}). "
+            "Use that scenario, or solve or train a policy on this one."
         )
     return PolicyFile(header, arrays)
 
 
 def damaged(path: Path, how: str) -> InputError:
-    return InputError(f"{path}: damaged: {how}. Copy it or train it again.")
+    return InputError(f"{path}: damaged: {how}. Copy it or make it again.")
 
 
 def _header(path: Path, text: str | None) -> Header:
@@ -84,7 +90,7 @@ def _header(path: Path, text: str | None) -> Header:
         if (version := fields["version"]) != VERSION:
             raise InputError(
                 f"{path}: a policy file of version {version!r:.20}, and this ssa-wargame reads "
-                f"version {VERSION}. Upgrade it, or train the policy again."
+                f"version {VERSION}. Upgrade it, or make the policy again."
             )
         return Header.model_validate(fields)
     except (json.JSONDecodeError, KeyError, TypeError, ValidationError):

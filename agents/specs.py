@@ -15,17 +15,21 @@ from open_spiel.python.policy import Policy
 
 from ..envs import InputError, ProximityGame
 from .doctrine import DoctrinePolicy
+from .ismcts import SearchPolicy
 from .network import NetworkPolicy
-from .openspiel_cfr import solve
+from .openspiel_cfr import ALGORITHMS, solve
 from .policy import RandomPolicy
-from .policy_file import SUFFIX
+from .policy_file import SOLVED, SUFFIX, read_policy_file
+from .solver.library import solved_policy
+from .solver.policy import SolvedPolicy
+from .solver.solution import Solution
 
 NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
     "doctrine": DoctrinePolicy,
-    "cfr": partial(solve, plus=True),
-    "openspiel-cfr": partial(solve, plus=False),
-    "openspiel-cfr+": partial(solve, plus=True),
+    "cfr": solved_policy,
+    **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
+    "openspiel-ismcts": SearchPolicy,
 }
 POLICY_NAMES = tuple(NAMED)
 CHOICES = f"A policy is a name ({', '.join(NAMED)}), a policy file, or module:factory."
@@ -48,7 +52,7 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
             return _from_factory(match[1], match[2], game)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
-        return NetworkPolicy.load(path, game)
+        return _from_file(path, game)
     if text and os.path.isdir(path):  # noqa: PTH112
         inside = min(path.glob(f"*{SUFFIX}"), default=None)
         hint = f"Did you mean {inside}?" if inside else CHOICES
@@ -56,6 +60,13 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     near = get_close_matches(text.lower(), NAMED, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
     raise InputError(f"{text}: no such policy or file.{hint} {CHOICES}")
+
+
+def _from_file(path: Path, game: ProximityGame) -> Policy:
+    file = read_policy_file(path, game.scenario)
+    if file.header.kind == SOLVED:
+        return SolvedPolicy(game, Solution.from_file(path, file))
+    return NetworkPolicy.from_file(path, file, game)
 
 
 def _from_factory(module_name: str, name: str, game: ProximityGame) -> Policy:

@@ -23,7 +23,7 @@ class Decision(NamedTuple):
     """One information set."""
 
     state: State  # one of the states in it
-    key: str  # its information-state string in the native game
+    twin: pyspiel.State  # that state in the native game
     actions: dict[int, int]  # the native action for each of the engine's
 
 
@@ -57,7 +57,7 @@ def check_size(engine: Engine) -> int:
 def _too_large(engine: Engine, size: str) -> InputError:
     return InputError(
         f"The scenario {engine.scenario.name} has over {size}, too many for a tree walk. "
-        "Use drill or skirmish, or fewer turns, SENTINELs or vehicles."
+        "Use drill or skirmish, or fewer turns, SENTINELs or vehicles, or the policy cfr."
     )
 
 
@@ -73,7 +73,7 @@ def tree_of(engine: Engine) -> Tree:
         for action in path:
             twin.apply_action(twin.string_to_action(str(action)))
         actions = {a: twin.string_to_action(str(a)) for a in engine.legal_actions(state.position)}
-        decisions[name] = Decision(state, twin.information_state_string(), actions)
+        decisions[name] = Decision(state, twin, actions)
     return Tree(native, decisions)
 
 

@@ -18,11 +18,11 @@ def baselines(
         str, typer.Option(help="A training config to run, or a trained .safetensors file.")
     ] = "ppo-drill",
     cfr_iterations: Annotated[
-        int | None, typer.Option(min=1, help="By default, as many as the named policies use.")
+        int | None, typer.Option(min=1, help="For OpenSpiel's algorithms; by default, 300.")
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Replaces the training config's seed.")] = None,
 ) -> None:
-    """Compare random play, doctrine, CFR, CFR+ and PPO by exact exploitability."""
+    """Compare random play, doctrine, OpenSpiel's CFRs, the solver and PPO by exact exploitability."""
     from ..agents.openspiel_cfr import ITERATIONS
     from ..experiments.baselines import run_baselines
     from .progress import progress
@@ -34,7 +34,7 @@ def baselines(
     )
     table = Table("policy", *numbers, box=None)
     for row in rows:
-        seconds = "" if row.seconds is None else f"{row.seconds:.1f}"
+        seconds = "" if row.seconds is None else f"{row.seconds:.3g}"
         table.add_row(row.policy, f"{row.exploitability:.4f}", str(row.iterations or ""), seconds)
     console.print(table)
     console.print(plain(f"Wrote the table and the plot to {folder}"), soft_wrap=True)

@@ -1,25 +1,33 @@
 """`ssa-wargame bench`: speed measured on this machine."""
 
 import json
-from typing import Annotated
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from rich.table import Table
 
+from ..agents.solver.variants import DEFAULT_TARGET
+from ..envs import InputError, load_game
 from ..envs.scenario import DEFAULT_SCENARIO
-from .terminal import console
+from .terminal import console, errors
 
 bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
+Scenario = Annotated[str, typer.Option(help="A scenario's name or path.")]
+Target = Annotated[float, typer.Option(min=1e-9, help="The exploitability to reach.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 @bench.command("env")
 def env(
-    scenario: Annotated[str, typer.Option(help="A scenario's name or path.")] = DEFAULT_SCENARIO,
+    scenario: Scenario = DEFAULT_SCENARIO,
     games: Annotated[int, typer.Option(min=1, help="Games in each environment.")] = 20_000,
     seed: Annotated[int, typer.Option(min=0, help="Seeds the dice and the actions.")] = 0,
     same_sampler: Annotated[
         bool, typer.Option(help="Draw actions with random.choice, not from each action space.")
     ] = False,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: Json = False,
 ) -> None:
     """Time the PettingZoo environment beside PettingZoo's tic-tac-toe."""
     from ..experiments.env_speed import TARGET_RATIO, compare_speeds
@@ -35,3 +43,117 @@ def env(
     for name, timing in timings.items():
         console.print(f"{name:<17}{timing.steps_per_second:>9,.0f} steps a second")
     console.print(f"ratio {result.ratio:.2f}, against a target of {TARGET_RATIO:g}")
+
+
+@bench.command("solver")
+def solver(scenario: Scenario = "skirmish", target: Target = 0.005, as_json: Json = False) -> None:
+    """Time the solver beside LiteEFG and OpenSpiel's CFR+, all on one thread."""
+    from ..experiments.solver_speed import compare_solvers
+
+    with errors.status("Timing each solver"):
+        result = compare_solvers(load_game(scenario), target)
+    if as_json:
+        typer.echo(
+            json.dumps(result._asdict() | {"timings": [t._asdict() for t in result.timings]})
+        )
+        return
+    _print_rows(result.timings)
+    ratio = f"{result.against_liteefg:,.0f} times" if result.against_liteefg else "not measurably"
+    console.print(
+        f"Compiling the kernels, once for each installation: {result.compile_seconds:.1f} s\n"
+        f"To exploitability {target:g}: {ratio} faster than LiteEFG's best variant\n"
+        f"An iteration: {result.against_openspiel:,.0f} times faster than OpenSpiel's CFR+, "
+        f"or {result.against_openspiel_native:,.0f} times with its tree in C++"
+    )
+
+
+@bench.command("variants")
+def variants(
+    scenario: Scenario = DEFAULT_SCENARIO,
+    target: Target = DEFAULT_TARGET,
+    threads: Annotated[int | None, typer.Option(min=1, max=8, show_default="all cores")] = None,
+    as_json: Json = False,
+) -> None:
+    """Time each of the solver's variants to a target."""
+    from ..experiments.solver_speed import time_variants
+
+    with errors.status("Timing each variant"):
+        _print_rows(time_variants(load_game(scenario).engine, target, threads), as_json)
+
+
+@bench.command("policy")
+def policy(scenario: Scenario = DEFAULT_SCENARIO, as_json: Json = False) -> None:
+    """Time the solved policy: loading it, a query, an exact evaluation, and a re-solve."""
+    from ..experiments.policy_speed import time_policy
+
+    with errors.status("Timing the policy"):
+        _print_rows(time_policy(load_game(scenario)), as_json)
+
+
+@bench.command("recovery")
+def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
+    """Compare ways to play on after an exception, by exact exploitability."""
+    from ..experiments.recovery import compare_recoveries
+
+    with errors.status("Evaluating each method"):
+        _print_rows(compare_recoveries(load_game(scenario)), as_json)
+
+
+@bench.command("scaling")
+def scaling(
+    turns: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 7,
+    sentinels: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 6,
+    gigabytes: Annotated[float, typer.Option(min=0, help="Skip sizes that need more.")] = 8,
+    plot: Annotated[Path | None, typer.Option(help="Also draw a new .png file.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Measure the solver's time and memory over numbers of turns and SENTINELs."""
+    from ..agents.extras import require
+    from ..experiments.scaling import fit, plot_scaling, study
+    from .progress import progress
+
+    if plot:
+        require("plots")
+        if plot.suffix != ".png" or plot.exists() or not plot.parent.is_dir():
+            raise InputError(f"{plot}: give --plot a new .png file in a folder that exists.")
+    sizes = range(2, turns + 1), range(2, sentinels + 1)
+    with progress() as report:
+        cells = study(
+            *sizes, gigabytes, lambda n: report("Sizes", n, (turns - 1) * (sentinels - 1))
+        )
+    if plot:
+        plot_scaling(cells, plot)
+    fits = {
+        f"{y} against {x}": line
+        for x in ("sequences", "histories")
+        for y in ("iteration_seconds", "peak_megabytes")
+        if (line := fit(cells, x, y))
+    }
+    if as_json:
+        lines = {name: line._asdict() for name, line in fits.items()}
+        typer.echo(json.dumps({"cells": [cell._asdict() for cell in cells], "fits": lines}))
+        return
+    _print_rows(cells)
+    for name, line in fits.items():
+        console.print(f"{name}: log-log slope {line.exponent:.2f}, R² {line.r_squared:.3f}")
+
+
+def _print_rows(rows: Sequence[Any], as_json: bool = False) -> None:
+    """Named tuples as a table, or as JSON."""
+    if as_json:
+        typer.echo(json.dumps({"rows": [row._asdict() for row in rows]}))
+        return
+    table = Table(box=None)
+    for name, first in rows[0]._asdict().items() if rows else ():
+        table.add_column(
+            name.replace("_", "\n"), justify="left" if isinstance(first, str) else "right"
+        )
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    console.print(table)
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+    return "-" if value is None else f"{value:,}" if isinstance(value, int) else str(value)

@@ -14,7 +14,10 @@ from .play import play
 from .precedents import precedents
 from .qualify import qualify
 from .records import replay, verify
+from .review import review
 from .rule import rule
+from .scenario import scenario
+from .solve import solve
 from .terminal import errors, plain
 from .train import train
 
@@ -32,9 +35,12 @@ app.command()(verify)
 app.command()(doctor)
 app.command()(qualify)
 app.add_typer(precedents, name="precedents")
+app.command()(review)
+app.command()(solve)
 app.command()(evaluate)
 app.command()(train)
 app.command()(baselines)
+app.add_typer(scenario, name="scenario")
 app.add_typer(bench, name="bench")
 
 

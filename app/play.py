@@ -16,7 +16,7 @@ from .terminal import console
 if TYPE_CHECKING:
     from ..exercise import Exercise, History
 
-DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "doctrine"}
+DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "cfr"}
 
 
 class Umpire(StrEnum):
@@ -54,6 +54,7 @@ def play(
 ) -> None:
     """Play a game in the terminal. Piped input is one move a line."""
     from ..exercise import Exercise, read_record, replay
+    from .solver_seat import feasible
 
     chosen = chosen_settings(settings, backend, model, host)
     given = {side: spec for side, spec in zip(Side, (blue, red), strict=True) if spec}
@@ -64,8 +65,8 @@ def play(
     if earlier:
         _check_resumable(path, earlier, scenario, seed, given)
     rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
-    seats = (earlier.seats if earlier else DEFAULT_SEATS) | given
-    policies = _policies(rules, seats)
+    seats = (earlier.seats if earlier else feasible(DEFAULT_SEATS, rules, given)) | given
+    policies = _policies(rules, seats, seeded=seed is not None)
     umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
     with (
         Exercise.resume(path, chosen)
@@ -95,12 +96,16 @@ def _check_resumable(
             )
 
 
-def _policies(scenario: Scenario, seats: dict[Side, str]) -> dict[Side, Any]:
+def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
     from ..agents import load_policy
     from ..exercise import HUMAN
+    from .solver_seat import SOLVER, seated_solver
 
     game = load_game(scenario)
-    loaded = {spec: load_policy(spec, game) for spec in set(seats.values()) - {HUMAN}}
+    loaded = {
+        spec: seated_solver(game, seeded) if spec == SOLVER else load_policy(spec, game)
+        for spec in set(seats.values()) - {HUMAN}
+    }
     return {side: loaded[spec] for side, spec in seats.items() if spec != HUMAN}
 
 
@@ -110,12 +115,15 @@ def _sit(
     from ..adjudicator import ModelError
     from .board import revelation, rulings
     from .keyboard import say
+    from .review import closing_costs
     from .sitting import Sitting
+    from .solver_seat import start_solving
 
     history, sitting = exercise.history, Sitting(exercise, policies, umpire)
     seats = ", ".join(f"{side.label}: {history.seats[side]}" for side in Side)
     say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
     say(f"Record: {exercise.path}")
+    start_solving(exercise, policies)
     if resumed and len(policies) == 1 and not (sitting.keyboard.shared or history.state.over):
         for ruling in rulings(history, next(iter(policies)).opponent):
             console.print(ruling)
@@ -135,4 +143,5 @@ def _sit(
         raise
     console.rule("Review")
     console.print(revelation(history))
+    closing_costs(history)
     say(f"Record: {exercise.path}", f"Its last hash: {history.last_hash}")

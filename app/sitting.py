@@ -17,6 +17,7 @@ from ..exercise.menu import menu_order
 from ..exercise.narrative import challenge_lines, roll_line
 from .board import board, catalogue, menu, panel, rulings
 from .keyboard import Keyboard, say
+from .review import give_hint
 from .terminal import console, errors
 from .umpire import UmpireSeat
 
@@ -24,6 +25,7 @@ HELP = """\
 Type a move in plain English, or an order or its number from the menu.
   orders           the legal standard orders (also ?)
   effects          what an exception can do
+  hint             the solver's advice, from what you know; noted in the record
   board, rules     show the board again, or the rule book
   rulings          your earlier rulings
   open: MOVE       declare an exception to the other side
@@ -108,6 +110,8 @@ class Sitting:
                 console.print(menu(view))
             case "effects":
                 console.print(catalogue(view))
+            case "hint":
+                give_hint(self.exercise, view)
             case "board":
                 self._shown = None
             case "rules":

@@ -93,9 +93,9 @@ class Tables:
         return replace(self, payoff=(self.mover[self.child] == END).astype(np.float64))
 
 
-def tabulate(root: Hashable, expand: Expand) -> Tables:
+def tabulate(root: Hashable, expand: Expand, limit: int = MAX_POSITIONS) -> Tables:
     """The tables of any finite game. Positions that are equal become one node."""
-    found, movers, branches = _explore(root, expand)
+    found, movers, branches = _explore(root, expand, limit)
     order = _parents_first(branches)
     node_of = np.argsort(order).astype(np.int32)
     rows = [row for number in order for row in branches[number]]
@@ -125,7 +125,9 @@ def tabulate(root: Hashable, expand: Expand) -> Tables:
     )
 
 
-def _explore(root: Hashable, expand: Expand) -> tuple[list[Any], list[int], list[list[Any]]]:
+def _explore(
+    root: Hashable, expand: Expand, limit: int
+) -> tuple[list[Any], list[int], list[list[Any]]]:
     found, numbers = [root], {root: 0}
     movers, branches = [], []
     for position in found:
@@ -137,8 +139,8 @@ def _explore(root: Hashable, expand: Expand) -> tuple[list[Any], list[int], list
             rows.append((move, chance, payoff, seen, number))
         movers.append(mover)
         branches.append(rows)
-        if len(found) > MAX_POSITIONS:
-            raise TooLargeError(f"over {MAX_POSITIONS:,} positions")
+        if len(found) > limit:
+            raise TooLargeError(f"over {limit:,} positions")
     return found, movers, branches
 
 

@@ -141,6 +141,14 @@ class Exercise:
             raise InputError(f"{view.side.label}'s policy chose an illegal action.")
         return self.order(view.orders[action])
 
+    def note_hint(self) -> None:
+        """The side to move is about to be shown the solver's advice."""
+        self._note("hint", side=self.history.mover_view().side)
+
+    def note_stand_in(self) -> None:
+        """Doctrine is about to move for a solver that is not ready."""
+        self._note("stand_in")
+
     # Words
 
     def propose(self, text: str) -> Proposal:

@@ -11,6 +11,7 @@ from ..adjudicator import Decision, Proposal, Ruling
 from ..adjudicator.gate import decided_move
 from ..envs import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
 from ..envs.aec import side_named
+from ..envs.position import Position
 from .record import Contents, Entry, RecordError, read_record
 
 HUMAN = "human"
@@ -106,6 +107,8 @@ class History:
         self.case: Case | None = None
         self.challenges: list[Challenge] = []
         self.seatings: list[dict[Side, str]] = []
+        self.hints: set[tuple[object, ...]] = set()  # the moves before each hinted decision
+        self.stand_ins: list[Position] = []  # where doctrine moved for a solver not yet ready
         self.model: Entry | None = None
         self.last_hash = str(start["hash"])
         self._text = ""
@@ -153,6 +156,13 @@ class History:
     def _on_call(self, entry: Entry) -> None:
         if self.model is None:
             raise ValueError("a call to a model that the record does not name")
+
+    def _on_hint(self, entry: Entry) -> None:
+        _check(side_named(entry["side"]), self.state.mover)
+        self.hints.add(self.state.history)
+
+    def _on_stand_in(self, entry: Entry) -> None:
+        self.stand_ins.append(self.state.position)
 
     def _on_text(self, entry: Entry) -> None:
         self._text, self.case = str(entry["text"]), None

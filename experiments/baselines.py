@@ -8,10 +8,15 @@ from typing import NamedTuple
 
 from ..agents import load_policy
 from ..agents.extras import require
-from ..agents.openspiel_cfr import solve
+from ..agents.openspiel_cfr import ALGORITHMS, solve
 from ..agents.policy_file import SUFFIX
+from ..agents.solver.anytime import run
+from ..agents.solver.cfr import Solver
+from ..agents.solver.form import form_of
+from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ..agents.training_config import TrainingConfig, load_training
-from ..envs import ProximityGame, load_game
+from ..agents.tree import check_size
+from ..envs import InputError, ProximityGame, load_game
 from .exploitability import check_evaluable, exploitability
 from .folders import fresh_folder
 from .training import train
@@ -36,6 +41,11 @@ def run_baselines(
     """
     game = load_game(scenario)
     check_evaluable(game)
+    try:
+        check_size(game.engine)
+        walkers = list(ALGORITHMS)
+    except InputError:  # OpenSpiel's algorithms are left out where they cannot hold the tree
+        walkers = []
     learned: Row | TrainingConfig
     if ppo.endswith(SUFFIX):
         require("plots")
@@ -46,7 +56,8 @@ def run_baselines(
     folder = fresh_folder(out, "baselines")
 
     rows = [Row(n, exploitability(game, load_policy(n, game))) for n in ("random", "doctrine")]
-    rows += [_solved(game, name, cfr_iterations, report) for name in ("CFR", "CFR+")]
+    rows += [_solved(game, name, cfr_iterations, report) for name in walkers]
+    rows.append(_ours(game))
     rows.append(learned if isinstance(learned, Row) else _trained(game, learned, folder, report))
 
     with (folder / TABLE).open("x", encoding="utf-8", newline="") as file:
@@ -58,21 +69,24 @@ def run_baselines(
     return rows, folder
 
 
-def _solved(game: ProximityGame, name: str, iterations: int, report: Report) -> Row:
+def _ours(game: ProximityGame) -> Row:
+    solver = Solver(form_of(game.engine))
+    solver.warm_up()
+    run(solver, DEFAULT_TARGET, iterations=MAX_ITERATIONS)
+    return Row("cfr", solver.evaluate().exploitability, solver.iterations, round(solver.seconds, 4))
+
+
+def _solved(game: ProximityGame, algorithm: str, iterations: int, report: Report) -> Row:
     start = perf_counter()
-    policy = solve(
-        game,
-        plus=name == "CFR+",
-        iterations=iterations,
-        on_iteration=lambda done: report(name, done, iterations),
-    )
+    name = f"openspiel-{algorithm}"
+    policy = solve(game, algorithm, iterations, lambda done: report(name, done, iterations))
     seconds = round(perf_counter() - start, 2)
     return Row(name, exploitability(game, policy), iterations, seconds)
 
 
 def _trained(game: ProximityGame, config: TrainingConfig, folder: Path, report: Report) -> Row:
     start = perf_counter()
-    run = fresh_folder(folder / "ppo", "ppo")
-    path = train(config, game.scenario, run, lambda done: report("PPO", done, config.iterations))
+    own = fresh_folder(folder / "ppo", "ppo")
+    path = train(config, game.scenario, own, lambda done: report("PPO", done, config.iterations))
     seconds = round(perf_counter() - start, 2)
     return Row("PPO", exploitability(game, load_policy(path, game)), config.iterations, seconds)

@@ -208,15 +208,22 @@ def _expanded(
     terms: _Terms, base: Indices, prints: NDArray[np.uint64], cells: Indices
 ) -> tuple[Indices, Indices, Indices]:
     """Each term that bears on one of these cells: the cell's place, the term, the next cell."""
-    stop = np.searchsorted(base, cells, "right") - 1
-    counts = np.diff(terms.first)[stop]
-    check_memory(64 * int(counts.sum()))
-    place = np.repeat(np.arange(len(cells)), counts)
-    term = np.arange(len(place)) + (terms.first[stop] - np.cumsum(counts) + counts)[place]
-    within = (cells - base[stop])[place] - terms.column[term]
+    order = np.argsort(cells)
+    cells = cells[order]
+    stops = np.unique(np.searchsorted(base, cells, "right") - 1)
+    owner, term = _ranges(terms.first[stops], terms.first[stops + 1])
     following = terms.following[term]
-    bears = (within >= 0) & (within < np.where(following == PAYOFF, 1, terms.span[following]))
-    place, term, within, following = (a[bears] for a in (place, term, within, following))
-    reached = np.where(following == PAYOFF, 0, base[following] + within)
+    start = base[stops[owner]] + terms.column[term]
+    end = start + np.where(following == PAYOFF, 1, terms.span[following])
+    at, place = _ranges(np.searchsorted(cells, start), np.searchsorted(cells, end))
+    reached = np.where(following[at] == PAYOFF, 0, (base[following] - start)[at] + cells[place])
     live = prints[reached] != 0
-    return place[live], term[live], reached[live]
+    return order[place[live]], term[at[live]], reached[live]
+
+
+def _ranges(starts: Indices, ends: Indices) -> tuple[Indices, Indices]:
+    """Every number in some ranges, after the place of the range that it is in."""
+    counts = ends - starts
+    check_memory(64 * int(counts.sum()))
+    owner = np.repeat(np.arange(len(counts)), counts)
+    return owner, np.arange(len(owner)) + (ends - np.cumsum(counts))[owner]

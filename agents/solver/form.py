@@ -4,13 +4,14 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
+from math import inf, nan
 from threading import RLock
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from ...envs import Engine
-from ...envs.tables import Tables, engine_tables
+from ...envs.tables import Tables, TooLargeError, engine_tables
 from . import kernels
 from .features import factorise
 from .knowledge import Knowledge
@@ -76,19 +77,28 @@ class Tree:
 class SequenceForm:
     """Any game in table form, compiled. Player 0 is called Blue, and player 1 Red."""
 
-    def __init__(self, tables: Tables, threads: int | None = None) -> None:
+    def __init__(self, tables: Tables, threads: int | None = None, limit: float = inf) -> None:
         threads = threads or default_threads()
         self.tables = tables
         self.lock = RLock()  # every product uses the same vectors
-        with _no_collection():
+        with paused_collector():
             self.knowledge = (Knowledge(tables, 0), Knowledge(tables, 1))
             self.sequences = blue, red = tuple(known.sequences for known in self.knowledge)
+            if blue.size + red.size > limit:
+                raise TooLargeError(f"over {limit:,} sequences")
             check_sequences(blue.size + red.size)
             self._matrix = PayoffMatrix(blue, factorise(*self.knowledge), threads)
         self.trees = (
             Tree(blue, self._matrix.blue, threads),
             Tree(red, np.zeros(red.size), threads),
         )
+
+    @classmethod
+    def of(cls, engine: Engine, threads: int | None = None) -> Self:
+        """A scenario's sequence form. One too large for memory raises InputError."""
+        check_scenario(engine)
+        with naming(engine), paused_collector():
+            return cls(engine_tables(engine), threads)
 
     @property
     def infosets(self) -> int:
@@ -120,6 +130,10 @@ class SequenceForm:
         with self.lock:
             return -self._face(0, profile[1]).respond(), self._face(1, profile[0]).respond()
 
+    def exploitability(self, profile: Profile) -> float:
+        """The same figure as `evaluate` gives, without the product that the value costs."""
+        return Evaluation(nan, *self.bounds(profile)).exploitability
+
     def evaluate(self, profile: Profile) -> Evaluation:
         return Evaluation(self.value(profile), *self.bounds(profile))
 
@@ -139,15 +153,13 @@ class SequenceForm:
 
 @lru_cache(maxsize=2)
 def form_of(engine: Engine) -> SequenceForm:
-    """A scenario's sequence form. One too large for memory raises InputError."""
-    check_scenario(engine)
-    with naming(engine), _no_collection():
-        return SequenceForm(engine_tables(engine))
+    """A scenario's sequence form, compiled once."""
+    return SequenceForm.of(engine)
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
-    """Compiling makes millions of tuples and no cycles, so collecting would only double its time."""
+def paused_collector() -> Iterator[None]:
+    """For work that makes millions of tuples and no cycles, whose time collecting would double."""
     was_on = gc.isenabled()
     gc.disable()
     try:

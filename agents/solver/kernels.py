@@ -16,6 +16,7 @@ from .sequences import Vector
 Offsets = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 ZERO, ONE, TWO = np.uint64(0), np.uint64(1), np.uint64(2)
+TILE_ROWS = 256  # at most, so that a tile's lines stay in the first two caches
 NARROW = 6  # rows, below which a vector loop costs more than it saves
 # The average counts every information set as reached this often, so that play stays sound
 # where a person has left the equilibrium's own path.
@@ -158,7 +159,7 @@ def learn(
     optimism: float,
 ) -> None:
     """Add this iteration's regrets, discount them by sign, and match the next strategy to them."""
-    total = np.empty(tiles[lo:hi, 4].max())
+    total = np.empty(TILE_ROWS)
     for tile in range(lo, hi):
         first, stride, moves = tiles[tile, 0], tiles[tile, 1], tiles[tile, 2]
         infoset, width = tiles[tile, 3], tiles[tile, 4]

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from . import kernels
-from .features import Factors
+from .features import Factor, Factors, Indices
 from .memory import check_memory
 from .sequences import Sequences, Vector
 from .sweeps import Sweep, Tile, row_spans
@@ -22,28 +22,38 @@ class PayoffMatrix:
     """
 
     def __init__(self, blue: Sequences, factored: Factors, threads: int) -> None:
-        factors = factored.factors
-        sizes = (factor.features * rows for factor, rows in zip(factors, blue.rows, strict=True))
+        matrices = _matrices(blue, factored.factors)
+        # Most rows are last decisions, with more features than moves. Their payoffs come straight
+        # from their parents' features, which saves a third of the traffic to memory.
+        folded = [at > 0 and not links for at, (_, links) in enumerate(blue.situations)]
+        counts = [0 if fold else m.shape[1] for fold, m in zip(folded, matrices, strict=True)]
+        sizes = (count * rows for count, rows in zip(counts, blue.rows, strict=True))
         *first, size = accumulate(sizes, initial=blue.size)
         check_memory(8 * size)
         self.cells = np.zeros(size)
         self.blue = self.cells[: blue.size]
-        self._root = (first[0], first[0] + factors[0].features)
+        self._root = (first[0], first[0] + counts[0])
         self._red_cells = (first[0] + factored.red_feature).astype(np.uint32)
 
-        features = [
-            start + rows * np.arange(factor.features)
-            for start, rows, factor in zip(first, blue.rows, factors, strict=True)
-        ]
+        def features(at: int) -> Indices:
+            return first[at] + blue.rows[at] * np.arange(counts[at])
+
+        def payoffs(at: int) -> Indices:
+            moves = len(blue.situations[at].moves)
+            return blue.first_sequence[at] + blue.rows[at] * np.arange(moves)
+
         down, up = [], []
         for at, (moves, links) in enumerate(blue.situations):
-            payoffs = blue.first_sequence[at] + blue.rows[at] * np.arange(len(moves))
-            children = zip(links, blue.first_rows[at], strict=True)
-            lines = np.concatenate([payoffs, *(features[k.child] + row for k, row in children)])
-            count, line, feature, weight = factors[at]
-            matrix = sparse.csr_array((weight, (line, feature)), (len(lines), count))
-            down.append((matrix, lines, features[at]))
-            up.append((matrix.T.tocsr(), features[at], lines))
+            lines, onward = [payoffs(at)], [sparse.eye_array(len(moves))]
+            for (_, _, child), row in zip(links, blue.first_rows[at], strict=True):
+                lines.append((payoffs if folded[child] else features)(child) + row)
+                onward.append(matrices[child] if folded[child] else sparse.eye_array(counts[child]))
+            matrix = sparse.csr_array(sparse.block_diag(onward) @ matrices[at]).sorted_indices()
+            targets = np.concatenate(lines)
+            if folded[at]:
+                matrix, targets = sparse.csr_array((0, 0)), targets[:0]
+            down.append((matrix, targets, features(at)))
+            up.append((matrix.T.tocsr(), features(at), targets))
         self._down = _Pass(blue, blue.levels, down, threads)
         self._up = _Pass(blue, blue.levels[::-1], up, threads)
 
@@ -56,6 +66,16 @@ class PayoffMatrix:
         """Put Red's payoffs against the plan in `self.blue` in `gradient`."""
         self._up.sweep(kernels.combine, *self._up.arrays, self.cells)
         kernels.gather(self._red_cells, gradient, self.cells)
+
+
+def _matrices(blue: Sequences, factors: list[Factor]) -> list[Any]:
+    matrices = []
+    for (moves, links), (count, line, feature, weight) in zip(
+        blue.situations, factors, strict=True
+    ):
+        lines = len(moves) + sum(factors[link.child].features for link in links)
+        matrices.append(sparse.csr_array((weight, (line, feature)), (lines, count)))
+    return matrices
 
 
 class _Pass:
@@ -76,7 +96,7 @@ class _Pass:
         def tiles(at: int) -> list[Tile]:
             lines, terms = first_line[at + 1] - first_line[at], parts[at][0].nnz
             found = []
-            for row, width in row_spans(blue.rows[at]):
+            for row, width in row_spans(blue.rows[at] if lines else 0):
                 cost = (lines + terms) * (width + 8)
                 pieces = 1 + cost // TILE_COST
                 cuts = [first_line[at] + lines * n // pieces for n in range(pieces + 1)]

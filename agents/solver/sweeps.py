@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-TILE_ROWS = 256  # a tile's lines then stay in the first two caches
+from .kernels import TILE_ROWS
+
 LEAST_SHARE = 150_000  # cells for one thread, below which waking it costs more than it saves
 MAX_THREADS = 8  # the loops are bound by memory beyond this
 
@@ -45,6 +46,10 @@ class Sweep:
                 stage = [(self._stages.pop()[0][0], stage[0][1])]
             self._stages.append(stage)
             start += len(level)
+
+    def load(self, kernel: Callable[..., None], *arguments: Any) -> None:
+        """Run the kernel on no tiles."""
+        kernel(self._tiles, 0, 0, *arguments)
 
     def __call__(self, kernel: Callable[..., None], *arguments: Any) -> None:
         for stage in self._stages:

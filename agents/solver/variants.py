@@ -29,3 +29,5 @@ VARIANTS = {
     "pcfr+": Variant(inf, -inf, 2, 1.0),
 }
 DEFAULT_VARIANT = "dcfr"
+DEFAULT_TARGET = 0.001
+MAX_ITERATIONS = 20_000  # ends a solve whose target is out of reach

@@ -1,0 +1,116 @@
+"""A decision explained: what the side should believe, and what each order is worth to it."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from ...envs import InputError, Order, Side, View
+from ...envs.position import Position
+from .beliefs import reach_by_node
+from .form import form_of
+from .logs import legs, locate
+from .nearest import nearest
+from .patterns import pattern
+from .policy import SolvedPolicy
+from .sequences import Infoset, Vector
+
+# The opponent is taken to slip this often, so that a report which the equilibrium thought
+# impossible still has an explanation.
+TREMBLE = 1e-7
+
+
+class Option(NamedTuple):
+    order: Order
+    chance: float  # in the equilibrium
+    value: float | None  # the side's expected score from here on; None if only an exception allows
+    pattern: str
+
+
+class Explanation(NamedTuple):
+    beliefs: dict[str, dict[str, float]]  # for each hidden fact, the chance of each answer
+    options: list[Option]  # the legal orders
+    estimate: bool  # the figures are those of the nearest solved decision
+
+    def cost(self, order: Order) -> float | None:
+        """What an order gives up against the best one, before any dice are rolled."""
+        values = {option.order: option.value for option in self.options if option.value is not None}
+        return max(values.values()) - values[order] if order in values else None
+
+
+class Analyst:
+    """Values are against the equilibrium, for a side that plays its best after this order."""
+
+    def __init__(self, policy: SolvedPolicy) -> None:
+        self.policy = policy
+        self._form = form_of(policy.game.engine)
+        ours, theirs = policy.solution.sequences, self._form.sequences
+        if [tree.situations for tree in ours] != [tree.situations for tree in theirs]:
+            raise InputError(
+                "The solved policy does not fit these rules. Solve the scenario again."
+            )
+        self._faced: dict[Side, tuple[Vector, Vector]] = {}
+
+    def explain(self, view: View) -> Explanation:
+        """It reads the view alone, so it tells a side nothing that the side could not work out."""
+        if view.slot is None:
+            raise InputError(f"It is not {view.side.label}'s move.")
+        side, sequences = view.side, self._form.sequences[view.side]
+        infoset: Infoset | None = locate(sequences, own := legs(view))
+        estimate = infoset is None
+        path = [(leg.move or 0, leg.words) for leg in own]
+        if infoset is None and (match := nearest(self.policy.solution, view)):
+            infoset, path = match.infoset, list(match.path)
+        values: dict[int, float] = {}
+        beliefs: dict[str, dict[str, float]] = {}
+        if infoset:
+            opponent, move_values = self._facing(side)
+            reach = reach_by_node(self._form, side, path, opponent)
+            total, positions = sum(reach.values()), self._form.tables.positions
+            moves = sequences.situations[infoset.situation].moves
+            worth = (sequences.at(move_values, infoset) / total).tolist()
+            values = dict(zip(moves, worth, strict=True))
+            beliefs = _marginals(view, ((positions[n], p / total) for n, p in reach.items()))
+        chances = self.policy.nearest(view)
+        options = [
+            Option(order, float(chances[action]), values.get(action), pattern(view, order))
+            for action, order in enumerate(view.orders)
+            if view.refusal(order) is None
+        ]
+        return Explanation(beliefs, options, estimate)
+
+    def _facing(self, side: Side) -> tuple[Vector, Vector]:
+        if side not in self._faced:
+            solved = self.policy.solution.profile[side.opponent]
+            opponent = self._form.sequences[side.opponent].normalised(solved + TREMBLE)
+            self._faced[side] = opponent, self._form.move_values(side, opponent)
+        return self._faced[side]
+
+
+def _marginals(
+    view: View, weighted: Iterable[tuple[Position, float]]
+) -> dict[str, dict[str, float]]:
+    beliefs: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for position, p in weighted:
+        for fact, answer in _hidden(view, position).items():
+            beliefs[fact][answer] += p
+    return {
+        fact: dict(sorted(answers.items(), key=lambda item: (-round(item[1], 9), item[0])))
+        for fact, answers in beliefs.items()
+    }
+
+
+def _hidden(view: View, position: Position) -> dict[str, str]:
+    blue, red = position.blue, position.red
+    if view.side is Side.BLUE:
+        places = zip(view.scenario.red.vehicles, red.places, strict=True)
+        return {f"{name} is": str(place) for name, place in places} | {
+            "Red's target": f"SENTINEL-{red.target}",
+            "Red's fuel": str(red.fuel),
+        }
+    doing = [f"{look.sensor} {look.sentinel or ''}".strip() for look in blue.looks]
+    doing += [f"evade {k}" for k in blue.evading]
+    return {
+        "Blue's order this turn": " and ".join(doing) or "wait",
+        "Blue's ISR": str(blue.isr),
+        "Blue's burns": str(blue.burns),
+    }

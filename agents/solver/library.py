@@ -1,0 +1,69 @@
+"""The policy called `cfr`: shipped, or solved once and kept in the user's folder."""
+
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from ...envs import InputError, ProximityGame, Scenario
+from ...envs.files import CONFIGS, home
+from ..policy_file import SOLVED, SUFFIX, digest_for, read_policy_file
+from .policy import SolvedPolicy
+from .solution import Solution
+from .variants import DEFAULT_TARGET, MAX_ITERATIONS
+
+if TYPE_CHECKING:
+    from .cfr import Solver
+
+SHIPPED = CONFIGS / "policies"
+
+
+def file_name(scenario: Scenario) -> str:
+    return f"{digest_for(SOLVED, scenario)[:16]}{SUFFIX}"
+
+
+def known_solution(scenario: Scenario) -> Solution | None:
+    name = file_name(scenario)
+    for path in SHIPPED.glob(f"*-{name}"):
+        return _shipped(path, scenario.model_dump_json())
+    with suppress(InputError):  # what is missing or damaged here is solved again
+        return _read(home() / "solved" / name, scenario)
+    return None
+
+
+def known_policy(game: ProximityGame) -> SolvedPolicy | None:
+    """The scenario's policy, if it needs no solving."""
+    solution = known_solution(game.scenario)
+    return solution and SolvedPolicy(game, solution)
+
+
+def solved_policy(game: ProximityGame, threads: int | None = None) -> SolvedPolicy:
+    """The scenario's policy, solved now if need be. One too large raises InputError."""
+    if known := known_policy(game):
+        return known
+    from .anytime import run
+    from .cfr import Solver
+    from .form import SequenceForm, form_of
+
+    form = form_of(game.engine) if threads is None else SequenceForm.of(game.engine, threads)
+    solver = Solver(form)
+    run(solver, DEFAULT_TARGET, compact=True, iterations=MAX_ITERATIONS)
+    keep(solver, game.scenario)
+    return SolvedPolicy(game, Solution(form.sequences, solver.profile()).rounded())
+
+
+def keep(solver: "Solver", scenario: Scenario) -> None:
+    """Make this the scenario's `cfr`. Only a default run may be, so that seeded games repeat."""
+    from .anytime import save
+
+    with suppress(OSError):  # a folder that cannot be written costs only a second solve
+        save(solver, home() / "solved" / file_name(scenario), scenario, compact=True)
+
+
+def _read(path: Path, scenario: Scenario) -> Solution:
+    return Solution.from_file(path, read_policy_file(path, scenario))
+
+
+@lru_cache(maxsize=4)
+def _shipped(path: Path, scenario: str) -> Solution:
+    return _read(path, Scenario.model_validate_json(scenario))

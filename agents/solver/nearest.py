@@ -1,0 +1,84 @@
+"""The solved decision that is most like one which an exception has taken off the tree."""
+
+from dataclasses import replace
+from math import log
+from typing import NamedTuple
+
+from ...envs import View, rules
+from ...envs.events import Attempted, Cued, Ordered, Reported
+from ...envs.position import LURKING, Place, Red
+from .logs import ROOT, Leg, legs
+from .sequences import START, Infoset, Words
+from .solution import Solution
+
+BEAM = 96
+# What it costs a solved history to differ from the side's own.
+OTHER_ORDER, LOST_CONTACT, OTHER_NEWS, OTHER_PLACE, OTHER_RANGE = 1.0, 2.0, 3.0, 6.0, 4.0
+RARITY = 0.02  # for each unit of surprise: among equals, prefer what the equilibrium does
+
+
+class Match(NamedTuple):
+    cost: float
+    path: tuple[tuple[int, Words], ...]  # the solved history: each move, and what followed it
+    infoset: Infoset
+    places: tuple[Place, ...]  # where that history leaves Red's vehicles; none for Blue
+
+
+def nearest(solution: Solution, view: View) -> Match | None:
+    """A beam search over solved histories of the same length. It reads the view alone."""
+    sequences, strategy = solution.sequences[view.side], solution.profile[view.side]
+    places = view.own.places if isinstance(view.own, Red) else ()
+    beam = [Match(0.0, (), ROOT, (LURKING,) * len(places))]
+    for leg in legs(view):
+        fitting, needed = _wording(leg)
+        following = []
+        for cost, path, infoset, before in beam:
+            moves, links = sequences.situations[infoset.situation]
+            chances = sequences.at(strategy, infoset).tolist()
+            for (choice, words, child), row in zip(
+                links, sequences.first_rows[infoset.situation], strict=True
+            ):
+                move = moves[choice]
+                extra = sum(word not in fitting for word in words[move != START :]) * OTHER_NEWS
+                extra += (move != (leg.move or 0)) * OTHER_ORDER
+                extra += sum(price for ways, price in needed if ways.isdisjoint(words))
+                extra -= RARITY * log(chances[choice] + 1e-4)
+                after = _moved(view, before, leg, move)
+                reached = Infoset(child, row + infoset.row)
+                following.append(Match(cost + extra, (*path, (move, words)), reached, after))
+        beam = sorted(following)[:BEAM]
+    return min(beam, key=lambda match: match.cost + _distance(match.places, places), default=None)
+
+
+def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
+    """The standard events that agree with a leg, and the cost of lacking each of its contacts."""
+    fitting, needed = set(leg.words), []
+    for event in leg.events:
+        if isinstance(event, Reported):
+            ways = {
+                str(replace(event, sensor=sensor, contacts=contacts))
+                for sensor in ("optical", "radar")
+                for contacts in {event.contacts, *((k,) for k in event.contacts)}
+            }
+            fitting |= ways
+            needed += [(ways, LOST_CONTACT)] * bool(event.contacts)
+    return fitting, needed
+
+
+def _moved(view: View, places: tuple[Place, ...], leg: Leg, move: int) -> tuple[Place, ...]:
+    after = list(places)
+    if places and move != START:
+        own = leg.events[0]
+        assert isinstance(own, Ordered | Attempted)
+        after[own.slot] = rules.destination(places[own.slot], view.orders[move])
+    for event in leg.events:
+        for vehicle in event.thrown if isinstance(event, Cued) else ():
+            after[vehicle] = LURKING
+    return tuple(after)
+
+
+def _distance(solved: tuple[Place, ...], true: tuple[Place, ...]) -> float:
+    return sum(
+        OTHER_PLACE * (a.sentinel != b.sentinel) + OTHER_RANGE * abs(a.range - b.range)
+        for a, b in zip(solved, true, strict=True)
+    )

@@ -1,0 +1,28 @@
+"""The named patterns of play."""
+
+from ...envs import Order, View
+from ...envs.position import Range, Red
+from ..doctrine import prime_suspect
+
+
+def pattern(view: View, order: Order) -> str:
+    """The pattern that an order belongs to, from the mover's view."""
+    if isinstance(view.own, Red):
+        return _reds(view.own, view.slot or 0, order)
+    if order.kind in ("optical", "radar"):
+        suspect = prime_suspect(view)
+        return "confirm" if suspect and order.sentinel in (None, suspect.sentinel) else "search"
+    return {"evade": "break contact", "accuse": "call out"}.get(order.kind, "save effort")
+
+
+def _reds(red: Red, vehicle: int, order: Order) -> str:
+    place = red.places[vehicle]
+    if order.kind == "withdraw":
+        return "break contact"
+    if order.kind == "close":
+        return "dash"
+    if (sentinel := order.sentinel or place.sentinel) is None:
+        return "lie low"
+    if sentinel != red.target:
+        return "feint"
+    return "dwell" if place.range is Range.CLOSE else "stalk"

@@ -1,0 +1,53 @@
+"""The solver's policy."""
+
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ...envs import ProximityGame, View
+from ..doctrine import DoctrinePolicy
+from ..policy import Probabilities, ViewPolicy
+from .logs import legs, locate
+from .nearest import nearest
+from .solution import Solution
+
+if TYPE_CHECKING:
+    from .resolve import Resolver
+
+
+class SolvedPolicy(ViewPolicy):
+    """The equilibrium, for as long as the side's own log stays on the solved tree.
+
+    Off it, play is a heuristic: the rest is solved again, and the latest `kept` such solutions are
+    remembered. Where that cannot be done, the side plays as at the nearest solved decision.
+    """
+
+    def __init__(self, game: ProximityGame, solution: Solution, kept: int = 8) -> None:
+        super().__init__(game)
+        self.solution, self._kept = solution, kept
+
+    def probabilities(self, view: View) -> Probabilities:
+        chances = self.solved(view)
+        if chances is None:
+            chances = self._resolver.probabilities(view)
+        return self.nearest(view) if chances is None else chances
+
+    def solved(self, view: View) -> Probabilities | None:
+        infoset = locate(self.solution.sequences[view.side], legs(view))
+        return infoset and self.solution.chances(view, infoset, self.game.engine.num_actions)
+
+    def nearest(self, view: View) -> Probabilities:
+        """The nearest solved decision's orders that are legal here; with none, doctrine's."""
+        if (chances := self.solved(view)) is not None:
+            return chances
+        if match := nearest(self.solution, view):
+            mask = self.legal_mask(view)
+            chances = self.solution.chances(view, match.infoset, len(mask)) * mask
+            if chances.sum() > 0.01:
+                return chances / chances.sum()
+        return DoctrinePolicy(self.game).probabilities(view)
+
+    @cached_property
+    def _resolver(self) -> "Resolver":
+        from .resolve import Resolver
+
+        return Resolver(self.game.engine, self.nearest, self._kept)

@@ -1,0 +1,159 @@
+"""`ssa-wargame review`, and the hint and the closing costs in `play`."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from statistics import fmean
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ..envs import InputError, Scenario, Side, View, load_game
+from .terminal import console, errors
+
+if TYPE_CHECKING:
+    from ..agents.solver.explain import Analyst
+    from ..exercise import Exercise, History
+    from ..exercise.review import Decision
+
+
+def review(
+    records: Annotated[list[Path], typer.Argument(help="Game records.", metavar="RECORD...")],
+    side: Annotated[
+        str | None, typer.Option(help="blue or red.", show_default="each human seat")
+    ] = None,
+    reveal: Annotated[
+        bool, typer.Option("--reveal", help="Show a side's moves although its game is not over.")
+    ] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Show what each decision cost against the equilibrium and, over games, a player's habits."""
+    from ..agents.solver.explain import Analyst
+    from ..agents.solver.library import solved_policy
+    from ..exercise import replay
+    from ..exercise.review import decisions
+
+    if side is not None and side.upper() not in Side.__members__:
+        raise InputError(f"--side is blue or red, not {side!r}.")
+    games: dict[str, tuple[Path, History]] = {}
+    for path in records:
+        history = replay(path)
+        games.setdefault(history.game_id, (path, history))  # a copy would count as a habit
+    asked = [
+        (path, history, seat)
+        for path, history in games.values()
+        for seat in _sides(path, history, side, reveal)
+    ]
+    reviewed: dict[tuple[str, Side], list[tuple[Path, list[Decision]]]] = defaultdict(list)
+    analysts: dict[str, Analyst] = {}
+    with errors.status("Working out the equilibrium's figures"):
+        for path, history, seat in asked:
+            if (rules := history.scenario.digest) not in analysts:
+                analysts[rules] = Analyst(solved_policy(load_game(history.scenario)))
+            reviewed[rules, seat].append((path, decisions(history, seat, analysts[rules])))
+    if as_json:
+        typer.echo(json.dumps({"players": [_json(key[1], g) for key, g in reviewed.items()]}))
+        return
+    for (_, seat), played in reviewed.items():
+        _print(seat, played)
+
+
+def _sides(path: Path, history: "History", side: str | None, reveal: bool) -> list[Side]:
+    people = _people(history)
+    if not (history.state.over or reveal or not people) and (
+        len(people) == 2 if side is None else Side[side.upper()] not in people
+    ):
+        way = "--side blue, --side red or --reveal" if len(people) == 2 else "--reveal"
+        raise InputError(f"{path}: the game is not over, so those moves are secret. Use {way}.")
+    return [Side[side.upper()]] if side else people or list(Side)
+
+
+def _people(history: "History") -> list[Side]:
+    from ..exercise import HUMAN
+
+    return [side for side in Side if history.seats[side] == HUMAN]
+
+
+def _print(side: Side, played: list[tuple[Path, list["Decision"]]]) -> None:
+    from ..exercise.review import predictability
+    from .analysis import costs_table, predictability_lines
+    from .keyboard import say
+
+    for path, decisions in played:
+        say(str(path), style="underline")
+        console.print(costs_table(side, decisions), "")
+    if len(played) > 1:
+        mean = fmean(sum(d.cost or 0 for d in decisions) for _, decisions in played)
+        say(f"Over {len(played)} games, {side.label} gave up {mean:.2f} a game.", style="bold")
+        every = [decision for _, decisions in played for decision in decisions]
+        say(*predictability_lines(side, predictability(every)), "")
+
+
+def _json(side: Side, played: list[tuple[Path, list["Decision"]]]) -> dict[str, Any]:
+    from ..exercise.review import predictability
+
+    def described(decision: "Decision") -> dict[str, Any]:
+        beliefs, options, _ = decision.explanation
+        return {
+            "turn": decision.view.turn,
+            "move": str(decision.move),
+            "cost": decision.cost,
+            "estimate": decision.estimate,
+            "hinted": decision.hinted,
+            "beliefs": beliefs,
+            "options": [option._asdict() | {"order": str(option.order)} for option in options],
+        }
+
+    found = predictability([decision for _, decisions in played for decision in decisions])
+    return {
+        "side": side.key,
+        "games": [{"record": str(p), "decisions": [*map(described, d)]} for p, d in played],
+        "predictability": found and {k: v for k, v in found._asdict().items() if k != "habits"},
+    }
+
+
+def _analyst(scenario: Scenario) -> "Analyst | None":
+    """None unless the scenario is solved already: a game does not stop for a solve."""
+    from ..agents.solver.library import known_policy
+
+    if (policy := known_policy(load_game(scenario))) is None:
+        return None
+    with errors.status("Working out the equilibrium's figures"):
+        from ..agents.solver.explain import Analyst
+
+        return Analyst(policy)
+
+
+def give_hint(exercise: "Exercise", view: View) -> None:
+    from .keyboard import say
+
+    try:
+        analyst = _analyst(view.scenario)
+    except InputError as error:
+        say(str(error), style="yellow")
+        return
+    if analyst is None:
+        say("Hints need a solved scenario, and this one is not yet. See: ssa-wargame solve --help")
+        return
+    from .analysis import hint_panel
+
+    exercise.note_hint()
+    console.print(hint_panel(view, analyst))
+
+
+def closing_costs(history: "History") -> None:
+    from .keyboard import say
+
+    if stood_in := sorted({position.turn for position in history.stand_ins}):
+        say(f"Doctrine stood in for cfr on turn {', '.join(map(str, stood_in))}.")
+    try:
+        analyst = _analyst(history.scenario) if _people(history) else None
+    except InputError as error:
+        say(str(error), style="yellow")
+        return
+    if analyst:
+        from ..exercise.review import decisions
+        from .analysis import costs_table
+
+        for side in _people(history):
+            console.print("", costs_table(side, decisions(history, side, analyst)))

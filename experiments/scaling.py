@@ -1,0 +1,112 @@
+"""How the solver's time and memory grow with turns and SENTINELs."""
+
+import json
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import numpy as np
+from scipy import stats
+
+from ..agents.solver.memory import BYTES_PER_SEQUENCE, estimated_sequences
+from ..envs import Scenario, load_engine, load_scenario
+
+ITERATIONS = 10
+FIT_FROM = 100_000  # sequences, below which Python's own time and memory hide the solver's
+
+
+class Cell(NamedTuple):
+    turns: int
+    sentinels: int
+    histories: int
+    sequences: int
+    setup_seconds: float
+    iteration_seconds: float
+    peak_megabytes: float
+
+
+class Fit(NamedTuple):
+    """y is about `factor` × x to the power `exponent`."""
+
+    exponent: float
+    factor: float
+    r_squared: float
+
+
+def sized(turns: int, sentinels: int) -> Scenario:
+    """`capstone`, with its patterns of blind turns and radar passes carried on."""
+    every = range(1, turns + 1)
+    blind = [[t for t in every if (t + k) % 3 == 1] for k in range(1, sentinels + 1)]
+    return load_scenario("capstone").changed(
+        name=f"{turns} turns {sentinels} sentinels",
+        turns=turns,
+        blue={
+            "sentinels": [{"blind_turns": unseen} for unseen in blind],
+            "radar": {"passes": [t for t in every if t % 2 == 0]},
+        },
+    )
+
+
+def measure(turns: int, sentinels: int, gigabytes: float) -> Cell | None:
+    """One size, in a process of its own so that its peak memory is too. None if it is too large."""
+    scenario = sized(turns, sentinels)
+    if estimated_sequences(load_engine(scenario)) * BYTES_PER_SEQUENCE > gigabytes * 1e9:
+        return None
+    with TemporaryDirectory() as folder:
+        path = Path(folder) / "scenario.yaml"
+        path.write_text(scenario.model_dump_json(exclude_none=True), encoding="utf-8")
+        command = [sys.executable, "-m", "ssa_wargame.app", "solve", str(path), "--json"]
+        options = ["--iterations", str(ITERATIONS), "--target", "0", "--no-save"]
+        places = os.environ | {"SSA_WARGAME_HOME": folder}
+        done = subprocess.run([*command, *options], env=places, capture_output=True, text=True)
+    if "too large" in done.stderr:
+        return None
+    done.check_returncode()
+    figures = json.loads(done.stdout)
+    return Cell(turns, sentinels, *(figures[name] for name in Cell._fields[2:]))
+
+
+def study(
+    turns: Sequence[int],
+    sentinels: Sequence[int],
+    gigabytes: float,
+    on_cell: Callable[[int], object] = lambda done: None,
+) -> list[Cell]:
+    cells = []
+    for done, size in enumerate(((t, k) for t in turns for k in sentinels), start=1):
+        cells.append(measure(*size, gigabytes))
+        on_cell(done)
+    return [cell for cell in cells if cell]
+
+
+def fit(cells: Sequence[Cell], x: str, y: str) -> Fit | None:
+    """Least squares on the logarithms, over the cells that are large enough."""
+    points = [(float(getattr(c, x)), getattr(c, y)) for c in cells if c.sequences >= FIT_FROM]
+    if len(points) < 3:
+        return None
+    line = stats.linregress(*np.log(points).T)
+    return Fit(float(line.slope), float(np.exp(line.intercept)), float(line.rvalue**2))
+
+
+def plot_scaling(cells: Sequence[Cell], path: Path) -> None:
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    panels = {"iteration_seconds": "Seconds an iteration", "peak_megabytes": "Peak memory, MB"}
+    for axes, (field, title) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+        for count in sorted({cell.sentinels for cell in cells}):
+            points = [(c.sequences, getattr(c, field)) for c in cells if c.sentinels == count]
+            axes.loglog(*zip(*points, strict=True), "o", label=f"{count} SENTINELs")
+        if line := fit(cells, "sequences", field):
+            ends = np.array([FIT_FROM, max(cell.sequences for cell in cells)], float)
+            label = f"slope {line.exponent:.2f}"
+            axes.loglog(ends, line.factor * ends**line.exponent, "k--", linewidth=1, label=label)
+        axes.set_title(title, loc="left", fontweight="bold")
+        axes.set_xlabel("Sequences, both sides together")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.legend(frameon=False)
+    figure.savefig(path, dpi=110)
