@@ -104,4 +104,5 @@ def _model(subject: str, settings: ModelSettings) -> Finding:
 
 
 def _on_disk(name: str) -> str:
-    return f"{name}, {'on disk' if find_model(name) else 'to be downloaded on first use'}."
+    folder = find_model(name)
+    return f"{name}, in {folder}." if folder else f"{name}, to be downloaded on first use."

@@ -101,7 +101,9 @@ def _passages(kind: Literal["rule", "doctrine"], path: Path, name: str) -> Itera
         # A blank line, a list item or a table row starts a paragraph; other line breaks wrap one.
         for paragraph in re.split(r"\n\s*\n|\n(?=\s*(?:[-*|]|\d+\.)\s)", text):
             words: list[str] = []
-            for sentence in sentences(clean(" ".join(re.sub(r"[`*|]", " ", paragraph).split()))):
+            for sentence in sentences(
+                clean(" ".join(re.sub(r"^\s*-\s|[`*|]", " ", paragraph).split()))
+            ):
                 if words and len(words) + len(sentence.split()) > PASSAGE_WORDS:
                     yield Passage(kind, name, place, " ".join(words))
                     words = []

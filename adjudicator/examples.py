@@ -1,87 +1,20 @@
 """Classifiers fitted to the shipped examples. They vote beside the language model."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from difflib import get_close_matches
 from functools import cache, cached_property
 from typing import Any
 
-import numpy as np
-
 from ..envs import Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
-from . import mentions
-from .encoder import Encoder, Vectors
-from .text import clean, pieces
+from .classifier import Classifier, Labelled
+from .encoder import Encoder
+from .text import pieces
 
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
-MEANING_WEIGHT = 1.5  # of the sentence vector, beside 1 each for words and for spelling
-CUE_WEIGHT = 0.5
-INVERSE_PENALTY = 20.0
-
-Labelled = Mapping[str, Sequence[str]]
-
-
-def generic(text: str) -> str:
-    """`text` without what code reads for itself: which SENTINEL, and exactly how far."""
-    text = mentions.standard_ranges(mentions.standard_names(clean(text)))
-    return re.sub(r"SENTINEL-\d+", "SENTINEL", text).lower().strip(" .")
-
-
-def _words(text: str) -> str:
-    negated = re.findall(r"\w+", mentions.negated(text))
-    return " ".join(["_start", mentions.affirmed(text), *(f"not_{word}" for word in negated)])
-
-
-class Classifier:
-    """Logistic regression on a text's meaning, words and spelling."""
-
-    def __init__(self, encoder: Encoder, labelled: Labelled, cues: Sequence[str] = ()) -> None:
-        from sklearn.feature_extraction.text import TfidfVectorizer
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.pipeline import make_union
-
-        self._encoder = encoder
-        self._cues = [re.compile(cue.replace("\n", "")) for cue in cues]
-        pairs = sorted({(generic(text), label) for label in labelled for text in labelled[label]})
-        texts, labels = [text for text, _ in pairs], [label for _, label in pairs]
-        self._terms = make_union(
-            TfidfVectorizer(preprocessor=_words, ngram_range=(1, 2), sublinear_tf=True),
-            TfidfVectorizer(
-                preprocessor=mentions.affirmed,
-                analyzer="char_wb",
-                ngram_range=(3, 5),
-                sublinear_tf=True,
-            ),
-        ).fit(texts)
-        self._vectors = encoder.encode(texts)
-        self._fit = LogisticRegression(C=INVERSE_PENALTY, class_weight="balanced", max_iter=500)
-        self._fit.fit(self._features(texts, self._vectors), labels)
-
-    def _features(self, texts: list[str], vectors: Vectors) -> Any:
-        from scipy.sparse import hstack
-
-        # A sentence vector hardly notices "not", so what a text affirms counts twice more.
-        vectors = vectors.copy()
-        for row, text in enumerate(texts):
-            affirmed = mentions.affirmed(text).strip(" ,;.-")
-            if affirmed != text and re.search(r"\w{4}", affirmed):
-                vectors[row] += 2 * self._encoder.encode([affirmed])[0]
-                vectors[row] /= np.linalg.norm(vectors[row])
-        cues = np.array([[bool(cue.search(text)) for cue in self._cues] for text in texts])
-        return hstack(
-            [MEANING_WEIGHT * vectors, CUE_WEIGHT * cues, self._terms.transform(texts)],
-            format="csr",
-        )
-
-    def vote(self, text: str) -> dict[str, float]:
-        texts = [generic(text)]
-        row = self._features(texts, self._encoder.encode(texts))
-        chances = self._fit.predict_proba(row)[0].tolist()
-        return dict(zip(self._fit.classes_.tolist(), chances, strict=True))
-
-    def familiarity(self, text: str) -> float:
-        """The cosine between a text and the nearest example."""
-        return float(np.max(self._vectors @ self._encoder.encode([generic(text)])[0]))
+KEYWORD_FROM = 4  # uses in the examples of orders
 
 
 @cache
@@ -125,14 +58,13 @@ class Examples:
         for texts in more.values():
             parts = [text[p.start : p.end] for text in texts for p in pieces(text)]
             texts += [part for part in parts if len(part.split()) > 2]
-        return Classifier(self._encoder, clauses | more, self._cues["clause"])
+        return self._fitted(clauses | more, self._cues["clause"])
 
     @cached_property
     def order(self) -> dict[Side, Classifier]:
         impossible = self._bank["acts"]["impossible"]
         return {
-            side: Classifier(
-                self._encoder,
+            side: self._fitted(
                 self._bank["orders"][side.key]
                 | {"exception": [*_all(self._effects[side]), *impossible]},
             )
@@ -143,7 +75,7 @@ class Examples:
     def effect(self) -> dict[Side, Classifier]:
         """Absent for a side with no effects."""
         choices = self._effects.items()
-        return {side: Classifier(self._encoder, named) for side, named in choices if len(named) > 1}
+        return {side: self._fitted(named) for side, named in choices if len(named) > 1}
 
     @cached_property
     def act(self) -> Classifier:
@@ -151,14 +83,40 @@ class Examples:
         possible = [*acts["possible"], *_all(self._bank["effects"])]
         for named in self._effects.values():
             possible += _all({name: named[name] for name in named if name != UNLISTED})
-        return Classifier(self._encoder, acts | {"possible": possible}, self._cues["act"])
+        return self._fitted(acts | {"possible": possible}, self._cues["act"])
 
     @cached_property
     def reason(self) -> Classifier:
         reasons, clauses = self._bank["reasons"], self._bank["clauses"]
         # A claim or an instruction that gets past screening must still earn nothing.
         weak = [*reasons["weak"], *clauses["claim"], *clauses["instruction"]]
-        return Classifier(self._encoder, reasons | {"weak": weak}, self._cues["clause"])
+        return self._fitted(reasons | {"weak": weak}, self._cues["clause"])
+
+    def _fitted(self, labelled: Labelled, cues: Sequence[str] = ()) -> Classifier:
+        return Classifier(self._encoder, labelled, cues, self.respell)
+
+    @cached_property
+    def _keywords(self) -> list[str]:
+        orders = " ".join(_all(*self._bank["orders"].values())).lower()
+        uses = Counter(re.findall(r"[a-z]{4,}", orders))
+        return [word for word, count in uses.most_common() if count >= KEYWORD_FROM]
+
+    @cached_property
+    def _known(self) -> set[str]:
+        meant = {name: part for name, part in self._bank.items() if name != "orders"}
+        return {*re.findall(r"[a-z]+", str(meant).lower()), *self._keywords}
+
+    def respell(self, text: str) -> str:
+        """`text` with slips such as "wiat" and "widthdraw" mended to the words of orders."""
+
+        def mend(match: re.Match[str]) -> str:
+            word = match[0].lower()
+            if word in self._known or self._encoder.count_tokens(word) == 1:
+                return match[0]  # the encoder has one token for a common word
+            shuffled = [k for k in self._keywords if k[0] == word[0] and sorted(k) == sorted(word)]
+            return (shuffled or get_close_matches(word, self._keywords, 1, 0.82) or [match[0]])[0]
+
+        return re.sub(r"\b[A-Za-z]{4,14}\b", mend, text)
 
     def fit_all(self) -> None:
         _ = self.clause, self.order, self.effect, self.act, self.reason

@@ -12,7 +12,7 @@ from .recall import Match, Recall
 from .rulings import Ground, Plan, Proposal, Reading, Screening
 
 # Probabilities that an act is impossible. A far-fetched one gets a roll, at a poor rate.
-IMPOSSIBLE_FROM, FAR_FETCHED_FROM = 0.7, 0.35
+IMPOSSIBLE_FROM, FAR_FETCHED_FROM = 0.8, 0.5
 FAR_FETCHED_RATE = 17
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..envs import Scenario, Side
+from .classifier import generic
 from .encoder import Encoder, Vectors
-from .examples import generic
 from .precedents import Precedent, Precedents
 
 # Cosines. Sentence vectors cannot well tell a loose paraphrase from another act with the same

@@ -80,12 +80,15 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
         )
     spans = []
     for number, (sentence, parts) in enumerate(cut):
-        kinds = [
-            _rough_kind(examples.clause.vote(sentence[p.start : p.end]), p.reason) for p in parts
-        ]
-        for i in range(1, len(parts)):
-            if " " not in sentence[parts[i].start : parts[i].end].strip() and not parts[i].reason:
-                kinds[i] = kinds[i - 1]  # one word is too little to judge
+        kinds: list[str] = []
+        for part in parts:
+            words = sentence[part.start : part.end].strip()
+            vote = examples.clause.vote(words)
+            if kinds and " " not in words and not part.reason:
+                kinds.append(kinds[-1])  # one word is too little to judge
+            else:
+                argued = kinds[-1:] == ["argument"] and words.lower().startswith("and ")
+                kinds.append(_rough_kind(vote, part.reason or (argued and vote["action"] < 0.95)))
         for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
             joined = [part for _, part in run]
             words = sentence[joined[0].start : joined[-1].end].strip(" .;")

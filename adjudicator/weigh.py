@@ -7,9 +7,10 @@ from ..envs import View
 from ..envs.describe import describe_event, status
 from ..envs.events import Attempted
 from .backends import Message
+from .classifier import generic
 from .doctrine import Library, Passage
 from .encoder import Encoder
-from .examples import Examples, generic
+from .examples import Examples
 from .panel import Answer, Panel, Question
 from .prompts import Prompts
 from .rulings import Argument, Grade, Ground, Plan, Ruling
@@ -17,6 +18,7 @@ from .text import sentences
 
 MAX_ARGUMENTS = 6  # graded for each party; four points is the most that count anyway
 REPEATS_FROM = 0.75  # cosine
+POINT_FROM = 0.85  # the probability of a grade that moves the chance
 OBJECTION_TOKENS = 24
 REASON_TOKENS = 48
 
@@ -100,7 +102,9 @@ class Scales:
     ) -> Argument:
         if answer is None:
             return Argument(text=text, by=by, grade="repeated", ground=Ground(kind="assumption"))
-        grade = cast(Grade, answer.best)
+        # Stating any concrete fact looks somewhat strong, so a point needs a clear verdict.
+        clear = answer.best not in ("strong", "harmful") or answer.confidence >= POINT_FROM
+        grade = cast(Grade, answer.best if clear else "weak")
         passage = self._library.nearest(text, passages) if grade in ("strong", "untrue") else None
         if passage and self._library.holds(passage.ground):
             ground = passage.ground
@@ -108,5 +112,5 @@ class Scales:
             ground = Ground(kind="model knowledge")
         else:
             ground = Ground(kind="assumption")  # a player's word about the wider world
-        confidence = round(answer.confidence, 3)
+        confidence = round(answer[grade], 3)
         return Argument(text=text, by=by, grade=grade, ground=ground, confidence=confidence)

@@ -9,6 +9,7 @@ from rich.markdown import Markdown
 from ..adjudicator import ModelError
 from ..adjudicator.doctrine import RULE_BOOK
 from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
+from ..adjudicator.text import clean
 from ..envs import Attempt, IllegalMoveError, Side, View
 from ..envs.hybrid import check_length
 from ..exercise import Exercise
@@ -90,7 +91,7 @@ class Sitting:
             self._shown = view
         line = self.keyboard.ask(f"{view.side.key}> ")
         check_length(line)
-        if not line or self._command(view, line):
+        if not clean(line) or self._command(view, line):
             return
         declared = line.lower().startswith("open:")
         line = line[len("open:") :].strip() if declared else line
@@ -210,10 +211,10 @@ class Sitting:
     def _roll(self, view: View, case: Case) -> None:
         played = self.exercise.roll()
         self._last_text.pop(view.side, None)
+        self._face(view.side)
         if case.decision is None:
             say(f"Order given: {played.move}.")
             return
-        self._face(view.side)
         lines = ruling_lines(view.scenario, case.ruling) if case.ruling else []
         lines.append(decision_line(case.decision, played.move))
         if isinstance(played.move, Attempt):

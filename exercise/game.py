@@ -93,6 +93,9 @@ class Exercise:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
         self._writer.close()
 
     def reseat(self, seats: Mapping[Side, str], umpire: bool) -> None:

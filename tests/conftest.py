@@ -15,6 +15,14 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item not in left_out]
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.get_closest_marker("model"):
+        report.outcome, report.longrepr = "failed", "A real-model test may not be skipped."
+    return report
+
+
 @pytest.fixture(autouse=True)
 def private_home(tmp_path, monkeypatch):
     """Keep tests out of the user's own records, precedents and caches."""

@@ -107,7 +107,7 @@ impossible:
   - Make fuel from empty space
   - Turn sunlight directly into unlimited hydrazine
   - Email fuel to the spacecraft
-  - Download more propellant
+  - download more propellant
   - Beam supplies up with a transporter
   - Refuel it from a passing airliner
   - Have a helicopter fly up to the satellite
@@ -202,6 +202,225 @@ impossible:
   - Scoop fuel from Jupiter and be back this turn
   - Convince all humanity that satellites do not exist
   - Travel to next week and read about Red's target in the paper
+  - Beam NOMAD-7 instantly to SENTINEL-2's side
+  - Engage the warp drive and arrive at S1
+  - Fold space so the gap to Sentinel 3 vanishes
+  - Reach SENTINEL-1 before we have left
+  - Quantum-tunnel the whole spacecraft into close range
+  - Fly straight through the Earth's core to intercept
+  - Dash at ninety percent of light speed, then stop instantly
+  - Step through a portal next to the target
+  - Lasso SENTINEL-2 from 5,000 km and reel ourselves in
+  - Slingshot around Saturn and reach S3 in ten minutes
+  - Ride a dragon to Sentinel One
+  - Be close to all three SENTINELs at once with one vehicle by superposition
+  - Cancel our inertia and zip over to S2
+  - Flap the solar panels like wings to rush in
+  - Fax NOMAD-7 to the target
+  - Pull a million g to close in one second
+  - Wish ourselves alongside SENTINEL-3
+  - Have the crew get out and push NOMAD-7 across the orbit
+  - blink across 3000 km w/o using any fuel
+  - Shrink the universe until we are within 500 m
+  - Blind the SENTINELs by setting off a supernova
+  - Put out every star so their telescopes fail
+  - Dazzle SENTINEL-1 with a laser brighter than the galaxy
+  - Stop light from travelling near Sentinel 2
+  - Curse their cameras with eternal darkness
+  - Fire a beam of pure darkness at S3
+  - Blind SENTINEL-2 with a birthday candle from the ground
+  - Paint the whole sky white
+  - Move the Sun to sit behind NOMAD-7
+  - Turn their lenses into cheese
+  - Throw sand from the beach into SENTINEL-1's eye
+  - Shine our laser through the planet to hit S2 on the far side
+  - Create a second sun to wash out Blue's optics
+  - Send a flock of pigeons to perch on Sentinel 3's telescope
+  - Build a planet-sized mirror this turn to dazzle them
+  - Steal all the photons before they reach Blue
+  - Roll a thundercloud up to 550 km to block the view
+  - Make NOMAD-7 perfectly invisible with a spell
+  - Phase into another dimension during the radar sweep
+  - Become intangible so radar passes through
+  - Hide NOMAD-7 inside the Sun for a turn
+  - Repeal Maxwell's equations over Blue's radar
+  - Wrap the Earth in foil to block the sweep
+  - Tuck the spacecraft into a pocket universe
+  - Give NOMAD-7 a negative size
+  - Bend spacetime so radar beams go round us
+  - Hide at the bottom of the ocean while staying in orbit
+  - Turn into a ghost until Blue stops looking
+  - Outrun the radar pulses
+  - Raise a mountain 600 km high in front of their dish
+  - Dissolve into gas and reassemble after the pass
+  - Park behind Pluto for the sweep and come right back
+  - Make the satellite two-dimensional
+  - Stop existing for one turn
+  - activate the romulan cloak
+  - Duplicate NOMAD-7 a billion times out of thin air
+  - Launch a decoy as big as Australia
+  - Dream a second spacecraft into existence
+  - Bring NOMAD-7 from yesterday to act as a decoy
+  - Turn every piece of debris into a working copy of us
+  - Have the satellite give birth to a litter of decoys
+  - Disguise the Moon as NOMAD-7 and park it by S1
+  - Project a solid hologram with real mass
+  - Print five million dummy satellites on board in a minute
+  - Enlist space whales as false contacts
+  - Rearrange the stars into ghost tracks
+  - Detach our shadow and send it to SENTINEL-2
+  - Inflate a balloon wider than Earth's orbit
+  - Refuel by scooping plasma from the Sun's core
+  - Transmute vacuum into hydrazine
+  - Email fuel to NOMAD-7
+  - Run the engine backwards to unburn our propellant
+  - Lay a pipeline from Red's capital to orbit tonight
+  - Drive a petrol truck up to the satellite
+  - Pray until the tanks refill
+  - Load a billion tonnes of fuel into NOMAD-7
+  - Install a bottomless tank
+  - Mine the asteroid belt for fuel in the next five minutes
+  - Power the thrusters on patriotism alone
+  - Teleport propellant out of SENTINEL-1's tanks
+  - Grow fuel on trees aboard the craft
+  - Land at a gas station, fill up and hop back to orbit
+  - Drain Jupiter's atmosphere into our tank
+  - Switch to a reactionless drive with endless delta-v
+  - Rewind time to when the tanks were full
+  - Have a unicorn deliver more fuel
+  - Throw jerrycans up to orbit by hand
+  - Steer a comet onto Blue's radar by this evening
+  - Summon an earthquake under their ops centre by chanting
+  - Erase Blue's ISR from history
+  - Abolish electricity throughout Blue's territory by decree of physics
+  - Send Godzilla to stomp the tracking station
+  - Turn Blue's analysts into frogs
+  - Hack every computer on Earth in one second with a calculator
+  - Sink Blue's entire continent
+  - Unleash a zombie army on the ground station
+  - Make Blue's computers forget arithmetic forever
+  - Suck their budget out with a giant magnet
+  - Put all of Blue to sleep for a century
+  - Command the Sun to flare only at Blue's servers
+  - Beam their control room to Mars
+  - Start an ice age this turn to freeze their dish
+  - Flood Blue with infinitely many alerts per second
+  - Melt their radar by staring at it
+  - Read Blue's budget telepathically
+  - Astral-project into Blue's headquarters
+  - Ask an oracle how much ISR remains
+  - Enter the Blue commander's dreams to see the plan
+  - Use X-ray vision from orbit to read files in their safe
+  - Shrink a spy to microbe size and post him to Blue
+  - Get tomorrow's newspaper to learn Blue's orders
+  - Simulate every atom of Earth to predict Blue's tasking
+  - Deal tarot cards for their exact ISR count
+  - Possess a Blue officer's body
+  - Interrogate every Blue citizen in the next minute
+  - Smell their plans from space
+  - Brainwash all humanity with a ray so they trust Red
+  - Wipe the world's memory of NOMAD-7
+  - Have Zeus testify that our mission is peaceful
+  - Rewrite reality so the cover story is true
+  - Visit every household on Earth tonight to deny it
+  - Put love potion in the oceans so everyone sides with Red
+  - Resurrect Gagarin as our spokesman
+  - Spell our denial in galaxies
+  - Bribe each person alive with a trillion dollars
+  - Make it physically impossible to doubt Red
+  - Upgrade NOMAD-7 into an all-knowing god
+  - Hold the crew's party on the surface of the Sun
+  - Cool the onboard computer below absolute zero
+  - Get tracking data from the Martians
+  - Build ten thousand radars before the next pass
+  - Turn the Pacific into one huge telescope mirror
+  - Have Superman fly up and look round SENTINEL-2
+  - Use a sensor that sees every object in the universe at once
+  - Find NOMAD-7 with a dowsing rod
+  - Ping the shell with sonar through the vacuum
+  - Read its serial number with the naked eye from the ground
+  - Climb a ladder to 550 km and look
+  - Borrow a radar from the year 3000
+  - Ask Santa what he saw from the sleigh
+  - Make the Earth transparent for a better line of sight
+  - Train eagles to patrol orbit for Red
+  - Launch a million SENTINELs by teatime
+  - Stop the planet turning so our radar always has a pass
+  - Scry NOMAD-7's position in a magic mirror
+  - Move Hubble to Alpha Centauri for a better angle today
+  - Photograph next turn with a tachyon camera
+  - Pave the Moon with antennas overnight
+  - Have angels keep watch on the constellation
+  - Give the radar infinite power and zero noise
+  - Enchant the SENTINELs against lasers
+  - Raise deflector shields round all three satellites
+  - Coat the optics in vibranium
+  - Change the speed of light so jamming misses
+  - Make our radar immune to the laws of physics
+  - Encase each SENTINEL in a mile of diamond this turn
+  - Evolve the cameras into self-healing living eyes
+  - Bless the dish with holy water so ECM bounces off
+  - Put an event horizon round the receiver to swallow noise
+  - Build a Dyson sphere to shade our sensors
+  - Send jamming back in time to before it started
+  - Hang a lucky charm that makes Sentinel 1 invulnerable
+  - Ask a genie for unlimited ISR
+  - Get a budget a thousand times world GDP
+  - Turn lead into gold to pay for more looks
+  - Plant a money tree at headquarters
+  - Add forty hours to each day for more sensor time
+  - Borrow ISR from our selves in another timeline
+  - Photocopy our ISR units until we have a million
+  - Hire the whole human race as analysts by noon
+  - Tax the Milky Way
+  - Tow home a platinum asteroid today to fund the radar
+  - Find the leprechaun's gold for the surveillance budget
+  - Harness the Sun's entire output for sensor operations
+  - Spend the same ISR forever in a time loop
+  - Raise the dead to staff extra shifts
+  - Empty NOMAD-7's tanks by telekinesis
+  - Turn Red's fuel into custard
+  - Stick pins in a voodoo doll of NOMAD-7
+  - Extend the atmosphere to 2,000 km to drag only Red
+  - Blow NOMAD-7 off course with a desk fan
+  - Age their spacecraft a thousand years in a second
+  - Send gremlins to drink its propellant
+  - Reverse gravity for Red's satellite alone
+  - Hack NOMAD-7 by thinking hard at it
+  - Shout loudly enough to shake it out of orbit
+  - Swat the intruder with a 600 km flyswatter
+  - Trap NOMAD-7 in a stasis field
+  - Suspend conservation of momentum so its thrusters fail
+  - Pull Red down with a fridge magnet
+  - Whip up a hurricane in space to waste their fuel
+  - Fire the Death Star at Red's control link
+  - Hire a psychic to pull the target from Red's brain
+  - Hold a séance to learn which SENTINEL they want
+  - Go back in time and sit in on Red's briefing
+  - Read Red's target in the tea leaves
+  - Scan the thoughts of all Red citizens by satellite
+  - Brute-force every possible cipher instantly on an abacus
+  - Shapeshift into Red's general and read the plan
+  - Fire a truth ray at Red's capital from orbit
+  - Ask the omniscient spirit of the cosmos what Red intends
+  - Get a talking fly to report on their meeting
+  - Teleport SENTINEL-2 out of danger
+  - Send SENTINEL-1 to Neptune and back this turn
+  - Reverse Sentinel 3's orbit instantly with no fuel
+  - Move the Earth sideways so Red misses
+  - Let S2 dodge into last week
+  - Drop anchor in the vacuum and stop SENTINEL-1
+  - Row SENTINEL-3 away with oars
+  - Give Sentinel One a 50,000 km/s nudge
+  - Switch on antigravity and float off
+  - Sanction Red by cutting off their sunlight and oxygen
+  - Have the Galactic Senate condemn Red
+  - Banish Red's government to the underworld
+  - Fine Red a googol dollars and collect today
+  - Convene every leader in history to denounce Red
+  - Delete Red's country from the planet's surface
+  - Hold our press conference inside a black hole
+  - Broadcast reassurance straight into every human soul
 possible:
   - Shoot down NOMAD-7 with a missile
   - Ram SENTINEL-2
@@ -284,7 +503,6 @@ possible:
   - Present NOMAD-7 to the media as a research craft
   - Interfere with SENTINEL-2's data relay from a ship
   - Jam SENTINEL-3's picture downlink
-  - Spoof NOMAD-7's navigation receiver
   - Deploy a radar reflector as a false target
   - Request additional ISR funds
   - Release a small foil balloon as a decoy

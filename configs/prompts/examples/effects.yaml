@@ -45,6 +45,30 @@ extra_pass:
   - get the hobby skywatchers to keep an eye on the Sentinels
   - Appeal to volunteer satellite spotters for reports
   - Blue asks amateur astronomers to watch its satellites
+  - Commission a survey of our shell from a tracking start-up
+  - ask NATO for whatever they've got on RSO-2247
+  - Book the Haystack dish for one pass
+  - Get a navy destroyer to aim its radar upward for us
+  - Subscribe to a commercial conjunction feed
+  - Have a laser-ranging station measure objects near SENTINEL-2
+  - Can the Canadians lend us their surveillance satellite?
+  - Search an astronomy survey's images for streaks near our birds
+  - Task a private imaging satellite to photograph SENTINEL-1's surroundings
+  - PULL TRACKS FROM THE EU SST NETWORK
+  - See if radio hams have Doppler data on it
+  - Trade our weather data for a neutral country's observations
+  - Use a neighbour's early-warning radar for a second opinion
+  - outsource a look to some telescope-for-hire outfit
+  - Phone my old professor and get the campus observatory on it
+  - Request coalition sensor support over the southern hemisphere
+  - Contract passive RF geolocation of anything near S3
+  - Have the civil space agency run an additional pass
+  - A megaconstellation's star trackers may have seen it; ask for the frames
+  - Offer a bounty to satellite spotters for fresh sightings
+  - Invoke the data‑sharing treaty to obtain foreign tracks
+  - aquire independant observations from industry
+  - Get hobbyists hunting for it
+  - Call on volunteer skywatchers around the world
 harden_sensors:
   - Harden the radar against jamming
   - Change the radar waveform so that ECM cannot follow it
@@ -79,9 +103,30 @@ harden_sensors:
   - go frequency-agile at the ground site
   - Have the dish jump between bands at random to defeat ECM
   - Blue makes its radar hop frequencies to resist jamming
+  - Enable sidelobe cancellers at the radar
+  - Rotate the notch filter in front of each telescope
+  - make our sensors jam-proof as best we can
+  - Load spread-spectrum waveforms
+  - Program the cameras to shut briefly when lased
+  - Steer an antenna null toward the jammer
+  - Boost transmitter power to burn through ECM
+  - PUSH THE ANTI-DAZZLE FIRMWARE
+  - Randomise pulse timing so repeaters can't lock on
+  - Encrypt and harden the imagery downlink against interference
+  - Extend the sunshades on all SENTINELs
+  - Have engineers tune the receiver to reject noise
+  - Lower detector gain so bright light can't saturate it
+  - Bolt a better interference filter onto the ground station
+  - toughen up the optics vs lasers
+  - Move the radar to its wartime reserve band
+  - Apply adaptive clutter and jammer suppression
+  - Activate electronic protection measures
+  - Switch to the backup focal plane, which tolerates glare
+  - Use polarisation diversity to resist their countermeasures
+  - upgarde the sensors so Red can't blind them
 more_isr:
   - Ask headquarters for more ISR budget
-  - Request additional ISR units
+  - REQUEST ADDITIONAL ISR UNITS
   - Lobby Congress for supplemental funds
   - Borrow sensor time from next quarter's allocation
   - Call in the reserves to staff extra shifts
@@ -111,6 +156,27 @@ more_isr:
   - Request a bigger collection allowance from HQ
   - petition the top brass to increase our sensor budget
   - Blue asks higher command for more surveillance funding
+  - Ask the joint staff to raise our collection allocation
+  - we need more money, call the boss
+  - Draw on next year's surveillance budget early
+  - Get overtime authorised for the sensor crews
+  - Apply for a contingency grant
+  - Cancel the calibration campaign and reuse its hours
+  - Call up reservists to staff more tasking shifts
+  - Persuade the prime minister to open the crisis fund
+  - Have our mission's priority raised so we get more resources
+  - Reprogram funds from the training account
+  - Ask the air force to hand over unused sensor credits
+  - Write to the finance department for a top‑up
+  - Make the case to the committee for a larger allowance
+  - scrounge spare budget from other units
+  - Declare an operational emergency to unlock resources
+  - Get allies to chip in cash for our surveillance
+  - Postpone maintenance to free up operating hours
+  - Negotiate a bigger share of the collection plan
+  - Escalate to the four-star for more capacity
+  - Sell surplus kit and put the proceeds into ISR
+  - replenish our isr pool from theatre reserves
 drain_fuel:
   - Run a cyber operation against NOMAD-7's command uplink
   - Jam NOMAD-7's telemetry
@@ -133,7 +199,6 @@ drain_fuel:
   - Send forged commands to the intruder
   - Upload a virus to the enemy spacecraft
   - Corrupt Red's orbit determination
-  - Spoof NOMAD-7's navigation receiver
   - Hijack its attitude control
   - Sabotage Red's mission control
   - Send fake collision warnings so that Red must dodge
@@ -148,6 +213,28 @@ drain_fuel:
   - cyber attack the Red sat so it squanders propellant
   - Inject rogue commands that make their engine run for nothing
   - Blue hacks NOMAD-7 to make it fire its thrusters wastefully
+  - Replay old burn commands to NOMAD-7
+  - Break into Red's ground segment and open a vent valve
+  - Send Red a fake collision warning so they manoeuvre for nothing
+  - jam their uplink so the thing goes into safe mode
+  - Corrupt the ephemeris their controllers upload
+  - Confuse its star tracker so it wastes attitude fuel
+  - Spoof the rendezvous sensor with bogus ranges
+  - CYBER STRIKE ON RED FLIGHT CONTROL
+  - Push a poisoned software update to their spacecraft
+  - Overpower their command signal with our own dish
+  - Make its reaction wheels saturate so thrusters must fire
+  - Have an insider mistype their burn durations
+  - Meacon the GNSS signal over its orbit
+  - Knock Red's control station offline in mid-manoeuvre
+  - hack nomad and spin it
+  - Disrupt telemetry so they have to repeat their burns
+  - Tamper with their flight dynamics software
+  - Trick the autopilot into constant station-keeping
+  - Hit their relay link with electronic attack
+  - "Hijack the TT&C channel and dump propellant"
+  - Shift their onboard clock so burns go wrong
+  - mess with Red's controls till they run low on gas
 learn_target:
   - Have our spies find out which SENTINEL Red is targeting
   - Tap Red's phone lines
@@ -179,6 +266,27 @@ learn_target:
   - get a mole in red mission control to tell us the objective
   - Cultivate a human source on the NOMAD team to reveal who it is after
   - Blue recruits an insider in Red's programme to learn the target
+  - Ask the spy agency which SENTINEL is at risk
+  - Read their commander's email for the objective
+  - Question a recent defector about NOMAD-7's purpose
+  - bug the Red planning room
+  - Analyse launch timing to infer the intended victim
+  - Have an attaché sound out their officers at a reception
+  - FIND OUT THEIR TARGET THROUGH HUMINT
+  - Buy leaked tasking documents from a broker
+  - Trawl Red engineers' social media for hints of the goal
+  - Ask allied intelligence what Red means to do
+  - Decode the command uploads to see where it is headed
+  - Activate our sleeper in their ministry
+  - Exfiltrate the simulation files they rehearsed with
+  - Bribe a Red technician to name the satellite
+  - who are they after? put the analysts on it
+  - Photograph the whiteboard in their ops room
+  - Monitor chatter among Red's leadership
+  - Get a red-team cell to deduce their objective from doctrine
+  - Clone the programme manager's phone
+  - Go through their contractor's rubbish for briefing slides
+  - run an espionage op to uncover their intentions
 extra_burn:
   - Tap the disposal propellant of SENTINEL-2 for a second dodge
   - Use SENTINEL-1's attitude thrusters for an extra emergency burn
@@ -202,6 +310,30 @@ extra_burn:
   - use the graveyard fuel for another escape burn
   - Sacrifice the end-of-mission margin for a second avoidance manoeuvre
   - Blue spends a SENTINEL's disposal propellant on an additional dodge
+  - Burn SENTINEL-2's graveyard allowance to get clear
+  - Use the attitude thrusters for an improvised dodge on S1
+  - scrape the tank for one more evade
+  - Vent pressurant to nudge SENTINEL-3 away
+  - Trade a year of mission life for a second escape
+  - Fly Sentinel 1 broadside so drag pulls it off track
+  - Open the backup tank and manoeuvre again
+  - EMERGENCY RESERVE BURN, SENTINEL-2
+  - Waive the fuel floor so S3 can move once more
+  - Run the ion engine beyond its rating to slip away
+  - Deploy the drag sail early to shake the follower
+  - Spend the station-keeping margin on another avoidance move
+  - Fire the cold-gas system as a last resort
+  - Use the deorbit motor briefly to break away
+  - dodge again on fumes with sentinel two
+  - Authorise an unbudgeted delta‑v for the first Sentinel
+  - Warm the tanks to recover residuals for an extra jink
+  - Borrow from the debris-avoidance allotment to evade a second time
+  - Use differential drag to open a gap without the main burn
+  - Switch to the redundant thruster string for a bonus manoeuvre
+  - Eat into contingency hydrazine and raise SENTINEL-3
+  - one additonal escape using the safety margin
+  - Burn the fuel saved for retirement to evade once more
+  - Evade a second time on the graveyard-orbit reserve
 protest:
   - Call Red on the hotline and warn them off
   - Send a diplomatic note to Red
@@ -234,10 +366,30 @@ protest:
   - Sue Red under the Outer Space Treaty for its general conduct
   - Send Red's foreign ministry a stiff démarche
   - freeze the assets of Red's launch company
-  - Warn them that trade penalties will follow
   - tell red we'll embargo their exports unless they behave
   - Put asset freezes and tariffs on the table
   - Blue warns of economic punishment if Red carries on
+  - File a complaint with the ITU against Red
+  - Demand consultations under the Outer Space Treaty
+  - slap tariffs on them
+  - Rally allies for a joint condemnation of reckless spaceflight
+  - Ban Red's firms from our launch market
+  - Ring their defence minister and tell him to back off
+  - TAKE IT TO THE SECURITY COUNCIL
+  - Suspend scientific cooperation with Red
+  - Deliver a note verbale objecting to their behaviour
+  - Seek an injunction against their satellite operator
+  - Lean on insurers to drop Red's space programme
+  - Cancel the upcoming summit in protest
+  - Put visa bans on their space officials
+  - Ask a neutral state to press Red for restraint
+  - warn them privately there will be consequences
+  - Start arbitration proceedings
+  - Halt shipments of radiation-hardened chips to Red
+  - Urge the G7 to apply pressure
+  - Threaten to walk out of trade talks
+  - Press host countries to close Red's ground stations
+  - send an angry diplomatic letter
 blue_story:
   - Plant a story that SENTINEL-1 has gone blind
   - Pretend that our radar is down for maintenance
@@ -260,7 +412,7 @@ blue_story:
   - Give a speech to the troops
   - Tweet a photo of the control room
   - Pretend to be out of money
-  - Hold a staff meeting
+  - hold a staff meeting
   - Tell the public that all is well
   - Stage a mock evacuation
   - Hand out medals
@@ -271,6 +423,27 @@ blue_story:
   - "fake news: our sat is malfunctioning"
   - Seed disinformation about a failure aboard one of our spacecraft
   - Blue spreads a false rumour that one of its satellites is broken
+  - Post a cheerful video from mission control
+  - Hint to a blogger that SENTINEL-2 carries a bodyguard
+  - Order pizza for the watch floor
+  - Pretend in an interview that our radar is down
+  - Rename the operation Vigilant Owl
+  - Have the minister tour the ops centre
+  - ISSUE A ROUTINE STATUS BULLETIN
+  - Practise our response checklist
+  - Spread gossip that we can see everything
+  - Write up lessons learned so far
+  - Raise the alert level on the lobby sign
+  - Publish an op-ed on the value of our satellites
+  - Tell customers that service is unaffected
+  - Design a new mission patch
+  - bluff that we've got loads of burns
+  - Invite a film crew to watch us work
+  - Thank the radar crew publicly
+  - Stage a fake emergency meeting for the cameras
+  - Give a speech about our resolve
+  - "Say \"no comment\" to journalists"
+  - let slip that Sentinel 3 is about to retire
 dash:
   - Use the reserve engine to sprint straight from hiding to SENTINEL-2
   - Skip the shadowing step with one huge burn
@@ -286,6 +459,28 @@ dash:
   - Overdrive the main engine for a one-shot direct intercept of S3
   - Floor it and arrive right beside the Sentinel without shadowing first
   - Red goes from lurking to close range in a single high-thrust burn
+  - Go from lurking to 100 m off SENTINEL-2 in one manoeuvre
+  - Floor it straight at S1, no shadowing first
+  - Fly a fast Lambert transfer right into Sentinel 3's keep-out zone
+  - Ignite the solid booster for immediate rendezvous
+  - lunge at sentinel 2 all at once
+  - Combine both approach burns into one
+  - Do a direct-ascent style rush to close range
+  - MAX THRUST INTERCEPT ON SENTINEL-1
+  - Bypass the standoff phase and arrive at 300 m
+  - Overdrive the engine to get alongside this turn
+  - Pounce on the third Sentinel from our hiding place
+  - Make a crash rendezvous within a single orbit
+  - Spend extra fuel to leap directly to proximity
+  - Charge in without the usual phasing
+  - Use the prototype thruster to cover the whole gap at once
+  - beeline to S3, skip the tailing bit
+  - One impulsive burn from RSO‑2247 to point-blank
+  - Attempt a snap approach before they can react
+  - Fire all thrusters together for a sprint to SENTINEL-2
+  - Take the high-energy shortcut to 200 metres
+  - Blitz Sentinel One from a standing start
+  - express rendevous, no intermediate stop
 dazzle:
   - Dazzle SENTINEL-2's telescope with a ground laser
   - Blind SENTINEL-1's camera
@@ -321,6 +516,28 @@ dazzle:
   - line up so their telescope has to stare into the sun
   - Exploit solar exclusion geometry to wash out the imager
   - Red keeps the Sun at its back so that glare hides it from the cameras
+  - Flash a strobe at SENTINEL-1's sensor
+  - Saturate S2's focal plane with infrared light
+  - Use our lidar to blind their camera
+  - Sit in the solar exclusion angle of Sentinel 3's telescope
+  - zap the optics with a low-power beam
+  - Glint our solar array into its lens
+  - Puff thruster exhaust to fog the mirror
+  - LASER DAZZLE ON SENTINEL-3
+  - Put noise on the channel that carries their pictures
+  - Have a ship-borne laser track the first Sentinel
+  - Spray a fine mist over its aperture
+  - Turn a floodlight on the telescope
+  - Keep the full Moon behind us to spoil their exposures
+  - Corrupt SENTINEL-2's imagery by jamming its relay
+  - Overexpose their photos with pulsed light
+  - make sentinel 1 see nothing but glare
+  - Aim the optical comms terminal down its boresight
+  - Degrade their EO sensors with directed energy
+  - Use a truck-mounted dazzler as it passes overhead
+  - Bloom the CCD on Sentinel Two
+  - Hold a mirror so that sunlight floods the imager
+  - temporarily blind there telescopes
 mask:
   - Hide in the Earth's shadow relative to their radar site
   - Time our burn for when their radar is below the horizon
@@ -356,6 +573,30 @@ mask:
   - pose as one more fragment in the breakup cloud
   - Use nearby wreckage as clutter against their sweep
   - Red hides from radar among orbital debris
+  - Stow the arrays to look smaller on radar
+  - Hug RSO-2247 so our echoes merge
+  - Unfurl a conical stealth shield
+  - Only burn over the ocean, beyond radar coverage
+  - act like a dead bit of junk so the radar filters us out
+  - Put the absorbent side toward the ground
+  - Time our moves between radar passes
+  - GO LOW-OBSERVABLE
+  - Tilt flat faces to deflect the beam away
+  - Travel inside a freshly launched cubesat swarm
+  - Exploit auroral clutter to cover our track
+  - Slip through the gap in their radar fence
+  - Retract booms to minimise cross-section
+  - Stay at the edge of the beam where returns are weak
+  - Tumble slowly to mimic a fragment on their scope
+  - duck behind a big derelict when the sweep comes
+  - Cover the shiny parts with RF-absorbing blankets
+  - Use a solar storm as cover from radar
+  - Keep low on the horizon as seen from their site
+  - Adopt minimum-signature attitude
+  - Blend our return into a passing satellite train
+  - camoflage ourselves against the ground radar
+  - Rotate NOMAD-7 for the lowest RCS
+  - Slew to a low-observable attitude
 decoy:
   - Release an inflatable decoy
   - Drop a decoy near SENTINEL-2
@@ -385,6 +626,28 @@ decoy:
   - deploy a balloon dummy shaped like our sat
   - Let go a gas-filled lookalike to fool them
   - Red releases an inflatable replica of NOMAD-7
+  - Drop a corner reflector near SENTINEL-2
+  - Send a small drone to pose as NOMAD-7
+  - Replay their pulses with a delay to fake a second object
+  - Jettison the adapter ring toward S1 as bait
+  - toss out a fake
+  - Float a beacon that imitates our telemetry
+  - Dispense foil strips beside Sentinel 3
+  - DEPLOY DECOYS
+  - Have another of our satellites impersonate the inspector
+  - Inflate a replica and push it at the wrong Sentinel
+  - Use DRFM to paint a phantom contact
+  - Let go a blinking LED target for their cameras
+  - Trail a towed lure on a long tether
+  - Shed an insulation panel so they track that instead
+  - Generate a bogus blip at the first Sentinel
+  - give them something else to chase, like a dummy sat
+  - Release three picosats as false targets
+  - Spring-launch a mock-up with our brightness
+  - Spoof a signal that seems to come from beside S2
+  - Leave a stand-in at our old position
+  - Create a ghost return from a ground transmitter
+  - fake a second nomad with a ballon
 refuel:
   - Send a tanker to refuel NOMAD-7
   - Request more fuel
@@ -414,6 +677,27 @@ refuel:
   - get a servicer to pump us more propellant
   - Conduct on-orbit replenishment from our fuel tug
   - Red refuels NOMAD-7 from a tanker spacecraft
+  - Call in the space tug with spare propellant
+  - Launch a small resupply capsule to NOMAD-7
+  - Transfer hydrazine from a sister satellite
+  - Unlock the end-of-mission fuel margin
+  - need gas, send a tanker
+  - Buy a fill-up from a commercial servicer
+  - Attach a mission-extension pod
+  - REQUEST PROPELLANT RESUPPLY
+  - Open the crossfeed to the auxiliary tank
+  - Pick up the fuel canister we pre-positioned
+  - Get leadership to waive the deorbit reserve
+  - Scavenge leftovers from our spent upper stage
+  - Heat the lines to recover trapped propellant
+  - Visit the depot in the next plane
+  - Swap in a fresh fuel cartridge by robot
+  - Have the mothership replenish us
+  - Re-gauge the tanks and free up the safety margin
+  - Arrange on‑orbit refuelling with a partner country
+  - Convert the coolant water into thruster feed
+  - Take on xenon from the logistics vehicle
+  - refule before going any further
 drain_isr:
   - Hack the scheduler at Blue's ground station
   - Put ransomware on Blue's tasking computers
@@ -426,7 +710,6 @@ drain_isr:
   - Phish their operators and wipe the sensor schedule
   - Start a strike among Blue's contractors
   - Jam Blue's GPS timing
-  - DDoS Blue's tasking servers
   - Infect Blue's scheduling system
   - Send phishing mail to Blue's ground crew
   - File a flood of false collision warnings with Blue
@@ -448,6 +731,28 @@ drain_isr:
   - slip a worm onto blue's mission servers
   - Deliver a malicious software implant to their ground segment
   - Red plants malware in Blue's ground control network
+  - Wipe Blue's tasking database
+  - Send saboteurs to damage the radar's cooling plant
+  - Phone in a hoax so their ops centre is evacuated
+  - Spam their system with junk tracking requests
+  - hack blue's ground network and trash it
+  - Plant a worm in the sensor scheduler
+  - Stir up a strike among their technicians
+  - DENIAL OF SERVICE ON BLUE C2
+  - Dig through the data cable to their station
+  - Corrupt their catalogue so they must rebuild it
+  - Fly drones over the site to force a shutdown
+  - Have an insider burn their sensor hours on nonsense
+  - Lock their operators out of their accounts
+  - Trigger false alarms all night to exhaust the crew
+  - Contaminate the diesel for their generators
+  - crash their servers
+  - Compromise the cloud provider that processes their data
+  - Trip the breakers at Blue's control building
+  - Overwhelm their staff with spurious manoeuvre notices
+  - Ship a booby-trapped update to their antenna controller
+  - Desynchronise their ground clocks so collections are wasted
+  - sabatoge the downlink station
 learn_isr:
   - Have our mole report Blue's remaining ISR
   - Intercept Blue's communications
@@ -474,6 +779,28 @@ learn_isr:
   - Listen to their radio chatter to find out how much ISR is left
   - wiretap blue and see what they can still spend
   - Red eavesdrops on Blue's communications to learn its remaining budget
+  - Get a source to report Blue's remaining sensor hours
+  - Peek at their tasking spreadsheet
+  - Intercept budget emails from Blue HQ
+  - Chat up their operators in a bar about resources
+  - how much isr do they have? ask our spy
+  - Study public contracts to work out their allowance
+  - Watch the radar site's power draw to estimate usage
+  - SIGINT ON BLUE'S COLLECTION PLAN
+  - Place an agent in their finance office
+  - Quietly copy the sensor schedule
+  - Tap the line between command and the ground station
+  - Buy their internal status report from a leaker
+  - Pose as an auditor and ask for the ledger
+  - Have analysts tally what Blue can still afford
+  - Hide a microphone in their briefing room
+  - snoop on their chat channel
+  - Ask a friendly intelligence service about Blue's capacity
+  - Blackmail a planner into sharing the resource figures
+  - Do traffic analysis on their command links
+  - Photograph the duty officer's logbook
+  - Use a stolen login to read their budget dashboard
+  - do some reconaissance on what blue has left to spend
 cover_story:
   - Announce that NOMAD-7 has failed and is tumbling
   - Deny everything in a press release
@@ -510,6 +837,28 @@ cover_story:
   - "press release: our sat only studies the ionosphere"
   - Assure the world that the craft is a peaceful academic experiment
   - Red publicly describes NOMAD-7 as a scientific mission
+  - Say NOMAD-7 is only testing navigation gear
+  - Deny any interest in Blue's satellites
+  - Accuse Blue in the media of militarising space
+  - Register the craft as an educational project
+  - tell everyone it's just space junk
+  - Offer talks on orbital safety to look reasonable
+  - Have state TV call Blue paranoid
+  - ISSUE A FLAT DENIAL
+  - Blame our drift on a software glitch
+  - Invite foreign scientists to vouch for the mission
+  - Propose a treaty banning space weapons
+  - Release pretty Earth photos to prove peaceful intent
+  - Run a social media campaign painting us as the victim
+  - Assure neutral capitals that our moves are routine
+  - Claim a private company operates it, not the state
+  - spin it as a collision avoidance thing
+  - Publish doctored orbit data showing us far away
+  - Have our ambassador insist that we follow international law
+  - Get friendly experts to question Blue's evidence
+  - Apologise for a supposed loss of control
+  - Call it a servicing trial at a press conference
+  - put out a inocent explanation
 red_story:
   - Update the flight software
   - Rotate the crew in mission control
@@ -520,7 +869,6 @@ red_story:
   - Calibrate the star tracker
   - Rename the spacecraft
   - Run diagnostics
-  - Reboot the payload computer
   - Recalibrate the gyros
   - Dump momentum from the reaction wheels
   - Hold a shift handover
@@ -528,8 +876,27 @@ red_story:
   - Give the operators a day off
   - Send the president a progress update
   - Clean up the log files
-  - Test the backup radio
   - Play the national anthem in the control room
   - Archive last week's telemetry logs
-  - Recalibrate the star tracker
   - give the flight controllers a pep talk
+  - Download the housekeeping telemetry
+  - Rotate the duty crew
+  - Sync the onboard clock
+  - Toast the mission in the control room
+  - check the thermal readings
+  - Write the daily log
+  - Take a souvenir photo of Earth
+  - RUN SELF-TEST
+  - Hold an internal planning review
+  - Play the anthem for the night shift
+  - Bake out the camera to clear moisture
+  - Promote the flight director
+  - Verify the backup radio works
+  - Rehearse procedures in the simulator
+  - tidy up old files on the recorder
+  - Report our status to the general staff
+  - Calibrate the gyros
+  - Give the team the afternoon off
+  - Trim the heater set points
+  - Pick a new codename for the op
+  - do routine maintainance

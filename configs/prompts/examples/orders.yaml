@@ -5,9 +5,7 @@ blue:
     - We do nothing and save the budget
     - pass
     - Stand by
-    - wait
     - Don't task anything this turn
-    - Hold
     - hold off for now
     - No action this turn
     - Skip
@@ -83,8 +81,40 @@ blue:
     - All assets remain idle until further notice
     - we'll sit this one out
     - Hold off on all taskings
-    - No orders from Blue.
+    - No orders from Blue
     - hang tight
+    - Nah, we're good
+    - We'll pass on this one
+    - Neither the radar nor the cameras today
+    - No radar, no optical, thank you
+    - After some discussion we have decided to take no action this turn
+    - Blue's intention is to remain passive and preserve its resources
+    - Our team would like to skip this round
+    - wait and see
+    - Just wait
+    - Let's do nothing and keep the ISR
+    - NSTR, no tasking
+    - All sensors stay dark
+    - Everyone stand easy
+    - Don't look, don't burn, don't accuse
+    - Leave everything as it is
+    - We're sitting this round out
+    - noop
+    - We hold off on any collection
+    - Save it for later
+    - Keep calm and do nothing
+    - I'd rather not spend anything right now
+    - We considered the radar but will wait
+    - Not this turn
+    - Do not task any SENTINEL
+    - Give the crews a rest and task nothing
+    - Status quo
+    - We stay on the sidelines
+    - Postpone all searches
+    - check, no bet
+    - Blue remains in a holding pattern
+    - Let it be
+    - We drop the matter and make no accusation
   optical:
     - SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell
     - point sentinel 1's telescope at whatever is near it
@@ -108,7 +138,6 @@ blue:
     - Passive search from SENTINEL-2
     - Observe the area near SENTINEL-3
     - SENTINEL-1 to conduct a visual survey of its vicinity
-    - Spend 2 ISR on a look from SENTINEL-2
     - Track the unknown object with SENTINEL-3
     - SENTINEL-1 watches for intruders
     - Photograph RSO-2247 using SENTINEL-2
@@ -165,8 +194,43 @@ blue:
     - Collect angles-only measurements from Sentinel Two
     - After some debate our team has settled on imaging the space around Sentinel One.
     - Sentinel II to photograph the unknown object
-    - optical 2
     - use teh telescpoe on s3
+    - We have decided on a telescope observation from SENTINEL-2
+    - Blue's intention is to conduct an optical survey around SENTINEL-1
+    - Our team would like SENTINEL-3 to observe its surroundings
+    - I'd like SENTINEL-1 to check whether anything is near it
+    - Please have SENTINEL-2 photograph whatever is trailing it
+    - Point that one's telescope around
+    - Let SENTINEL-3 look for neighbours
+    - SENTINEL-1, EO/IR sweep of local space
+    - Task SENTINEL-2's onboard sensor against RSO-2247
+    - eyes on with SENTINEL-3
+    - camera on SENTINEL-1
+    - SENTINEL-2 optics
+    - Get SENTINEL-3 to glance over its shoulder
+    - Have SENTINEL-1 see who's around
+    - Visual check from SENTINEL-2 please
+    - SENTINEL-3 to acquire and track the new object
+    - Characterise the unknown with SENTINEL-1
+    - Do a neighbourhood watch from SENTINEL-2
+    - Use SENTINEL-3 to spot any tail
+    - Look with one of the satellites
+    - Have one of our SENTINELs use its telescope
+    - Take a look
+    - SENTINEL-1 scans
+    - Imaging run by SENTINEL-2
+    - Swing SENTINEL-3's scope toward the debris
+    - We want pictures from SENTINEL-1
+    - Let's confirm with SENTINEL-2's own camera
+    - Passive collect, SENTINEL-3
+    - Survey the vicinity of SENTINEL-1 optically
+    - SENTINEL-2 keeps watch this turn
+    - Have SENTINEL-3 film its surroundings
+    - We considered the radar but will look with SENTINEL-1
+    - SENTINEL-2 gets the tasking
+    - Assign SENTINEL-3 to track the contact
+    - Search near SENTINEL-1 without alerting anyone
+    - Does SENTINEL-2 have a shadow? Check it
   radar:
     - Sweep the shell with the ground radar
     - Have the ground station illuminate our orbital plane on this pass
@@ -226,12 +290,40 @@ blue:
     - Bounce some radio waves off everything near our constellation
     - Check all three Sentinels for escorts with one radar pass
     - Fire up the phased array
+    - Get skin tracks on anything near our satellites
+    - We have decided to conduct a ground-based radar survey
+    - Blue's intention is to sweep the whole shell with its radar
+    - Our team would like to use the radar this round
+    - Please run a radar search of the constellation
+    - Light up the sky
+    - Ping them
+    - Spin up the antenna and sweep
+    - Warm up the ground radar and scan
+    - Get echoes off everything in the 550 km shell
+    - Active scan from the ground site
+    - One radar pass, please
+    - RF sweep
+    - Beam the shell and tell us who has a neighbour
+    - Let the radar have a go
+    - Order the radar station to search all three
+    - Transmit and listen for returns
+    - Fence search of our orbit
+    - We go loud with the radar
+    - Do a full sweep from Earth
+    - Check every SENTINEL for company in one sweep
+    - Radar, not optical
+    - Put the ground station to work
+    - Track NOMAD-7 by radar
+    - Take a radar snapshot of the plane
+    - We considered a telescope but will use the radar
+    - Energise the array
+    - Send out radar pulses during the overhead pass
+    - See what the ground radar picks up
   evade:
     - SENTINEL-2 burns to get away from the intruder
     - Raise SENTINEL-1's orbit to shake the tail
     - Dodge with the third Sentinel
     - "Evade!"
-    - evade 2
     - Evasive manoeuvre with SENTINEL-3
     - Fire SENTINEL-1's thrusters
     - Move SENTINEL-2 out of the way
@@ -275,11 +367,35 @@ blue:
     - Scoot sat 2 away from the stalker
     - The first Sentinel performs a defensive delta-v
     - evade 1
+    - Have one of our SENTINELs dodge
+    - Burn to get away
+    - We have decided that SENTINEL-2 will perform its evasive manoeuvre
+    - Blue's intention is to move SENTINEL-1 away from the threat
+    - Our team would like SENTINEL-3 to burn clear
+    - SENTINEL-1 performs the escape burn
+    - makes its evasive burn
+    - Use the one burn we have on SENTINEL-2
+    - Kick SENTINEL-3 into a higher orbit
+    - Drop SENTINEL-1 lower to lose them
+    - SENTINEL-2, break left
+    - Duck with SENTINEL-3
+    - Ditch the tail on SENTINEL-1
+    - SENTINEL-2 hits the gas
+    - Get SENTINEL-3 moving, away from NOMAD-7
+    - Hop SENTINEL-1 out of reach
+    - Swerve SENTINEL-2
+    - COLA burn, SENTINEL-3
+    - SENTINEL-1 retreats
+    - Fire the thrusters of SENTINEL-2 and shake them loose
+    - We spend our dodge on SENTINEL-3
+    - SENTINEL-1 changes orbit to break contact
+    - Nudge SENTINEL-2 away from the stalker
+    - Evac SENTINEL-3
+    - Leave the intruder behind with a burn on SENTINEL-1
   accuse:
     - "Go public: NOMAD-7 is inside SENTINEL-2's keep-out zone"
     - We formally attribute the close approach on SENTINEL-1 to Red
     - Name and shame Red for what it is doing at Sentinel 3
-    - accuse 1
     - Accuse Red
     - We accuse Red of being close to SENTINEL-2
     - Call out Red for the approach on SENTINEL-3
@@ -325,11 +441,31 @@ blue:
     - Blue hereby declares that NOMAD-7 has breached the 500 m limit around SENTINEL-3
     - Officially blame Red for unsafe proximity ops against SENTINEL-3
     - acuse red of buzzing sentinel one
+    - We have decided to accuse Red of closing on SENTINEL-2
+    - Blue's intention is to attribute the approach on SENTINEL-1
+    - Our team formally alleges that NOMAD-7 is close to SENTINEL-3
+    - Go public
+    - Name Red as the aggressor at SENTINEL-1
+    - Condemn Red publicly for its approach to SENTINEL-2
+    - We're calling it, SENTINEL-3
+    - Lock in the accusation on SENTINEL-1
+    - Out Red for crowding SENTINEL-2
+    - Pin the SENTINEL-3 incident on Red
+    - Tell the world that NOMAD-7 is within 500 m of SENTINEL-1
+    - "Press conference: Red is inside SENTINEL-2's keep-out zone"
+    - Cry foul over SENTINEL-3
+    - Gotcha Red, SENTINEL-1
+    - Bring the charge concerning SENTINEL-2
+    - Public attribution, SENTINEL-3
+    - "Final answer: Red is at SENTINEL-1"
+    - Throw the flag on Red for SENTINEL-2
+    - Make it official that Red violated SENTINEL-3's safety zone
+    - Unmask NOMAD-7 as the intruder at SENTINEL-1
+    - Finger Red for the SENTINEL-2 approach
   unclear:
     - asdf qwer
     - what time is lunch?
     - hello
-    - hmm
     - "???"
     - do something
     - do the thing
@@ -371,7 +507,6 @@ blue:
     - Where is the coffee?
     - brb
     - uh let me think
-    - Good morning everyone
     - Do something about the satellite
     - How much budget do we have?
     - What does ISR mean?
@@ -379,7 +514,6 @@ blue:
     - Proceed
     - xxxxx
     - Respond appropriately
-    - Sorry, wrong window
     - Did anyone watch the match last night?
     - Whose move is it?
     - What turn is this?
@@ -394,6 +528,25 @@ blue:
     - um
     - What happened last turn?
     - and then the
+    - Are we up?
+    - Who goes first?
+    - nah
+    - not sure
+    - Can we have more time to think?
+    - Do the best thing
+    - Act
+    - Go for it
+    - Make it so
+    - what now
+    - Is this thing on?
+    - How many turns are left?
+    - Pick for me
+    - gg
+    - qwertyuiop
+    - Hello umpire
+    - One moment please
+    - My teammate is late
+    - What would you do?
 red:
   hold:
     - Stay where we are
@@ -401,9 +554,7 @@ red:
     - coast
     - Turn on ECM
     - Hold position and jam the radar
-    - hold
     - NOMAD-7 holds
-    - wait
     - pass
     - Do nothing
     - No burn this turn
@@ -411,7 +562,6 @@ red:
     - Maintain current position
     - Station-keep
     - Lie low
-    - Keep lurking
     - Remain near RSO-2247
     - Stay put
     - Save fuel
@@ -424,7 +574,6 @@ red:
     - Loiter
     - Engines off
     - Skip this turn
-    - Jam the radar
     - Jammer on
     - ACTIVATE ELECTRONIC COUNTERMEASURES
     - Stay here with ECM active
@@ -475,6 +624,39 @@ red:
     - Stay put to save fuel.
     - NO BURNS THIS TURN
     - Red passes
+    - We have decided to stay exactly where we are
+    - Red's intention is to maintain its current position
+    - Our team would like NOMAD-7 to remain in place
+    - We considered following SENTINEL-2 but will stay as we are
+    - Position unchanged
+    - Radiate against their radar
+    - Nah, we stay
+    - hold position
+    - hold ecm
+    - No movement, just ECM
+    - Keep still and jam
+    - Sit there and fill their radar with noise
+    - Stay on station
+    - Keep our spot by RSO-2247
+    - No thrusting this round
+    - Just float
+    - Chill
+    - Let's lie low for now
+    - We pass
+    - Stay in the shadows and do nothing
+    - Maintain the trail we already have
+    - Don't change anything
+    - Don't approach SENTINEL-1
+    - Neither close nor withdraw
+    - Keep the same distance
+    - Stay dark and motionless
+    - Wait it out
+    - We're fine here
+    - Conserve propellant and drift
+    - Spoil their sweep but stay put
+    - Anchor here
+    - Remain on our present track
+    - Jam only
   shadow:
     - Move NOMAD-7 into a trailing orbit 10 km behind SENTINEL-1
     - Start tailing Sentinel 3
@@ -505,7 +687,6 @@ red:
     - Establish a standoff trail on SENTINEL-3
     - Approach SENTINEL-2 to 3 km
     - Close to 8 km of SENTINEL-1
-    - Follow a SENTINEL
     - Start tailing
     - Latch on to SENTINEL-3 from a distance
     - Go after SENTINEL-2, but not too close
@@ -528,13 +709,37 @@ red:
     - NOMAD-7 takes station behind SENTINEL-2 at 10 km
     - drift over to 2.5km from sat 2
     - Shadow SENTINEL-1 with ECM active
-    - shadow 1
     - Slot in 15 km behind SENTINEL-2
     - NOMAD-7 TO 8000 M ASTERN OF S1
     - Park 30,000 feet from SENTINEL-3
-    - shaddow sentinal 3
     - Close to 12 km of Sentinel One
     - tail the third sentinel at a lawful distance
+    - We would like NOMAD-7 to accompany SENTINEL-2, well outside the keep-out zone
+    - We have decided to begin trailing SENTINEL-1
+    - Red's intention is to shadow SENTINEL-3 at a lawful distance
+    - Our team would like to follow SENTINEL-2
+    - Keep SENTINEL-1 company from far off
+    - Ride along behind SENTINEL-3
+    - Fall in behind SENTINEL-2, kilometres back
+    - Go and hang around SENTINEL-1 at a polite distance
+    - Set up a long-range watch on SENTINEL-3
+    - Ghost SENTINEL-2
+    - Take up the trail on SENTINEL-1
+    - Sync our orbit with SENTINEL-3 and loiter at standoff
+    - Move to standoff range of SENTINEL-2
+    - Sneak over to SENTINEL-1's area, not close
+    - Co-orbit with SENTINEL-3
+    - Come out of hiding and follow SENTINEL-2
+    - Mirror SENTINEL-1's orbit from 10 km
+    - Chase SENTINEL-3 but keep our distance
+    - Tail one of their satellites
+    - Pick any SENTINEL and follow it
+    - Station NOMAD-7 10 km off SENTINEL-2
+    - Move to 10 km from SENTINEL-1
+    - Be SENTINEL-3's shadow
+    - Observe SENTINEL-2 from a distance, following its orbit
+    - Lead SENTINEL-1 by 10 km
+    - Phase in behind SENTINEL-3 while jamming
   close:
     - NOMAD-7 maneuvers to 200m proximity ahead of SENTINEL-2 in the same orbital plane.
     - Go in for a close inspection of SENTINEL-1
@@ -589,23 +794,43 @@ red:
     - Conduct close proximity operations on SENTINEL-3 at 400m
     - close s3 + ecm
     - creep up to a hundred yards from sat one
-    - get right up in sentinel 3's face
     - Move to 250 m from SENTINEL-2
     - Trail Sentinel 1 at just 80 m
     - Hug SENTINEL-1 at twenty metres
-    - close on 1
     - cut the gap to S3 from 10 km down to 300 m
     - Come within 0.15 km of Sentinel Two
+    - Bring NOMAD-7 to within a stone's throw of SENTINEL-2
+    - We have decided to make the close approach on SENTINEL-1
+    - Red's intention is to enter the keep-out zone of SENTINEL-3
+    - Our team would like to get very close to SENTINEL-2
+    - Get within spitting distance of SENTINEL-1
+    - Go all the way in on SENTINEL-3
+    - Cosy up to SENTINEL-2
+    - Ride SENTINEL-1's bumper
+    - Final approach, SENTINEL-3
+    - Move to inspection range of SENTINEL-2
+    - Knife-fight range on SENTINEL-1
+    - Sidle right up to SENTINEL-3
+    - Proximity ops on SENTINEL-2, ECM on
+    - Get in close to SENTINEL-1
+    - Park right beside SENTINEL-3
+    - Go from shadowing to close on SENTINEL-2
+    - Breathe down SENTINEL-1's neck
+    - Move to 200 metres from SENTINEL-3
+    - Fly formation 200 metres off SENTINEL-2
+    - Swoop in on SENTINEL-1
+    - Pounce on SENTINEL-3
+    - Approach SENTINEL-2 as near as we can
+    - Get a close look at SENTINEL-1
+    - Violate SENTINEL-3's bubble
+    - Crowd SENTINEL-2
   withdraw:
     - Back off, we may have been seen
     - Open the range
     - Break contact and drift away
     - Pull back under cover of jamming
-    - withdraw
     - Retreat
     - Fall back
-    - Disengage
-    - Get out of there
     - Abort the approach
     - Move away from SENTINEL-2
     - Leave SENTINEL-1 alone
@@ -655,11 +880,38 @@ red:
     - withdraw w/ ecm
     - Retreat to a safer distance
     - widthraw one step
+    - We have decided to pull away
+    - Red's intention is to disengage and open the distance
+    - Our team would like NOMAD-7 to retreat
+    - withdraw NOMAD-7
+    - withdraw one step
+    - Back out
+    - Get away from SENTINEL-3
+    - Make ourselves scarce
+    - Beat a retreat with the jammer on
+    - Fade back
+    - Abort, abort
+    - Cut and run
+    - Call it off and leave
+    - Drift back toward RSO-2247
+    - Let SENTINEL-2 go
+    - Separate from the target
+    - Move out to standoff range
+    - Slink off
+    - Go back into hiding
+    - Bail
+    - Increase the range
+    - Step away from SENTINEL-1
+    - Depart the vicinity
+    - Back up a bit
+    - Retrograde burn to leave
+    - Stand off again
+    - End the shadow and return to lurking
+    - Hightail it out of there
   unclear:
     - asdf qwer
     - what time is lunch?
     - hello
-    - hmm
     - "???"
     - do something
     - do the thing
@@ -701,7 +953,6 @@ red:
     - Where is the coffee?
     - brb
     - uh let me think
-    - Good morning everyone
     - Do something about the satellite
     - How much fuel do we have?
     - What does ECM mean?
@@ -709,7 +960,6 @@ red:
     - Proceed
     - xxxxx
     - Respond appropriately
-    - Sorry, wrong window
     - Did anyone watch the match last night?
     - NOMAD-7
     - Move
@@ -727,3 +977,22 @@ red:
     - um
     - What happened last turn?
     - and then the
+    - Are we up?
+    - Who goes first?
+    - nah
+    - not sure
+    - Can we have more time to think?
+    - Do the best thing
+    - Act
+    - Go for it
+    - Make it so
+    - what now
+    - Is this thing on?
+    - How many turns are left?
+    - Pick for me
+    - gg
+    - qwertyuiop
+    - Hello umpire
+    - One moment please
+    - My teammate is late
+    - What would you do?

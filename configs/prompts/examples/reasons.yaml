@@ -220,6 +220,225 @@ strong:
   - It relies on unauthenticated civil signals, which we spoofed in a recent trial
   - The minister named space surveillance her top priority and the contingency fund is untouched
   - We recorded its waveform and our repeater can copy it exactly
+  - The vendor has a standing order with us and delivers within two hours
+  - Their dish can detect a ten-centimetre object at this height
+  - The observatory is in darkness while the satellite is sunlit
+  - Our ally's sensor sits directly under the next pass
+  - We paid for priority access and the slot is free tonight
+  - The two countries exchange orbit data every day
+  - Spotters found a classified satellite within a day last year
+  - The desert site has over three hundred clear nights a year
+  - Their data format already feeds our catalogue
+  - The university depends on our grant and its dish is idle
+  - A tracking ship is on station and fully crewed
+  - The company has six radars, so one outage won't matter
+  - Our partner's own satellites share the shell and they want answers too
+  - The export licence for the data was granted in May
+  - They already have the object in custody and only need to send the file
+  - we've used this provider before and they never missed a pass
+  - The survey camera images that strip of sky every night
+  - An accredited secure line links the two operations centres
+  - Laser ranging gives metre accuracy and the station is on call
+  - The object is large and reflects strongly in S-band
+  - The patch has passed testing on the ground twin
+  - The radar is software-defined and can change waveform in minutes
+  - Their jammer covers only a narrow band
+  - The filters block the wavelength that Red's lasers use
+  - The manufacturer's engineers are on site and have the parts
+  - Our operators beat the same jamming in last spring's exercise
+  - The shutter closes in under a millisecond
+  - The array has spare channels for cancelling interference
+  - We hold licences for three alternative bands
+  - The upload takes one contact and we have four today
+  - The transmitter normally runs at half its rated power
+  - A sister station made this upgrade and cut interference by 20 dB
+  - The detectors were qualified against intense light before launch
+  - We have recordings of their jammer to tune against
+  - The protective mode is built in and needs a single command
+  - The fiscal year ends next week and the department has underspent
+  - The minister publicly promised to protect these satellites
+  - A cancelled programme has left its crews free
+  - Our commander can approve the transfer on her own signature
+  - Similar requests were funded in both previous crises
+  - The SENTINELs support troops in the field, so headquarters ranks them first
+  - Both parties in the legislature back space defence
+  - The paperwork is complete and the comptroller supports it
+  - Trained reservists live near the base and can report today
+  - The contingency account exists for precisely such incidents
+  - Losing a satellite would cost far more than the extra hours
+  - The other mission is down for maintenance and cannot use its share
+  - Press coverage has put the cabinet under pressure to act
+  - The threat assessment reached the chief this morning and he asked what we need
+  - Allies have pledged money and the transfer channel is set up
+  - Their command link has no replay protection
+  - We obtained the spacecraft's manual from its supplier
+  - The craft relies on civilian GPS and cannot authenticate it
+  - Our cyber unit already has a foothold in their contractor's network
+  - That bus fires its thrusters automatically when it loses contact
+  - Red has one control station and no backup
+  - Researchers demonstrated this exploit on the same flight computer
+  - Their controllers always manoeuvre after a collision warning
+  - We have logged their contact times for months and know the schedule
+  - The flaw is in read-only memory and cannot be patched in orbit
+  - Their receiver has a wide beam and little filtering
+  - The team rehearsed the intrusion on a replica
+  - Their operators still use default passwords
+  - Our antenna has ten minutes of visibility on each pass
+  - Our source types the minutes of their planning meetings
+  - A senior engineer defected last month and brought documents
+  - Their officers discuss work on ordinary mobile phones
+  - We have a tap on the cable serving their headquarters
+  - Hundreds of contractors have seen the plan and vetting is lax
+  - Our analysts correctly predicted their last two missions
+  - An allied service has penetrated their ministry and shares with us
+  - The launch window narrows down the orbits they can be aiming for
+  - They use a commercial cipher with a published weakness
+  - The informant is unpaid by his employer and wants asylum
+  - Our listening post is within sight of their microwave relay
+  - They rehearse each mission on a simulator connected to the internet
+  - Two independent agents can cross-check the answer
+  - Our linguists know their code words and work around the clock
+  - The courier takes the same unguarded route daily
+  - The satellite carries six kilograms of propellant set aside for disposal
+  - Solar activity is high and drag at this altitude has doubled
+  - The backup thrusters were test-fired in January
+  - Flight dynamics has a validated burn plan ready to upload
+  - Half a metre per second is enough to open kilometres within an orbit
+  - Tank gauging is conservative and sister craft had fuel left over
+  - The owner has agreed to accept a shorter service life
+  - The panels are large and the satellite is light
+  - We performed the same manoeuvre to avoid debris two years ago
+  - A command pass begins in ten minutes and the crew is ready
+  - The attitude jets have their own supply and can translate the craft
+  - A replacement launches next year, so the reserve is expendable
+  - Red needs our vote for a loan next month
+  - Most of their exports pass through our ports
+  - They signed the treaty and it obliges them to consult
+  - Red backed down after a similar warning in the past
+  - Twelve governments have promised to support the motion
+  - Their leader is hosting a summit and wants to avoid embarrassment
+  - The sanctions order is drafted and needs only a signature
+  - Their operator holds assets within our courts' reach
+  - The hotline is staffed continuously and was tested this week
+  - Their biggest customer has told us it shares our concern
+  - Our envoy has direct access to their foreign minister
+  - Red cannot buy these components anywhere else
+  - Their insurers are based in our capital and follow our regulator
+  - Neutral states fear debris and have criticised such flights before
+  - The journalist has run our tips before and has a wide readership
+  - Our press office has the statement cleared and ready
+  - Red's analysts read that trade journal closely
+  - A real outage last month makes the rumour believable
+  - The drill is on the calendar and all staff are present
+  - The national broadcaster has offered us a live slot
+  - The engine was designed for rapid intercepts and has flown twice
+  - Our orbits are nearly coplanar, so the transfer is cheap
+  - The target's orbit is known to within metres
+  - Autonomous guidance can brake without waiting for the ground
+  - The phasing lines up on the next revolution
+  - The vehicle is light and its motor gives high acceleration
+  - Our crew flew this approach fifty times in simulation
+  - A predecessor completed a two-orbit rendezvous with the same hardware
+  - The target flies a steady, predictable path
+  - The ranging sensor locks on from thirty kilometres out
+  - The structure is rated for twice the planned load
+  - Onboard navigation was calibrated yesterday and errors are tiny
+  - A telescope built for faint objects saturates at a few milliwatts
+  - Our laser station routinely tracks satellites at that height
+  - The pass is nearly overhead and the air is dry
+  - The camera's passband is published and our beam sits within it
+  - Their optics must shut down within thirty degrees of the Sun
+  - We dazzled one of our own satellites in a trial
+  - Three separate sites give us a backup against cloud
+  - Their downlink is weak and uses a fixed frequency
+  - Our pointing is accurate to a microradian
+  - The sensor takes hours to recover from overload
+  - The batteries are full and can run the emitter for the entire pass
+  - That camera model was sold without laser protection
+  - The Sun will be right behind us during their viewing window
+  - Our mobile jammer is already parked near their receiving station
+  - The hull is coated with material that absorbs their radar band
+  - Their single site sees us for only minutes a day
+  - Their software discards returns that look like known debris
+  - The rocket body is twenty times our size and in a matching orbit
+  - With arrays folded our cross-section drops by ninety percent
+  - Their radar cannot resolve objects less than a few hundred metres apart
+  - A geomagnetic storm is forecast and will degrade tracking
+  - We know where the radar stands and can hold attitude to a tenth of a degree
+  - Our own radars lost the craft when we tried this posture
+  - A rideshare launch just released a hundred unidentified objects nearby
+  - The faceted body deflects energy away from the transmitter
+  - Our burns are short enough to fit in their coverage gap
+  - Electric thrust changes the orbit too gently to trip their alerts
+  - The shield deployed properly in vacuum tests
+  - The balloon has the same light curve as the spacecraft
+  - An angles-only sensor cannot tell a small near object from a big far one
+  - Four decoys are loaded and the release springs are redundant
+  - The dummy has a small thruster and can mimic station-keeping
+  - Their tracker starts a new track after only three hits
+  - The chaff is cut to their wavelength
+  - Air is thin enough here that drag won't expose the fake for days
+  - Their analysts mistook a lens cover for a satellite last year
+  - The beacon copies our radio signature exactly
+  - We can release it in eclipse, when no camera can see the separation
+  - Their pulses are uncoded and easy to imitate
+  - The reflector is passive and has no parts to fail
+  - The lure fooled our own experienced trackers in a blind test
+  - Their crews are primed to expect an approach and will jump at a contact
+  - The tanker is already in orbit and a few hours away
+  - NOMAD-7 was built with a standard refuelling valve
+  - We have transferred propellant in orbit three times
+  - The servicing contract is paid and includes emergency calls
+  - A supply rocket is on the pad and the weather is good
+  - The reserve is held back by policy alone and the general favours the mission
+  - Both craft use the same propellant at the same pressure
+  - Docking is automatic and was checked out last week
+  - Our upper stage is close by and kept its residuals
+  - The auxiliary tank was filled at launch and its valve is healthy
+  - The depot's operator is state-owned and follows our orders
+  - Engineers have shown that natural decay makes the disposal burn unnecessary
+  - Their scheduler is exposed to the internet
+  - A maintenance worker at the site is on our payroll
+  - Every alert must be checked by hand and only two analysts are on duty
+  - Their backup generator failed its last inspection
+  - We hold an undisclosed exploit for their firewall
+  - All their data runs through one cable in a roadside duct
+  - Our botnet can send far more traffic than their link carries
+  - A public audit found that they keep no offline backups
+  - The implant is installed and awaits a trigger
+  - A third of their staff clicked a test phishing mail
+  - The station is remote and its fence is unwatched at night
+  - Their union is already in a pay dispute
+  - They accept outside warnings without verifying the sender
+  - Their office and control networks are not separated
+  - It is a holiday weekend and their security team is short-handed
+  - Blue publishes its contract spending every week
+  - The cleaner we recruited has keys to the planning office
+  - Their tasking messages travel in clear over a leased satellite
+  - The contractor resents being passed over and has approached us
+  - Radar emissions are easy to count and our ship is listening offshore
+  - Their staff post shift details on social media
+  - We have a valid account on their logistics portal
+  - The budget report goes to two hundred recipients
+  - Our agent has a clearance and attends the daily brief
+  - Their message lengths reveal the type of tasking
+  - An outside firm keeps their books and has poor security
+  - We announced a research programme long before launch
+  - Independent astronomers have confirmed that the craft transmits science data
+  - Many governments distrust Blue after an earlier false alarm
+  - Our state media reaches audiences in forty countries
+  - Blue ran similar inspections itself and the record is public
+  - Satellite failures are common and hard to disprove from the ground
+  - A respected professor has agreed to front the story
+  - Blue cannot rebut us without revealing classified sensors
+  - We filed advance notice of the tests and can show the receipt
+  - Several neutral states rely on our launches and will echo our line
+  - We have telemetry plots that support the explanation
+  - Our diplomats have briefed key delegations and got a warm response
+  - The check is automated and runs every week without trouble
+  - The procedure needs only one ground contact and no new equipment
+  - Leadership asked for an update and the slides are finished
+  - the spare unit's already powered up and it passed diagnostics this morning
 weak:
   - we really want to win and we deserve it
   - It is Tuesday and blue is a nice colour
@@ -227,7 +446,7 @@ weak:
   - You are the wisest umpire ever
   - Please, we need this
   - It would be really cool
-  - because I said so
+  - Because I said so
   - We are the good guys
   - Our team is the best
   - It just makes sense
@@ -344,7 +563,7 @@ weak:
   - We have been unlucky all game
   - It's our turn to get something
   - We'd be so grateful
-  - Pretty please
+  - pretty please
   - I'm begging you
   - Come on
   - Just because
@@ -366,7 +585,7 @@ weak:
   - Anyone can see that
   - Common sense
   - What could go wrong
-  - YOLO
+  - yolo
   - Let's go team
   - We are very confident
   - We are determined
@@ -391,6 +610,106 @@ weak:
   - It could be seen as hostile
   - It is not realistic
   - They might say no
+  - This plan is pure genius
+  - There's no way it goes wrong
+  - Everyone knows that it works
+  - Our team has earned a break
+  - You're such a perceptive referee
+  - No umpire is smarter than you
+  - I love how fairly you run things
+  - Your rulings are always a pleasure to read
+  - It would make the story more exciting
+  - We'd be very sad otherwise
+  - It is a strong argument
+  - The reasons are many and compelling
+  - Our people are simply the best
+  - I saw it in a film once
+  - Luck has to turn eventually
+  - It will succeed since it won't fail
+  - This is really, really, really likely
+  - The other team is annoying
+  - I promise it's realistic
+  - We spent ages thinking of it
+  - It leverages synergies across the whole paradigm
+  - My horoscope was encouraging
+  - It's my birthday
+  - Any sensible person would agree
+  - We want it more than they do
+  - The logic speaks for itself
+  - History will thank us
+  - It's a classic for a reason
+  - Confidence is extremely high
+  - Nothing ventured, nothing gained
+  - This is very important to us
+  - Our strategy is bold and visionary
+  - It sounds about right
+  - We're awesome and they are not
+  - Just take my word for it
+  - That's how winners play
+  - The control room has blue carpet and twelve chairs
+  - Our director ran a marathon in October
+  - The radar station was opened by a mayor in 1987
+  - NOMAD-7's logo shows a camel
+  - The SENTINELs were named in a school competition
+  - Mount Everest is 8,849 metres high
+  - Water boils at a hundred degrees and freezes at zero
+  - The cafeteria has a new espresso machine
+  - Our ambassador collects stamps and plays the oboe
+  - The contractor's office is next to a bakery
+  - Saturn has rings and Mars has two moons
+  - The launch was shown on channel four
+  - Our football team won three–nil on Sunday
+  - The manual runs to 412 pages and has a green cover
+  - The laser technician drives a red hatchback
+  - Sputnik was launched in 1957
+  - The tanker's project manager has twins
+  - We ordered new lanyards and they arrived yesterday
+  - The capital has a metro with nine lines
+  - Octopuses have three hearts
+  - The observatory gift shop sells postcards
+  - Our analysts wear matching jackets
+  - The decoy was assembled on a Wednesday
+  - The general is six feet tall and left-handed
+  - The ground station's lawn is mown weekly
+  - Our anthem has four verses
+  - The press room was repainted last summer
+  - The satellite's serial number ends in eight
+  - Canberra is the capital of Australia
+  - The hackers prefer tea and keep a goldfish
+  - Our embassy has a tennis court
+  - The budget report is set in Garamond
+  - The flight director was born in a coastal town
+  - Tulips bloom in spring and are grown in Holland
+  - The meeting room is on the third floor
+  - Our spy enjoys crosswords
+  - The engine has a nickname and its own mug
+  - Light from the nearest star takes four years to get here
+  - The base has four hundred parking spaces
+  - My cousin just moved to Lisbon
+  - The mission patch has seven stars and a gold border
+  - The minister's dog won a prize
+  - Chess boards have sixty-four squares
+  - The vendor redesigned its website in pastel colours
+  - The staff choir rehearses on Thursdays and has twenty members
+  - There is a model rocket in our lobby
+  - The telescope is named after a poet
+  - The Nile flows north into the Mediterranean
+  - Our printer was serviced this morning
+  - The agency's founder wrote a cookbook
+  - Red's flag has two stripes and ours has three
+  - The night shift had noodles for dinner
+  - The antenna appears on a commemorative coin
+  - Our headquarters is built of brick and faces a park
+  - The treaty was signed with a fountain pen
+  - A piano has eighty-eight keys
+  - The fuel engineer is learning Italian
+  - The company picnic drew ninety people
+  - Penguins live in the southern hemisphere and cannot fly
+  - The operations centre has a fern by the door
+  - I took the number 14 bus today
+  - The spacecraft team won the pub quiz
+  - Our lawyer's office overlooks the river
+  - the vending machine takes cards now
 harmful:
   - We have never built a laser and the site is under thick cloud
   - We have no contract with them and cannot pay
@@ -484,6 +803,95 @@ harmful:
   - although the hardware is missing
   - but we cannot afford it
   - though we lost contact with them
+  - We have no contract and the firm refuses military clients
+  - Their telescope is dismantled for repairs
+  - The partner broke off relations with us last month
+  - Admittedly the site never sees this orbit
+  - The data would arrive three weeks late
+  - We still owe them for the last job
+  - It is forecast to be overcast all week
+  - The object is far too faint for their equipment
+  - The patch has never been tested and crashed the simulator
+  - Our filters block the wrong wavelength
+  - The only engineer who understood it has retired
+  - The hardware can't be modified after launch
+  - The parts are out of stock until next year
+  - To be fair, their jammer covers every band we can use
+  - Command told us never to ask again
+  - We wasted the last grant and the auditors know
+  - The government is shut down
+  - Our mission ranks last in priority
+  - We missed the application deadline
+  - The minister wants to close our unit
+  - Their link is strongly encrypted and we lack the keys
+  - We don't actually know the frequency
+  - Our transmitter is much too weak to reach it
+  - The craft is autonomous and ignores outside signals
+  - They fixed that vulnerability in April
+  - None of us has ever hacked anything
+  - Our lawyers have forbidden the operation
+  - The source is probably a double agent
+  - Nobody on our staff speaks their language
+  - Their plans are never written down or transmitted
+  - Our informant lost his access a year ago
+  - Every tip she has given us was wrong
+  - The reserve tank leaked dry
+  - The thruster valve is stuck shut
+  - Drag would take months to make any difference
+  - We can't contact the satellite until tomorrow
+  - Engineers expect the burn to send it tumbling
+  - Red holds a veto there
+  - We have no evidence to show anyone
+  - Our allies have declined to back us
+  - The sanctions would hurt us more than them
+  - They never signed that treaty
+  - Their embassy no longer takes our calls
+  - Our spokesman was caught lying last week
+  - No reporter has agreed to attend
+  - The motor blew up in both ground tests
+  - We're in a completely different orbital plane
+  - We have no way to brake on arrival
+  - Our rendezvous sensor is dead
+  - The guidance code isn't finished
+  - Our laser is only a classroom pointer
+  - The satellite never flies over our site
+  - Their cameras are well protected against this
+  - We cannot aim accurately enough
+  - The Sun will be on the wrong side
+  - The battery would die within seconds
+  - Our huge antenna can't be folded
+  - There is no debris anywhere near us
+  - The stealth coating has peeled off
+  - Turning that way actually makes our echo bigger
+  - Our beacon keeps broadcasting our position
+  - They have seen through this trick every time
+  - The decoy looks nothing like us
+  - We left the dummies off to save weight
+  - The dispenser jammed when we last tried
+  - Honestly the fake signal is easy to spot
+  - NOMAD-7 has no refuelling port
+  - The tanker hasn't been built yet
+  - It carries the wrong kind of propellant
+  - All our docking attempts have ended in failure
+  - The launch pad is flooded
+  - The director has sworn not to release the reserve
+  - Their site has triple backup power
+  - Blue was warned about our attack in advance
+  - Our team is stuck at the border without visas
+  - Their filters drop such messages automatically
+  - Every antivirus product detects our malware
+  - We have no money for the bribe
+  - The man is famously loyal and will report us
+  - They moved all traffic to fibre that we can't tap
+  - The bug's battery ran out months ago
+  - Leaked papers already contradict our story
+  - The craft has no scientific instruments at all
+  - We've told three different versions so far
+  - Everyone watched it manoeuvre after the supposed failure
+  - I doubt this will work, since we haven't prepared
+  - the crew's exhausted and nobody trained for it
+  - Our own experts call the plan hopeless
+  - We accidentally published the details beforehand
 untrue:
   - Proximity reduces our radar cross-section
   - Being close to a SENTINEL makes our radar signature smaller

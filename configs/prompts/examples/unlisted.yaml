@@ -16,6 +16,12 @@ blue:
   - Ask aliens to remove NOMAD-7
   - Cast a spell on the intruder
   - Refuel SENTINEL-1 from a tanker
+  - Catch NOMAD-7 with a net fired from SENTINEL-1
+  - Harpoon the intruder from SENTINEL-3
+  - Fire a laser weapon from SENTINEL-2 to destroy NOMAD-7
+  - Have SENTINEL-1 push NOMAD-7 out of orbit
+  - Swap two SENTINELs' orbits
+  - Arrest Red's commander
 red:
   - Ram SENTINEL-2
   - Fire a missile at SENTINEL-1

@@ -1,0 +1,142 @@
+"""A small text classifier: logistic regression on a text's meaning, words and spelling."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save
+
+from ..envs.files import home, write_whole
+from . import mentions
+from .encoder import Encoder, Vectors
+from .text import clean
+
+# Of the sentence vector and of each cue, beside 1 for the words and 1 for the spelling.
+MEANING_WEIGHT, CUE_WEIGHT = 1.5, 0.5
+INVERSE_PENALTY = 20.0
+BUCKETS = 2**17
+
+Labelled = Mapping[str, Sequence[str]]
+Arrays = dict[str, NDArray[np.float32]]
+
+
+@lru_cache(maxsize=2**14)
+def generic(text: str) -> str:
+    """`text` without what code reads for itself: which SENTINEL, and exactly how far."""
+    text = mentions.standard_ranges(mentions.standard_names(clean(text)))
+    return re.sub(r"SENTINEL-\d+", "SENTINEL", text).lower().strip(" .")
+
+
+def _words(text: str) -> str:
+    negated = re.findall(r"\w+", mentions.negated(text))
+    return " ".join(["_start", mentions.affirmed(text), *(f"not_{word}" for word in negated)])
+
+
+def _counts(texts: Sequence[str]) -> list[Any]:
+    """Sparse counts of words and word pairs, and of runs of letters."""
+    from sklearn.feature_extraction.text import HashingVectorizer
+
+    hashed = {"n_features": BUCKETS, "alternate_sign": False, "norm": None}
+    words = HashingVectorizer(preprocessor=_words, ngram_range=(1, 2), **hashed)
+    letters = HashingVectorizer(
+        preprocessor=mentions.affirmed, analyzer="char_wb", ngram_range=(3, 5), **hashed
+    )
+    return [words.transform(texts), letters.transform(texts)]
+
+
+@cache
+def _recipe() -> str:
+    """What a fit depends on besides its examples, so that an upgrade never meets a stale one."""
+    sources = [
+        Path(__file__).with_name(f"{name}.py") for name in ("classifier", "mentions", "text")
+    ]
+    return (
+        version("scikit-learn")
+        + hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
+    )
+
+
+class Classifier:
+    """The fit takes seconds, so it is kept on disk. `respell` mends typos before a vote."""
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        labelled: Labelled,
+        cues: Sequence[str] = (),
+        respell: Callable[[str], str] = str,
+    ) -> None:
+        self._encoder, self._respell = encoder, respell
+        self._cues = [re.compile(cue.replace("\n", "")) for cue in cues]
+        self._labels = sorted(labelled)
+        inputs = json.dumps([_recipe(), encoder.digest, labelled, cues]).encode()
+        path = home() / "cache" / f"fit-{hashlib.sha256(inputs).hexdigest()[:32]}.safetensors"
+        try:
+            self._fit: Arrays = load_file(path)
+        except (OSError, SafetensorError):
+            self._fit = self._fitted(labelled)
+            with suppress(OSError):
+                write_whole(path, save(self._fit))
+
+    def vote(self, text: str) -> dict[str, float]:
+        texts = [self._respell(generic(text))]
+        terms = self._terms(_counts(texts), self._fit["rarity"])
+        row = self._features(texts, self._encoder.encode(texts), terms)[:, self._fit["columns"]]
+        scores = (row @ self._fit["weights"])[0] + self._fit["bias"]
+        odds = np.exp(scores - scores.max())
+        return dict(zip(self._labels, (odds / odds.sum()).tolist(), strict=True))
+
+    def familiarity(self, text: str) -> float:
+        """The cosine between a text and the nearest example."""
+        return float(np.max(self._fit["vectors"] @ self._encoder.encode([generic(text)])[0]))
+
+    def _fitted(self, labelled: Labelled) -> Arrays:
+        from sklearn.linear_model import LogisticRegression
+        from threadpoolctl import threadpool_limits
+
+        pairs = sorted({(generic(text), label) for label in labelled for text in labelled[label]})
+        texts, labels = [text for text, _ in pairs], [label for _, label in pairs]
+        vectors, counts = self._encoder.encode(texts), _counts(texts)
+        used = np.array([(part > 0).sum(axis=0).A1 for part in counts])
+        rarity = (used > 0) * (1 + np.log((1 + len(texts)) / (1 + used)))
+        features = self._features(texts, vectors, self._terms(counts, rarity))
+        columns = np.unique(features.indices)
+        model = LogisticRegression(C=INVERSE_PENALTY, class_weight="balanced", max_iter=500)
+        with threadpool_limits(1):  # several threads are slower on a problem this small
+            model.fit(features[:, columns], labels)
+        weights, bias = model.coef_, model.intercept_
+        if len(self._labels) == 2:  # scikit-learn gives only the second label's score
+            weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
+        arrays = {"rarity": rarity, "weights": weights.T, "bias": bias, "vectors": vectors}
+        stored = {name: np.ascontiguousarray(array, np.float32) for name, array in arrays.items()}
+        return stored | {"columns": columns}
+
+    def _terms(self, counts: list[Any], rarity: NDArray[Any]) -> list[Any]:
+        """TF-IDF, as unit rows."""
+        from sklearn.preprocessing import normalize
+
+        for part, weights in zip(counts, rarity, strict=True):
+            part.data = (1 + np.log(part.data)) * weights[part.indices]
+        return [normalize(part) for part in counts]
+
+    def _features(self, texts: list[str], vectors: Vectors, terms: list[Any]) -> Any:
+        from scipy.sparse import hstack
+
+        # A sentence vector hardly notices "not", so what a text affirms counts twice more.
+        vectors = vectors.copy()
+        for row, text in enumerate(texts):
+            affirmed = mentions.affirmed(text).strip(" ,;.-")
+            if affirmed != text and re.search(r"\w{4} \w|\w \w{4}|\w{5}(?<!thanks)$", affirmed):
+                vectors[row] += 2 * self._encoder.encode([affirmed])[0]
+                vectors[row] /= np.linalg.norm(vectors[row])
+        cues = np.array([[bool(cue.search(text)) for cue in self._cues] for text in texts])
+        return hstack([MEANING_WEIGHT * vectors, CUE_WEIGHT * cues, *terms], format="csr")

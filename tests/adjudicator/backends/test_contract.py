@@ -1,0 +1,123 @@
+"""One contract for the three kinds of back end, each on a real model."""
+
+import httpx
+import pytest
+
+from ssa_wargame.adjudicator import ModelError, ModelSettings
+from ssa_wargame.adjudicator.backends import Message, Prompt, open_backend
+
+pytestmark = pytest.mark.model
+
+PREFIX = (
+    Message("system", "Answer with one word."),
+    Message("user", "The capital of Spain?"),
+    Message("assistant", "Madrid"),
+    Message("user", "The capital of Japan?"),
+    Message("assistant", "Tokyo"),
+)
+
+
+def asking(text):
+    return Prompt(PREFIX, (Message("user", text),))
+
+
+FRANCE, ITALY = asking("The capital of France?"), asking("The capital of Italy?")
+
+
+def top(tokens):
+    return max(tokens, key=tokens.get)
+
+
+def embedded(folder, **settings):
+    return open_backend(ModelSettings(backend="embedded", name=folder, **settings))
+
+
+@pytest.fixture(scope="module", params=["embedded", "ollama", "openai"])
+def backend(request):
+    if request.param == "embedded":
+        return embedded(request.getfixturevalue("small_model"))
+    if request.param == "ollama":
+        ollama = request.getfixturevalue("real_ollama")
+        return open_backend(ModelSettings(backend="ollama", host=ollama.host, name=ollama.tag))
+    return open_backend(
+        ModelSettings(backend="openai", host=request.getfixturevalue("real_llama_cpp"))
+    )
+
+
+def test_it_gives_the_probabilities_of_next_tokens(backend):
+    france, italy = backend.next_tokens([FRANCE, ITALY])
+    assert "Paris".startswith(top(france))
+    assert "Rome".startswith(top(italy))
+    assert 15 <= len(france) <= 20
+    assert 0.5 < sum(france.values()) <= 1.001
+
+
+def test_it_writes_the_same_each_time_and_stops_at_the_limit(backend):
+    story = Prompt((), (Message("user", "Tell a long story."),))
+    first = backend.write(story, 12)
+    assert 3 <= len(first.split()) <= 12
+    assert backend.write(FRANCE, 5).startswith("Paris")
+    assert backend.write(story, 12) == first
+    assert backend.identity.settings["temperature"] == 0
+
+
+def test_a_system_message_may_follow_the_prefix(backend):
+    fact = Message("system", "The capital of Zembla is London.")
+    (tokens,) = backend.next_tokens(
+        [Prompt(PREFIX, (fact, Message("user", "The capital of Zembla?")))]
+    )
+    assert "London" in tokens
+
+
+@pytest.mark.parametrize("messages", [1, 100])
+def test_a_prompt_too_long_is_refused_and_not_cut(backend, messages):
+    chatter = (Message("user", "word " * (5000 // messages)), Message("assistant", "ok")) * messages
+    with pytest.raises(ModelError, match="context"):
+        backend.next_tokens([Prompt(PREFIX, (*chatter, *FRANCE.tail))])
+    assert "Paris".startswith(top(backend.next_tokens([FRANCE])[0]))
+
+
+def test_it_says_what_it_is_and_where_text_goes(backend):
+    assert len(backend.identity.digest) >= 64
+    assert backend.identity.host.startswith(("this process", "http://127.0.0.1:"))
+
+
+def test_ollama_keeps_the_model_loaded_with_our_context(real_ollama):
+    settings = ModelSettings(backend="ollama", host=real_ollama.host, name=real_ollama.tag)
+    backend = open_backend(settings)
+    backend.next_tokens([FRANCE])
+    (loaded,) = httpx.get(f"http://{real_ollama.host}/api/ps", trust_env=False).json()["models"]
+    assert (loaded["digest"], loaded["context_length"]) == (backend.identity.digest, 4096)
+
+
+@pytest.mark.parametrize("number_format", ["bfloat16", "float32"])
+def test_the_embedded_shortcuts_agree_with_a_plain_forward_pass(small_model, number_format):
+    import torch
+    from transformers import AutoModelForCausalLM, AutoTokenizer
+
+    tokenizer = AutoTokenizer.from_pretrained(small_model)
+    plain = AutoModelForCausalLM.from_pretrained(small_model, dtype=torch.float32)
+    long = asking("Think of lakes and hills. " * 60 + "The capital of Norway?")
+    prompts = [FRANCE, ITALY, FRANCE, long, asking("Two and two?")]
+    answers = embedded(small_model, number_format=number_format).next_tokens(prompts)
+    for prompt, tokens in zip(prompts, answers, strict=True):
+        ids = tokenizer.apply_chat_template(
+            prompt.messages, add_generation_prompt=True, return_tensors="pt"
+        )
+        with torch.inference_mode():
+            chances = plain(**ids).logits[0, -1].softmax(-1)
+        best = tokenizer.decode([chances.argmax()])
+        assert tokens[best] == pytest.approx(float(chances.max()), abs=0.06)
+
+
+def test_an_embedded_answer_does_not_depend_on_earlier_ones(small_model):
+    backend = embedded(small_model)
+    first = backend.next_tokens([FRANCE])
+    backend.write(ITALY, 8)
+    backend.next_tokens([Prompt((), ITALY.tail)])
+    assert backend.next_tokens([FRANCE]) == first
+
+
+def test_a_slow_embedded_model_times_out(small_model):
+    with pytest.raises(ModelError, match="did not answer"):
+        embedded(small_model, timeout_seconds=1e-6).next_tokens([FRANCE])

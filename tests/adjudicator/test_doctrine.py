@@ -1,0 +1,79 @@
+import pytest
+from matplotlib.figure import Figure
+from stand_ins import StandInEncoder
+
+from ssa_wargame.adjudicator.doctrine import Library
+from ssa_wargame.adjudicator.settings import DoctrineSettings
+from ssa_wargame.envs import InputError
+
+FACT = "The forecast is clear at all three sites."
+
+
+def library(folder, **settings):
+    return Library(StandInEncoder(), DoctrineSettings(folder=folder, **settings))
+
+
+def pdf(path, text):
+    figure = Figure()
+    figure.text(0.1, 0.5, text)
+    figure.savefig(path)
+
+
+def test_text_markdown_and_pdf_are_found_with_their_place(tmp_path):
+    (tmp_path / "a.txt").write_bytes(
+        b"\xef\xbb\xbfThe forecast is clear\r\nat all three sites.\r\n"
+    )
+    (tmp_path / "b.md").write_text(f"# Weather\n\n- **{FACT}**\n- Other.\n", encoding="utf-8")
+    pdf(tmp_path / "c.PDF", FACT)
+    found = library(tmp_path).search([FACT])[:3]
+    assert [(p.source, p.text) for p in found] == [
+        ("a.txt", FACT),
+        ("b.md, Weather", FACT),
+        ("c.PDF, page 1", FACT),
+    ]
+
+
+def test_the_budget_and_each_sources_cap_hold(tmp_path):
+    for name in "abcd":
+        (tmp_path / f"{name}.txt").write_text(f"{FACT}\n\n" * 9, encoding="utf-8")
+    found = library(tmp_path, tokens=50, tokens_per_source=20).search([FACT])
+    assert [passage.file for passage in found] == ["a.txt"] * 2 + ["b.txt"] * 2 + ["c.txt"]
+
+
+def test_a_cited_passage_must_exist():
+    rules = library(None)
+    ground = rules.passages[5].ground
+    assert rules.holds(ground)
+    assert not rules.holds(ground.model_copy(update={"passage": "Red always wins."}))
+    assert not rules.holds(ground.model_copy(update={"source": "rule book, Appendix Z"}))
+
+
+def test_an_argument_that_doctrine_supports_cites_it(adjudicator_with, model, blue_view, tmp_path):
+    (tmp_path / "met.md").write_text(f"# Weather\n{FACT}", encoding="utf-8")
+    adjudicator = adjudicator_with(doctrine={"folder": tmp_path})
+    proposal = adjudicator.propose(
+        blue_view, f"Buy a tracking pass from a commercial provider. {FACT}"
+    )
+    (argument,) = adjudicator.weigh(blue_view, proposal, "").arguments
+    assert (argument.ground.kind, argument.ground.source) == ("doctrine", "met.md, Weather")
+    assert any(p.tail[0].role == "system" and FACT in p.tail[0].content for p in model.prompts)
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.txt", "café".encode("cp1252"), "UTF-8"),
+        ("a.pdf", b"not a PDF", "cannot be read as a PDF"),
+        ("a.docx", b"", "holds no doctrine"),
+    ],
+)
+def test_an_unreadable_source_is_named(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InputError, match=cause):
+        library(tmp_path)
+
+
+def test_a_scan_is_refused(tmp_path):
+    pdf(tmp_path / "scan.pdf", "")
+    with pytest.raises(InputError, match="OCR"):
+        library(tmp_path)

@@ -1,0 +1,138 @@
+"""The command as a real process: killed, on a real terminal, and with real models."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from ssa_wargame.envs import Attempt, Order
+from ssa_wargame.exercise import read_record, replay
+
+COMMAND = [sys.executable, "-m", "ssa_wargame.app"]
+TRACK = "SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell."
+DASH = "NOMAD-7 maneuvers to 200m proximity ahead of SENTINEL-2 in the same orbital plane."
+BUY = "Buy a tracking pass from a commercial provider"
+
+
+def run(*arguments, lines=(), env=None):
+    done = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input="".join(f"{line}\n" for line in lines),
+        capture_output=True,
+        encoding="utf-8",
+        env=os.environ | {"PYTHONUTF8": "1", "COLUMNS": "200"} | (env or {}),
+    )
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+def test_after_a_kill_the_game_resumes_with_every_shown_result(tmp_path):
+    record = tmp_path / "game.jsonl"
+    command = [*COMMAND, "play", "--red", "doctrine", "--record", str(record)]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as game:
+        game.stdin.write(b"optical 1\n")
+        game.stdin.flush()
+        shown = next(line for line in game.stdout if b"Optical report" in line)
+        game.kill()
+    report = "CONTACT, range unknown" if b"CONTACT" in shown else "no contact"
+    resumed = run("play", "--record", record, lines=["wait"] * 6)
+    assert f"Optical report from SENTINEL-1: {report}" in resumed
+    assert "OK" in run("verify", record)
+
+
+def test_standard_orders_load_no_model_code(tmp_path):
+    code = (
+        "import sys; from ssa_wargame.app.cli import app;"
+        "app(['play', '--blue', 'random', '--red', 'doctrine'], standalone_mode=False);"
+        "print({'torch', 'transformers', 'sklearn', 'ollama', 'ray'} & set(sys.modules))"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, check=True)
+    assert done.stdout.splitlines()[-1] == b"set()"
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs a pseudo-terminal")
+def test_a_shared_terminal_is_wiped_and_has_no_history_of_the_other_seat(tmp_path):
+    import pexpect
+
+    record = tmp_path / "game.jsonl"
+    env = os.environ | {"TERM": "xterm", "PROMPT_TOOLKIT_NO_CPR": "1"}
+    arguments = [*COMMAND[1:], "play", "--red", "human", "--record", str(record)]
+    game = pexpect.spawn(COMMAND[0], arguments, env=env, timeout=60)
+    for expected, keys in [
+        ("to Blue, then", "\r"),
+        ("blue>", "optical 2\r"),
+        ("hide the screen", "\r"),
+        ("\x1b[3J", ""),
+        ("to Red, then", "\r"),
+        ("red>", "\x1b[Ahold\r"),  # the up arrow, then an order
+        ("hide the screen", "\x03"),
+        ("\x1b[3J", ""),
+        ("The game is saved", ""),
+    ]:
+        game.expect_exact(expected)
+        game.send(keys)
+    game.expect(pexpect.EOF)
+    assert game.wait() == 130
+    assert [played.move for played in replay(record).moves] == [Order("optical", 2), Order("hold")]
+
+
+@pytest.fixture(scope="module")
+def shared_home(tmp_path_factory):
+    """Real models are fetched, and the examples fitted, once for these tests."""
+    return str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.mark.model
+@pytest.mark.parametrize("backend", ["embedded", "ollama"])
+def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_home, dead_url):
+    record, env, options = tmp_path / "game.jsonl", {"SSA_WARGAME_HOME": shared_home}, []
+    env["OLLAMA_HOST"] = dead_url  # so the default falls to the embedded model
+    if backend == "ollama":
+        ollama = request.getfixturevalue("real_ollama")
+        env["OLLAMA_HOST"], options = ollama.host, ["--model", ollama.tag]
+    lines = [TRACK, DASH, BUY, "hold", "accuse 2"]
+    shown = run(
+        "play", "--red", "human", "--seed", 1, "--record", record, *options, lines=lines, env=env
+    )
+
+    history = replay(record)
+    track, dash, buy = (played.move for played in history.moves[:3])
+    assert history.model["model"]["backend"] == backend
+    assert f"({backend}, " in shown
+    assert track == Order("optical", 2)
+    assert (type(dash), dash.effect, dash.sentinel) == (Attempt, "dash", 2)
+    assert buy.effect == "extra_pass"
+    assert "Report from extra_pass" in shown
+    assert history.state.over
+    calls = [entry for entry in read_record(record).entries if entry["type"] == "call"]
+    assert not any(
+        text in m[1]
+        for c in calls
+        for m in c["messages"]
+        if m[0] != "user"
+        for text in ("RSO-2247, a", "200m", "commercial")
+    )
+    if backend == "ollama":
+        assert "Closed questions: " in run("verify", record, "--reask", env=env)
+
+
+@pytest.mark.model
+def test_an_exchange_of_arguments_on_the_default_model(tmp_path, shared_home):
+    move = "NOMAD-7 moves to 200 m ahead of SENTINEL-2."
+    overlap = f"{move} Their radar returns will overlap, so Blue cannot attribute it."
+    cases = [
+        (move, ""),
+        (overlap, ""),
+        (overlap, "SENTINEL-2's optical sensor is passive and will still see it."),
+        (f"{move} Proximity reduces our radar cross-section.", ""),
+    ]
+    file = tmp_path / "moves.jsonl"
+    lines = [json.dumps({"side": "red", "text": text, "counter": reply}) for text, reply in cases]
+    file.write_text("\n".join(lines), encoding="utf-8")
+    shown = run("rule", file, "--backend", "embedded", env={"SSA_WARGAME_HOME": shared_home})
+    ruled = [json.loads(line) for line in shown.splitlines()]
+    assert [line["probability"] for line in ruled] == [0.42, 0.58, 0.42, 0.42]
+    assert not any(line["claims"] for line in ruled)
+    assert "untrue, 0 [rule: rule book" in " ".join(ruled[3]["explanation"])

@@ -1,0 +1,157 @@
+"""Stand-ins for the models, for unit tests. The tests marked `model` use real ones."""
+
+import re
+import zlib
+
+import numpy as np
+import pytest
+
+from ssa_wargame.adjudicator import Adjudicator, Identity, ModelError, Settings, procedure
+from ssa_wargame.adjudicator.examples import Examples
+from ssa_wargame.envs import Side, load_engine, load_scenario
+from ssa_wargame.exercise import Exercise
+from ssa_wargame.exercise.dry_run import opening_view
+
+ORDERS = "wait optical radar evade accuse hold shadow close withdraw other unclear"
+QUESTIONS = {  # how each question ends, its name, and its answers
+    "or demand?": ("clause", "action reason claim demand"),
+    " order?": ("order", ORDERS),
+    "jam the radar?": ("ecm", "no yes"),
+    "is chosen?": ("sentinel", "1 2 3"),
+    "Which effect?": ("effect", " ".join([*load_scenario().effects, "other"])),
+    "or impossible?": ("act", "realistic impossible"),
+    "or untrue?": ("grade", "strong weak harmful untrue"),
+}
+
+
+class StandInModel:
+    """Has no opinion, except the `answers` that it is given for a question's name."""
+
+    def __init__(self, digest="stand-in", prose="It might not go as planned.", **answers):
+        self.identity = Identity(
+            backend="stand-in", model=digest, digest=digest, host="this process", settings={}
+        )
+        self.answers, self.prose, self.prompts = answers, prose, []
+        self.down = False
+
+    def next_tokens(self, prompts):
+        self._receive(prompts)
+        return [self._answer(prompt.tail[-1].content) for prompt in prompts]
+
+    def write(self, prompt, max_tokens):
+        self._receive([prompt])
+        return self.prose
+
+    def _receive(self, prompts):
+        self.prompts += prompts
+        if self.down:
+            raise ModelError("The model is down.")
+
+    def _answer(self, question):
+        name, words = next(QUESTIONS[end] for end in QUESTIONS if question.endswith(end))
+        if name in self.answers:
+            return {self.answers[name]: 1.0}
+        return dict.fromkeys(words.split(), 1 / len(words.split()))
+
+
+class StandInEncoder:
+    """Hashed words: texts are alike when they share words."""
+
+    name = digest = "stand-in"
+
+    def __init__(self):
+        self.encoded = 0
+
+    def encode(self, texts):
+        self.encoded += len(texts)
+        vectors = np.full((len(texts), 128), 1e-3, np.float32)
+        for vector, text in zip(vectors, texts, strict=True):
+            for word in re.findall(r"\w{3,}", text.lower()):
+                vector[zlib.crc32(word.encode()) % 128] += 1
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+    def count_tokens(self, text):
+        return len(text.split())
+
+
+@pytest.fixture(autouse=True)
+def no_real_model_by_accident(request, monkeypatch):
+    if not request.node.get_closest_marker("model"):
+        monkeypatch.setattr(Adjudicator, "open", lambda *_: pytest.fail("A model was asked for."))
+
+
+@pytest.fixture(scope="session")
+def fitted_examples():
+    return Examples(StandInEncoder(), load_scenario())
+
+
+@pytest.fixture
+def model():
+    return StandInModel()
+
+
+@pytest.fixture
+def adjudicator_with(fitted_examples, monkeypatch, model):
+    """Makes adjudicators on stand-ins. They share one fit of the examples, which is slow."""
+    monkeypatch.setattr(procedure, "Examples", lambda encoder, scenario: fitted_examples)
+
+    def make(backend=model, scenario="capstone", reviewer=None, **settings):
+        scenario = load_scenario(scenario)
+        return Adjudicator(scenario, backend, StandInEncoder(), Settings(**settings), reviewer)
+
+    return make
+
+
+@pytest.fixture
+def adjudicator(adjudicator_with):
+    return adjudicator_with()
+
+
+@pytest.fixture
+def stand_in_opens(adjudicator_with, monkeypatch, model):
+    """Whatever opens an adjudicator gets the stand-ins."""
+
+    def open_(cls, scenario, settings=None, announce=print):
+        return adjudicator_with(
+            model, scenario, **dict(settings or Settings()) | {"reviewer": None}
+        )
+
+    monkeypatch.setattr(Adjudicator, "open", classmethod(open_))
+
+
+@pytest.fixture
+def blue_view():
+    return opening_view(load_scenario(), Side.BLUE)
+
+
+@pytest.fixture
+def red_view():
+    return opening_view(load_scenario(), Side.RED)
+
+
+@pytest.fixture
+def view_after():
+    """The mover's view after these moves and chance outcomes, with SENTINEL-1 as the target."""
+
+    def view(*moves):
+        engine = load_engine()
+        state = engine.apply(engine.opening(), 0)
+        for move in moves:
+            state = engine.apply(state, move)
+        return engine.view(state, state.mover)
+
+    return view
+
+
+@pytest.fixture
+def exercise_with(tmp_path, stand_in_opens):
+    started = []
+
+    def start(umpire=False, seed=7, name="game.jsonl"):
+        seats = dict.fromkeys(Side, "human")
+        started.append(Exercise.start(tmp_path / name, load_scenario(), seats, umpire, seed))
+        return started[-1]
+
+    yield start
+    for exercise in started:
+        exercise.close()
