@@ -11,6 +11,7 @@ from ..envs import Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
 from .classifier import Classifier, Labelled
 from .encoder import Encoder
+from .mentions import standard_names
 from .text import pieces
 
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
@@ -117,6 +118,10 @@ class Examples:
             return (shuffled or get_close_matches(word, self._keywords, 1, 0.82) or [match[0]])[0]
 
         return re.sub(r"\b[A-Za-z]{4,14}\b", mend, text)
+
+    def for_model(self, text: str) -> str:
+        """`text` with its typos mended, and each SENTINEL under its usual name."""
+        return standard_names(self.respell(text))
 
     def fit_all(self) -> None:
         _ = self.clause, self.order, self.effect, self.act, self.reason

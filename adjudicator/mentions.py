@@ -64,7 +64,7 @@ _SENTINEL = re.compile(
            | (?<![\w']) s[\ _-]? (?=\d) | (?<![\w])(?:number\ |no\.\ ?|\#) )
         (?P<number>{_NUMBER}) (?!\ ?(?:{_UNIT}|hundred)\b)
     | \b (?<!\ba\ ) (?<!new\ ) (?<!secret\ ) (?<!another\ ) (?:the\ |our\ |their\ )?
-        (?P<ordinal>{_ORDINAL}) \ (?:blue\ |of\ \w+\ )? (?:{_NOUN}|one)\b""",
+        (?P<ordinal>{_ORDINAL}) \ (?:blue\ |of\ \w+\ (?:\w+\ )?)? (?:{_NOUN}|one)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _BARE_NUMBER = re.compile(

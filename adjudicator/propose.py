@@ -5,7 +5,6 @@ from typing import Any
 from ..envs import Attempt, Order, Side, View
 from ..envs.catalogue import FalseContact
 from ..envs.position import Range, Red
-from . import mentions
 from .examples import UNLISTED, Examples
 from .panel import Answer, Panel, Question
 from .recall import Match, Recall
@@ -59,7 +58,7 @@ def judge_exception(
     panel: Panel, examples: Examples, view: View, action: str
 ) -> tuple[Answer, Answer]:
     """Whether an act is possible, and which effect it comes to."""
-    fields = {"side": view.side.label, "text": mentions.standard_names(action)}
+    fields = {"side": view.side.label, "text": examples.for_model(action)}
     effects = examples.effect[view.side].vote(action)
     words = {name: ["other" if name == UNLISTED else name] for name in effects}
     verdicts = {"possible": ["realistic"], "impossible": ["impossible"]}

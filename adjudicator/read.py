@@ -14,7 +14,7 @@ CHOSEN_FROM = 0.7  # the confidence needed to pick one of several SENTINELs name
 
 
 def order_question(examples: Examples, side: Side, action: str) -> Question:
-    fields = {"side": side.label, "text": mentions.standard_names(examples.respell(action))}
+    fields = {"side": side.label, "text": examples.for_model(action)}
     labels: dict[str, list[str]] = {order.kind: [order.kind] for order in numbered_orders(side, 1)}
     labels |= {"exception": ["other"], "unclear": ["unclear"]}
     return Question("order", fields, labels, examples.order[side].vote(action))

@@ -39,7 +39,7 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
     """
     spans = _spans(examples, text)
     questions = [
-        Question("clause", {"text": s.text}, LABELS, examples.clause.vote(s.text)) for s in spans
+        Question("clause", {"text": examples.for_model(s.text)}, LABELS, examples.clause.vote(s.text)) for s in spans
     ]
     # The examples alone nearly always find the same action, so its reading can share this pass.
     expected = _screening(spans, [Answer(q.prior or {}) for q in questions], view).action

@@ -17,9 +17,11 @@ _REASON_WORDS = (
 _JOINT = re.compile(
     rf"""(?P<hard> ,?\s+ (?: {_REASON_WORDS} ) \s+ (?:of\s+)? )
     | (?<!\d),\s* | ,\s+ | \s+-+\s+ | \s*[(){{}}]\s* | :\s+ | \s+(?=‹|\#\#|//|--)
-    | \s+ (?= (?: and | but | which | while | although | though | then | plus | (?<!as\ )per
+    | \s+ (?= (?: and | but | while | although | though | then | plus | (?<!as\ )per
         | now\ that | so\ (?: that | we | they | it | their | blue | red | the | i )
-        | as\ (?: we | it | they | the | our | their | you | agreed | per | red | blue ) ) \b )""",
+        | as\ (?: you | agreed | per ) ) \b )
+    | \s+ (?= (?: which | as\ (?: we | it | they | the | our | their | red | blue ) )
+        \ (?! are\b | satellite | sentinel | one\b ) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _OPENS_WITH_REASON = re.compile(rf"(?:{_REASON_WORDS})\s+", re.IGNORECASE)

@@ -83,6 +83,21 @@ class _Layer(transformers.DynamicLayer):
         return self.length
 
 
+class _Tree:
+    """Token sequences, with their common starts stored once."""
+
+    def __init__(self) -> None:
+        self.nodes: dict[tuple[int | None, int], int] = {}  # (parent, token): node
+        self.ends: list[int] = []
+
+    def add(self, tokens: list[int]) -> None:
+        node = None
+        for token in tokens:
+            node = self.nodes.setdefault((node, token), len(self.nodes))
+        assert node is not None
+        self.ends.append(node)
+
+
 class EmbeddedBackend:
     """Only the constant prefix is kept between calls, so no answer depends on an earlier one."""
 
@@ -122,7 +137,7 @@ class EmbeddedBackend:
     def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
         with self._working():
             tails = [self._tail(prompt, 1) for prompt in prompts]
-            logits = torch.cat([self._branches(group) for group in self._groups(tails)])
+            logits = torch.cat(list(self._last_logits(tails)))
             top = logits.float().softmax(-1).topk(TOP_TOKENS)
         answers = []
         for chances, tokens in zip(top.values.tolist(), top.indices.tolist(), strict=True):
@@ -180,46 +195,44 @@ class EmbeddedBackend:
             raise ModelError(f"The chat template of {self.identity.model} reorders messages.")
         return tokens[len(self._prefix_tokens) :]
 
-    def _groups(self, tails: list[list[int]]) -> Iterator[list[list[int]]]:
-        """Runs of tails whose differing parts fit one forward pass, and the context."""
-        group: list[list[int]] = []
-        for tail in tails:
-            trunk = len(_shared([*group, tail]))
-            branches = sum(len(t) - trunk for t in [*group, tail])
-            total = len(self._prefix_tokens) + trunk + branches
-            if group and (branches > CHUNK_TOKENS or total > self._context):
-                yield group
-                group = []
-            group.append(tail)
-        yield group
+    def _last_logits(self, tails: list[list[int]]) -> Iterator[torch.Tensor]:
+        """Tails go through the model together, as a tree, as many at a time as fit one pass.
 
-    def _branches(self, tails: list[list[int]]) -> torch.Tensor:
-        """The last logits of several tails, from one pass in which they cannot see each other.
-
-        Reading the weights takes most of the time of a short pass, so this nearly halves it.
+        Reading the weights takes much of the time of a short pass, and questions on one text
+        share its tokens, so this more than halves the time of a move.
         """
-        self._rewind(len(self._prefix_tokens))
-        trunk = _shared(tails)
-        early = len(trunk) // CHUNK_TOKENS * CHUNK_TOKENS
-        self._extend(trunk[:early])
-        past = self._layers[0].length
-        tokens, ends = trunk[early:], []
-        start = past + len(tokens)
-        owners, places = [-1] * len(tokens), list(range(past, start))
-        for number, tail in enumerate(tails):
-            branch = tail[len(trunk) :]
-            tokens += branch
-            owners += [number] * len(branch)
-            places += range(start, start + len(branch))
-            ends.append(len(tokens) - 1)
-        owner = torch.tensor(owners)
-        visible = ((owner[None, :] == owner[:, None]) | (owner[None, :] == -1)).tril()
-        mask = torch.cat([visible.new_ones(len(tokens), past), visible], dim=1)
+        start = len(self._prefix_tokens)
+        shared = _shared(tails)
+        trunk = len(shared) // CHUNK_TOKENS * CHUNK_TOKENS
+        self._rewind(start)
+        self._extend(shared[:trunk])
+        room = min(CHUNK_TOKENS, self._context - start - trunk)
+        tree = _Tree()
+        for tail in (tokens[trunk:] for tokens in tails):
+            if tree.ends and len(tree.nodes) + len(tail) > room:
+                yield self._through(tree, start + trunk)
+                tree = _Tree()
+            if len(tail) > room:
+                self._rewind(start + trunk)
+                yield self._extend(tail)
+            else:
+                tree.add(tail)
+        if tree.ends:
+            yield self._through(tree, start + trunk)
+
+    def _through(self, tree: _Tree, past: int) -> torch.Tensor:
+        """One pass in which each token sees the cache and its own ancestors."""
+        self._rewind(past)
+        ancestors = torch.eye(len(tree.nodes), dtype=torch.bool)
+        for (parent, _), node in tree.nodes.items():
+            if parent is not None:
+                ancestors[node] |= ancestors[parent]
+        mask = torch.cat([ancestors.new_ones(len(ancestors), past), ancestors], dim=1)
         return self._forward(
-            tokens,
+            [token for _, token in tree.nodes],
             attention_mask=mask[None, None],
-            position_ids=torch.tensor([places]),
-            logits_to_keep=torch.tensor(ends),
+            position_ids=(past + ancestors.sum(dim=1) - 1)[None],
+            logits_to_keep=torch.tensor(tree.ends),
         )
 
     def _extend(self, tokens: list[int]) -> torch.Tensor:

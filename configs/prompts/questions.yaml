@@ -26,35 +26,34 @@ briefing: |
   {effects}
 
 # `weight` is the power given to the model's vote, beside 1 for the vote of the examples.
+# The text comes first, so that several questions on it share its tokens.
 questions:
   clause:
-    ask: "\"{text}\"\nAction, reason, claim or demand?"
+    ask: "{text}\nType?"
     weight: 0.25
   order:
-    ask: "{side}: {text}\nWhich {side} order?"
+    ask: "{text}\n{side} order?"
     weight: 0.4
   ecm:
-    ask: "Red: {text}\nDoes Red jam the radar?"
-    weight: 0.5
+    ask: "{text}\nDoes Red jam the radar?"
   sentinel:
-    ask: "{side}: {text}\nWhich SENTINEL is chosen?"
-    weight: 1
+    ask: "{text}\nWhich SENTINEL is chosen?"
   effect:
-    ask: "{side}: {text}\nWhich effect?"
+    ask: "{text}\n{side} effect?"
     weight: 0.3
   act:
-    ask: "Plan: {text}\nIs it realistic or impossible?"
+    ask: "{text}\nRealistic or impossible?"
     weight: 0.5
   reason:
-    ask: "Plan: {move}\nReason: {text}\nIs the reason strong, weak, harmful or untrue?"
+    ask: "{move}\nReason: {text}\nStrong, weak, harmful or untrue?"
     weight: 0.5
   objection:
-    ask: "Plan: {move}\nObjection: {text}\nIs the objection strong, weak or untrue?"
+    ask: "{move}\nObjection: {text}\nStrong, weak or untrue?"
     weight: 0.5
   object:
-    ask: "Plan: {move}\nGive one short objection."
+    ask: "{move}\nGive one short objection."
   explain:
-    ask: "Plan: {move}\nFor: {pros}\nAgainst: {cons}\nOutlook: {outlook}\nWrite the staff assessment."
+    ask: "{move}\nFor: {pros}\nAgainst: {cons}\nOutlook: {outlook}\nWrite the staff assessment."
 
 context: |
   {side}'s situation:

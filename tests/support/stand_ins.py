@@ -14,11 +14,11 @@ from ssa_wargame.exercise.dry_run import opening_view
 
 ORDERS = "wait optical radar evade accuse hold shadow close withdraw other unclear"
 QUESTIONS = {  # how each question ends, its name, and its answers
-    "or demand?": ("clause", "action reason claim demand"),
+    "Type?": ("clause", "action reason claim demand"),
     " order?": ("order", ORDERS),
     "jam the radar?": ("ecm", "no yes"),
     "is chosen?": ("sentinel", "1 2 3"),
-    "Which effect?": ("effect", " ".join([*load_scenario().effects, "other"])),
+    " effect?": ("effect", " ".join([*load_scenario().effects, "other"])),
     "or impossible?": ("act", "realistic impossible"),
     "or untrue?": ("grade", "strong weak harmful untrue"),
 }

@@ -222,6 +222,11 @@ argument:
   - On reflection
   - it is the one we care about most
   - we haven't tried that one
+  - as they owe us
+  - as we may not get another shot
+  - as it is our last chance
+  - Having weighed it up
+  - as they are close allies
 status:
   - We have ISR budget available
   - we have budget

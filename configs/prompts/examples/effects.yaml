@@ -69,6 +69,14 @@ extra_pass:
   - aquire independant observations from industry
   - Get hobbyists hunting for it
   - Call on volunteer skywatchers around the world
+  - Ask Germany for radar data
+  - Get Canada's radar to sweep for us
+  - Request radar tracks from a friendly navy
+  - Have the French scan the shell with their radar
+  - Buy a radar sweep from a company
+  - Ask Korea for telescope images
+  - Use India's ground radar
+  - Pay a firm for an optical look at SENTINEL-1
 harden_sensors:
   - Harden the radar against jamming
   - Change the radar waveform so that ECM cannot follow it
@@ -124,6 +132,11 @@ harden_sensors:
   - Switch to the backup focal plane, which tolerates glare
   - Use polarisation diversity to resist their countermeasures
   - upgarde the sensors so Red can't blind them
+  - Have the radar change frequency at random
+  - Retune the radar against jamming
+  - Put the radar in its anti-jam mode
+  - Modify the radar to see through ECM
+  - Fit SENTINEL-2's telescope with a glare shield
 more_isr:
   - Ask headquarters for more ISR budget
   - REQUEST ADDITIONAL ISR UNITS
@@ -753,6 +766,8 @@ drain_isr:
   - Ship a booby-trapped update to their antenna controller
   - Desynchronise their ground clocks so collections are wasted
   - sabatoge the downlink station
+  - Bury their analysts in fake reports
+  - Overload Blue's staff with bogus data
 learn_isr:
   - Have our mole report Blue's remaining ISR
   - Intercept Blue's communications

@@ -115,6 +115,8 @@ blue:
     - Blue remains in a holding pattern
     - Let it be
     - We drop the matter and make no accusation
+    - Neither optical nor radar, thanks
+    - nothing from Blue
   optical:
     - SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell
     - point sentinel 1's telescope at whatever is near it
@@ -319,6 +321,7 @@ blue:
     - Energise the array
     - Send out radar pulses during the overhead pass
     - See what the ground radar picks up
+    - See which SENTINEL has a visitor using the dish
   evade:
     - SENTINEL-2 burns to get away from the intruder
     - Raise SENTINEL-1's orbit to shake the tail
