@@ -22,7 +22,7 @@ def baselines(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Replaces the training config's seed.")] = None,
 ) -> None:
-    """Compare random play, doctrine, OpenSpiel's CFRs, the solver and PPO by exact exploitability."""
+    """Compare random play, doctrine, each CFR and PPO by exact exploitability."""
     from ..agents.openspiel_cfr import ITERATIONS
     from ..experiments.baselines import run_baselines
     from .progress import progress

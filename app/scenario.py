@@ -46,8 +46,8 @@ def check(
         }
         typer.echo(json.dumps(result))
         return
-    bounds = f"certainly from {figures.floor:.3f} to {figures.ceiling:.3f}"
-    console.print(plain(f"{name}: Red's value is {figures.value:.3f}, and {bounds}."))
+    bounds = f"certainly from {figures.floor:z.3f} to {figures.ceiling:z.3f}"
+    console.print(plain(f"{name}: Red's value is {figures.value:z.3f}, and {bounds}."))
     numbers = (Column(title, justify="right") for title in ("Games that use it", "Worth"))
     table = Table("Side", "Order", *numbers, box=box.SIMPLE_HEAD)
     for row in found.orders:

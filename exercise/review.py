@@ -30,7 +30,7 @@ class Decision(NamedTuple):
 
 
 def decisions(history: History, side: Side, analyst: "Analyst") -> list[Decision]:
-    """Each of the side's moves, judged on what it knew. Secrets count only once the game is over."""
+    """Each of the side's moves, judged on what it knew. Secrets count only in a finished game."""
     found = []
     for played in history.moves:
         if played.side is side:

@@ -126,14 +126,14 @@ def _liteefg(engine: Engine, target: float) -> Iterator[Timing]:
             env = LiteEFG.FileEnv(str(path), traverse_type="Enumerate")
             env.set_graph(graph)
             setup, spent = written + perf_counter() - start, 0.0
-            for done in range(1, PEER_ITERATIONS + 1):
+            done, reached = 0, False
+            while done < PEER_ITERATIONS and not reached:
                 start = perf_counter()
                 graph.update_graph(env)
                 env.update_strategy(graph.current_strategy(*which))
                 spent += perf_counter() - start
                 nash_conv = sum(env.exploitability(graph.current_strategy(*which), average))
-                if reached := nash_conv / 2 <= target:
-                    break
+                done, reached = done + 1, nash_conv / 2 <= target
             figures = (done, spent) if reached else ()
             yield Timing(f"LiteEFG {name}", setup, spent / done, *figures)
 

@@ -16,6 +16,7 @@ from ...envs.tables import CHANCE, END, TooLargeError, engine_branches
 BYTES_PER_SEQUENCE = 160  # the solver's peak, on scenarios large enough for it to matter
 MAX_BYTES = 32 * 10**9  # cells have 32-bit numbers
 PROBES = 24
+HOPELESS = 10**15  # sequences, past which a better estimate would change nothing
 
 
 def available_bytes() -> int:
@@ -49,7 +50,7 @@ def rough(number: int) -> str:
 def estimated_sequences(engine: Engine) -> int:
     """Knuth's estimate from a few random games. It errs low: it leaves out Red's cues."""
     dice, total = random.Random(0), 0
-    for _ in range(PROBES):
+    for probes in range(1, PROBES + 1):
         position: Any = engine.opening().position
         ways = [1, 1]
         while (step := engine_branches(engine, position))[0] != END:
@@ -62,6 +63,8 @@ def estimated_sequences(engine: Engine) -> int:
                 elif mover == CHANCE:
                     ways[side] *= len({branch.seen[side] for branch in branches})
             position = dice.choice(going).child
+        if total > HOPELESS:
+            return total // probes
     return total // PROBES
 
 

@@ -2,9 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from functools import cache
-from heapq import nlargest
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any, NamedTuple
 
 from ...envs import Attempt, Engine, Side, State, View, turns
 from ...envs.events import Attempted, Drained, Log
@@ -12,8 +11,8 @@ from ...envs.position import Position
 from ..policy import Probabilities
 
 TREMBLE = 0.02  # the share of each decision that is spread over all legal orders
-GAMES = 1500  # kept in a range
-Game = tuple[Position, tuple[Log, Log]]
+GAMES = 1000  # kept in a range
+Game = tuple[int, int, int]  # the numbers of a position, Blue's log and Red's log
 
 
 class Moment(NamedTuple):
@@ -44,51 +43,99 @@ def exceptions_seen(view: View, log: Log) -> tuple[tuple[tuple[int, Side, int], 
 
 def likeliest_games(
     engine: Engine, play: Callable[[View], Probabilities], moment: Moment, focus: Log | None = None
-) -> dict[Game, float]:
+) -> list[tuple[Position, tuple[Log, Log], float]]:
     """Games up to the moment, with their chances if both sides `play` with a tremble.
 
     Those in which the side's log agrees with `focus` are kept however unlikely they are.
     """
-    forced = dict(moment.exceptions)
-
-    @cache
-    def chances(side: Side, turn: int, slot: int, own: object, log: Log) -> list[float]:
-        return list(play(View(engine.scenario, side, turn, slot, False, own, log)))  # type: ignore[arg-type]
-
-    def moves(position: Position, logs: tuple[Log, Log]) -> Iterator[tuple[turns.Move, float]]:
-        if (side := turns.mover(position)) is None:
-            yield from engine.chance_outcomes(position)
-        elif attempt := forced.get((position.turn, side, position.slot)):
-            if engine.view(State(position), side).refusal(attempt) is None:
-                yield attempt, 1.0
-        else:
-            legal = engine.legal_actions(position)
-            mix = chances(side, position.turn, position.slot, position.own(side), logs[side])
-            for action in legal:
-                yield (
-                    engine.orders[side][action],
-                    (1 - TREMBLE) * mix[action] + TREMBLE / len(legal),
-                )
+    walk = _Walk(engine, play, moment)
 
     def likeliest(games: dict[Game, float]) -> dict[Game, float]:
-        kept = nlargest(GAMES, games, key=games.__getitem__)
+        ranked = sorted(games, key=games.__getitem__, reverse=True)
+        kept = ranked[:GAMES]
         if focus is not None:
-            logs = ((game, game[1][moment.side]) for game in games)
-            agreeing = [game for game, log in logs if log == focus[: len(log)]]
-            kept += nlargest(GAMES // 4, agreeing, key=games.__getitem__)
+            logs = {game[1 + moment.side] for game in ranked}
+            agreeing = {n for n in logs if walk.logs[n] == focus[: len(walk.logs[n])]}
+            kept += [game for game in ranked if game[1 + moment.side] in agreeing][: GAMES // 4]
         return {game: games[game] for game in kept}
 
-    going: dict[Game, float] = {(engine.opening().position, ((), ())): 1.0}
+    going: dict[Game, float] = {(0, 0, 0): 1.0}
     arrived: dict[Game, float] = defaultdict(float)
     while going:
         following: dict[Game, float] = defaultdict(float)
-        for (position, logs), weight in going.items():
-            for move, p in moves(position, logs):
-                after, _, seen = engine.advance(position, move)
-                game = (after, (logs[0] + seen[0], logs[1] + seen[1]))
-                if (turns.mover(after), after.turn, after.slot) == moment[:3]:
-                    arrived[game] += weight * p
-                elif after.turn <= moment.turn and not State(after).over:
-                    following[game] += weight * p
+        for game, weight in going.items():
+            for after, p, there in walk.onward(*game):
+                (arrived if there else following)[after] += weight * p
         going = likeliest(following)
-    return likeliest(arrived)
+    return [
+        (walk.positions[at], (walk.logs[blue], walk.logs[red]), weight)
+        for (at, blue, red), weight in likeliest(arrived).items()
+    ]
+
+
+class _Step(NamedTuple):
+    action: int | None  # None where no side chooses
+    chance: float
+    position: int
+    seen: tuple[int, ...]  # for each side, a place among the signals
+    arrives: bool
+
+
+class _Walk:
+    """Positions and logs go by number, since hashing them would take most of the time."""
+
+    def __init__(
+        self, engine: Engine, play: Callable[[View], Probabilities], moment: Moment
+    ) -> None:
+        self._engine, self._play, self._moment = engine, play, moment
+        self.positions = [engine.opening().position]
+        self.logs: list[Log] = [()]
+        self._signals: list[Log] = [()]
+        self._position_number = cache(partial(_appended, self.positions))
+        self._signal_number = cache(partial(_appended, self._signals))
+        self._longer = cache(
+            lambda n, seen: _appended(self.logs, self.logs[n] + self._signals[seen])
+        )
+        self._steps = cache(self._find_steps)
+        self._mixes: dict[tuple[Side, int], list[float]] = {}
+
+    def onward(self, at: int, blue: int, red: int) -> Iterator[tuple[Game, float, bool]]:
+        for action, p, after, (by_blue, by_red), arrives in self._steps(at):
+            if action is not None:
+                p += (1 - TREMBLE) * self._mix(self.positions[at], (blue, red))[action]
+            blues = self._longer(blue, by_blue) if by_blue else blue
+            yield (after, blues, self._longer(red, by_red) if by_red else red), p, arrives
+
+    def _mix(self, position: Position, logs: tuple[int, int]) -> list[float]:
+        side = turns.mover(position)
+        assert side is not None
+        if (key := (side, logs[side])) not in self._mixes:
+            state = State(position, logs=(self.logs[logs[0]], self.logs[logs[1]]))
+            self._mixes[key] = self._play(self._engine.view(state, side)).tolist()
+        return self._mixes[key]
+
+    def _find_steps(self, at: int) -> list[_Step]:
+        steps = []
+        for action, move, p in self._moves(self.positions[at]):
+            after, _, seen = self._engine.advance(self.positions[at], move)
+            if after.turn <= self._moment.turn and not State(after).over:
+                arrives = (turns.mover(after), after.turn, after.slot) == self._moment[:3]
+                signals = tuple(self._signal_number(log) if log else 0 for log in seen)
+                steps.append(_Step(action, p, self._position_number(after), signals, arrives))
+        return steps
+
+    def _moves(self, position: Position) -> Iterator[tuple[int | None, turns.Move, float]]:
+        engine = self._engine
+        if (side := turns.mover(position)) is None:
+            yield from ((None, outcome, p) for outcome, p in engine.chance_outcomes(position))
+        elif attempt := dict(self._moment.exceptions).get((position.turn, side, position.slot)):
+            if engine.view(State(position), side).refusal(attempt) is None:
+                yield None, attempt, 1.0
+        else:
+            legal = engine.legal_actions(position)
+            yield from ((n, engine.orders[side][n], TREMBLE / len(legal)) for n in legal)
+
+
+def _appended(items: list[Any], item: Any) -> int:
+    items.append(item)
+    return len(items) - 1

@@ -5,73 +5,75 @@ opponent who plays the earlier turns differently can exploit it.
 """
 
 from collections.abc import Callable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
-from ...envs import Engine, Side, View
+from ...envs import Engine, View
 from ...envs.events import Attempted, Drained, Log, Ordered
 from ...envs.tables import CHANCE, Branch, TooLargeError, engine_branches, tabulate
 from ..policy import Probabilities
 from .cfr import Solver
 from .form import SequenceForm, paused_collector
-from .logs import is_own_move, legs, locate
+from .logs import legs, locate
 from .ranges import Moment, exceptions_seen, likeliest_games
 from .solution import Solution
 
 # Limits of work, not of time, so that a game with a seed repeats on any machine.
+HORIZON = 3  # turns left, this one included, beyond which solving again would keep a player waiting
 ITERATIONS = 100
-MAX_POSITIONS = 40_000
-MAX_SEQUENCES = 2_000_000
+MAX_POSITIONS = 20_000
+MAX_SEQUENCES = 400_000
 
 
 class Resolver:
-    """`earlier` gives either side's play before the exception."""
+    """`earlier` gives either side's play before the solution takes over."""
 
     def __init__(self, engine: Engine, earlier: Callable[[View], Probabilities], kept: int) -> None:
-        self._engine, self._earlier = engine, earlier
-        self._solved = lru_cache(maxsize=kept)(self._solve)
+        self._engine = engine
+        self._games = lru_cache(kept)(partial(likeliest_games, engine, earlier))
+        self._solved = lru_cache(kept)(self._solve)
 
     def probabilities(self, view: View) -> Probabilities | None:
         """None if no exception that the side saw explains its log, or the rest is too large."""
-        log = view.log
+        log, earliest = view.log, view.scenario.turns + 1 - HORIZON
         unusual = [at for at, event in enumerate(log) if isinstance(event, Attempted | Drained)]
-        if not unusual:
+        if not unusual or view.turn < earliest:
             return None
         # One solution serves from the side's first decision after the latest exception onward.
-        start = next(
-            (at for at in range(unusual[-1] + 1, len(log)) if is_own_move(view, log[at])), len(log)
+        later = (
+            (at, event)
+            for at, event in enumerate(log)
+            if at > unusual[-1] and isinstance(event, Ordered) and event.turn >= earliest
         )
-        first = log[start] if start < len(log) else view
-        assert isinstance(first, Ordered | View) and first.slot is not None
+        start, first = next(later, (len(log), view))
+        assert first.slot is not None
         moment = Moment(view.side, first.turn, first.slot, exceptions_seen(view, log))
-        path = legs(view, start)
         for focus in (None, log[:start]):
-            if (solution := self._solved(moment, focus)) is None:
-                continue
-            if infoset := locate(solution.sequences[view.side], path):
-                return solution.chances(view, infoset, self._engine.num_actions)
-            if locate(solution.sequences[view.side], path[:1]):
-                break
+            with paused_collector():
+                if any(logs[view.side] == log[:start] for _, logs, _ in self._games(moment, focus)):
+                    solution = self._solved(moment, focus)
+                    break
+        else:
+            return None
+        if solution and (infoset := locate(solution.sequences[view.side], legs(view, start))):
+            return solution.chances(view, infoset, self._engine.num_actions)
         return None
 
     def _solve(self, moment: Moment, focus: Log | None) -> Solution | None:
-        with paused_collector():
-            games = likeliest_games(self._engine, self._earlier, moment, focus)
-            if not games:
-                return None
-            total = sum(games.values())
-            deal = [
-                Branch(n, weight / total, 0.0, (logs[Side.BLUE], logs[Side.RED]), position)
-                for n, ((position, logs), weight) in enumerate(games.items())
-            ]
+        games = self._games(moment, focus)
+        total = sum(weight for _, _, weight in games)
+        deal = [
+            Branch(n, weight / total, 0.0, logs, position)
+            for n, (position, logs, weight) in enumerate(games)
+        ]
 
-            def expand(position: Any) -> tuple[int, list[Branch]]:
-                return engine_branches(self._engine, position) if position else (CHANCE, deal)
+        def expand(position: Any) -> tuple[int, list[Branch]]:
+            return engine_branches(self._engine, position) if position else (CHANCE, deal)
 
-            try:
-                form = SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)
-            except TooLargeError:
-                return None
+        try:
+            form = SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)
+        except TooLargeError:
+            return None
         solver = Solver(form)
         solver.iterate(ITERATIONS)
         return Solution(form.sequences, solver.profile())

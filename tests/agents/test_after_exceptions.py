@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
+from ssa_wargame.agents.ismcts import SearchPolicy
 from ssa_wargame.envs import Attempt, load_game, load_scenario
 
 EFFECTS = load_scenario("drill").effects
@@ -14,7 +15,8 @@ EFFECTS = load_scenario("drill").effects
 
 @pytest.fixture(scope="module")
 def drill_agents(drill, untrained):
-    return [untrained(drill), *(load_policy(name, drill) for name in POLICY_NAMES)]
+    names = [name for name in POLICY_NAMES if name != "openspiel-ismcts"]
+    return [untrained(drill), SearchPolicy(drill, 3), *(load_policy(n, drill) for n in names)]
 
 
 def play(game, agents, rng, choose_exception):

@@ -21,12 +21,18 @@ def test_cfr_converges_more_slowly(drill):
     assert 0.001 < exploitability(drill, load_policy("openspiel-cfr", drill)) < 0.01
 
 
+@pytest.mark.parametrize(("name", "limit"), [("es-mccfr", 0.03), ("os-mccfr", 0.12)])
+def test_monte_carlo_cfr_converges_and_repeats(drill, name, limit):
+    first, second = (load_policy(f"openspiel-{name}", drill) for _ in range(2))
+    assert exploitability(drill, first) == exploitability(drill, second) < limit
+
+
 def test_the_native_tree_gives_the_same_iterates_as_the_python_game(drill):
     solver = pyspiel.CFRPlusSolver(drill)
     for _ in range(3):
         solver.evaluate_and_update_policy()
     direct = solver.tabular_average_policy().policy_table()
-    rows = solve(drill, plus=True, iterations=3).rows
+    rows = solve(drill, "cfr+", iterations=3).rows
     assert set(rows) == set(direct)
     for name, chances in direct.items():
         actions, expected = zip(*chances, strict=True)
@@ -42,7 +48,7 @@ def test_the_size_of_drill(drill):
     assert check_size(drill.engine) == histories(tree.native.new_initial_state())
 
 
-@pytest.mark.parametrize("name", ["cfr", "openspiel-cfr", "openspiel-cfr+"])
+@pytest.mark.parametrize("name", ["openspiel-cfr", "openspiel-cfr+", "openspiel-es-mccfr"])
 def test_a_large_scenario_is_refused(name):
     with pytest.raises(InputError, match=r"capstone has over 1,000,000 histories.*Use drill"):
         load_policy(name, load_game("capstone"))
@@ -51,11 +57,11 @@ def test_a_large_scenario_is_refused(name):
 def test_the_largest_scenario_is_refused_too(drill):
     huge = drill.scenario.changed(turns=100, blue={"sentinels": [{}] * 12, "orders_per_turn": 12})
     with pytest.raises(InputError, match="too many for a tree walk"):
-        load_policy("cfr", load_game(huge))
+        load_policy("openspiel-cfr", load_game(huge))
 
 
 def test_only_an_exception_that_the_side_saw_takes_it_off_its_table(drill):
-    solved, doctrine = solve(drill, plus=True, iterations=5), load_policy("doctrine", drill)
+    solved, doctrine = solve(drill, "cfr+", iterations=5), load_policy("doctrine", drill)
 
     def reds_answer(policy, *moves):
         state = drill.engine.opening()

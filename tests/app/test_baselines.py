@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
+from ssa_wargame.agents.openspiel_cfr import ALGORITHMS
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
 
@@ -21,8 +22,14 @@ def figures_in(folder):
 def test_the_table_and_the_plot_from_a_config_and_from_its_policy(tmp_path):
     result = baselines("--ppo", "ppo-smoke", "--out", tmp_path / "a")
     figures = figures_in(tmp_path / "a")
-    assert list(figures) == ["random", "doctrine", "CFR", "CFR+", "PPO"]
-    assert figures["CFR+"] < figures["CFR"] < figures["doctrine"] < figures["random"]
+    assert list(figures) == [
+        "random",
+        "doctrine",
+        *(f"openspiel-{n}" for n in ALGORITHMS),
+        "cfr",
+        "PPO",
+    ]
+    assert figures["cfr"] < figures["openspiel-cfr"] < figures["doctrine"] < figures["random"]
     assert figures["PPO"] < figures["random"]
     assert all(f"{figure:.4f}" in result.stdout for figure in figures.values())
     with Image.open(tmp_path / "a" / "baselines.png") as plot:
@@ -35,7 +42,7 @@ def test_the_table_and_the_plot_from_a_config_and_from_its_policy(tmp_path):
 @pytest.mark.parametrize(
     ("option", "value", "message"),
     [
-        ("--scenario", "capstone", "too many for a tree walk"),
+        ("--scenario", "absent", "no such file"),
         ("--ppo", "absent.safetensors", "no such policy or file"),
         ("--ppo", "ppo-dril", "one of: .*ppo-drill"),
     ],

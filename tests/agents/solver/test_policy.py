@@ -1,0 +1,73 @@
+"""Play after an exception."""
+
+import numpy as np
+import pytest
+
+from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.solver import resolve
+from ssa_wargame.envs import Attempt, Order, load_game
+
+WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
+
+
+@pytest.fixture(scope="module")
+def cfr(skirmish):
+    return load_policy("cfr", skirmish)
+
+
+def test_a_secret_exception_changes_nothing_for_the_opponent(skirmish, cfr, after):
+    secret = after(skirmish, 0, Attempt("more_isr", None, 0.5), 1)
+    assert cfr.action_probabilities(secret) == cfr.action_probabilities(after(skirmish, 0, WAIT))
+
+
+def test_a_re_solve_reads_the_view_alone(skirmish, after):
+    protest = (Attempt("protest", None, 0.5), 1)
+    games = [(0, *protest, HOLD), (2, *protest, Order("shadow", 3))]
+    first, second = (
+        load_policy("cfr", skirmish).action_probabilities(after(skirmish, *moves))
+        for moves in games
+    )
+    assert first == second
+
+
+def test_a_re_solve_uses_what_the_exception_revealed(skirmish, cfr, after):
+    for target in (1, 2, 3):
+        moves = (target - 1, Attempt("learn_target", None, 0.5), 1, HOLD)
+        view = after(skirmish, *moves).view()
+        chances = cfr.probabilities(view)
+        aimed = [
+            p
+            for o, p in zip(view.orders, chances, strict=False)
+            if o.sentinel not in (None, target)
+        ]
+        assert sum(aimed) < 0.05
+    assert not np.allclose(chances, cfr.nearest(view), atol=0.05)
+
+
+def test_a_report_that_no_standard_game_gives_is_survived(skirmish, cfr, after):
+    decoy = (Attempt("decoy", 2, 0.5), 1)
+    moves = (0, WAIT, Order("shadow", 1), Order("radar"), *decoy, 0b011)
+    view = after(skirmish, *moves).view()
+    assert view.reports[0].contacts == (1, 2)
+    assert cfr.solved(view) is None
+    one_contact = [
+        cfr.solved(after(skirmish, 0, WAIT, Order("shadow", k), Order("radar"), HOLD, k).view())
+        for k in (1, 2)
+    ]
+    assert any(np.allclose(cfr.probabilities(view), chances) for chances in one_contact)
+
+
+def test_the_nearest_decision_has_red_in_the_same_place(after):
+    game = load_game("capstone")
+    policy = load_policy("cfr", game)
+    dashed = after(game, 1, WAIT, HOLD, WAIT, Attempt("dash", 2, 0.5), 1, WAIT).view()
+    crept = after(game, 1, WAIT, Order("shadow", 2), WAIT, CLOSE, WAIT).view()
+    np.testing.assert_allclose(policy.probabilities(dashed), policy.solved(crept))
+
+
+def test_a_rest_too_large_to_solve_falls_back_to_the_nearest(skirmish, after, monkeypatch):
+    monkeypatch.setattr(resolve, "MAX_SEQUENCES", 10)
+    policy = load_policy("cfr", skirmish)
+    view = after(skirmish, 0, Attempt("protest", None, 0.5), 1).view()
+    expected = policy.solved(after(skirmish, 0, WAIT).view())
+    np.testing.assert_allclose(policy.probabilities(view), expected)

@@ -1,0 +1,49 @@
+import pytest
+from PIL import Image
+
+from ssa_wargame.envs import load_game, load_scenario
+from ssa_wargame.experiments.policy_speed import time_policy
+from ssa_wargame.experiments.recovery import compare_recoveries
+from ssa_wargame.experiments.scaling import Cell, fit, measure, plot_scaling, sized
+from ssa_wargame.experiments.solver_speed import compare_solvers
+
+
+def few_effects():
+    drill = load_scenario("drill")
+    dropped = dict.fromkeys(set(drill.effects) - {"dash", "learn_target", "drain_isr"})
+    return load_game(drill.changed(effects=dropped))
+
+
+def test_re_solving_is_the_least_exploitable_recovery():
+    figures = {row.method: row.exploitability for row in compare_recoveries(few_effects())}
+    assert min(figures, key=figures.get) == "re-solve"
+
+
+def test_the_policy_timings():
+    assert all(timing.seconds > 0 for timing in time_policy(few_effects()))
+
+
+def test_the_scaling_family_holds_capstone():
+    assert sized(6, 3).digest == load_scenario("capstone").digest
+
+
+def test_the_fit_and_the_plot(tmp_path):
+    cells = [Cell(2, 2, n, n, 1.0, 3e-8 * n, n**0.5) for n in (10**5, 10**6, 10**7)]
+    assert fit(cells, "sequences", "iteration_seconds") == pytest.approx((1, 3e-8, 1))
+    assert fit(cells[:2], "sequences", "peak_megabytes") is None
+    plot_scaling(cells, tmp_path / "plot.png")
+    with Image.open(tmp_path / "plot.png") as plot:
+        assert len(plot.getcolors(2**16)) > 2
+
+
+@pytest.mark.slow
+def test_a_size_is_measured_or_skipped():
+    assert measure(3, 3, gigabytes=1)[:4] == (3, 3, 249_592, 2845)
+    assert measure(7, 6, gigabytes=1) is None
+
+
+@pytest.mark.slow
+def test_liteefg_solves_the_same_game_at_the_same_rate():
+    pytest.importorskip("LiteEFG")
+    timings = {t.solver: t for t in compare_solvers(load_game("drill"), 0.005).timings}
+    assert timings["LiteEFG DCFR"].iterations == pytest.approx(timings["dcfr"].iterations, rel=0.5)
