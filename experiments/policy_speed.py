@@ -11,7 +11,7 @@ from ..agents.solver.form import form_of
 from ..agents.solver.library import solved_policy
 from ..envs import ProximityGame, State, dice
 from .exploitability import exploitability
-from .recovery import slowest_recovery
+from .recovery import recovery_seconds
 
 GAMES = 100
 
@@ -30,7 +30,7 @@ def time_policy(game: ProximityGame) -> list[Timing]:
     queries = sorted(_timed(policy.action_probabilities, game.wrap(state)) for state in states)
     analyst = Analyst(policy)
     hints = [_timed(analyst.explain, game.wrap(state).view()) for state in states[:GAMES]]
-    exception, recovery = slowest_recovery(game)
+    recoveries = recovery_seconds(game)
     return [
         Timing("load the policy", loading),
         Timing("compile the scenario", compiling),
@@ -40,7 +40,7 @@ def time_policy(game: ProximityGame) -> list[Timing]:
             "an exact evaluation", median(_timed(exploitability, game, policy) for _ in range(5))
         ),
         Timing("an explanation, slowest", max(hints)),
-        Timing(f"a re-solve, slowest ({exception})", recovery),
+        Timing("a move after an exception, slowest", max(recoveries, default=0.0)),
     ]
 
 

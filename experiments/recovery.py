@@ -1,6 +1,7 @@
 """Ways to play on after an exception, compared exactly in a game that injects exceptions."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
+from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ from ..agents.solver.library import solved_policy
 from ..agents.solver.memory import check_scenario, naming
 from ..agents.solver.policy import SolvedPolicy
 from ..agents.solver.profiles import strategy_of
-from ..envs import Attempt, Engine, ProximityGame, Side, State, View, turns
+from ..envs import Attempt, Engine, Order, ProximityGame, Side, State, View, dice, turns
 from ..envs.position import Position
 from ..envs.tables import CHANCE, Branch, Tables, engine_branches, tabulate
 
@@ -106,22 +107,27 @@ def compare_recoveries(game: ProximityGame, rate: float = RATE) -> list[Row]:
     return rows
 
 
-def slowest_recovery(game: ProximityGame) -> tuple[str, float]:
-    """The exception after which `cfr` takes longest to decide, of all that either side may try.
+def recovery_seconds(game: ProximityGame) -> list[float]:
+    """The time of each of `cfr`'s decisions off the solved tree, in a random game for each effect.
 
-    Each is made in the open, on each turn of a game in which both sides otherwise wait.
+    The game opens with that effect, and then has others at random: the more turns that have been
+    played off the tree, the more work the ranges are.
     """
-    engine, policy = game.engine, solved_policy(game)
-    timings = {}
-    state = engine.apply(engine.opening(), 0)
-    while state.mover is not None:
-        view = engine.view(state, state.mover)
-        for attempt in {attempt.effect: attempt for attempt in attempts(view)}.values():
-            after = engine.apply(engine.apply(state, attempt._replace(open=True)), 1)
-            while after.at_chance:
-                after = engine.apply(after, engine.chance_outcomes(after.position)[0][0])
-            start = perf_counter()
-            policy.action_probabilities(game.wrap(after))
-            timings[f"{attempt.effect} on turn {view.turn}"] = perf_counter() - start
-        state = engine.apply(state, 0)
-    return max(timings.items(), key=lambda item: item[1], default=("none", 0.0))
+    engine, solution = game.engine, solved_policy(game).solution
+    timings = []
+    for seed, effect in enumerate(game.scenario.effects):
+        policy, draw = SolvedPolicy(game, solution), Random(seed)
+        state, _ = dice.settle(engine, engine.opening(), seed)
+        while (side := state.mover) is not None:
+            view = engine.view(state, side)
+            if policy.solved(view) is None:
+                start = perf_counter()
+                policy.probabilities(view)
+                timings.append(perf_counter() - start)
+            tries = [attempt._replace(open=draw.random() < 0.5) for attempt in attempts(view)]
+            moves: Sequence[Order | Attempt] = [a for a in tries if a.effect == effect]
+            if not moves or state.position.own(side).tried:
+                orders = [order for order in view.legal_orders if order.kind != "accuse"]
+                moves = tries if tries and draw.random() < RATE else orders
+            state, _ = dice.settle(engine, engine.apply(state, draw.choice(moves)), seed)
+    return timings

@@ -1,6 +1,8 @@
 """The solved decision that is most like one which an exception has taken off the tree."""
 
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from math import log
 from typing import NamedTuple
 
@@ -12,6 +14,7 @@ from .sequences import START, Infoset, Words
 from .solution import Solution
 
 BEAM = 96
+NARROW_BEAM = 4  # for a range, which asks about a thousand histories
 # What it costs a solved history to differ from the side's own.
 OTHER_ORDER, LOST_CONTACT, OTHER_NEWS, OTHER_PLACE, OTHER_RANGE = 1.0, 2.0, 3.0, 6.0, 4.0
 RARITY = 0.02  # for each unit of surprise: among equals, prefer what the equilibrium does
@@ -24,30 +27,38 @@ class Match(NamedTuple):
     places: tuple[Place, ...]  # where that history leaves Red's vehicles; none for Blue
 
 
-def nearest(solution: Solution, view: View) -> Match | None:
+def nearest(solution: Solution, view: View, width: int = BEAM) -> Match | None:
     """A beam search over solved histories of the same length. It reads the view alone."""
-    sequences, strategy = solution.sequences[view.side], solution.profile[view.side]
     places = view.own.places if isinstance(view.own, Red) else ()
     beam = [Match(0.0, (), ROOT, (LURKING,) * len(places))]
     for leg in legs(view):
-        fitting, needed = _wording(leg)
-        following = []
-        for cost, path, infoset, before in beam:
-            moves, links = sequences.situations[infoset.situation]
-            chances = sequences.at(strategy, infoset).tolist()
-            for (choice, words, child), row in zip(
-                links, sequences.first_rows[infoset.situation], strict=True
-            ):
-                move = moves[choice]
-                extra = sum(word not in fitting for word in words[move != START :]) * OTHER_NEWS
-                extra += (move != (leg.move or 0)) * OTHER_ORDER
-                extra += sum(price for ways, price in needed if ways.isdisjoint(words))
-                extra -= RARITY * log(chances[choice] + 1e-4)
-                after = _moved(view, before, leg, move)
-                reached = Infoset(child, row + infoset.row)
-                following.append(Match(cost + extra, (*path, (move, words)), reached, after))
-        beam = sorted(following)[:BEAM]
+        ranked = sorted(_extended(solution, view, beam, leg))
+        # Red's true place counts only at the end, so the best way to each place stays in the beam.
+        ways = {match.places: match for match in reversed(ranked)}
+        beam = list(dict.fromkeys([*ranked[:width], *ways.values()]))
     return min(beam, key=lambda match: match.cost + _distance(match.places, places), default=None)
+
+
+def _extended(solution: Solution, view: View, beam: list[Match], leg: Leg) -> Iterator[Match]:
+    """Each way in which a history in the beam goes on, charged for how it differs from the leg."""
+    sequences, strategy = solution.sequences[view.side], solution.profile[view.side]
+    fitting, needed = _wording(leg)
+    moved = cache(partial(_moved, view, leg))
+
+    @cache
+    def difference(move: int, words: Words) -> float:
+        news = sum(word not in fitting for word in words[move != START :])
+        lost = sum(price for ways, price in needed if ways.isdisjoint(words))
+        return news * OTHER_NEWS + (move != (leg.move or 0)) * OTHER_ORDER + lost
+
+    for cost, path, infoset, before in beam:
+        moves, links = sequences.situations[infoset.situation]
+        chances = sequences.at(strategy, infoset).tolist()
+        rows = sequences.first_rows[infoset.situation]
+        for (choice, words, child), row in zip(links, rows, strict=True):
+            move, reached = moves[choice], Infoset(child, row + infoset.row)
+            extra = difference(move, words) - RARITY * log(chances[choice] + 1e-4)
+            yield Match(cost + extra, (*path, (move, words)), reached, moved(before, move))
 
 
 def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
@@ -65,7 +76,7 @@ def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
     return fitting, needed
 
 
-def _moved(view: View, places: tuple[Place, ...], leg: Leg, move: int) -> tuple[Place, ...]:
+def _moved(view: View, leg: Leg, places: tuple[Place, ...], move: int) -> tuple[Place, ...]:
     after = list(places)
     if places and move != START:
         own = leg.events[0]

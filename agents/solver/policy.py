@@ -1,13 +1,13 @@
 """The solver's policy."""
 
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
 from ...envs import ProximityGame, View
 from ..doctrine import DoctrinePolicy
 from ..policy import Probabilities, ViewPolicy
 from .logs import legs, locate
-from .nearest import nearest
+from .nearest import BEAM, NARROW_BEAM, nearest
 from .solution import Solution
 
 if TYPE_CHECKING:
@@ -35,11 +35,11 @@ class SolvedPolicy(ViewPolicy):
         infoset = locate(self.solution.sequences[view.side], legs(view))
         return infoset and self.solution.chances(view, infoset, self.game.engine.num_actions)
 
-    def nearest(self, view: View) -> Probabilities:
+    def nearest(self, view: View, width: int = BEAM) -> Probabilities:
         """The nearest solved decision's orders that are legal here; with none, doctrine's."""
         if (chances := self.solved(view)) is not None:
             return chances
-        if match := nearest(self.solution, view):
+        if match := nearest(self.solution, view, width):
             mask = self.legal_mask(view)
             chances = self.solution.chances(view, match.infoset, len(mask)) * mask
             if chances.sum() > 0.01:
@@ -50,4 +50,4 @@ class SolvedPolicy(ViewPolicy):
     def _resolver(self) -> "Resolver":
         from .resolve import Resolver
 
-        return Resolver(self.game.engine, self.nearest, self._kept)
+        return Resolver(self.game.engine, partial(self.nearest, width=NARROW_BEAM), self._kept)

@@ -6,10 +6,11 @@ opponent who plays the earlier turns differently can exploit it.
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from ...envs import Engine, View
+from ...envs import Engine, Side, View
 from ...envs.events import Attempted, Drained, Log, Ordered
+from ...envs.position import Position
 from ...envs.tables import CHANCE, Branch, TooLargeError, engine_branches, tabulate
 from ..policy import Probabilities
 from .cfr import Solver
@@ -23,6 +24,16 @@ HORIZON = 3  # turns left, this one included, beyond which solving again would k
 ITERATIONS = 100
 MAX_POSITIONS = 20_000
 MAX_SEQUENCES = 400_000
+
+
+class _Dealt(NamedTuple):
+    """A decision of Red's with one move, before Blue's first.
+
+    It sorts Red's histories apart. Without it, each game in the range is factored against all of
+    Red's tree, and not just the part that follows its own history.
+    """
+
+    position: Position
 
 
 class Resolver:
@@ -63,12 +74,14 @@ class Resolver:
         games = self._games(moment, focus)
         total = sum(weight for _, _, weight in games)
         deal = [
-            Branch(n, weight / total, 0.0, logs, position)
+            Branch(n, weight / total, 0.0, logs, position if moment.side else _Dealt(position))
             for n, (position, logs, weight) in enumerate(games)
         ]
 
-        def expand(position: Any) -> tuple[int, list[Branch]]:
-            return engine_branches(self._engine, position) if position else (CHANCE, deal)
+        def expand(node: Any) -> tuple[int, list[Branch]]:
+            if isinstance(node, _Dealt):
+                return Side.RED, [Branch(0, 1.0, 0.0, ((), ()), node.position)]
+            return engine_branches(self._engine, node) if node else (CHANCE, deal)
 
         try:
             form = SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.solver import resolve
+from ssa_wargame.agents.solver import features, resolve
+from ssa_wargame.agents.solver.nearest import nearest
 from ssa_wargame.envs import Attempt, Order, load_game
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
@@ -63,6 +64,16 @@ def test_the_nearest_decision_has_red_in_the_same_place(after):
     dashed = after(game, 1, WAIT, HOLD, WAIT, Attempt("dash", 2, 0.5), 1, WAIT).view()
     crept = after(game, 1, WAIT, Order("shadow", 2), WAIT, CLOSE, WAIT).view()
     np.testing.assert_allclose(policy.probabilities(dashed), policy.solved(crept))
+    assert nearest(policy.solution, dashed, width=1).places == dashed.own.places
+
+
+@pytest.mark.slow
+def test_a_game_in_blues_range_is_not_factored_against_all_of_reds_tree(after, monkeypatch):
+    game, needs = load_game("capstone"), []
+    monkeypatch.setattr(features, "check_memory", needs.append)
+    moves = (0, Attempt("protest", None, 0.5), 1, HOLD, WAIT, HOLD, WAIT, HOLD)
+    load_policy("cfr", game).probabilities(after(game, *moves).view())
+    assert 0 < max(needs) < 200e6
 
 
 def test_a_rest_too_large_to_solve_falls_back_to_the_nearest(skirmish, after, monkeypatch):
