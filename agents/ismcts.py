@@ -5,8 +5,10 @@ from zlib import crc32
 
 import numpy as np
 
-from ..envs import ProximityGame, ProximityState, View
+from ..envs import ProximityGame, ProximityState, Side, View
+from ..envs.events import Log
 from ..envs.openspiel import information_state
+from ..envs.position import Blue, Red
 from ..envs.resample import resample
 from .doctrine import DoctrinePolicy
 from .policy import Probabilities, ViewPolicy
@@ -28,11 +30,12 @@ class SearchPolicy(ViewPolicy):
     def probabilities(self, view: View) -> Probabilities:
         return self._searched(view.side, view.turn, view.slot, view.own, view.log).copy()
 
-    def _search(self, *known: object) -> Probabilities:
+    def _search(
+        self, side: Side, turn: int, slot: int | None, own: Blue | Red, log: Log
+    ) -> Probabilities:
         from open_spiel.python.algorithms import ismcts, mcts
 
-        side, turn, slot, own, log = known
-        view = View(self.game.scenario, side, turn, slot, False, own, log)  # type: ignore[arg-type]
+        view = View(self.game.scenario, side, turn, slot, False, own, log)
         dice = np.random.RandomState(crc32(information_state(view).encode()))
 
         def imagined(*_: object) -> ProximityState:

@@ -103,7 +103,7 @@ def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
 def scaling(
     turns: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 7,
     sentinels: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 6,
-    gigabytes: Annotated[float, typer.Option(min=0, help="Skip sizes that need more.")] = 8,
+    gigabytes: Annotated[float, typer.Option(min=0, help="Skip sizes estimated at more.")] = 8,
     plot: Annotated[Path | None, typer.Option(help="Also draw a new .png file.")] = None,
     as_json: Json = False,
 ) -> None:

@@ -110,6 +110,8 @@ def _exact(game: ProximityGame, player: Any, rival: Any, against: str | None) ->
         lines.append(
             f"As {key.title()}, against a best response: {side['worst_score']:+.4f}{below}"
         )
+    if value is None:
+        lines.append("Each side's own exploitability needs the game's value: run solve once.")
     figures = {"exploitability": found.exploitability, "value": found.value, "seconds": seconds}
     if other is None:
         return figures | sides, lines

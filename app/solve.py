@@ -22,6 +22,8 @@ from .terminal import console, errors, plain
 
 if TYPE_CHECKING:
     from ..agents.solver.anytime import Ending, Progress
+    from ..agents.solver.cfr import Solver
+    from ..agents.solver.form import Evaluation
 
 SAVE_SECONDS = 60
 LOG_SECONDS = 2
@@ -84,14 +86,16 @@ def solve(
         solver.warm_up()
     setup = last_save = perf_counter()
     first = solver.iterations
-    usual = (target, solver.variant) == (DEFAULT_TARGET, DEFAULT_VARIANT)
+    usual = (target, solver.variant) == (DEFAULT_TARGET, DEFAULT_VARIANT) and (
+        saved is None or saved.header.origin.get("default_run") is True
+    )
     with _stoppable() as stop, _display(form.infosets) as show:
 
         def on_progress(progress: "Progress") -> None:
             nonlocal last_save
             show(progress)
             if path and perf_counter() - last_save > SAVE_SECONDS:
-                anytime.save(solver, path, rules)
+                _save(solver, path, rules, False, usual)
                 last_save = perf_counter()
 
         ending = anytime.run(
@@ -104,17 +108,8 @@ def solve(
             on_progress=on_progress,
         )
         compact = compact and ending != "stopped"
-        try:
-            figures = anytime.save(solver, path, rules, compact) if path else solver.evaluate()
-        except OSError as error:
-            raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-        if (
-            path
-            and usual
-            and ending == "target"
-            and not resume
-            and not library.known_solution(rules)
-        ):
+        figures = _save(solver, path, rules, compact, usual) if path else solver.evaluate()
+        if path and usual and ending == "target" and not library.known_solution(rules):
             library.keep(solver, rules)
 
     result = {
@@ -137,6 +132,17 @@ def solve(
     typer.echo(json.dumps(result)) if as_json else _print(result, ending, scenario, compact)
     if ending == "stopped":
         raise typer.Exit(130)
+
+
+def _save(
+    solver: "Solver", path: Path, scenario: Scenario, compact: bool, default_run: bool
+) -> "Evaluation":
+    from ..agents.solver.anytime import save
+
+    try:
+        return save(solver, path, scenario, compact, default_run)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
 
 
 def _print(result: dict[str, Any], ending: "Ending", scenario: str, compact: bool) -> None:

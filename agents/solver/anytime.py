@@ -72,8 +72,13 @@ def _next_check(iterations: int) -> int:
     return iterations + max(12, isqrt(6 * iterations))
 
 
-def save(solver: Solver, path: Path, scenario: Scenario, compact: bool = False) -> Evaluation:
-    """Write the policy, and return the figures of the policy that the file gives back."""
+def save(
+    solver: Solver, path: Path, scenario: Scenario, compact: bool = False, default_run: bool = False
+) -> Evaluation:
+    """Write the policy, and return the figures of the policy that the file gives back.
+
+    `default_run` says that every part of the run so far had the default target and variant.
+    """
     solution = Solution(solver.form.sequences, solver.profile())
     figures = solver.form.evaluate((solution.rounded() if compact else solution).profile)
     origin = {
@@ -81,6 +86,7 @@ def save(solver: Solver, path: Path, scenario: Scenario, compact: bool = False) 
         "iterations": solver.iterations,
         "value": figures.value,
         "exploitability": figures.exploitability,
+        "default_run": default_run,
         "release": version("ssa-wargame"),
     }
     solution.save(path, scenario, origin, None if compact else _state(solver))

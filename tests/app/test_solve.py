@@ -1,4 +1,6 @@
+import errno
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -42,13 +44,25 @@ def test_only_a_default_run_becomes_cfr(tmp_path, monkeypatch):
     path.write_text("version: 1\nextends: drill\nred: {fuel: 3}\n", encoding="utf-8")
     game = load_game(path)
     command("solve", path, "--target", 0.1)
-    command("solve", path, "--iterations", 3)
+    command("solve", path, "--resume", command("solve", path, "--target", 1e-6)["policy"])
+    stopped = command("solve", path, "--iterations", 3)["policy"]
     assert known_policy(game) is None
-    command("solve", path)
+    command("solve", path, "--resume", stopped)
     kept = known_policy(game).solution.profile
     monkeypatch.setenv("SSA_WARGAME_HOME", str(tmp_path / "another"))
     fresh = load_policy("cfr", game).solution.profile
     np.testing.assert_array_equal(np.concatenate(kept), np.concatenate(fresh))
+
+
+@pytest.mark.parametrize("save_seconds", [0, 60])
+def test_a_full_disk_is_reported_at_any_save(save_seconds, monkeypatch):
+    def fail(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("ssa_wargame.app.solve.SAVE_SECONDS", save_seconds)
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(InputError, match="cannot be written: No space left"):
+        command("solve", "drill")
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="a child cannot be sent Ctrl-C alone")
