@@ -1,21 +1,26 @@
 """Refusing a game that would not fit in memory, before any time is spent on it."""
 
 import random
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from math import log10
 from pathlib import Path
-from typing import Any
 
 import psutil
 
 from ...envs import Engine, Side
-from ...envs.position import Phase
-from ...envs.tables import CHANCE, END, TooLargeError, engine_branches
+from ...envs.position import Phase, Position
+from ...envs.tables import TooLargeError, engine_branches
 
 BYTES_PER_SEQUENCE = 160  # the solver's peak, on scenarios large enough for it to matter
 MAX_BYTES = 32 * 10**9  # cells have 32-bit numbers
-PROBES = 24
+GLANCE, CLOSE_LOOK = 4, 48  # strata kept at each step of an estimate
+# Kept in each stratum, by side. With more for Red, its histories would borrow each other's
+# unspent burns, and the estimate would err high.
+POSITIONS = (8, 1)
+DOUBT = 30  # the factor by which a glance may be wrong
 HOPELESS = 10**15  # sequences, past which a better estimate would change nothing
 
 
@@ -47,31 +52,59 @@ def rough(number: int) -> str:
     return f"{number / 10**power:.1f}e{power}"
 
 
-def estimated_sequences(engine: Engine) -> int:
-    """Knuth's estimate from a few random games. It errs low: it leaves out Red's cues."""
-    dice, total = random.Random(0), 0
-    for probes in range(1, PROBES + 1):
-        position: Any = engine.opening().position
-        ways = [1, 1]
-        while (step := engine_branches(engine, position))[0] != END:
-            mover, branches = step
-            going = [b for b in branches if b.child.phase is not Phase.OVER] or branches
-            for side in Side:
-                if mover == side:
-                    total += ways[side] * len(branches)
-                    ways[side] *= len(going)
-                elif mover == CHANCE:
-                    ways[side] *= len({branch.seen[side] for branch in branches})
-            position = dice.choice(going).child
-        if total > HOPELESS:
-            return total // probes
-    return total // PROBES
+@lru_cache(maxsize=8)
+def estimated_sequences(engine: Engine, width: int = CLOSE_LOOK) -> int:
+    """Chen's stratified sampling of each side's tree. It takes time in proportion to `width`."""
+    return sum(_sampled_sequences(engine, side, width) for side in Side)
+
+
+def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
+    """Histories that leave the side in one state are counted together, by a few positions."""
+    dice, total = random.Random(0), 0.0
+    strata: list[tuple[float, list[Position]]] = [(1.0, [engine.opening().position])]
+    while strata and total < HOPELESS:
+        histories: dict[Hashable, float] = defaultdict(float)
+        fitting: dict[Hashable, dict[Position, None]] = defaultdict(dict)
+        for count, positions in strata:
+            onward: dict[tuple[Hashable, Hashable], None] = {}
+            for position in positions:
+                mover, branches = engine_branches(engine, position)
+                for _, _, _, seen, child in branches:
+                    if child.phase is not Phase.OVER:
+                        fitting[key := _own_state(child, side)][child] = None
+                        onward[key, seen[side]] = None
+            total += count * len(branches) * (mover == side)
+            for key, _ in onward:
+                histories[key] += count
+        strata = [
+            (count, dice.sample([*fitting[key]], min(POSITIONS[side], len(fitting[key]))))
+            for key, count in _thinned(histories, width, dice)
+        ]
+    return int(total)
+
+
+def _own_state(position: Position, side: Side) -> Hashable:
+    due = () if side else tuple(report.look for report in position.reports)
+    return position.turn, position.phase, position.slot, position.own(side), due
+
+
+def _thinned(
+    counts: dict[Hashable, float], width: int, dice: random.Random
+) -> Iterator[tuple[Hashable, float]]:
+    """About `width` of the counts, each raised so that its expected value is kept."""
+    least = sum(counts.values()) / width if len(counts) > width else 0.0
+    for key, count in counts.items():
+        if count >= least * dice.random():
+            yield key, max(count, least)
 
 
 def check_scenario(engine: Engine) -> None:
-    """Raise InputError at once for a scenario that is plainly too large."""
+    """Raise InputError within seconds for a scenario that is plainly too large."""
+    sequences = estimated_sequences(engine, GLANCE)
+    if available_bytes() / DOUBT < sequences * BYTES_PER_SEQUENCE < MAX_BYTES * DOUBT:
+        sequences = estimated_sequences(engine)
     with naming(engine):
-        check_sequences(estimated_sequences(engine), "an estimated ")
+        check_sequences(sequences, "an estimated ")
 
 
 @contextmanager

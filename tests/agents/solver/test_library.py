@@ -77,6 +77,7 @@ def test_a_new_scenario_is_solved_once_and_always_alike(drill):
     "changes",
     [
         {"turns": 14},
+        {"turns": 6, "blue": {"orders_per_turn": 2}, "red": {"vehicles": ["A", "B"]}},
         {"turns": 100, "blue": {"sentinels": [{}] * 12, "orders_per_turn": 12, "isr": 1000}},
     ],
 )
@@ -84,6 +85,11 @@ def test_a_scenario_too_large_is_refused_with_its_size(drill, changes):
     game = load_game(drill.scenario.changed(**changes))
     with pytest.raises(InputError, match=r"sequences, which need about .* GB.*Shrink.*turns"):
         load_policy("cfr", game)
+
+
+@pytest.mark.parametrize(("name", "sequences"), [("skirmish", 2845), ("capstone", 1_442_723)])
+def test_the_estimate_is_near_the_true_size(name, sequences):
+    assert memory.estimated_sequences(load_game(name).engine) == pytest.approx(sequences, rel=0.25)
 
 
 def test_the_exact_size_is_checked_too(skirmish, monkeypatch):
