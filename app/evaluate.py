@@ -111,7 +111,7 @@ def _exact(game: ProximityGame, player: Any, rival: Any, against: str | None) ->
             f"As {key.title()}, against a best response: {side['worst_score']:+.4f}{below}"
         )
     if value is None:
-        lines.append("Each side's own exploitability needs the game's value: run solve once.")
+        lines.append("For each side's own exploitability, run solve once with its defaults.")
     figures = {"exploitability": found.exploitability, "value": found.value, "seconds": seconds}
     if other is None:
         return figures | sides, lines

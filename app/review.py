@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from ..envs import InputError, Scenario, Side, View, load_game
+from ..envs import Attempt, InputError, Scenario, Side, View, load_game
 from .terminal import console, errors
 
 if TYPE_CHECKING:
@@ -143,7 +143,10 @@ def give_hint(exercise: "Exercise", view: View) -> None:
 
 def closing_costs(history: "History") -> None:
     from .keyboard import say
+    from .solver_seat import SOLVER
 
+    if SOLVER in history.seats.values() and any(isinstance(p.move, Attempt) for p in history.moves):
+        say("Once cfr has seen an exception or its effect, its play is a heuristic, not exact.")
     if stood_in := sorted({position.turn for position in history.stand_ins}):
         say(f"Doctrine stood in for cfr on turn {', '.join(map(str, stood_in))}.")
     try:

@@ -8,6 +8,7 @@ from typer.testing import CliRunner
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.app.cli import app
+from ssa_wargame.app.review import closing_costs
 from ssa_wargame.envs import Attempt, InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import Exercise, Played, read_record, replay
 from ssa_wargame.exercise.review import decisions
@@ -66,8 +67,9 @@ def test_an_unfinished_game_keeps_its_secrets(tmp_path):
     assert "shadow 2" in run("review", shared, "--reveal")
 
 
-def test_a_secret_exception_makes_an_estimate_only_once_the_game_is_over(tmp_path):
-    analyst, seats = Analyst(load_policy("cfr", load_game("drill"))), dict.fromkeys(Side, "human")
+def test_a_secret_exception_makes_an_estimate_only_once_the_game_is_over(tmp_path, capsys):
+    analyst = Analyst(load_policy("cfr", load_game("drill")))
+    seats = {Side.BLUE: "cfr", Side.RED: "human"}
     with Exercise.start(tmp_path / "game.jsonl", load_scenario("drill"), seats, seed=0) as exercise:
         history = exercise.history
 
@@ -84,3 +86,6 @@ def test_a_secret_exception_makes_an_estimate_only_once_the_game_is_over(tmp_pat
     assert blue == [(False, False)] * 2
     assert red == [(False, True), (True, False)]
     assert make(Order("wait"))[0] == [(False, False), (True, False), (True, False)]
+    closing_costs(history)
+    output = " ".join(capsys.readouterr().out.split())
+    assert "its play is a heuristic" in output and "~ marks an estimate" in output

@@ -1,12 +1,16 @@
 """Play after an exception."""
 
+import random
+
 import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
+from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.agents.solver.nearest import nearest
-from ssa_wargame.envs import Attempt, Order, load_game
+from ssa_wargame.envs import Attempt, Order, dice, load_game
+from ssa_wargame.experiments.recovery import attempts
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
 
@@ -82,3 +86,23 @@ def test_a_rest_too_large_to_solve_falls_back_to_the_nearest(skirmish, after, mo
     view = after(skirmish, 0, Attempt("protest", None, 0.5), 1).view()
     expected = policy.solved(after(skirmish, 0, WAIT).view())
     np.testing.assert_allclose(policy.probabilities(view), expected)
+
+
+@pytest.mark.parametrize(
+    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 24))]
+)
+def test_any_run_of_exceptions_leaves_a_legal_mix_and_an_explanation(random_game, seed):
+    game, draw = random_game(seed), random.Random(seed)
+    engine, analyst = game.engine, Analyst(load_policy("cfr", game))
+    for number in range(8):
+        state, _ = dice.settle(engine, engine.opening(), number)
+        while state.mover is not None:
+            view = engine.view(state, state.mover)
+            chances = analyst.policy.probabilities(view)
+            assert chances[analyst.policy.legal_mask(view)].sum() == pytest.approx(1)
+            options = analyst.explain(view).options
+            assert sum(option.chance for option in options) == pytest.approx(1)
+            assert np.isfinite([option.value or 0 for option in options]).all()
+            tries = [attempt._replace(open=draw.random() < 0.5) for attempt in attempts(view)]
+            move = draw.choice(tries if tries and draw.random() < 0.4 else view.legal_orders)
+            state, _ = dice.settle(engine, engine.apply(state, move), number)
