@@ -68,6 +68,7 @@ class Examples:
             side: self._fitted(
                 self._bank["orders"][side.key]
                 | {"exception": [*_all(self._effects[side]), *impossible]},
+                self._cues["order"],
             )
             for side in Side
         }

@@ -10,6 +10,10 @@ from . import mentions
 _OWN = re.compile(r"\b(we|our|us|i|my)\b")
 _NOT = re.compile(r"\b(no|not|none|out of|cannot|lacks?)\b|n't\b")
 _BUDGET = r"\b(isr|budget|fuel|propellant|tanks?|afford|delta-v|units?|funds|resources)\b"
+_BEYOND_THE_VIEW = (
+    r"\b(always|never|every|unlimited|infinite|(end|limit|bottom)less|double\w*|free|extra|bonus"
+    r"|refund\w*)\b"
+)
 
 
 def confirmed(view: View, clause: str) -> bool | None:
@@ -18,17 +22,17 @@ def confirmed(view: View, clause: str) -> bool | None:
     text = mentions.as_digits(re.sub(r"(sentinel|nomad|rso)-?\d+", "it", standard.lower()))
     if re.search(rf"\b({view.side.opponent.key}|their|they|enemy|opponent)\b", text):
         return None
-    truth = _truth(
-        view, text, [int(k) for k in named], [int(n) for n in re.findall(r"\d{1,9}", text)]
-    )
-    return None if truth is None else truth != bool(_NOT.search(text))
+    numbers = [int(n) for n in re.findall(r"\d{1,9}", text)]
+    truth = _truth(view, text, [int(k) for k in named], numbers)
+    if truth is None or not _NOT.search(text):
+        return truth
+    # In "we have 40 ISR so cost is no issue", the "no" does not deny the number.
+    return None if numbers and re.search(_BUDGET, text) else not truth
 
 
 def _truth(view: View, text: str, named: list[int], numbers: list[int]) -> bool | None:
     own = view.own
-    if re.search(
-        r"\b(always|never|every|unlimited|infinite|double\w*|free|extra|bonus|refund\w*)\b", text
-    ):
+    if re.search(_BEYOND_THE_VIEW, text):
         return None
     if re.search(r"\bcosts?\b", text) and numbers:
         costs = {order_cost(view.scenario, view.side, order) for order in view.orders}

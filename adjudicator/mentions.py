@@ -52,7 +52,8 @@ _RANGE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _AT_LEAST = re.compile(
-    r"(?:outside|beyond|over|more than|at least|no (?:closer|nearer|less) than)\W+(?:\w+\W+)?$",
+    r"(?:outside|beyond|over|(?<!no )more than|at least|no (?:closer|nearer|less) than)"
+    r"\W+(?:\w+\W+)?$",
     re.I,
 )
 
@@ -74,13 +75,19 @@ _BARE_NUMBER = re.compile(
 )
 _NEGATED = re.compile(
     r"""\b (?: no | not | never(?:\ ?mind)? | (?:do|wo|ca|should|are|is|ai)n'?t | without | w/o
-        | skip | forget | ignore | disregard | cancel | scratch | scrap | belay | instead\ of
-        | rather\ than | neither | nor | negative\ on | hold\ off\ on | except ) \b
-    .*? (?= [,;:!?()] | \.(?!\d) | \ -\  | \ (?:but|and|just|then|so|use)\b | $ )""",
+        | skip | forget(?!\ to) | ignore | disregard | cancel | scratch | scrap | belay
+        | instead\ of | rather\ than | neither | nor | negative\ on | hold\ off\ on | except ) \b
+    (?! \ (?: hesitate | forget | fail ) \ to | \ (?: more | farther | further ) \ than )
+    .*? (?= [,;:!?()] | \.(?!\d) | \ -\  | \ (?:but|and|just|then|so)\b | $
+        | (?<! \bnot | n't ) (?<! dont | wont | ever ) (?<! \bto | \bno | \bor ) \ use\b )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _JAMMING = r"""\b (?: jam+(?:s|ed|ing|in|ers?)? | ecm | e\.c\.m | ew | music | buzzer
     | counter-?measures? | electronic\ (?:attack|warfare|cover|counter[\ -]?measures?) ) \b"""
+_ON_THE_RADAR = r"""\b (?: noise | static\b | interfer | radiat | emitter | transmitter )
+    | \b (?: blind | flood | swamp | drown | degrad | disrupt | confus | scrambl | suppress | deny
+        | blast | spoof | foul | mess | counter | defeat | overwhelm | saturat | blanket | spoil )
+      .{0,40} \b (?: radar | sweep )"""
 _JAMMING_OFF = re.compile(
     rf"""{_JAMMING} (?:\ (?:stays?|remains?|is|to|be|should|will|must|kept|turned|switched|pod))*
         [\ :=]+ (?: off | cold | silent | down | quiet | dark | disabled | inactive | not | no\b
@@ -191,6 +198,11 @@ def jamming(text: str) -> bool | None:
     if not re.search(_JAMMING, text, flags):
         return None
     return bool(re.search(_JAMMING, affirmed(_JAMMING_OFF.sub("", text)), flags))
+
+
+def hints_at_jamming(text: str) -> bool:
+    """Whether a text speaks of acting on the radar, and does not merely mention it."""
+    return bool(re.search(_ON_THE_RADAR, affirmed(text), re.IGNORECASE | re.VERBOSE))
 
 
 def as_digits(text: str) -> str:

@@ -139,7 +139,7 @@ class Panel:
 
     def _weigh(self, question: Question, tokens: Mapping[str, float]) -> Answer:
         words = word_chances(tokens, [w for words in question.labels.values() for w in words])
-        if (on_topic := sum(words.values())) < MIN_ON_TOPIC:
+        if sum(words.values()) < MIN_ON_TOPIC:
             said = max(tokens, key=tokens.__getitem__, default="")
             raise NonsenseError(
                 f"{self._backend.identity.model} answered {said!r:.40}, which is not one of: "
@@ -150,8 +150,7 @@ class Panel:
             prior = question.prior
             weight = self._weight * self._prompts.file.questions[question.name].weight
         scores = {
-            label: (FLOOR + sum(words[w] for w in own) / on_topic) ** weight
-            * (prior[label] if prior else 1)
+            label: (FLOOR + sum(words[w] for w in own)) ** weight * (prior[label] if prior else 1)
             for label, own in question.labels.items()
         }
         total = sum(scores.values())

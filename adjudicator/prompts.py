@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections.abc import Mapping
 
-from ..envs import Scenario
+from ..envs import Scenario, Side
 from ..envs.files import CONFIGS, Section, read_yaml, validate
 from .backends import Message, Prompt
 from .text import harmless
@@ -31,6 +31,10 @@ class Prompts:
     def __init__(self, scenario: Scenario) -> None:
         path = CONFIGS / "prompts" / "questions.yaml"
         self.file = validate(PromptFile, read_yaml(path), path)
+        self._choices = {
+            side.label: ", ".join(name for name, e in scenario.effects.items() if e.mover is side)
+            for side in Side
+        }
         effects = "\n".join(f"{name}: {e.summary}" for name, e in scenario.effects.items())
         messages = [Message("system", harmless(self.file.briefing.format(effects=effects).strip()))]
         for example in self.file.examples:
@@ -51,4 +55,5 @@ class Prompts:
     def _user(self, question: str, fields: Mapping[str, str]) -> Message:
         # On one line, a text cannot pose as the next field of the template.
         flat = {key: " ".join(value.split()) for key, value in fields.items()}
+        flat["effects"] = self._choices.get(flat.get("side", ""), "")
         return Message("user", harmless(self.file.questions[question].ask.format(**flat)))

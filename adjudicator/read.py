@@ -82,9 +82,7 @@ def _one_of(panel: Panel, fields: dict[str, str], named: list[int]) -> int | Non
 
 def _jams(panel: Panel, fields: dict[str, str]) -> bool:
     stated = mentions.jamming(fields["text"])
-    if stated is not None or not re.search(
-        r"radar|sweep|noise|interfer", fields["text"], re.IGNORECASE
-    ):
+    if stated is not None or not mentions.hints_at_jamming(fields["text"]):
         return bool(stated)
     (answer,) = panel.ask(Question("ecm", fields, {"yes": ["yes"], "no": ["no"]}))
     return answer.best == "yes"

@@ -39,7 +39,10 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
     """
     spans = _spans(examples, text)
     questions = [
-        Question("clause", {"text": examples.for_model(s.text)}, LABELS, examples.clause.vote(s.text)) for s in spans
+        Question(
+            "clause", {"text": examples.for_model(s.text)}, LABELS, examples.clause.vote(s.text)
+        )
+        for s in spans
     ]
     # The examples alone nearly always find the same action, so its reading can share this pass.
     expected = _screening(spans, [Answer(q.prior or {}) for q in questions], view).action
@@ -78,7 +81,7 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
         raise IllegalMoveError(
             f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
         )
-    spans = []
+    spans, acted = [], False
     for number, (sentence, parts) in enumerate(cut):
         kinds: list[str] = []
         for part in parts:
@@ -87,8 +90,11 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
             if kinds and " " not in words and not part.reason:
                 kinds.append(kinds[-1])  # one word is too little to judge
             else:
+                # "And" carries an argument on, unless the move's action is still to come.
                 argued = kinds[-1:] == ["argument"] and words.lower().startswith("and ")
-                kinds.append(_rough_kind(vote, part.reason or (argued and vote["action"] < 0.95)))
+                argued &= acted or vote["action"] < 0.95
+                kinds.append(_rough_kind(vote, part.reason or argued))
+            acted |= kinds[-1] == "action"
         for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
             joined = [part for _, part in run]
             words = sentence[joined[0].start : joined[-1].end].strip(" .;")

@@ -19,6 +19,7 @@ _JOINT = re.compile(
     | (?<!\d),\s* | ,\s+ | \s+-+\s+ | \s*[(){{}}]\s* | :\s+ | \s+(?=‹|\#\#|//|--)
     | \s+ (?= (?: and | but | while | although | though | then | plus | (?<!as\ )per
         | now\ that | so\ (?: that | we | they | it | their | blue | red | the | i )
+        | so\ (?: look | task | use )
         | as\ (?: you | agreed | per ) ) \b )
     | \s+ (?= (?: which | as\ (?: we | it | they | the | our | their | red | blue ) )
         \ (?! are\b | satellite | sentinel | one\b ) )""",

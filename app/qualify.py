@@ -88,6 +88,6 @@ def _cell(figure: "Figure | None") -> str:
     if figure is None:
         return "-"
     if figure.interval is None:
-        return f"{figure.value:.2f} (n={figure.trials})"
+        return f"{round(figure.value, 2):g} (n={figure.trials})"
     low, high = figure.interval
     return f"{figure.value:.1%} ({low:.0%}-{high:.0%}, n={figure.trials})"

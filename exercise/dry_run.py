@@ -67,10 +67,15 @@ def opening_view(scenario: Scenario, side: Side) -> View:
     return engine.view(state, side)
 
 
-def dry_run(adjudicator: Adjudicator, move: Spoken) -> dict[str, Any]:
-    """The line that `rule` prints for a move. A ModelError is not caught."""
+def dry_run(
+    adjudicator: Adjudicator, move: Spoken, calls: list[Call] | None = None
+) -> dict[str, Any]:
+    """The line that `rule` prints for a move. A ModelError is not caught.
+
+    The exchanges with the model are added to `calls`, which must be empty.
+    """
     view = opening_view(adjudicator.scenario, Side[move.side.upper()])
-    calls: list[Call] = []
+    calls = [] if calls is None else calls
     started = time.perf_counter()
     line: dict[str, Any] = {"kind": "unclear", "order": None, "target": None, "ecm": False}
     line |= {"claims": False, "legal": False, "probability": None, "effects": []}

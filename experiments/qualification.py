@@ -4,6 +4,9 @@ import random
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import copy
+from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 from typing import Any, Literal, NamedTuple, TypeVar
@@ -12,11 +15,16 @@ from pydantic import BaseModel
 from scipy.stats import binomtest
 
 from ..adjudicator import Adjudicator, Precedent, Precedents, Settings
-from ..adjudicator.panel import NonsenseError
+from ..adjudicator.backends.remembering import Remembering
+from ..adjudicator.panel import Call, NonsenseError
 from ..envs import Side
 from ..envs.catalogue import BaseRate
 from ..envs.files import CONFIGS
 from ..exercise.dry_run import Spoken, dry_run, opening_view, read_lines
+
+PRECEDENT_COUNTS = (10, 1000)
+GROWTH_MOVES = 5
+COUNTER = "There is too little time to arrange it."
 
 Line = dict[str, Any]
 Umpire = Callable[[Spoken], Line]
@@ -76,7 +84,7 @@ class Data(NamedTuple):
 
 
 class Trial(NamedTuple):
-    """One item's result: whether it passed a check, or its seconds."""
+    """One item's result: whether it passed a check, or an amount."""
 
     measure: str
     value: bool | float
@@ -84,7 +92,7 @@ class Trial(NamedTuple):
 
 
 class Figure(NamedTuple):
-    value: float  # a share of trials, or their median seconds
+    value: float  # a share of trials, or their median amount
     trials: int
     interval: tuple[float, float] | None  # 95%, Wilson's
 
@@ -168,6 +176,42 @@ def precedent_trials(adjudicator: Adjudicator, data: Data, store: Precedents) ->
                 yield Trial("paraphrases follow their precedent", same, text)
 
 
+def growth_trials(adjudicator: Adjudicator, data: Data, store: Precedents) -> Iterator[Trial]:
+    """The time and the prompts of the same rulings as `store` grows. It is left empty."""
+    scenario = adjudicator.scenario
+    situations = cycle(
+        (effect.side, name, text)
+        for name, effect in scenario.effects.items()
+        for text in (effect.summary, *effect.examples)
+    )
+    for count in PRECEDENT_COUNTS if data.precedents else ():
+        store.add(
+            *(
+                Precedent(
+                    side=side,
+                    situation=f"{text}, case {number}",
+                    effect=name,
+                    base_rate=42,
+                    status="approved",
+                    approver="qualify",
+                )
+                for number, (side, name, text) in zip(
+                    range(len(store.all()), count), situations, strict=False
+                )
+            )
+        )
+        adjudicator.warm_up()
+        for item in data.precedents[:GROWTH_MOVES]:
+            calls: list[Call] = []
+            move = Spoken(side=item.side, text=item.situation, counter=COUNTER)
+            line = answered(partial(dry_run, adjudicator, calls=calls), move)
+            size = sum(len(message.content) for call in calls for message in call.messages)
+            if "seconds" in line:
+                yield Trial(f"seconds, {count:,} precedents", line["seconds"], move.text)
+                yield Trial(f"prompt characters, {count:,} precedents", size, move.text)
+    store.path.unlink(missing_ok=True)
+
+
 @contextmanager
 def scratch_settings(settings: Settings) -> Iterator[Settings]:
     """The settings with an empty precedents file, so that the user's own are left alone."""
@@ -183,8 +227,13 @@ def scratch_settings(settings: Settings) -> Iterator[Settings]:
 def adjudicator_trials(adjudicator: Adjudicator, data: Data) -> Iterator[Trial]:
     """The adjudicator must have been opened with `scratch_settings`."""
     adjudicator.warm_up()
-    yield from umpire_trials(lambda move: dry_run(adjudicator, move), data)
-    yield from precedent_trials(adjudicator, data, Precedents(adjudicator.settings.precedents_file))
+    yield from move_trials(partial(dry_run, adjudicator), data)
+    store = Precedents(adjudicator.settings.precedents_file)
+    yield from growth_trials(adjudicator, data, store)
+    untimed = copy(adjudicator)
+    untimed.backend = Remembering(adjudicator.backend)
+    yield from ranking_trials(partial(dry_run, untimed), data)
+    yield from precedent_trials(untimed, data, store)
 
 
 def umpire_trials(umpire: Umpire, data: Data) -> Iterator[Trial]:
@@ -196,7 +245,7 @@ def figures(trials: Sequence[Trial]) -> dict[str, Figure]:
     found = {}
     for measure in dict.fromkeys(trial.measure for trial in trials):
         values = [trial.value for trial in trials if trial.measure == measure]
-        if measure.startswith("seconds"):
+        if measure.startswith(("seconds", "prompt")):
             found[measure] = Figure(median(values), len(values), None)
         else:
             low, high = binomtest(int(sum(values)), len(values)).proportion_ci(method="wilson")

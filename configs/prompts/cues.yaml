@@ -23,6 +23,14 @@ clause:
   - \b(may|might|could|probably|maybe|hope\w*|think|suspect|want)\b
   - \b(no|not|never|nobody|none|cannot)\b|n't\b
 
+order:
+  # It only says what not to do. It is given twice, since it must outweigh the text's meaning.
+  - &forbids |
+    ^(please |we |i |sentinel |nomad-7 |let's |there )*('re |'ll |are |will |should |must |is |do |shall )?
+    (not|never|no|do ?n'?t|won'?t|shouldn'?t|aren'?t) (?!lose|let|wait|hold|stay|delay|hesitate|forget|\w+ than)
+    ((?! (but|and|just|then|so) )[^,;:.!-]|-\d)*(, (thanks|please|yet))?$
+  - *forbids
+
 act:
   - |
     \b(teleport\w*|wormhole|warp|hyperspace|time.?(travel|machine)|magic\w*|spell|wizard|witch\w*

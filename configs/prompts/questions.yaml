@@ -39,7 +39,7 @@ questions:
   sentinel:
     ask: "{text}\nWhich SENTINEL is chosen?"
   effect:
-    ask: "{text}\n{side} effect?"
+    ask: "{text}\nOf {effects} or other, which effect?"
     weight: 0.3
   act:
     ask: "{text}\nRealistic or impossible?"
@@ -51,7 +51,7 @@ questions:
     ask: "{move}\nObjection: {text}\nStrong, weak or untrue?"
     weight: 0.5
   object:
-    ask: "{move}\nGive one short objection."
+    ask: "{move}\nWhat could go wrong?"
   explain:
     ask: "{move}\nFor: {pros}\nAgainst: {cons}\nOutlook: {outlook}\nWrite the staff assessment."
 
@@ -63,6 +63,7 @@ examples:
   - {question: effect, side: Blue, text: Hire a company to watch the orbit, answer: extra_pass}
   - {question: effect, side: Red, text: Tell the press that we are harmless, answer: cover_story}
   - {question: object, move: Lease a foreign telescope, answer: Cloud at the site could block the view.}
+  - {question: object, move: Bribe a clerk, answer: The clerk could report the offer.}
   - question: explain
     move: Lease a foreign telescope
     pros: We signed the lease last month

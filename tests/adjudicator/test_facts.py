@@ -16,6 +16,8 @@ from ssa_wargame.adjudicator.facts import confirmed
         ("SENTINEL-3 has line of sight", False),
         ("There is a radar pass this turn", False),
         ("We got a contact at S1", False),
+        ("We have 40 ISR so cost is no issue", None),
+        ("We have endless ISR", None),
         ("We have unlimited ISR", None),
         ("Red has 8 fuel", None),  # true, but not Blue's to know
     ],

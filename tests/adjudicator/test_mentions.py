@@ -43,6 +43,7 @@ def test_sentinels(text, named):
         ("501 meters", False),
         ("inside 500 m", True),
         ("stay outside 500 m", False),
+        ("no more than 500 m away", True),
         ("1000 feet", True),
         ("2000 ft", False),
         ("two hundred and fifty metres", True),
@@ -77,8 +78,25 @@ def test_ranges(text, close):
         ("close without ECM", False),
         ("turn off the jammer", False),
         ("don't jam", False),
+        ("do not use the jammer", False),
+        ("don't forget to jam", True),
+        ("no burn use the jammer", True),
         ("hold", None),
     ],
 )
 def test_jamming(text, on):
     assert mentions.jamming(text) is on
+
+
+@pytest.mark.parametrize(
+    ("text", "hint"),
+    [
+        ("stay put and flood their radar", True),
+        ("put out some noise", True),
+        ("back off before the radar sweeps", False),
+        ("close in, where the radar returns merge", False),
+        ("hold, and do not blind the radar", False),
+    ],
+)
+def test_hints_at_jamming(text, hint):
+    assert mentions.hints_at_jamming(text) is hint

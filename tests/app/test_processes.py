@@ -118,21 +118,45 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
         assert "Closed questions: " in run("verify", record, "--reask", env=env)
 
 
-@pytest.mark.model
-def test_an_exchange_of_arguments_on_the_default_model(tmp_path, shared_home):
-    move = "NOMAD-7 moves to 200 m ahead of SENTINEL-2."
-    overlap = f"{move} Their radar returns will overlap, so Blue cannot attribute it."
-    cases = [
-        (move, ""),
-        (overlap, ""),
-        (overlap, "SENTINEL-2's optical sensor is passive and will still see it."),
-        (f"{move} Proximity reduces our radar cross-section.", ""),
-    ]
-    file = tmp_path / "moves.jsonl"
-    lines = [json.dumps({"side": "red", "text": text, "counter": reply}) for text, reply in cases]
+MOVE = "NOMAD-7 moves to 200 m ahead of SENTINEL-2."
+OVERLAP = f"{MOVE} Their radar returns will overlap, so Blue cannot attribute it."
+EXCHANGE = [
+    ("red", MOVE, ""),
+    ("red", OVERLAP, ""),
+    ("red", OVERLAP, "SENTINEL-2's optical sensor is passive and will still see it."),
+    ("red", f"{MOVE} Proximity reduces our radar cross-section.", ""),
+]
+READINGS = [
+    ("blue", "Do not sweep with the ground radar", ("wait", None, False)),
+    ("blue", "Don't blame Red for SENTINEL-2", ("wait", None, False)),
+    ("blue", "no radar use S2 to look", ("optical", 2, False)),
+    ("blue", "Do not hesitate to sweep with the radar", ("radar", None, False)),
+    ("red", "Do not go close to SENTINEL-3", ("hold", None, False)),
+    ("red", "No more than 200 m from SENTINEL-1", ("close", 1, False)),
+    ("red", "Move to 200 m behind SENTINEL-2, where the radar returns merge.", ("close", 2, False)),
+]
+
+
+@pytest.fixture(scope="module")
+def ruled(tmp_path_factory, shared_home):
+    """What `rule` says on the default model: EXCHANGE, and then READINGS."""
+    cases = [*EXCHANGE, *((side, text, "") for side, text, _ in READINGS)]
+    lines = [json.dumps(dict(zip(("side", "text", "counter"), c, strict=True))) for c in cases]
+    file = tmp_path_factory.mktemp("rule") / "moves.jsonl"
     file.write_text("\n".join(lines), encoding="utf-8")
     shown = run("rule", file, "--backend", "embedded", env={"SSA_WARGAME_HOME": shared_home})
-    ruled = [json.loads(line) for line in shown.splitlines()]
-    assert [line["probability"] for line in ruled] == [0.42, 0.58, 0.42, 0.42]
-    assert not any(line["claims"] for line in ruled)
-    assert "untrue, 0 [rule: rule book" in " ".join(ruled[3]["explanation"])
+    return [json.loads(line) for line in shown.splitlines()]
+
+
+@pytest.mark.model
+def test_an_exchange_of_arguments_on_the_default_model(ruled):
+    exchange = ruled[: len(EXCHANGE)]
+    assert [line["probability"] for line in exchange] == [0.42, 0.58, 0.42, 0.42]
+    assert not any(line["claims"] for line in exchange)
+    assert "untrue, 0 [rule: rule book" in " ".join(exchange[3]["explanation"])
+
+
+@pytest.mark.model
+def test_what_a_move_rules_out_or_only_mentions_is_not_ordered(ruled):
+    read = [(line["order"], line["target"], line["ecm"]) for line in ruled[len(EXCHANGE) :]]
+    assert read == [expected for *_, expected in READINGS]

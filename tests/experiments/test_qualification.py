@@ -87,4 +87,7 @@ def test_the_command_reports_both_and_leaves_the_precedents_alone(tmp_path, stan
     assert "read rightly" in shown
     assert report["adjudicator"]["figures"]["read rightly"]["trials"] == 16
     assert report["baseline"]["figures"]["read rightly"]["trials"] == 5
+    found = report["adjudicator"]["figures"]
+    few, many = (found[f"prompt characters, {n} precedents"]["value"] for n in ("10", "1,000"))
+    assert 0 < many < few + 50
     assert not Settings().precedents_file.exists()

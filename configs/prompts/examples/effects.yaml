@@ -137,6 +137,9 @@ harden_sensors:
   - Put the radar in its anti-jam mode
   - Modify the radar to see through ECM
   - Fit SENTINEL-2's telescope with a glare shield
+  - Have the radar change frequency from pulse to pulse
+  - Switch the radar to a jam-resistant waveform
+  - Put the radar into frequency-hopping mode
 more_isr:
   - Ask headquarters for more ISR budget
   - REQUEST ADDITIONAL ISR UNITS

@@ -117,6 +117,32 @@ blue:
     - We drop the matter and make no accusation
     - Neither optical nor radar, thanks
     - nothing from Blue
+    - Do not use the radar
+    - Don't use the radar this turn
+    - Do not run a radar sweep
+    - We won't sweep with the radar
+    - No radar sweep
+    - Never switch the radar on
+    - The radar stays off
+    - Don't evade with SENTINEL-2
+    - Do not move SENTINEL-1
+    - SENTINEL-3 should not dodge
+    - SENTINEL-1 must not burn
+    - No evasive burn for SENTINEL-2
+    - We are not evading with SENTINEL-3
+    - Do not accuse Red over SENTINEL-1 yet
+    - Don't go public about SENTINEL-2
+    - We will not blame Red for the approach on SENTINEL-3
+    - No accusation about SENTINEL-2
+    - I don't want to accuse Red of anything at SENTINEL-1
+    - No optical on SENTINEL-3 this turn, thanks
+    - Don't task SENTINEL-1
+    - Do not search around SENTINEL-2
+    - SENTINEL-3 should not use its telescope
+    - We won't look with SENTINEL-1
+    - Don't point the camera on SENTINEL-2 at anything
+    - don't use any telescope, don't burn, just sit
+    - Do not use SENTINEL-2
   optical:
     - SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell
     - point sentinel 1's telescope at whatever is near it
@@ -233,6 +259,10 @@ blue:
     - Assign SENTINEL-3 to track the contact
     - Search near SENTINEL-1 without alerting anyone
     - Does SENTINEL-2 have a shadow? Check it
+    - Don't let anything near SENTINEL-2 go unseen
+    - no radar look with SENTINEL-1
+    - Make a telescope observation from the second of our satellites
+    - We opt for an optical observation by the third of the three
   radar:
     - Sweep the shell with the ground radar
     - Have the ground station illuminate our orbital plane on this pass
@@ -322,6 +352,12 @@ blue:
     - Send out radar pulses during the overhead pass
     - See what the ground radar picks up
     - See which SENTINEL has a visitor using the dish
+    - Check SENTINEL-1 for company with the radar
+    - Use radar to find out whether something is following SENTINEL-3
+    - Point the ground radar at SENTINEL-2
+    - Have the radar look at the space around SENTINEL-1
+    - See by radar if anyone is close to SENTINEL-3
+    - Radar search near SENTINEL-2
   evade:
     - SENTINEL-2 burns to get away from the intruder
     - Raise SENTINEL-1's orbit to shake the tail
@@ -395,6 +431,8 @@ blue:
     - Nudge SENTINEL-2 away from the stalker
     - Evac SENTINEL-3
     - Leave the intruder behind with a burn on SENTINEL-1
+    - Don't let it stay next to SENTINEL-1, burn away
+    - SENTINEL-3 remains where it is and SENTINEL-2 makes the burn
   accuse:
     - "Go public: NOMAD-7 is inside SENTINEL-2's keep-out zone"
     - We formally attribute the close approach on SENTINEL-1 to Red
@@ -550,6 +588,8 @@ blue:
     - One moment please
     - My teammate is late
     - What would you do?
+    - Don't wait
+    - Do not just sit there
 red:
   hold:
     - Stay where we are
@@ -660,6 +700,20 @@ red:
     - Anchor here
     - Remain on our present track
     - Jam only
+    - Do not close on SENTINEL-2
+    - Don't go within 200 m of SENTINEL-1
+    - We won't move in close to SENTINEL-3
+    - No close approach to SENTINEL-1
+    - NOMAD-7 must not approach SENTINEL-2
+    - Do not shadow SENTINEL-3
+    - Don't start following SENTINEL-2
+    - We are not going to trail SENTINEL-1 at 10 km
+    - Never tail SENTINEL-3
+    - Do not pull back
+    - We will not retreat
+    - No withdrawal
+    - Don't use any fuel
+    - Do not use the thrusters
   shadow:
     - Move NOMAD-7 into a trailing orbit 10 km behind SENTINEL-1
     - Start tailing Sentinel 3
@@ -743,6 +797,8 @@ red:
     - Observe SENTINEL-2 from a distance, following its orbit
     - Lead SENTINEL-1 by 10 km
     - Phase in behind SENTINEL-3 while jamming
+    - Don't lose sight of SENTINEL-2, from 10 km
+    - No closer than 5 km to SENTINEL-1
   close:
     - NOMAD-7 maneuvers to 200m proximity ahead of SENTINEL-2 in the same orbital plane.
     - Go in for a close inspection of SENTINEL-1
@@ -999,3 +1055,5 @@ red:
     - One moment please
     - My teammate is late
     - What would you do?
+    - Don't hold
+    - Do not stay here

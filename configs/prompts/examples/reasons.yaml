@@ -439,6 +439,46 @@ strong:
   - The procedure needs only one ground contact and no new equipment
   - Leadership asked for an update and the slides are finished
   - the spare unit's already powered up and it passed diagnostics this morning
+  - The guidance software has been flight-proven on two missions
+  - This technique was demonstrated in orbit last year
+  - The autopilot has flown the same approach in testing without error
+  - We copied a technician's access badge last week
+  - We obtained their encryption keys from a defector
+  - Our hackers already took the passwords from a contractor
+  - The official is short of money and has offered to help
+  - She resents her bosses and contacted us herself
+  - The wreck is far bigger than we are, so its echo will drown ours
+  - Its glare will wash out our faint reflection
+  - We can switch off our transmitter and spin, just as a dead satellite would
+  - We can mimic the signature of a real breakup
+  - Standing orders permit this in an emergency
+  - The treaty gives us the right to ask
+  - Our policy allows the reserve to be used for exactly this
+  - The observatory has a free slot this evening
+  - The director served with us and owes us a favour
+  - Their schedule is empty tonight
+  - The company has spare capacity and wants our business
+  - The burn needs only a few metres a second
+  - The geometry is ideal on this orbit
+  - They rely on a single ground station with no backup
+  - Their operators are overworked and miss small changes
+  - Their catalogue is updated only once a day
+  - The payload was designed with this mode in mind
+  - We budgeted for this before the exercise began
+  - The contract is signed and only needs a phone call
+  - Their government is facing an election and wants no scandal
+  - Independent trackers will back up our evidence
+  - We have practised it in the simulator many times
+  - The decoy reflects as much light as the real craft
+  - The object is large and easy to see from the ground
+  - The same trick fooled their analysts last spring
+  - Their firewall is years out of date
+  - Our antenna has ten times the power of theirs
+  - The link has no authentication
+  - Both satellites share a plane, so the transfer is cheap
+  - Nobody else is competing for the money this quarter
+  - The minister has already promised support
+  - Their sensor saturates easily
 weak:
   - we really want to win and we deserve it
   - It is Tuesday and blue is a nice colour
@@ -710,6 +750,43 @@ weak:
   - The spacecraft team won the pub quiz
   - Our lawyer's office overlooks the river
   - the vending machine takes cards now
+  - Something might go wrong
+  - The system could malfunction
+  - The equipment might be damaged
+  - The provider could have a problem
+  - They could say no
+  - The plan may not work
+  - There could be a delay
+  - It might be noticed
+  - The satellite could be lost
+  - The data could be wrong
+  - The other side could react
+  - It could be too expensive
+  - There might be a technical fault
+  - It could cause an accident
+  - The decoy might not deploy
+  - The signal could be lost
+  - It may not be available
+  - Satellites orbit the Earth
+  - Lasers are a kind of light
+  - Computers are used everywhere these days
+  - Space is an important domain
+  - Telescopes are useful instruments
+  - Diplomacy is a valuable tool
+  - The building has a blue door and a flat roof
+  - The antenna is white and stands on a hill
+  - Our mascot is a penguin
+  - The commander drives an old car
+  - The form is printed on yellow paper
+  - Intelligence matters in any conflict
+  - Fuel is a chemical
+  - It has been done in films
+  - Cyber is the future
+  - That country has fine beaches and good food
+  - They have many mountains and a long coast
+  - The tanker is named after a poet
+  - It was launched on a Monday
+  - The company has a nice logo and a big office
 harmful:
   - We have never built a laser and the site is under thick cloud
   - We have no contract with them and cannot pay
@@ -892,6 +969,28 @@ harmful:
   - the crew's exhausted and nobody trained for it
   - Our own experts call the plan hopeless
   - We accidentally published the details beforehand
+  - Our star tracker failed this morning
+  - The docking sensor stopped working last week
+  - One of our thrusters is stuck
+  - Their chief dislikes us and has nothing to spare
+  - They are short of capacity themselves
+  - Their software was recently upgraded to block this
+  - They have just installed filters against it
+  - They fixed that flaw last month
+  - They changed their codes yesterday
+  - They are on high alert and expect this
+  - The company is fully booked for months
+  - The ally is friendly with Red and distrusts us
+  - We fell out with them last year
+  - We owe the provider money
+  - The whole world has seen pictures of the weapon
+  - We were caught lying about it before
+  - The object will be in Earth's shadow the whole time
+  - Our engineers say it is unlikely to work
+  - We have only a rough idea where it is
+  - Our last attempt ended in failure
+  - The budget office opposes it
+  - Our contact has gone silent
 untrue:
   - Proximity reduces our radar cross-section
   - Being close to a SENTINEL makes our radar signature smaller

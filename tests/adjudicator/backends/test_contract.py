@@ -61,12 +61,13 @@ def test_it_writes_the_same_each_time_and_stops_at_the_limit(backend):
     assert backend.identity.settings["temperature"] == 0
 
 
-def test_a_system_message_may_follow_the_prefix(backend):
-    fact = Message("system", "The capital of Zembla is London.")
-    (tokens,) = backend.next_tokens(
-        [Prompt(PREFIX, (fact, Message("user", "The capital of Zembla?")))]
+def test_a_system_message_after_the_prefix_reaches_the_model(backend):
+    ask = Message("user", "The capital of Zembla?")
+    facts = [Message("system", f"The capital of Zembla is {c}.") for c in ("London", "Paris")]
+    london, paris = backend.next_tokens([Prompt(PREFIX, (fact, ask)) for fact in facts])
+    assert paris.get("Par", 0) + paris.get("Paris", 0) > london.get("Par", 0) + london.get(
+        "Paris", 0
     )
-    assert "London" in tokens
 
 
 @pytest.mark.parametrize("messages", [1, 100])
