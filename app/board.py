@@ -13,7 +13,7 @@ from ..envs.describe import describe_order, heading, order_cost, status, story
 from ..envs.events import Event, Reported
 from ..envs.position import Red
 from ..exercise import History, Played
-from ..exercise.narrative import case_lines, challenge_lines, verdict
+from ..exercise.narrative import case_lines, challenge_lines, message_lines, verdict
 from .terminal import plain
 
 COLOURS = {Side.BLUE: "bright_blue", Side.RED: "bright_red"}
@@ -107,6 +107,8 @@ def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
     ]
     if lines := challenge_lines(history, side):
         panels.append(panel(lines, "Challenges"))
+    if lines := message_lines(history, side):
+        panels.append(panel(lines, "From the umpire"))
     return panels
 
 

@@ -17,6 +17,7 @@ from .records import replay, verify
 from .review import review
 from .rule import rule
 from .scenario import scenario
+from .serve import serve
 from .solve import solve
 from .terminal import errors, plain
 from .train import train
@@ -29,6 +30,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(play)
+app.command()(serve)
 app.command()(rule)
 app.command()(replay)
 app.command()(verify)

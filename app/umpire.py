@@ -12,9 +12,10 @@ from ..envs.files import validate
 from ..exercise import Exercise
 from ..exercise.menu import menu_order
 from ..exercise.narrative import case_lines
+from ..exercise.price import price_lines
 from .board import catalogue, panel
 from .keyboard import Keyboard, say
-from .terminal import console
+from .terminal import console, errors
 
 HELP = """\
 accept: REASON                        let it stand
@@ -64,6 +65,9 @@ class UmpireSeat:
             lines += proposal_lines(view, case.proposal)[: len(case.proposal.screening.flagged)]
             lines += ruling_lines(view.scenario, case.ruling)
             lines += [f"Held. {hold}" for hold in case.ruling.holds]
+            if self._keyboard.interactive:  # piped output is every seat's, like the truth
+                with errors.status("Pricing the ruling"):
+                    lines += price_lines(history, case.ruling.attempt)
         else:
             lines.append("There is no draft. Use change to name an order or an effect.")
         return self._decide(lines, view, self._exercise.decide, show_effects=not case.ruling)

@@ -27,12 +27,14 @@ from ..envs import (
     Order,
     Scenario,
     Side,
+    View,
     dice,
     load_engine,
     load_game,
 )
 from ..envs.hybrid import check_length
 from .history import Case, History, Played, move_json, replay, result_json
+from .notes import Note
 from .pinning import check_same_model, model_json, pinned
 from .record import RecordWriter
 
@@ -155,11 +157,18 @@ class Exercise:
     # Words
 
     def propose(self, text: str) -> Proposal:
+        view = self.submit(text)
+        return self.enter_proposal(self.open_model().propose(view, text, self.log))
+
+    def submit(self, text: str) -> View:
+        """The first half of `propose`, for a caller that asks the model itself."""
         check_length(text)
         self._check_free()
         view = self.history.mover_view()
         self._note("text", text=text)
-        proposal = self.open_model().propose(view, text, self._log)
+        return view
+
+    def enter_proposal(self, proposal: Proposal) -> Proposal:
         self._note(
             "proposal",
             screened=proposal.screening.action,
@@ -189,10 +198,14 @@ class Exercise:
         assert case.proposal
         try:
             view = self.history.mover_view()
-            ruling = self.open_model().weigh(view, case.proposal, case.counter, self._log)
+            ruling = self.open_model().weigh(view, case.proposal, case.counter, self.log)
         except ModelError as error:
             self.drop(str(error))
             raise
+        return self.enter_ruling(ruling)
+
+    def enter_ruling(self, ruling: Ruling) -> Ruling:
+        self._case("argue")
         self._note("ruling", percent=ruling.percent, ruling=ruling.model_dump(mode="json"))
         return ruling
 
@@ -269,6 +282,8 @@ class Exercise:
         ruling = case.ruling
         if not ruling or not isinstance(move, Attempt) or decision.once or decision.outcome:
             return
+        if case.plant:  # the umpire judged a false draft
+            return
         covered = ruling.plan.ground.kind == "precedent" and not ruling.plan.loose
         if covered and decision.kind != "change":
             return
@@ -311,8 +326,12 @@ class Exercise:
         self._note("move", move=move_json(move), result=result)
         return self.history.moves[-1]
 
-    def _log(self, call: Call) -> None:
+    def log(self, call: Call) -> None:
         self._note("call", **call.model_dump(mode="json"))
+
+    def annotate(self, note: Note, side: Side | None = None) -> None:
+        """Record something that a class adds to the game. It changes no state."""
+        self._note(note.entry, side, **{note.entry: note.model_dump(mode="json")})
 
     def _note(self, kind: str, side: Side | None = None, **fields: Any) -> None:
         state = self.history.state

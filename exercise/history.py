@@ -12,6 +12,7 @@ from ..adjudicator.gate import decided_move
 from ..envs import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
 from ..envs.aec import side_named
 from ..envs.position import Position
+from .notes import Notes, Plant, Scrutiny
 from .record import Contents, Entry, RecordError, read_record
 
 HUMAN = "human"
@@ -28,6 +29,8 @@ class Case:
     counter: str | None = None
     ruling: Ruling | None = None
     decision: Decision | None = None
+    plant: Plant | None = None  # a false draft, which the umpire was shown in a drill
+    scrutiny: Scrutiny | None = None
 
     @property
     def drafted(self) -> Attempt | None:
@@ -44,6 +47,16 @@ class Played:
     rolls: Sequence[dice.Roll]
     after: State
     case: Case | None = None
+    seat: str = HUMAN  # who sat there then
+
+
+@dataclass(frozen=True)
+class Decided:
+    """A case that has passed the gate, whether or not it led to a move."""
+
+    view: View
+    case: Case
+    move: Order | Attempt | None
 
 
 @dataclass(frozen=True)
@@ -111,7 +124,9 @@ class History:
         self.stand_ins: list[Position] = []  # where doctrine moved for a solver not yet ready
         self.model: Entry | None = None
         self.last_hash = str(start["hash"])
-        self._text = ""
+        self.decided: list[Decided] = []
+        self.notes = Notes()
+        self.text = ""  # the mover's latest words
         self._on_seats(start)
 
     @property
@@ -141,9 +156,10 @@ class History:
 
     def add(self, entry: Entry) -> None:
         handler = getattr(self, f"_on_{entry['type']}", None)
-        if handler is None:
+        if handler:
+            handler(entry)
+        if not self.notes.add(entry) and handler is None:
             raise ValueError(f"an unknown type of entry, {entry['type']!r}")
-        handler(entry)
         self.last_hash = entry["hash"]
 
     def _on_seats(self, entry: Entry) -> None:
@@ -165,12 +181,12 @@ class History:
         self.stand_ins.append(self.state.position)
 
     def _on_text(self, entry: Entry) -> None:
-        self._text, self.case = str(entry["text"]), None
+        self.text, self.case = str(entry["text"]), None
 
     def _on_proposal(self, entry: Entry) -> None:
         proposal = Proposal.model_validate(entry["proposal"])
         self.case = (
-            Case(self._text, "confirm", proposal) if proposal.order or proposal.plan else None
+            Case(self.text, "confirm", proposal) if proposal.order or proposal.plan else None
         )
 
     def _on_confirmed(self, entry: Entry) -> None:
@@ -190,10 +206,19 @@ class History:
     def _on_referral(self, entry: Entry) -> None:
         self.case = Case(str(entry["text"]), "gate")
 
+    def _on_plant(self, entry: Entry) -> None:
+        self.case = replace(self._case_at("gate"), plant=Plant.model_validate(entry["plant"]))
+
+    def _on_scrutiny(self, entry: Entry) -> None:
+        scrutiny = Scrutiny.model_validate(entry["scrutiny"])
+        self.case = replace(self._case_at("gate"), scrutiny=scrutiny)
+
     def _on_decision(self, entry: Entry) -> None:
         case, decision = self._case_at("gate"), Decision.model_validate(entry["decision"])
         move = decided_move(self.mover_view(), case.drafted, decision)
-        self.case = replace(case, stage="roll", decision=decision) if move else None
+        case = replace(case, stage="roll", decision=decision)
+        self.decided.append(Decided(self.mover_view(), case, move))
+        self.case = case if move else None
 
     def _on_dropped(self, entry: Entry) -> None:
         self.case = None
@@ -237,7 +262,7 @@ class History:
         side = self.mover_view().side
         rolls, after = self.outcome(self.state, move)
         _check(entry["result"], result_json(self.state, rolls, after))
-        self.moves.append(Played(side, self.state, move, rolls, after, case))
+        self.moves.append(Played(side, self.state, move, rolls, after, case, self.seats[side]))
         self.state, self.case = after, None
 
     def _case_at(self, stage: Stage) -> Case:

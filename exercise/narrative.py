@@ -1,9 +1,9 @@
 """A game's moves in words, for the closing review and for `replay`."""
 
 from ..adjudicator.explain import decision_line, ruling_lines
-from ..envs import Attempt, Scenario, Side
+from ..envs import Attempt, Order, Scenario, Side
 from ..envs.describe import describe_change
-from .history import History, Played
+from .history import Case, History, Played
 
 
 def roll_line(scenario: Scenario, played: Played) -> str:
@@ -20,16 +20,23 @@ def roll_line(scenario: Scenario, played: Played) -> str:
     )
 
 
-def case_lines(scenario: Scenario, played: Played) -> list[str]:
-    """How a move in words was ruled; nothing for an order from the menu."""
-    case = played.case
-    if case is None:
-        return []
-    lines = [f'{played.side.label} said: "{case.text}"']
+def decided_lines(
+    scenario: Scenario, side: Side, case: Case, move: Order | Attempt | None
+) -> list[str]:
+    """A move in words, up to the roll."""
+    lines = [f'{side.label} said: "{case.text}"']
     if case.ruling:
         lines += ruling_lines(scenario, case.ruling)
     if case.decision:
-        lines.append(decision_line(case.decision, played.move))
+        lines.append(decision_line(case.decision, move))
+    return lines
+
+
+def case_lines(scenario: Scenario, played: Played) -> list[str]:
+    """How a move in words was ruled; nothing for an order from the menu."""
+    if played.case is None:
+        return []
+    lines = decided_lines(scenario, played.side, played.case, played.move)
     if isinstance(played.move, Attempt):
         lines.append(roll_line(scenario, played))
     else:
@@ -51,6 +58,15 @@ def challenge_lines(history: History, side: Side | None = None) -> list[str]:
             else:
                 lines.append("No umpire has reviewed it.")
     return lines
+
+
+def message_lines(history: History, side: Side | None = None) -> list[str]:
+    """What a class's umpire sent to the side, or to anyone."""
+    return [
+        f"Turn {turn}, {message.kind} for {message.to}, from {message.umpire}: {message.text}"
+        for turn, message in history.notes.messages
+        if side is None or message.reaches(side)
+    ]
 
 
 def verdict(history: History) -> str:

@@ -1,0 +1,70 @@
+"""`ssa-wargame serve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ..envs import Side
+from ..envs.files import home
+from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
+
+
+def serve(
+    folder: Annotated[
+        Path | None,
+        typer.Argument(help="Where the class is kept.", show_default="class, in the home folder"),
+    ] = None,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free one.")] = 8642,
+    lan: Annotated[
+        bool, typer.Option("--lan", help="Let the network reach it, and not just this machine.")
+    ] = False,
+    scenario: Annotated[
+        list[str] | None, typer.Option(help="Also offer this scenario file. May be repeated.")
+    ] = None,
+    agent: Annotated[
+        list[str] | None,
+        typer.Option(help="Also offer this policy file or module:factory. May be repeated."),
+    ] = None,
+    no_model: Annotated[
+        bool, typer.Option("--no-model", help="Load no model: the umpire rules by hand.")
+    ] = False,
+    backend: BackendOption = None,
+    model: ModelOption = None,
+    host: HostOption = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Run a class in the browser. Serving the same folder again resumes it."""
+    from ..exercise.classroom import Classroom, Forces, Models
+    from .keyboard import say
+    from .play import DEFAULT_SEATS
+    from .web.listening import allow_open_files, listen, run
+    from .web.site import site
+
+    allow_open_files()
+    forces = Forces(scenario or (), agent or (), DEFAULT_SEATS[Side.RED])
+    models = Models(chosen_settings(settings, backend, model, host), not no_model, say)
+    bound, addresses = listen(port, lan)
+    with bound:
+        room = Classroom((folder or home() / "class").expanduser().resolve(), forces, models)
+        try:
+            app = site(room, addresses)
+            say(f"The class is kept in {room.folder}. It has {len(room.tables)} game(s).")
+            say(*(f"Left out: {problem}" for problem in room.unreadable), style="yellow")
+            # Not through the console, which would break a long link across lines.
+            typer.echo(f"Instructor: {addresses[0]}/go/{room.links.staff('instructor')}")
+            typer.echo(f"Umpire:     {addresses[0]}/go/{room.links.staff('umpire')}")
+            if addresses[1:]:
+                say(f"This machine also answers at {', '.join(addresses[1:])}.")
+            say(
+                "Links cross the network unencrypted, so use one that you trust."
+                if lan
+                else "Only this machine can reach it. For a classroom, add --lan."
+            )
+            if models.off:
+                say(f"{models.detail}\nThe umpire rules on words by hand.", style="yellow")
+            say("Ctrl-C stops it. Every move is saved as it is made.")
+            models.warm_up(next(iter(forces.scenarios.values())))
+            run(app, bound)
+        finally:
+            room.close()

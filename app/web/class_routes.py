@@ -1,0 +1,103 @@
+"""The instructor's requests."""
+
+import asyncio
+from functools import partial
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request, Response
+
+from ...envs import Side
+from ...envs.files import Chance, Line, Section
+from ...exercise import HUMAN
+from ...exercise.classroom import Plan
+from ...exercise.classroom.class_sheet import class_sheet
+from ...exercise.classroom.grades import grades_csv
+from ...exercise.classroom.links import Staff
+from ...exercise.classroom.roster import Pairing, pair, read_roster
+from ...exercise.notes import Names, Seconds
+from .door import InstructorsRoom, door_of
+
+router = APIRouter(prefix="/api/class/{token}")
+
+
+class Roster(Section):
+    text: str
+    pairing: Pairing = "pairs"
+
+
+class Settings(Section):
+    """Only the keys that are given change."""
+
+    game: Line | None = None  # None: every game that is not over
+    paused: bool = False
+    deadline: Seconds | None = None
+    drill: Chance = 0.0
+
+
+class Reseating(Section):
+    agent: Line | None = None  # None: the seat goes back to whoever has its link
+    students: Names | None = None
+
+
+@router.get("")
+async def watch(request: Request, token: str, room: InstructorsRoom, has: str = "") -> Response:
+    door = door_of(request)
+
+    def sheet() -> dict[str, Any]:
+        return class_sheet(room) | {"addresses": door.addresses}
+
+    return await door.live.poll(token, None, has, sheet, partial(door.holder, token))
+
+
+@router.post("/roster")
+def roster(room: InstructorsRoom, asked: Roster) -> dict[str, Any]:
+    return {"games": pair(read_roster(asked.text), asked.pairing)}
+
+
+@router.post("/games")
+def create(room: InstructorsRoom, plan: Plan) -> dict[str, Any]:
+    return {
+        "games": [
+            {"id": table.id} | {side.key: room.link(table, side) for side in Side}
+            for table in room.create(plan)
+        ]
+    }
+
+
+@router.post("/settings", status_code=204)
+def arrange(room: InstructorsRoom, asked: Settings) -> None:
+    live = [table for table in room.tables.values() if not table.history.state.over]
+    for table in [room.table(asked.game)] if asked.game else live:
+        table.arrange(**asked.model_dump(exclude_unset=True, exclude={"game"}))
+
+
+@router.post("/games/{game}/{side}/seat", status_code=204)
+def reseat(room: InstructorsRoom, game: str, side: Literal["blue", "red"], asked: Reseating) -> None:
+    table, seat = room.table(game), Side[side.upper()]
+    if (spec := asked.agent or HUMAN) != table.history.seats[seat]:
+        table.reseat(seat, spec)
+    if asked.students is not None:
+        with table.lock:
+            students = list(table.arrangement.students)
+            students[seat] = asked.students
+            table.arrange(students=students)
+
+
+@router.post("/games/{game}/{side}/revoke", status_code=204)
+def revoke_seat(room: InstructorsRoom, game: str, side: Literal["blue", "red"]) -> None:
+    room.revoke(room.table(game), Side[side.upper()])
+
+
+@router.post("/links/{role}/revoke")
+def revoke_staff(room: InstructorsRoom, role: Staff) -> dict[str, str]:
+    room.links.revoke(role)
+    room.changed(None)
+    return {"link": room.links.staff(role)}
+
+
+@router.get("/results.csv")
+async def results(room: InstructorsRoom) -> Response:
+    games = [room.figures.of(table) for table in room.tables.values()]
+    measured = [(history, await asyncio.wrap_future(future)) for history, future in games]
+    headers = {"content-disposition": 'attachment; filename="results.csv"'}
+    return Response(grades_csv(measured), headers=headers, media_type="text/csv")

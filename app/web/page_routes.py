@@ -1,0 +1,81 @@
+"""The pages, and what any holder of a link may download once a game is over."""
+
+import asyncio
+from pathlib import Path
+
+from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi.responses import FileResponse, HTMLResponse
+from starlette.concurrency import run_in_threadpool
+
+from ...adjudicator.doctrine import RULE_BOOK
+from ...exercise.classroom import Table
+from ...exercise.classroom.debrief import debrief
+from ...exercise.classroom.seat import Seat
+from .door import door_of
+from .review_page import review_page, review_policy
+
+STATIC = Path(__file__).parent / "static"
+PATIENCE_SECONDS = 2  # for the figures, before the review is shown without them
+
+router = APIRouter()
+
+
+@router.get("/")
+async def front() -> Response:
+    return FileResponse(STATIC / "front.html")
+
+
+@router.get("/rules.md")
+async def rule_book() -> Response:
+    return FileResponse(RULE_BOOK, media_type="text/plain; charset=utf-8")
+
+
+@router.get("/go/{token}")
+async def page(request: Request, token: str) -> Response:
+    holder = door_of(request).admit(request, token, "seat", "umpire", "instructor")
+    name = "seat" if isinstance(holder, Seat) else {"umpire": "console"}.get(holder, "class")
+    return FileResponse(STATIC / f"{name}.html")
+
+
+def _finished(request: Request, token: str, game: str) -> Table:
+    """Not even the staff's review is early: it would give the umpire the drill's plants."""
+    door = door_of(request)
+    holder = door.admit(request, token, "seat", "umpire", "instructor")
+    table = door.room.tables.get(game)
+    if isinstance(holder, Seat):
+        table = holder.table if game in ("mine", holder.table.id) else None
+    if table is None:
+        raise HTTPException(404, "This link has no such game.")
+    if not table.history.state.over:
+        raise HTTPException(403, "The review and the record open when the game is over.")
+    return table
+
+
+@router.get("/go/{token}/review/{game}")
+async def review(request: Request, token: str, game: str, save: bool = False) -> Response:
+    table = _finished(request, token, game)
+    figures = asyncio.wrap_future(door_of(request).room.figures.of(table)[1])
+    done, _ = await asyncio.wait([figures], timeout=None if save else PATIENCE_SECONDS)
+    measured = figures.result() if done else None
+    text = await run_in_threadpool(
+        lambda: review_page(debrief(table.history, measured), pending=not done, served=not save)
+    )
+    headers = {"content-security-policy": review_policy()}
+    return HTMLResponse(text, headers=headers | (_saved_as(table, "html") if save else {}))
+
+
+@router.get("/go/{token}/record/{game}")
+async def record(request: Request, token: str, game: str) -> Response:
+    table = _finished(request, token, game)
+
+    def read() -> bytes:
+        with table.lock:
+            return table.exercise.path.read_bytes()
+
+    content = await run_in_threadpool(read)
+    return Response(content, headers=_saved_as(table, "jsonl"), media_type="application/jsonl")
+
+
+def _saved_as(table: Table, suffix: str) -> dict[str, str]:
+    name = f"game-{table.arrangement.number}.{suffix}"
+    return {"content-disposition": f'attachment; filename="{name}"'}

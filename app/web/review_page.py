@@ -1,0 +1,45 @@
+"""The after-action review as one HTML file, which needs no script and no other file."""
+
+import base64
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
+
+HERE = Path(__file__).parent
+
+
+@cache
+def _style() -> str:
+    sheets = (HERE / "static" / name for name in ("base.css", "review.css"))
+    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+
+
+def review_policy() -> str:
+    """The content security policy, which allows the page's own style and nothing else."""
+    digest = base64.b64encode(hashlib.sha256(_style().encode()).digest()).decode()
+    return f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-{digest}'"
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        loader=FileSystemLoader(HERE / "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters["signed"] = lambda x: f"{round(x, 2) + 0.0:+.2f}".replace("-", "−")
+    environment.filters["percent"] = lambda x: f"{x:.0%}"
+    return environment.get_template("review.html")
+
+
+def review_page(debrief: dict[str, Any], pending: bool = False, served: bool = False) -> str:
+    """With `pending` the figures are still being worked out, and the page reloads itself."""
+    return _template().render(
+        debrief, style=Markup(_style()), policy=review_policy(), pending=pending, served=served
+    )

@@ -1,0 +1,43 @@
+"""A player's requests."""
+
+from functools import partial
+from typing import Literal
+
+from fastapi import APIRouter, Request, Response
+
+from ...envs.files import Line, Section
+from ...exercise.classroom.seat_sheet import seat_sheet
+from .door import Seated, door_of
+from .live import answer, encoded
+
+router = APIRouter(prefix="/api/seat/{token}")
+
+
+class Act(Section):
+    act: Literal["order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "doubt"]
+    step: Line
+    text: str = ""
+    open: bool = False
+    line: int = 0
+
+
+@router.get("")
+async def watch(request: Request, token: str, seat: Seated, has: str = "") -> Response:
+    door = door_of(request)
+    sheet, check = partial(seat_sheet, seat), partial(door.holder, token)
+    return await door.live.poll(token, seat.table.id, has, sheet, check)
+
+
+@router.post("")
+def act(seat: Seated, asked: Act) -> Response:
+    """The answer is the new sheet. By then the act is on disk."""
+    match asked.act:
+        case "confirm":
+            seat.confirm(asked.step, asked.open)
+        case "doubt":
+            seat.doubt(asked.step, asked.line)
+        case "withdraw" | "refer":
+            getattr(seat, asked.act)(asked.step)
+        case _:
+            getattr(seat, asked.act)(asked.step, asked.text)
+    return answer(*encoded(partial(seat_sheet, seat)))

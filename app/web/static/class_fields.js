@@ -1,0 +1,28 @@
+// Controls that the instructor meets both in making games and in changing them.
+
+import { field, h, select } from "./dom.js";
+
+const DEADLINES = [[0, "None"], [30, "30 seconds"], [60, "1 minute"], [120, "2 minutes"], [180, "3 minutes"], [300, "5 minutes"], [600, "10 minutes"], [86400, "1 day"]];
+const DRILLS = [[0, "Off"], [0.2, "An error in 1 of 5"], [0.35, "An error in about 1 of 3"], [0.5, "An error in 1 of 2"], [1, "An error in every one"]];
+
+function choice(label, pairs, now, key) {
+  const listed = pairs.some(([value]) => value === now) ? pairs : [...pairs, [now, String(now)]];
+  const control = select(listed, now);
+  return { element: field(label, control), read: () => ({ [key]: Number(control.value) || (key === "drill" ? 0 : null) }) };
+}
+
+export const deadlineField = (now) => choice("Deadline for each move", DEADLINES, now ?? 0, "deadline");
+export const drillField = (now) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", DRILLS, now, "drill");
+
+/** A seat's occupant: students by name, or an agent. */
+export function occupantField(label, agents, { students, agent }) {
+  const who = select([["", "Students"], ...agents.map((name) => [name, `Agent: ${name}`])], agent ?? "", { "aria-label": `${label}: who plays` });
+  const names = h("input", { value: students.join("; "), placeholder: "Names, with ; between", "aria-label": `${label}: names` });
+  const update = () => ([names.hidden, names.required] = [Boolean(who.value), !who.value]);
+  who.addEventListener("change", update);
+  update();
+  return {
+    element: h("div.stack.tight", who, names),
+    read: () => ({ agent: who.value || null, students: names.value.split(";").map((name) => name.trim()).filter(Boolean) }),
+  };
+}

@@ -1,0 +1,120 @@
+"""All that the umpire's console is sent. It holds the truth, but does not give a plant away."""
+
+from collections import defaultdict
+from typing import Any
+
+from ...adjudicator import Ruling
+from ...adjudicator.explain import outcome_lines
+from ...adjudicator.rulings import STEPS
+from ...envs import InputError, Side
+from ..history import Case
+from ..narrative import case_lines
+from ..price import Price
+from .class_sheet import game_line, model_line
+from .desk import ruled_attempt, ruled_state
+from .plot import log, plot
+from .primer import effect_help
+from .room import Classroom
+from .table import Table
+
+LISTED_PRECEDENTS = 200
+
+
+def console_sheet(room: Classroom, focus: str | None) -> dict[str, Any]:
+    """`focus` is the game that the umpire has open."""
+    games, groups = [], defaultdict(list)
+    for table in room.tables.values():
+        with table.lock:
+            games.append(game_line(table))
+            if table.awaited[0] == "umpire":
+                item = _item(room, table)
+                groups[item["side"], item["about"]].append(item)
+    for items in groups.values():
+        items.sort(key=lambda item: item["since"])
+    try:
+        precedents = [p.model_dump() for p in room.precedents.all() if p.status != "retired"]
+        trouble = ""
+    except InputError as error:
+        precedents, trouble = [], str(error)
+    precedents.sort(key=lambda precedent: (precedent["status"] != "proposed", -precedent["id"]))
+    return {
+        "model": model_line(room),
+        "games": games,
+        "queue": sorted(groups.values(), key=lambda items: items[0]["since"]),
+        "focus": _truth(room, room.tables[focus]) if focus in room.tables else None,
+        "precedents": precedents[:LISTED_PRECEDENTS],
+        "trouble": trouble,
+        "scale": STEPS,
+    }
+
+
+def _item(room: Classroom, table: Table) -> dict[str, Any]:
+    history, (_, side) = table.history, table.awaited
+    assert side is not None
+    view, attempt = history.engine.view(ruled_state(history), side), ruled_attempt(history)
+    item: dict[str, Any] = {
+        "game": table.id,
+        "number": table.arrangement.number,
+        "ticket": table.ticket,
+        "side": side.key,
+        "turn": view.turn,
+        "since": history.notes.latest[side]["time"],
+        "attempt": attempt and attempt._asdict(),
+        "effects": effect_help(view),
+        "orders": [str(order) for order in view.legal_orders],
+        "sentinels": list(history.scenario.sentinels),
+        "prices": [
+            {"effect": effect, "sentinel": sentinel}
+            | (price._asdict() if isinstance(price, Price) else {"why_not": price})
+            for (effect, sentinel), price in room.desk.prices(table).items()
+        ],
+    }
+    if challenge := history.open_challenge:
+        return item | {
+            "about": "challenges",
+            "text": challenge.text,
+            "challenged": case_lines(history.scenario, challenge.played),
+            "taken_back": len(history.moves) - challenge.index - 1,
+        }
+    case = history.case
+    assert case
+    item |= {"about": "to rule by hand", "text": case.text}
+    if case.ruling is None:
+        return item
+    ruling = case.plant.ruling if case.plant else case.ruling
+    percent = case.plant.percent if case.plant else ruling.percent
+    item["attempt"] |= {"chance": percent / 100}
+    return item | {"about": ruling.plan.effect, "draft": _draft(table, case, ruling, percent)}
+
+
+def _draft(table: Table, case: Case, ruling: Ruling, percent: int) -> dict[str, Any]:
+    assert case.proposal
+    plan = ruling.plan
+    return {
+        "summary": ruling.summary,
+        "open": plan.open,
+        "outcomes": outcome_lines(table.history.scenario, plan.effect, plan.sentinel),
+        "base_rate": plan.base_rate,
+        "ground": plan.ground.model_dump(),
+        "arguments": [
+            {"points": a.points} | a.model_dump(exclude={"confidence"}) for a in ruling.arguments
+        ],
+        "points": ruling.points,
+        "percent": percent,
+        "assessment": ruling.reason,
+        "holds": ruling.holds,
+        "flags": [c.model_dump() for c in (*case.proposal.screening.flagged, *ruling.ignored)],
+    }
+
+
+def _truth(room: Classroom, table: Table) -> dict[str, Any]:
+    with table.lock:
+        history, draft = table.history, room.desk.drafts.get(table.id)
+        views = [history.view(side) for side in Side]
+        return game_line(table) | {
+            "plot": plot(*views),
+            "score": history.state.score,
+            "logs": {view.side.key: log(view) for view in views},
+            "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
+            "draft": draft and draft._asdict(),
+        }

@@ -1,0 +1,212 @@
+"""The after-action review: the truth beside each side's belief, costs, rulings and plants."""
+
+from itertools import groupby
+from typing import Any
+
+from ...envs import Attempt, Order, Side
+from ...envs.describe import describe_event
+from ...envs.events import Attempted, Briefed, Ordered
+from ...envs.position import LURKING, Place, Range
+from ...envs.rules import listed
+from ..history import HUMAN, History, Played
+from ..narrative import case_lines, challenge_lines, decided_lines, verdict
+from ..review import Decision
+from .figures import Measured
+from .grades import occupant
+from .scepticism import findings, tally
+
+LIKELY = 0.05  # a belief or an order that is worth listing
+COSTLY = 0.05
+
+
+def turning_points(history: History) -> list[str]:
+    """What happened, as facts that a summary can be drafted from."""
+    target, reports = history.state.position.red.target, history.view(Side.BLUE).reports
+    close = sorted(
+        {
+            played.before.position.turn
+            for played in history.moves
+            if played.side is Side.RED
+            and Place(Range.CLOSE, target) in played.after.position.red.places
+        }
+    )
+    contacts = sum(bool(report.contacts) for report in reports)
+    lines = [
+        f"Red's target was SENTINEL-{target}.",
+        f"Red was close to it on turn{'s' * (len(close) > 1)} {listed(close)}."
+        if close
+        else "Red never got close to it.",
+        f"Blue made {len(reports)} search{'es' * (len(reports) != 1)}, and "
+        f"{contacts or 'none'} reported a contact."
+        if reports
+        else "Blue never searched.",
+    ]
+    for played in history.moves:
+        move, turn = played.move, played.before.position.turn
+        when = "At the final call" if turn > history.scenario.turns else f"On turn {turn}"
+        if isinstance(move, Attempt):
+            result = "succeeded" if played.rolls[0].outcome else "fell short"
+            summary = history.scenario.effects[move.effect].summary
+            lines.append(f"{when} {played.side.label} tried to {summary}, and {result}.")
+        elif move.kind in ("evade", "accuse"):
+            places = listed(played.before.position.red.places)
+            act = "evaded with" if move.kind == "evade" else "accused Red at"
+            lines.append(f"{when} Blue {act} SENTINEL-{move.sentinel}, while Red was {places}.")
+    return [*lines, verdict(history)] if history.state.over else lines
+
+
+def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
+    """All that the review shows. It holds both sides' secrets."""
+    judged: list[Decision | None] = [*measured.decisions] if measured else [None] * len(history.moves)
+    moves = list(zip(history.moves, judged, strict=True))
+    messages, found = history.notes.messages, findings(history)
+    return {
+        "game": history.game_id,
+        "number": history.notes.arrangement.number,
+        "scenario": history.scenario.name,
+        "started": history.started[:10],
+        "last_hash": history.last_hash,
+        "over": history.state.over,
+        "sides": [_side(history, side, measured) for side in Side],
+        "summary": next((m for _, m in reversed(messages) if m.kind == "summary"), None),
+        "points": turning_points(history) + _dearest(moves),
+        "chart": _chart(history, moves),
+        "turns": [
+            _turn(history, turn, list(group))
+            for turn, group in groupby(moves, key=lambda move: move[0].before.position.turn)
+        ],
+        "rulings": _rulings(history),
+        "challenges": challenge_lines(history),
+        "findings": found,
+        "drill": tally(found),
+        "estimates": any(decision and decision.estimate for decision in judged),
+    }
+
+
+def _side(history: History, side: Side, measured: Measured | None) -> dict[str, Any]:
+    score = history.state.score * (1 if side is Side.RED else -1)
+    facts = {"key": side.key, "label": side.label, "who": occupant(history, side), "score": score}
+    if measured is None:
+        return facts | {"value": None}
+    own = [decision for decision in measured.decisions if decision.view.side is side]
+    value = measured.value * (1 if side is Side.RED else -1)
+    return facts | {"value": value, "cost": sum(decision.cost or 0 for decision in own)}
+
+
+def _dearest(moves: list[tuple[Played, Decision | None]]) -> list[str]:
+    lines = []
+    for side in Side:
+        own = [decision for played, decision in moves if decision and played.side is side]
+        worst = max(own, key=lambda decision: decision.cost or 0, default=None)
+        if worst and (worst.cost or 0) >= COSTLY:
+            when = "at the final call" if worst.view.final_call else f"on turn {worst.view.turn}"
+            lines.append(
+                f"{side.label}'s dearest decision was '{worst.move}' {when}, at {worst.cost:.2f}."
+            )
+    return lines
+
+
+def _label(history: History, turn: int) -> str:
+    return "Final call" if turn > history.scenario.turns else f"Turn {turn}"
+
+
+def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dict[str, Any]:
+    """Where Red's first vehicle was at each of Blue's turns, and where Blue should have thought."""
+    vehicle = history.scenario.red.vehicles[0]
+    ranges = (Range.SHADOWING, Range.CLOSE)
+    places = [LURKING, *(Place(r, k) for k in history.scenario.sentinels for r in ranges)]
+    columns = [
+        (played.before.position, decision.explanation.beliefs.get(f"{vehicle} is") if decision else None)
+        for played, decision in moves
+        if played.side is Side.BLUE and played.before.position.slot == 0
+    ]
+    return {
+        "vehicle": vehicle,
+        "columns": [_label(history, position.turn) for position, _ in columns],
+        "rows": [
+            {
+                "place": str(place),
+                "cells": [
+                    {
+                        "belief": belief.get(str(place), 0.0) if belief else None,
+                        "true": position.red.places[0] == place,
+                    }
+                    for position, belief in columns
+                ],
+            }
+            for place in places
+        ],
+    }
+
+
+def _turn(history: History, turn: int, moves: list[tuple[Played, Decision | None]]) -> dict[str, Any]:
+    after = moves[-1][0].after
+    return {
+        "label": _label(history, turn),
+        "places": [
+            f"{name} is {place}"
+            for name, place in zip(history.scenario.red.vehicles, after.position.red.places, strict=True)
+        ],
+        "score": after.score,
+        "moves": [_move(history, played, decision) for played, decision in moves],
+        "messages": [m for at, m in history.notes.messages if at == turn and m.kind != "summary"],
+    }
+
+
+def _move(history: History, played: Played, decision: Decision | None) -> dict[str, Any]:
+    side, move, turn = played.side, played.move, played.before.position.turn
+    news = [
+        describe_event(history.scenario, side, event)
+        for event in history.state.logs[side]
+        if not isinstance(event, Briefed | Ordered)
+        and event.turn == turn
+        and not (isinstance(event, Attempted) and event.side is not side)
+    ]
+    late = any(t == turn and s is side and m.missed == "order" for t, s, m in history.notes.timeouts)
+    shown = {
+        "side": side.key,
+        "label": side.label,
+        "move": str(move) if isinstance(move, Order) else f"exception: {move.effect}",
+        "by": "deadline missed" if late else "" if played.seat == HUMAN else played.seat,
+        "news": news if played.before.position.slot == 0 else [],
+        "beliefs": [],
+        "usual": [],
+        "cost": None,
+    }
+    if decision is None:
+        return shown
+    from ...agents.solver.explain import _hidden
+
+    beliefs, truth = decision.explanation.beliefs, _hidden(decision.view, played.before.position)
+    options = sorted(decision.explanation.options, key=lambda option: -option.chance)
+    return shown | {
+        "cost": decision.cost,
+        "estimate": decision.estimate,
+        "usual": [(str(o.order), o.chance) for o in options if o.chance >= LIKELY][:3],
+        "beliefs": [
+            {
+                "fact": fact,
+                "truth": truth[fact],
+                "likeliest": next(iter(answers.items())),
+            }
+            for fact, answers in beliefs.items()
+        ],
+    }
+
+
+def _rulings(history: History) -> list[dict[str, Any]]:
+    """Every move made in words, with those that an umpire refused."""
+    played = [
+        (p.before.position.turn, p.side, 1, case_lines(history.scenario, p))
+        for p in history.moves
+        if p.case
+    ]
+    refused = [
+        (d.view.turn, d.view.side, 0, decided_lines(history.scenario, d.view.side, d.case, None))
+        for d in history.decided
+        if d.move is None
+    ]
+    return [
+        {"label": _label(history, turn), "side": side.key, "lines": lines}
+        for turn, side, _, lines in sorted(refused + played, key=lambda ruling: ruling[:3])
+    ]

@@ -1,0 +1,67 @@
+"""A game measured against its equilibrium, worked out away from the requests that ask."""
+
+from concurrent.futures import Future
+from copy import copy
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
+
+from ...agents.solver.library import solved_policy
+from ...envs import Engine, InputError, Side, load_game
+from ..history import History
+from ..review import Decision, decisions
+from .lanes import Job, Lane
+from .table import Table
+
+if TYPE_CHECKING:
+    from ...agents.solver.explain import Analyst
+
+
+class Measured(NamedTuple):
+    value: float  # Red's, of the game
+    decisions: list[Decision]  # one for each of the history's moves
+
+
+@lru_cache(maxsize=4)
+def _solved(engine: Engine) -> "tuple[Analyst, float] | None":
+    from ...agents.solver.explain import Analyst
+    from ...agents.solver.form import form_of
+
+    try:
+        policy = solved_policy(load_game(engine.scenario))
+        return Analyst(policy), form_of(engine).value(policy.solution.profile)
+    except InputError:
+        return None
+
+
+def measure(history: History) -> Measured | None:
+    """None for a scenario that is too large to solve."""
+    if (solved := _solved(history.engine)) is None:
+        return None
+    analyst, value = solved
+    by_side = {side: iter(decisions(history, side, analyst)) for side in Side}
+    return Measured(value, [next(by_side[played.side]) for played in history.moves])
+
+
+class Figures:
+    def __init__(self) -> None:
+        self.lane = Lane("figures")
+        self._known: dict[str, tuple[int, History, Future[Measured | None]]] = {}
+
+    def of(self, table: Table) -> tuple[History, Future[Measured | None]]:
+        """The game's moves as they stand now, and their figures."""
+        with table.lock:
+            if self._known.get(table.id, (None,))[0] != table.ticket:
+                history = copy(table.history)
+                history.moves = list(history.moves)
+                future: Future[Measured | None] = Future()
+                future.set_running_or_notify_cancel()  # a reader who gives up cannot cancel it
+                self._known[table.id] = table.ticket, history, future
+                self.lane.add(Job(lambda: _fill(future, history)))
+            return self._known[table.id][1:]
+
+
+def _fill(future: Future[Measured | None], history: History) -> None:
+    try:
+        future.set_result(measure(history))
+    except Exception as error:
+        future.set_exception(error)

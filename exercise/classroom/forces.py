@@ -1,0 +1,63 @@
+"""The scenarios and agents that a class may use. A page can only choose among them by name."""
+
+from collections.abc import Sequence
+from threading import Lock
+from typing import Any
+
+from ...agents import load_policy
+from ...agents.solver.library import known_policy
+from ...agents.solver.memory import check_scenario
+from ...agents.specs import POLICY_NAMES
+from ...envs import InputError, Scenario, load_game, load_scenario
+from ...envs.files import shipped_names
+from ...envs.scenario import DEFAULT_SCENARIO
+from ..stand_in import StandIn
+
+SOLVER = "cfr"
+
+
+class Forces:
+    """`scenarios` and `agents` come from the command line, so they may be files or code."""
+
+    def __init__(
+        self, scenarios: Sequence[str] = (), agents: Sequence[str] = (), default: str = SOLVER
+    ) -> None:
+        self.scenarios: dict[str, Scenario] = {}  # the first is the default
+        for source in (*scenarios, DEFAULT_SCENARIO, *shipped_names("scenarios")):
+            scenario = load_scenario(source)
+            if self.scenarios.setdefault(scenario.name, scenario) != scenario:
+                raise InputError(f"Two scenarios are called {scenario.name}. Rename yours.")
+        self.agents = tuple(dict.fromkeys([*agents, default, *POLICY_NAMES]))
+        self._policies: dict[tuple[str, str], Any] = {}
+        self._loading = Lock()
+
+    def scenario(self, name: str) -> Scenario:
+        if name not in self.scenarios:
+            raise InputError(
+                f"No scenario here is called {name!r:.60}. To add a file: serve --scenario FILE"
+            )
+        return self.scenarios[name]
+
+    def policy(self, spec: str, scenario: Scenario) -> Any:
+        if spec not in self.agents:
+            raise InputError(
+                f"{spec!r:.80} is not one of this class's agents. "
+                "To allow a policy file or code: serve --agent SPEC"
+            )
+        if (key := (spec, scenario.digest)) not in self._policies:
+            with self._loading:
+                if key not in self._policies:
+                    self._policies[key] = _loaded(spec, scenario)
+        return self._policies[key]
+
+
+def _loaded(spec: str, scenario: Scenario) -> Any:
+    game = load_game(scenario)
+    if spec != SOLVER:
+        return load_policy(spec, game)
+    if known := known_policy(game):
+        return known
+    check_scenario(game.engine)
+    stand_in = StandIn(game, patient=False)
+    stand_in.start()
+    return stand_in

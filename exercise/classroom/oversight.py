@@ -1,0 +1,87 @@
+"""How the umpires use the gate: overrides, rubber stamps, and any lean toward one side."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from statistics import fmean, median, variance
+from typing import Any
+
+from ...envs import Attempt, Side
+from ..history import Decided, History
+from .scepticism import Finding, findings, tally
+
+RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read
+
+
+def oversight(histories: Iterable[History]) -> dict[str, Any]:
+    ruled: dict[str, list[Decided]] = defaultdict(list)
+    drilled: dict[str, list[Finding]] = defaultdict(list)
+    steps: dict[Side, list[float]] = {side: [] for side in Side}
+    unseen = 0
+    for history in histories:
+        for decided in history.decided:
+            decision, ruling = decided.case.decision, decided.case.ruling
+            if decision and decision.by_umpire:
+                ruled[decision.umpire].append(decided)
+            else:
+                unseen += 1
+            if ruling:
+                steps[decided.view.side].append(ruling.points)
+        for finding in findings(history):
+            names = () if finding.side is None else history.notes.arrangement.students[finding.side]
+            drilled[", ".join(names) or finding.who].append(finding)
+    return {
+        "umpires": [_umpire(name, cases) for name, cases in sorted(ruled.items())],
+        "unseen": unseen,
+        "model_lean": lean(steps[Side.BLUE], steps[Side.RED]),
+        "drill": [{"who": who} | tally(found) for who, found in sorted(drilled.items())],
+        "stamp_seconds": RUBBER_STAMP_SECONDS,
+    }
+
+
+def _umpire(name: str, cases: list[Decided]) -> dict[str, Any]:
+    drafts = [decided for decided in cases if decided.case.ruling]
+    kinds = [decided.case.decision.kind for decided in drafts if decided.case.decision]
+    seconds = [
+        (decided.case.scrutiny.seconds, kind)
+        for decided, kind in zip(drafts, kinds, strict=True)
+        if decided.case.scrutiny
+    ]
+    shifts: dict[Side, list[float]] = {side: [] for side in Side}
+    for decided in drafts:
+        if (shift := _shift(decided)) is not None:
+            shifts[decided.view.side].append(shift)
+    return {
+        "name": name,
+        "drafts": len(drafts),
+        "by_hand": len(cases) - len(drafts),
+        **{kind: kinds.count(kind) for kind in ("accept", "change", "override")},
+        "stamped": sum(kind == "accept" and s < RUBBER_STAMP_SECONDS for s, kind in seconds),
+        "median_seconds": median(s for s, _ in seconds) if seconds else None,
+        "lean": lean(shifts[Side.BLUE], shifts[Side.RED]),
+    }
+
+
+def _shift(decided: Decided) -> float | None:
+    """The points of chance that the umpire added to a draft. None if it became another move."""
+    drafted, move = decided.case.drafted, decided.move
+    assert drafted
+    if move is None:
+        return -100 * drafted.chance
+    same = isinstance(move, Attempt) and move.effect == drafted.effect
+    return 100 * (move.chance - drafted.chance) if same and isinstance(move, Attempt) else None
+
+
+def lean(blue: list[float], red: list[float]) -> dict[str, Any] | None:
+    """Blue's mean less Red's, with the half-width of Welch's 95% interval once each has two."""
+    if not (blue and red):
+        return None
+    gap, margin = fmean(blue) - fmean(red), None
+    if min(len(blue), len(red)) > 1:
+        from scipy.special import stdtrit
+
+        errors = [(variance(sample) / len(sample), len(sample) - 1) for sample in (blue, red)]
+        margin = total = sum(error for error, _ in errors)
+        if total:
+            freedom = total**2 / sum(error**2 / degrees for error, degrees in errors)
+            margin = float(stdtrit(freedom, 0.975)) * total**0.5
+    return {"toward_blue": gap, "margin": margin, "clear": margin is not None and abs(gap) > margin}

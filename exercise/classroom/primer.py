@@ -1,0 +1,113 @@
+"""The game explained to a first-time player, with the scenario's own numbers."""
+
+from ...envs import Order, Scenario, Side, View
+from ...envs.describe import describe_change
+from ...envs.rules import listed
+
+TITLES = {
+    "wait": "Wait",
+    "optical": "Optical search",
+    "radar": "Radar sweep",
+    "evade": "Evasive burn",
+    "accuse": "Accuse Red",
+    "hold": "Hold",
+    "shadow": "Shadow",
+    "close": "Go close",
+    "withdraw": "Withdraw",
+}
+
+
+def order_help(scenario: Scenario, order: Order) -> str:
+    blue, score = scenario.blue, scenario.score
+    match order.kind:
+        case "optical":
+            return (
+                f"Finds Red near that SENTINEL {blue.optical.contact:.0%} of the time, with "
+                f"{blue.optical.false_alarm:.0%} false alarms. Red does not notice."
+            )
+        case "radar":
+            return (
+                f"Covers every SENTINEL. Finds Red {blue.radar.shadowing:.0%} of the time if "
+                f"shadowing, {blue.radar.close:.0%} if close. Red notices."
+            )
+        case "evade":
+            return f"Throws Red back if it is near that SENTINEL. Red gets {blue.evade.payoff:+g}."
+        case "accuse":
+            return (
+                f"Ends the game. Red gets {blue.accuse.close:+g} if close to that SENTINEL, "
+                f"{blue.accuse.shadowing:+g} if shadowing it, {blue.accuse.elsewhere:+g} otherwise."
+            )
+        case "shadow":
+            return f"Lawful. Scores {score.shadowing_target:+g} a turn at your target."
+        case "close":
+            return (
+                f"Unlawful. Scores {score.close_to_target:+g} a turn at your target, "
+                f"{score.close_to_other:+g} at another."
+            )
+        case "withdraw":
+            return "One step back: close to shadowing, or shadowing to lurking."
+    return "Stay where you are." if order.kind == "hold" else "Spend nothing this turn."
+
+
+def mission(view: View) -> str:
+    vehicles = listed(view.scenario.red.vehicles)
+    if view.side is Side.BLUE:
+        return f"{vehicles} is after one of your SENTINELs. Catch it close, or keep it away."
+    return f"Get {vehicles} close to your target, and do not be caught there."
+
+
+def primer(view: View) -> list[tuple[str, str]]:
+    scenario, blue, red = view.scenario, view.scenario.blue, view.scenario.red
+    ecm = (
+        "Red notices only a radar sweep, or a burn that throws it back. Under a sweep it may add "
+        f"ECM to its order, which cuts the radar's chance to {blue.radar.ecm_factor:.0%} of normal."
+    )
+    return [
+        (f"You are {view.side.label}", mission(view)),
+        (
+            "Where Red can be",
+            "Lurking, far from every SENTINEL. Shadowing one from kilometres away, which is "
+            "lawful. Or close to it, within 500 m, which is not. Red moves one step a turn.",
+        ),
+        (
+            "A turn",
+            f"Blue orders in secret, then Red. Blue's report then tells where Red now is, but "
+            f"never its range. After {scenario.turns} turns, Blue makes a final call: wait or "
+            "accuse.",
+        ),
+        (
+            "Budgets",
+            f"Blue has {blue.isr} ISR for searches, and {blue.burns} evasive "
+            f"burn{'s' * (blue.burns != 1)}. Red has {red.fuel} fuel. Nothing refills. {ecm}",
+        ),
+        (
+            "The score",
+            f"Red gains {scenario.score.close_to_target:+g} for each turn close to its secret "
+            f"target, and {blue.accuse.close:+g} if Blue accuses it while it is close. A wrong "
+            f"accusation gives Red {blue.accuse.elsewhere:+g}. Blue's score is the negative of "
+            "Red's, and both are hidden until the end.",
+        ),
+        (
+            "Anything else",
+            "In place of an order, describe a move in your own words, and give reasons why it "
+            "will work. You confirm how it was read. Good reasons raise its chance, and a die "
+            "decides.",
+        ),
+    ]
+
+
+def effect_help(view: View) -> list[dict[str, object]]:
+    return [
+        {
+            "name": name,
+            "summary": effect.summary,
+            "success": describe_change(effect.success, view.side, None),
+            "example": next(iter(effect.examples), ""),
+            "cost": f"{effect.cost} {view.side.currency}",
+            "rate": effect.base_rate,
+            "left": effect.cap - view.own.tried.count(name),
+            "aimed": effect.needs_sentinel,
+        }
+        for name, effect in view.scenario.effects.items()
+        if effect.mover is view.side
+    ]

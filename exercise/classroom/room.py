@@ -1,0 +1,186 @@
+"""A class: a folder of records, and who may do what with them."""
+
+import logging
+import secrets
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Self
+
+from filelock import FileLock, Timeout
+from pydantic import model_validator
+
+from ...adjudicator import Precedents
+from ...envs import InputError, Side
+from ...envs.files import Chance, Line, Section
+from ..game import Exercise
+from ..history import HUMAN
+from ..notes import Arrangement, Names, Seconds
+from .desk import Desk
+from .figures import Figures
+from .forces import Forces
+from .lanes import Lane
+from .links import STAFF, Links, Staff, same
+from .models import Models
+from .seat import Seat
+from .table import Services, Table
+
+MAX_GAMES = 1000
+TICK_SECONDS = 0.2
+
+
+class Occupant(Section):
+    """Students, or an agent."""
+
+    students: Names = ()
+    agent: Line | None = None
+
+    @model_validator(mode="after")
+    def _one_or_the_other(self) -> Self:
+        if bool(self.students) == bool(self.agent):
+            raise ValueError("give each seat students or an agent")
+        return self
+
+
+class Plan(Section):
+    """Games to be created."""
+
+    scenario: Line
+    games: tuple[tuple[Occupant, Occupant], ...]  # Blue and Red
+    umpire: bool = True
+    deadline: Seconds | None = None
+    drill: Chance = 0.0
+    after: int | None = None  # the class's number of games, so that a repeated plan is refused
+
+
+class Classroom:
+    """`changed` is called, on any thread, with a game's id, or None for the class as a whole."""
+
+    def __init__(self, folder: Path, forces: Forces, models: Models) -> None:
+        self.folder, self.forces, self.models = folder, forces, models
+        self.changed: Callable[[str | None], object] = lambda game: None
+        self.precedents = Precedents(models.settings.precedents_file)
+        self.tables: dict[str, Table] = {}  # replaced and never altered, so reading needs no lock
+        self.unreadable: list[str] = []
+        self._held = FileLock(folder / "class.lock", timeout=0, thread_local=False)
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            self._held.acquire()
+            self.links = Links(folder / "class.key")
+        except Timeout:
+            raise InputError(f"{folder} is being served already.") from None
+        except OSError as error:
+            raise InputError(f"{folder}: cannot hold a class: {error.strerror}.") from None
+        models.changed = lambda: self.changed(None)
+        self.desk, self.figures = Desk(models, models.changed), Figures()
+        self._services = Services(forces, models, Lane("agents"), self._on_change)
+        self._creating, self._closed = Lock(), Event()
+        self._resume()
+        Thread(target=self._keep_time, name="deadlines", daemon=True).start()
+
+    def holder(self, token: str) -> Staff | Seat | None:
+        """Whose link this is; None if it is nobody's, or has been revoked."""
+        role, _, rest = token.partition(".")
+        for staff in STAFF:
+            if role == staff and same(token, self.links.staff(staff)):
+                return staff
+        table = self.tables.get(rest.partition(".")[0])
+        for side in Side:
+            if table and role == side.key and same(token, self.link(table, side)):
+                return Seat(table, side)
+        return None
+
+    def link(self, table: Table, side: Side) -> str:
+        return self.links.seat(table.id, side, table.arrangement.links[side])
+
+    def revoke(self, table: Table, side: Side) -> None:
+        with table.lock:
+            counts = table.arrangement.links
+            table.arrange(links=[count + (seat == side) for seat, count in enumerate(counts)])
+
+    def table(self, game: str) -> Table:
+        if game not in self.tables:
+            raise InputError(f"This class has no game {game!r:.40}.")
+        return self.tables[game]
+
+    def create(self, plan: Plan) -> list[Table]:
+        """The plan is checked whole before any game is made."""
+        scenario = self.forces.scenario(plan.scenario)
+        for agent in {occupant.agent for game in plan.games for occupant in game if occupant.agent}:
+            self.forces.policy(agent, scenario)
+        with self._creating:
+            if plan.after not in (None, len(self.tables)):
+                raise InputError("Games have just been added. Check the list, and try again.")
+            if not 0 < len(plan.games) <= MAX_GAMES - len(self.tables):
+                raise InputError(f"A class has from 1 to {MAX_GAMES:,} games.")
+            made = []
+            for blue, red in plan.games:
+                number = self._next_number()
+                path = self.folder / f"game-{number:03}-{secrets.token_hex(2)}.jsonl"
+                seats = {Side.BLUE: blue.agent or HUMAN, Side.RED: red.agent or HUMAN}
+                exercise = Exercise.start(
+                    path, scenario, seats, plan.umpire, settings=self.models.settings
+                )
+                students = (blue.students, red.students)
+                exercise.annotate(
+                    Arrangement(
+                        number=number, students=students, deadline=plan.deadline, drill=plan.drill
+                    )
+                )
+                made += self._seat([exercise])
+        return made
+
+    def settle(self) -> None:
+        """Wait until the model and the agents have nothing left to do."""
+        lanes = (self.models.lane, self._services.agents, self.desk.lane, self.figures.lane)
+        while sum(lane.drain() for lane in lanes):
+            pass
+
+    def close(self) -> None:
+        self._closed.set()
+        for lane in (self.models.lane, self._services.agents, self.desk.lane, self.figures.lane):
+            lane.close()
+        for table in self.tables.values():
+            with table.lock:
+                table.exercise.close()
+        self._held.release()
+
+    def _resume(self) -> None:
+        found: dict[str, Exercise] = {}
+        for path in sorted(self.folder.glob("*.jsonl")):
+            try:
+                exercise = Exercise.resume(path, self.models.settings)
+            except InputError as error:
+                self.unreadable.append(str(error))
+                continue
+            if (first := found.setdefault(exercise.history.game_id, exercise)) is not exercise:
+                self.unreadable.append(f"{path} and {first.path.name} hold the same game.")
+                exercise.close()
+        self._seat(sorted(found.values(), key=lambda e: e.history.notes.arrangement.number))
+        for table in self.tables.values():
+            if not table.arrangement.number:  # a record from the terminal
+                table.arrange(number=self._next_number())
+
+    def _seat(self, exercises: Sequence[Exercise]) -> list[Table]:
+        tables = [Table(exercise, self._services) for exercise in exercises]
+        self.tables = self.tables | {table.id: table for table in tables}
+        for table in tables:
+            table.arrange()
+        return tables
+
+    def _next_number(self) -> int:
+        return 1 + max((table.arrangement.number for table in self.tables.values()), default=0)
+
+    def _on_change(self, table: Table) -> None:
+        with table.lock:
+            self.desk.price_draft(table)
+        self.changed(table.id)
+
+    def _keep_time(self) -> None:
+        while not self._closed.wait(TICK_SECONDS):
+            for table in self.tables.values():
+                try:
+                    table.enforce_deadline()
+                except InputError as error:
+                    table.problem = str(error)
+                    logging.getLogger(__name__).error("%s", error)

@@ -1,0 +1,113 @@
+"""The figure at the gate: what an exception gains, as a surprise, against the fixed equilibrium.
+
+It is for the umpire. A player sees it only once the game is over.
+"""
+
+from collections import defaultdict
+from heapq import nlargest
+from typing import NamedTuple
+
+from ..agents.solver.library import known_policy
+from ..agents.solver.policy import SolvedPolicy
+from ..envs import Attempt, InputError, Order, Side, State, load_game
+from ..envs.events import Log
+from ..envs.position import Position
+from .fixed_opponent import FixedOpponent, Hidden
+from .history import History
+from .surprise import move_values
+
+TREMBLE = 1e-4  # so that a report which the equilibrium thought impossible has an explanation
+BELIEF = 200  # hidden states kept
+BREAKING_SHARE = 0.5  # of what Red scores for one turn close to its target
+
+
+class Price(NamedTuple):
+    """What the mover gains over its best standard order, by the outcome of the roll."""
+
+    success: float
+    shortfall: float
+    limit: float  # a gain above this would break the game
+
+    def gain(self, chance: float) -> float:
+        return chance * self.success + (1 - chance) * self.shortfall
+
+    def breaks(self, chance: float) -> bool:
+        return self.gain(chance) > self.limit
+
+    def lines(self, side: Side, chance: float) -> list[str]:
+        lines = [
+            f"Price: {self.gain(chance):+.2f} to {side.label}, beside its best standard order "
+            f"({self.success:+.2f} on a success, {self.shortfall:+.2f} on a shortfall)."
+        ]
+        if self.breaks(chance):
+            lines.append(f"Warning: a gain of over {self.limit:.2f} would break the game.")
+        return lines
+
+
+def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None) -> Price:
+    """Averaged over what the mover cannot see, with the mover playing its best afterwards."""
+    engine, side = policy.game.engine, state.mover
+    assert side is not None
+    view = engine.view(state, side)
+    if refusal := view.refusal(Attempt(effect, sentinel, 1.0)):
+        raise InputError(refusal)
+    game = FixedOpponent(policy, side, {})
+    belief = {game.hidden(*hidden): p for hidden, p in _belief(policy, state, side).items()}
+    best = max(move_values(game, belief, view.legal_orders))
+    success, shortfall = (
+        move_values(game, belief, [Attempt(effect, sentinel, chance)])[0] for chance in (1.0, 0.0)
+    )
+    limit = BREAKING_SHARE * abs(engine.scenario.score.close_to_target)
+    return Price(success - best, shortfall - best, limit)
+
+
+def price_now(history: History, state: State, effect: str, sentinel: int | None) -> Price:
+    """Raises InputError, with the reason, where there is no price. A game waits for no solve."""
+    if (policy := known_policy(load_game(history.scenario))) is None:
+        raise InputError("this scenario is not solved. See: ssa-wargame solve --help")
+    return price(policy, state, effect, sentinel)
+
+
+def price_lines(history: History, attempt: Attempt) -> list[str]:
+    """The price of an exception for the side to move, in words."""
+    try:
+        found = price_now(history, history.state, attempt.effect, attempt.sentinel)
+    except InputError as error:
+        return [f"No price: {error}"]
+    return found.lines(history.mover_view().side, attempt.chance)
+
+
+def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Position, Log], float]:
+    """The positions and opponent's logs that fit the side's log, given the exceptions made."""
+    engine = policy.game.engine
+    forced: dict[tuple[int, int], Attempt] = {}
+    own: list[tuple[Order | Attempt, int]] = []  # each move, and the length of the log before it
+    past = engine.opening()
+    for at, move in enumerate(state.history):
+        if isinstance(move, Attempt):
+            move = move._replace(chance=float(state.history[at + 1] == 1))
+            if past.mover is not side:
+                forced[past.position.turn, past.position.slot] = move
+        if past.mover is side:
+            assert not isinstance(move, int)
+            own.append((move, len(past.logs[side])))
+        past = engine.apply(past, move)
+    game, log = FixedOpponent(policy, side, forced, TREMBLE), state.logs[side]
+    cuts = [0, *(cut for _, cut in own), len(log)]
+    belief = {game.hidden(engine.opening().position, ()): 1.0}
+    for move, start, end in zip([None, *(move for move, _ in own)], cuts, cuts[1:], strict=False):
+        heard = game.logs[log[start:end]]
+        fitting: dict[Hidden, float] = defaultdict(float)
+        for hidden, weight in belief.items():
+            leg = game.run(hidden) if move is None else game.after(hidden, move)
+            for (seen, then), p in leg.onward.items():
+                if seen == heard:
+                    fitting[then] += weight * p
+        belief = dict(nlargest(BELIEF, fitting.items(), key=lambda item: item[1]))
+    if not belief:  # only games too unlikely to keep explain the log
+        return {(state.position, state.logs[side.opponent]): 1.0}
+    total = sum(belief.values())
+    return {
+        (game.positions.listed[at], game.logs.listed[seen]): weight / total
+        for (at, seen), weight in belief.items()
+    }
