@@ -139,8 +139,10 @@ def _terms(blue: Knowledge, red: Knowledge, columns: _Columns) -> _Terms:
 
     table = np.array(rows, np.float64).reshape(-1, 4)
     return _Terms(
-        np.array(first),
-        *table[:, :3].T.astype(np.int64),
+        first=np.array(first),
+        label=table[:, 0].astype(np.int64),
+        following=table[:, 1].astype(np.int64),
+        column=table[:, 2].astype(np.int64),
         weight=table[:, 3].copy(),
         labels=[(move, None if seen is None else blue.words(seen)) for move, seen in labels],
         node=np.array([stop[0] for stop in stops]),

@@ -85,7 +85,8 @@ class Knowledge:
     def witness(self, trail: list[tuple[int, Label]]) -> list[int]:
         """The moves of one game in which the side goes through these doubts and labels."""
         doubt, label = trail[-1]
-        node, moves = min(self.doubts[self.doubts[doubt].following[label]].nodes), ()
+        node = min(self.doubts[self.doubts[doubt].following[label]].nodes)
+        moves: tuple[int, ...] = ()
         for doubt, label in reversed(trail):
             if (key := (doubt, label, node)) not in self._routes:
                 self._routes[key] = self._route(doubt, label, node)
@@ -125,7 +126,7 @@ def _steps(tables: Tables, side: int) -> dict[int, dict[Label, set[int]]]:
                 for signal, nodes in ahead[child].items()
             }
             continue
-        ahead[node] = here = {}
+        here = ahead.setdefault(node, {})
         for _, _, _, child, seen in tables.edges[node] if movers[node] != END else ():
             for signal, nodes in ahead[child].items():
                 key = seen[side] + signal

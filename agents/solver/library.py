@@ -34,7 +34,7 @@ def known_solution(scenario: Scenario) -> Solution | None:
 def known_policy(game: ProximityGame) -> SolvedPolicy | None:
     """The scenario's policy, if it needs no solving."""
     solution = known_solution(game.scenario)
-    return solution and SolvedPolicy(game, solution)
+    return SolvedPolicy(game, solution) if solution else None
 
 
 def solved_policy(game: ProximityGame, threads: int | None = None) -> SolvedPolicy:
