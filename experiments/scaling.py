@@ -30,11 +30,12 @@ class Cell(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """y is about `factor` × x to the power `exponent`."""
+    """y is about `base` + `factor` × x to the power `exponent`."""
 
     exponent: float
     factor: float
     r_squared: float
+    base: float
 
 
 def sized(turns: int, sentinels: int) -> Scenario:
@@ -85,11 +86,14 @@ def study(
 
 def fit(cells: Sequence[Cell], x: str, y: str) -> Fit | None:
     """Least squares on the logarithms, over the cells that are large enough."""
-    points = [(float(getattr(c, x)), getattr(c, y)) for c in cells if c.sequences >= FIT_FROM]
+    # The smallest size's memory is all Python's and the libraries', and would flatten the slope.
+    base = min((c.peak_megabytes for c in cells), default=0.0) if y == "peak_megabytes" else 0.0
+    large = (c for c in cells if c.sequences >= FIT_FROM)
+    points = [(float(getattr(c, x)), getattr(c, y) - base) for c in large]
     if len(points) < 3:
         return None
     line = stats.linregress(*np.log(points).T)
-    return Fit(float(line.slope), float(np.exp(line.intercept)), float(line.rvalue**2))
+    return Fit(float(line.slope), float(np.exp(line.intercept)), float(line.rvalue**2), base)
 
 
 def plot_scaling(cells: Sequence[Cell], path: Path) -> None:
@@ -102,9 +106,10 @@ def plot_scaling(cells: Sequence[Cell], path: Path) -> None:
             points = [(c.sequences, getattr(c, field)) for c in cells if c.sentinels == count]
             axes.loglog(*zip(*points, strict=True), "o", label=f"{count} SENTINELs")
         if line := fit(cells, "sequences", field):
-            ends = np.array([FIT_FROM, max(cell.sequences for cell in cells)], float)
-            label = f"slope {line.exponent:.2f}"
-            axes.loglog(ends, line.factor * ends**line.exponent, "k--", linewidth=1, label=label)
+            sizes = np.geomspace(FIT_FROM, max(cell.sequences for cell in cells))
+            label = f"slope {line.exponent:.2f}" + f" above {line.base:.0f} MB" * bool(line.base)
+            fitted = line.base + line.factor * sizes**line.exponent
+            axes.loglog(sizes, fitted, "k--", linewidth=1, label=label)
         axes.set_title(title, loc="left", fontweight="bold")
         axes.set_xlabel("Sequences, both sides together")
         axes.spines[["top", "right"]].set_visible(False)

@@ -8,19 +8,20 @@ from ssa_wargame.experiments.scaling import Cell, fit, measure, plot_scaling, si
 from ssa_wargame.experiments.solver_speed import compare_solvers
 
 
-def few_effects():
-    drill = load_scenario("drill")
-    dropped = dict.fromkeys(set(drill.effects) - {"dash", "learn_target", "drain_isr"})
-    return load_game(drill.changed(effects=dropped))
+def few_effects(name):
+    scenario = load_scenario(name)
+    dropped = dict.fromkeys(set(scenario.effects) - {"dash", "learn_target", "drain_isr"})
+    return load_game(scenario.changed(effects=dropped))
 
 
-def test_re_solving_is_the_least_exploitable_recovery():
-    figures = {row.method: row.exploitability for row in compare_recoveries(few_effects())}
+def test_re_solving_is_the_least_exploitable_recovery_on_skirmish():
+    rows = compare_recoveries(few_effects("skirmish"))
+    figures = {row.method: row.exploitability for row in rows}
     assert min(figures, key=figures.get) == "re-solve"
 
 
 def test_the_policy_timings():
-    assert all(timing.seconds > 0 for timing in time_policy(few_effects()))
+    assert all(timing.seconds > 0 for timing in time_policy(few_effects("drill")))
 
 
 def test_the_scaling_family_holds_capstone():
@@ -28,9 +29,10 @@ def test_the_scaling_family_holds_capstone():
 
 
 def test_the_fit_and_the_plot(tmp_path):
-    cells = [Cell(2, 2, n, n, 1.0, 3e-8 * n, n**0.5) for n in (10**5, 10**6, 10**7)]
-    assert fit(cells, "sequences", "iteration_seconds") == pytest.approx((1, 3e-8, 1))
-    assert fit(cells[:2], "sequences", "peak_megabytes") is None
+    cells = [Cell(2, 2, n, n, 1.0, 3e-8 * n, 200 + 7e-5 * n) for n in (1, 10**5, 10**6, 10**7)]
+    assert fit(cells, "sequences", "iteration_seconds") == pytest.approx((1, 3e-8, 1, 0))
+    assert fit(cells, "sequences", "peak_megabytes") == pytest.approx((1, 7e-5, 1, 200), rel=1e-3)
+    assert fit(cells[:3], "sequences", "peak_megabytes") is None
     plot_scaling(cells, tmp_path / "plot.png")
     with Image.open(tmp_path / "plot.png") as plot:
         assert len(plot.getcolors(2**16)) > 2
