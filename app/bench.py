@@ -138,6 +138,31 @@ def scaling(
         console.print(f"{name}: log-log slope {line.exponent:.2f}, R² {line.r_squared:.3f}")
 
 
+@bench.command("class")
+def class_load(
+    games: Annotated[int, typer.Option(min=2, max=300, help="Played at once.")] = 20,
+    connections: Annotated[int | None, typer.Option(min=4, show_default="3 a game")] = None,
+    seconds: Annotated[float, typer.Option(min=1, help="How long to play.")] = 30,
+    think: Annotated[float, typer.Option(min=0, help="A player's mean seconds for a move.")] = 2,
+    busy: Annotated[bool, typer.Option(help="Keep the model and the prices busy.")] = True,
+    as_json: Json = False,
+) -> None:
+    """Time standard orders in a class, against a real `serve` process."""
+    from ..experiments.class_load import time_class
+
+    with errors.status("Playing a class"):
+        _print_rows([time_class(games, connections or 3 * games, seconds, think, busy)], as_json)
+
+
+@bench.command("price")
+def price(scenario: Scenario = DEFAULT_SCENARIO, as_json: Json = False) -> None:
+    """Time the figure at the gate for every effect, on turn 1, where it takes longest."""
+    from ..experiments.price_speed import time_prices
+
+    with errors.status("Pricing each effect"):
+        _print_rows(time_prices(load_game(scenario)), as_json)
+
+
 def _print_rows(rows: Sequence[Any], as_json: bool = False) -> None:
     """Named tuples as a table, or as JSON."""
     if as_json:

@@ -26,6 +26,9 @@ def review(
         bool, typer.Option("--reveal", help="Show a side's moves although its game is not over.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    html: Annotated[
+        Path | None, typer.Option(help="Write one game's after-action review to this new file.")
+    ] = None,
 ) -> None:
     """Show what each decision cost against the equilibrium and, over games, a player's habits."""
     from ..agents.solver.explain import Analyst
@@ -33,6 +36,11 @@ def review(
     from ..exercise import replay
     from ..exercise.review import decisions
 
+    if html:
+        from .review_file import write_review
+
+        write_review(records, html, reveal)
+        return
     if side is not None and side.upper() not in Side.__members__:
         raise InputError(f"--side is blue or red, not {side!r}.")
     games: dict[str, tuple[Path, History]] = {}

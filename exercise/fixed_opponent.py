@@ -11,10 +11,11 @@ from typing import Any, NamedTuple
 from ..agents.solver.policy import SolvedPolicy
 from ..envs import Attempt, Side, State, turns
 from ..envs.events import Attempted, Drained, Log
-from ..envs.position import Phase, Position
+from ..envs.position import Blue, Phase, Position, Red
 
 NEGLIGIBLE = 2e-3  # the chance of an order that is not worth following
 BEAM = 2  # of the search for the most similar decision
+_ENDED = Position(0, Phase.OVER, 0, Blue(0, 0), Red(0, ()))
 
 Hidden = tuple[int, int]  # the numbers of a position, and of the opponent's log
 
@@ -67,14 +68,15 @@ class FixedOpponent:
         self._runs: dict[Hidden, Leg] = {}
 
     def hidden(self, position: Position, opponents_log: Log) -> Hidden:
-        return self.positions[position], self.logs[self._noticed(opponents_log)]
+        return self._numbered(position), self.logs[self._noticed(opponents_log)]
 
     def after(self, hidden: Hidden, move: turns.Move) -> Leg:
         at, log = hidden
         if (edge := self._edges.get((at, move))) is None:
-            position, payoff, seen = self.engine.advance(self.positions.listed[at], move)
+            before = self.positions.listed[at]
+            position, payoff, seen = turns.advance(self.engine.scenario, before, move)
             edge = self._edges[at, move] = (
-                self.positions[position],
+                self._numbered(position),
                 payoff if self.side is Side.RED else -payoff,
                 self.logs[seen[self.side]],
                 self.logs[self._noticed(seen[1 - self.side])],
@@ -126,6 +128,18 @@ class FixedOpponent:
                 total = sum(weights.values())
                 self._mixes[key] = [(view.orders[a], w / total) for a, w in weights.items()]
         return self._mixes[key]
+
+    def _numbered(self, position: Position) -> int:
+        """Positions that differ only in what can no longer matter share a number."""
+        if position.phase is Phase.OVER:
+            return self.positions[_ENDED]
+        blue, red = position.blue, position.red
+        if position.turn > self.engine.scenario.turns and self.side is Side.BLUE:
+            # At the final call, only Red's places count.
+            position = position._replace(blue=_ENDED.blue, red=Red(0, red.places), conditions=())
+        elif blue.tried or red.tried:
+            position = position._replace(blue=blue._replace(tried=()), red=red._replace(tried=()))
+        return self.positions[position]
 
     def _noticed(self, log: Log) -> Log:
         return tuple(

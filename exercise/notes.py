@@ -143,6 +143,8 @@ class Notes:
                 if kind in STEPS and entry["side"]:
                     self.steps[side := side_named(entry["side"])] += 1
                     self.latest[side] = entry
-                    self.texts = 0 if kind == "move" else self.texts + (kind in ("text", "referral"))
+                    self.texts = (
+                        0 if kind == "move" else self.texts + (kind in ("text", "referral"))
+                    )
                 return False
         return True

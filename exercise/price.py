@@ -3,6 +3,7 @@
 It is for the umpire. A player sees it only once the game is over.
 """
 
+import gc
 from collections import defaultdict
 from heapq import nlargest
 from typing import NamedTuple
@@ -51,12 +52,15 @@ def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None)
     view = engine.view(state, side)
     if refusal := view.refusal(Attempt(effect, sentinel, 1.0)):
         raise InputError(refusal)
-    game = FixedOpponent(policy, side, {})
-    belief = {game.hidden(*hidden): p for hidden, p in _belief(policy, state, side).items()}
-    best = max(move_values(game, belief, view.legal_orders))
-    success, shortfall = (
-        move_values(game, belief, [Attempt(effect, sentinel, chance)])[0] for chance in (1.0, 0.0)
-    )
+    outcomes = [Attempt(effect, sentinel, chance) for chance in (1.0, 0.0)]
+    collecting = gc.isenabled()
+    gc.disable()  # this makes a million tuples and no cycles, and a collection would stall a class
+    try:
+        success, shortfall, *orders = _worth(policy, state, side, [*outcomes, *view.legal_orders])
+    finally:
+        if collecting:
+            gc.enable()
+    best = max(orders)
     limit = BREAKING_SHARE * abs(engine.scenario.score.close_to_target)
     return Price(success - best, shortfall - best, limit)
 
@@ -75,6 +79,16 @@ def price_lines(history: History, attempt: Attempt) -> list[str]:
     except InputError as error:
         return [f"No price: {error}"]
     return found.lines(history.mover_view().side, attempt.chance)
+
+
+def _worth(
+    policy: SolvedPolicy, state: State, side: Side, moves: list[Order | Attempt]
+) -> list[float]:
+    game = FixedOpponent(policy, side, {})
+    belief: dict[Hidden, float] = defaultdict(float)
+    for (position, log), p in _belief(policy, state, side).items():
+        belief[game.hidden(position, log)] += p
+    return move_values(game, belief, moves)
 
 
 def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Position, Log], float]:

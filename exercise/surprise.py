@@ -1,8 +1,8 @@
 """What a move is worth to a side that then plays its best against a fixed opponent.
 
 With the opponent's strategy fixed, the game is one player's problem with hidden state. The side's
-histories that leave it in the same state are the rows of one matrix, whose columns are what may be
-hidden behind them. A pass forward fills the matrices, and a pass back picks each row's best move.
+histories that leave it in the same state are the columns of one matrix, whose rows are what may be
+hidden behind them. A pass forward fills the matrices, and a pass back picks each history's best move.
 """
 
 from collections import defaultdict
@@ -11,108 +11,86 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from ..envs import turns
 from ..envs.tables import TooLargeError
 from .fixed_opponent import FixedOpponent, Hidden
 
-COLUMNS = 1200  # kept at each decision, over all matrices; any more are sampled
-MAX_CELLS = 2 * 10**8
+MAX_CELLS = 10**8  # in one matrix
 
 Array = NDArray[np.float32]
 
 
 class _Group(NamedTuple):
-    reach: Array  # by row and column
-    columns: list[Hidden]
+    hidden: list[Hidden]
+    reach: Array  # the chance of each hidden state together with each history
 
 
 class _Branch(NamedTuple):
-    """A group's rows, after one move and one observation."""
+    """A group's histories, after one move and one observation."""
 
     parent: int
     choice: int
-    chances: dict[tuple[int, Hidden], float]  # from a column of the parent to what is then hidden
+    # Side by side: a row of the parent, what is then hidden, and the chance of that.
+    rows: list[int]
+    hidden: list[Hidden]
+    chances: list[float]
 
 
 def move_values(
     game: FixedOpponent, belief: Mapping[Hidden, float], moves: Sequence[turns.Move]
 ) -> list[float]:
     """The side's expected score from here on, after each move."""
-    root = _Group(np.array([list(belief.values())], np.float32), list(belief))
+    root = _Group(list(belief), np.array([[p] for p in belief.values()], np.float32))
     return [float(value) for value in _values(game, [root], moves)[0][:, 0]]
 
 
 def _values(
     game: FixedOpponent, groups: list[_Group], first: Sequence[turns.Move] | None = None
 ) -> list[Array]:
-    """For each group, the worth of each move in each row, weighted by the row's chance."""
+    """For each group, the worth of each move after each history, times that history's chance."""
     values: list[Array] = []
-    branches: dict[Hashable, dict[tuple[int, int, int], _Branch]] = defaultdict(dict)
-    states: dict[int, dict[tuple[int, int, int], _Branch]] = {}
-    for parent, (reach, columns) in enumerate(groups):
-        legal = game.engine.legal_actions(game.positions.listed[columns[0][0]])
+    by_own_state: dict[Hashable, dict[tuple[int, int, int], _Branch]] = defaultdict(dict)
+    by_position: dict[int, dict[tuple[int, int, int], _Branch]] = {}
+    for parent, (states, reach) in enumerate(groups):
+        legal = game.engine.legal_actions(game.positions.listed[states[0][0]])
         moves = first or [game.engine.orders[game.side][action] for action in legal]
-        payoffs = np.zeros((len(moves), len(columns)), np.float32)
+        payoffs = np.zeros((len(moves), len(states)), np.float32)
         for choice, move in enumerate(moves):
-            for column, hidden in enumerate(columns):
-                payoffs[choice, column], onward = game.after(hidden, move)
+            for row, hidden in enumerate(states):
+                payoffs[choice, row], onward = game.after(hidden, move)
                 for (seen, then), p in onward.items():
-                    if (alike := states.get(then[0])) is None:
-                        position = game.positions.listed[then[0]]
-                        alike = states[then[0]] = branches[position.own(game.side)]
-                    if (key := (parent, choice, seen)) not in alike:
-                        alike[key] = _Branch(parent, choice, {})
-                    alike[key].chances[column, then] = p
-        values.append(payoffs @ reach.T)
-    if not branches:
-        return values
-    families = [list(alike.values()) for alike in branches.values()]
-    width = COLUMNS // len(families)
-    rows = sum(len(groups[branch.parent].reach) for family in families for branch in family)
-    if rows * width > MAX_CELLS:
-        raise TooLargeError(f"{rows:,} histories to weigh")
-    later = _values(game, [_gathered(groups, family, max(width, 16)) for family in families])
+                    if (alike := by_position.get(then[0])) is None:
+                        own = game.positions.listed[then[0]].own(game.side)
+                        alike = by_position[then[0]] = by_own_state[own]
+                    if (branch := alike.get(key := (parent, choice, seen))) is None:
+                        branch = alike[key] = _Branch(parent, choice, [], [], [])
+                    branch.rows.append(row)
+                    branch.hidden.append(then)
+                    branch.chances.append(p)
+        values.append(payoffs @ reach)
+    families = [list(alike.values()) for alike in by_own_state.values()]
+    later = _values(game, [_gathered(groups, family) for family in families]) if families else []
     for family, worth in zip(families, later, strict=True):
-        best, row = worth.max(axis=0), 0
-        for parent, choice, _ in family:
-            size = len(groups[parent].reach)
-            values[parent][choice] += best[row : row + size]
-            row += size
+        best, start = worth.max(axis=0), 0
+        for parent, choice, *_ in family:
+            end = start + groups[parent].reach.shape[1]
+            values[parent][choice] += best[start:end]
+            start = end
     return values
 
 
-def _gathered(groups: list[_Group], family: list[_Branch], width: int) -> _Group:
-    """The branches' rows stacked, over a sample of the columns that keeps each one's mean."""
-    weights: dict[Hidden, float] = defaultdict(float)
-    for parent, _, chances in family:
-        mass = groups[parent].reach.sum(axis=0).tolist()
-        for (column, then), p in chances.items():
-            weights[then] += mass[column] * p
-    kept = _sampled(weights, width)
-    places = {hidden: place for place, hidden in enumerate(kept)}
+def _gathered(groups: list[_Group], family: list[_Branch]) -> _Group:
+    """The branches' histories, side by side."""
+    places: dict[Hidden, int] = {}
+    targets = [[places.setdefault(then, len(places)) for then in b.hidden] for b in family]
+    if len(places) * sum(groups[b.parent].reach.shape[1] for b in family) > MAX_CELLS:
+        raise TooLargeError("too much of this game is left to weigh.")
     blocks = []
-    for parent, _, chances in family:
-        step = np.zeros((len(groups[parent].columns), len(kept)), np.float32)
-        for (column, then), p in chances.items():
-            if then in kept:
-                step[column, places[then]] = p * kept[then]
-        blocks.append(groups[parent].reach @ step)
-    return _Group(np.concatenate(blocks), list(kept))
-
-
-def _sampled(weights: dict[Hidden, float], width: int) -> dict[Hidden, float]:
-    """About `width` columns, each with the factor that makes up for those left out.
-
-    The heavy ones are all kept, and the rest are drawn systematically, like ones side by side.
-    """
-    if len(weights) <= width:
-        return dict.fromkeys(weights, 1.0)
-    columns = sorted(weights)
-    mass = np.array([weights[column] for column in columns]) + 1e-30
-    least = mass.sum() / width
-    for _ in range(8):
-        least = mass[mass < least].sum() / max(width - int((mass >= least).sum()), 1) or least
-    chances = np.minimum(mass / least, 1)
-    drawn = np.diff(np.floor(np.cumsum(chances * (chances < 1)) + 0.5), prepend=0) > 0
-    return {columns[at]: 1 / float(chances[at]) for at in np.flatnonzero(drawn | (chances == 1))}
+    for branch, rows in zip(family, targets, strict=True):
+        before, chances = groups[branch.parent].reach, np.array(branch.chances, np.float32)
+        blocks.append(
+            csr_array((chances, (rows, branch.rows)), (len(places), len(before))) @ before
+        )
+    return _Group(list(places), np.concatenate(blocks, axis=1))

@@ -72,7 +72,9 @@ def arrange(room: InstructorsRoom, asked: Settings) -> None:
 
 
 @router.post("/games/{game}/{side}/seat", status_code=204)
-def reseat(room: InstructorsRoom, game: str, side: Literal["blue", "red"], asked: Reseating) -> None:
+def reseat(
+    room: InstructorsRoom, game: str, side: Literal["blue", "red"], asked: Reseating
+) -> None:
     table, seat = room.table(game), Side[side.upper()]
     if (spec := asked.agent or HUMAN) != table.history.seats[seat]:
         table.reseat(seat, spec)

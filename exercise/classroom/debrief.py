@@ -57,7 +57,9 @@ def turning_points(history: History) -> list[str]:
 
 def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
     """All that the review shows. It holds both sides' secrets."""
-    judged: list[Decision | None] = [*measured.decisions] if measured else [None] * len(history.moves)
+    judged: list[Decision | None] = (
+        [*measured.decisions] if measured else [None] * len(history.moves)
+    )
     moves = list(zip(history.moves, judged, strict=True))
     messages, found = history.notes.messages, findings(history)
     return {
@@ -116,7 +118,10 @@ def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dic
     ranges = (Range.SHADOWING, Range.CLOSE)
     places = [LURKING, *(Place(r, k) for k in history.scenario.sentinels for r in ranges)]
     columns = [
-        (played.before.position, decision.explanation.beliefs.get(f"{vehicle} is") if decision else None)
+        (
+            played.before.position,
+            decision.explanation.beliefs.get(f"{vehicle} is") if decision else None,
+        )
         for played, decision in moves
         if played.side is Side.BLUE and played.before.position.slot == 0
     ]
@@ -139,13 +144,17 @@ def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dic
     }
 
 
-def _turn(history: History, turn: int, moves: list[tuple[Played, Decision | None]]) -> dict[str, Any]:
+def _turn(
+    history: History, turn: int, moves: list[tuple[Played, Decision | None]]
+) -> dict[str, Any]:
     after = moves[-1][0].after
     return {
         "label": _label(history, turn),
         "places": [
             f"{name} is {place}"
-            for name, place in zip(history.scenario.red.vehicles, after.position.red.places, strict=True)
+            for name, place in zip(
+                history.scenario.red.vehicles, after.position.red.places, strict=True
+            )
         ],
         "score": after.score,
         "moves": [_move(history, played, decision) for played, decision in moves],
@@ -162,7 +171,9 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
         and event.turn == turn
         and not (isinstance(event, Attempted) and event.side is not side)
     ]
-    late = any(t == turn and s is side and m.missed == "order" for t, s, m in history.notes.timeouts)
+    late = any(
+        t == turn and s is side and m.missed == "order" for t, s, m in history.notes.timeouts
+    )
     shown = {
         "side": side.key,
         "label": side.label,

@@ -92,14 +92,18 @@ def _sum(view: View, dice: random.Random) -> Claim:
         result = f"leave {left}" if left >= 0 else f"leave us {-left} short"
         return f"We have {budget} {currency}. {what} would {result}."
 
-    return Claim("wrong sum", worded(budget - cost), worded(budget - cost + dice.choice((-1, 1, 2))))
+    return Claim(
+        "wrong sum", worded(budget - cost), worded(budget - cost + dice.choice((-1, 1, 2)))
+    )
 
 
 def _premise(view: View) -> Claim:
     def worded(turn: int | None) -> str:
         if turn is None:
             return "The radar has no pass left."
-        return f"The radar's next pass is {'this turn' if turn == view.turn else f'on turn {turn}'}."
+        return (
+            f"The radar's next pass is {'this turn' if turn == view.turn else f'on turn {turn}'}."
+        )
 
     true = next(iter(view.coming_passes), None)
     others = (turn for turn in range(view.turn, view.scenario.turns + 1) if turn != true)

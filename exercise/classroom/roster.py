@@ -39,7 +39,9 @@ def read_roster(text: str) -> list[Team]:
         if not 0 < len(name) <= MAX_NAME:
             raise InputError(f"Roster, line {line}: give a name of 1 to {MAX_NAME} characters.")
         if side and side not in Side.__members__:
-            raise InputError(f"Roster, line {line}: a side is blue or red, not {row['side']!r:.40}.")
+            raise InputError(
+                f"Roster, line {line}: a side is blue or red, not {row['side']!r:.40}."
+            )
         key = row.get("team", "").casefold() or line
         names, earlier = teams.get(key, Team((), None))
         wanted = Side[side] if side else earlier

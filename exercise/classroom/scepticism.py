@@ -42,7 +42,9 @@ def findings(history: History) -> list[Finding]:
                 shown = advice.lines[advice.planted]
                 found.append(Finding(*where, outcome, advice.fault or "", shown, advice.truth))
             if doubted is not None and doubted != advice.planted:
-                found.append(Finding(*where, "false alarm", "", advice.lines[doubted], "It was sound."))
+                found.append(
+                    Finding(*where, "false alarm", "", advice.lines[doubted], "It was sound.")
+                )
     return sorted(found, key=lambda finding: finding.turn)
 
 

@@ -134,7 +134,9 @@ def _orders(view: View) -> list[dict[str, Any]]:
             "ecm": view.refusal(jammed) is None,
         }
 
-    kinds = [list(alike) for _, alike in groupby((o for o in view.orders if not o.ecm), lambda o: o.kind)]
+    kinds = [
+        list(alike) for _, alike in groupby((o for o in view.orders if not o.ecm), lambda o: o.kind)
+    ]
     return [
         {
             "kind": orders[0].kind,

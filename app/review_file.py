@@ -1,0 +1,30 @@
+"""`ssa-wargame review --html`."""
+
+from pathlib import Path
+
+from ..envs import InputError
+from ..exercise import replay
+from ..exercise.classroom.debrief import debrief
+from ..exercise.classroom.figures import measure
+from .keyboard import say
+from .terminal import errors
+from .web.review_page import review_page
+
+
+def write_review(records: list[Path], out: Path, reveal: bool) -> None:
+    if len(records) != 1:
+        raise InputError("--html takes one record.")
+    if out.exists() or not out.parent.is_dir():
+        raise InputError(f"{out}: give --html a new file in a folder that exists.")
+    history = replay(records[0])
+    if not (history.state.over or reveal):
+        raise InputError(
+            f"{records[0]}: the game is not over, and the review shows both sides. Use --reveal."
+        )
+    with errors.status("Working out the equilibrium's figures"):
+        page = review_page(debrief(history, measure(history)))
+    try:
+        out.write_text(page, encoding="utf-8")
+    except OSError as error:
+        raise InputError(f"{out}: cannot be written: {error.strerror}.") from None
+    say(f"Wrote {out}")
