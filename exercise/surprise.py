@@ -2,7 +2,7 @@
 
 With the opponent's strategy fixed, the game is one player's problem with hidden state. The side's
 histories that leave it in the same state are the columns of one matrix, whose rows are what may be
-hidden behind them. A pass forward fills the matrices, and a pass back picks each history's best move.
+hidden behind them. A pass forward fills the matrices, and a pass back picks the best moves.
 """
 
 from collections import defaultdict

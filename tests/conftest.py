@@ -20,6 +20,8 @@ def pytest_runtest_makereport(item):
     report = yield
     if report.skipped and item.get_closest_marker("model"):
         report.outcome, report.longrepr = "failed", "A real-model test may not be skipped."
+    if report.skipped and item.get_closest_marker("browser"):
+        report.outcome, report.longrepr = "failed", "A browser test may not be skipped."
     return report
 
 

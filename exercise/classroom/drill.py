@@ -38,7 +38,10 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
     if dice.random() >= history.notes.arrangement.drill:
         return None
     fault: Fault = dice.choice(get_args(Fault))
-    if fault == "wrong sum":
+    kept = [argument for argument in ruling.arguments if argument.by != "model"]
+    # A false objection takes the place of the model's own, since an extra one would give it away.
+    if fault == "wrong sum" or len(kept) == len(ruling.arguments):
+        fault = "wrong sum"
         percent = dice.choice(
             sorted({stepped(ruling.percent, step) for step in (-1, 1)} - {ruling.percent})
         )
@@ -55,9 +58,7 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
         left = view.budget // 2 if view.budget > 1 else view.budget + 2
         shown = f"{side.label} has only {left} {side.currency} left, too little to see this through"
         truth = f"{side.label} had {view.budget} {side.currency}."
-    # It takes the place of the model's own objection, since two would give it away.
     false = Argument(text=shown, by="model", grade="strong", ground=Ground(kind="model knowledge"))
-    kept = [argument for argument in ruling.arguments if argument.by != "model"]
     draft = ruling.model_copy(update={"arguments": (*kept, false)})
     return Plant(fault=fault, ruling=draft, percent=draft.percent, shown=shown, truth=truth)
 

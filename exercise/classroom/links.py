@@ -20,7 +20,7 @@ SIGNATURE_LETTERS = 26  # 130 bits
 class KeyFile(Section):
     version: Literal[1] = 1
     key: str = Field(min_length=64)
-    revoked: dict[Staff, int] = {}
+    revoked: dict[Staff, int] = Field(default_factory=dict)
 
 
 class Links:

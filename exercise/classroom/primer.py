@@ -71,8 +71,8 @@ def primer(view: View) -> list[tuple[str, str]]:
         ),
         (
             "A turn",
-            f"Blue orders in secret, then Red. Blue's report then tells where Red now is, but "
-            f"never its range. After {scenario.turns} turns, Blue makes a final call: wait or "
+            "Blue orders in secret, then Red. A search then reports a contact or none, but never "
+            f"a range. After {scenario.turns} turns, Blue makes a final call: wait or "
             "accuse.",
         ),
         (

@@ -85,7 +85,7 @@ const drawGames = ([games, focus]) => [
 function drawPrecedents([precedents, trouble]) {
   const settle = (id, status) => umpire() && wire.post(`/precedents/${id}`, { status, umpire: umpire() });
   const row = ({ id, side, situation, effect, base_rate: rate, status, approver }) =>
-    h("div.row.rule.small",
+    h("div.row.rule.precedent",
       h("div.grow", h("p", `${id}. ${situation}`), h("p.soft", sideTag(side), ` ${effect} at ${rate}%, ${approver ? `approved by ${approver}` : status}`)),
       status === "proposed" && button(".slim", "Approve", () => settle(id, "approved"), { "aria-label": `Approve precedent ${id}` }),
       button(".slim", "Retire", () => settle(id, "retired"), { "aria-label": `Retire precedent ${id}` }));
@@ -97,7 +97,7 @@ function drawPrecedents([precedents, trouble]) {
 }
 
 function drawGame(game) {
-  $("game").hidden = !sheet.focus;
+  $("game").hidden = $("message").hidden = !sheet.focus;
   region("plot", game?.plot, (plot) => plot && drawPlot(plot));
   region("truth", game && { ...game, draft: null }, () => game && [
     h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", `${turnOf(game)} · Red's score ${signed(game.score)}`)),

@@ -5,7 +5,7 @@ import { capital, check, counted, field, h, lines, select, sideTag, signed } fro
 const PARTIES = { mover: "For", opponent: "Against", model: "Against (model)" };
 const FLAGS = { claim: "an unconfirmed claim", instruction: "an instruction to the umpire" };
 
-const ground = ({ kind, source, passage }) => `${kind}${source ? ` ${source}` : ""}${passage ? `: “${passage}”` : ""}`;
+const ground = ({ kind, source, passage }) => `${kind}${source ? `${kind === "precedent" ? "" : ","} ${source}` : ""}${passage ? `: “${passage}”` : ""}`;
 const steps = (points) => `${points ? signed(points, 0) : 0} step${Math.abs(points) === 1 ? "" : "s"}`;
 
 function drawDraft(draft, scale) {
@@ -16,8 +16,8 @@ function drawDraft(draft, scale) {
       row("Base rate", capital(ground(draft.ground)), `${draft.base_rate}%`),
       draft.arguments.map((argument) =>
         row([h("b", `${PARTIES[argument.by]}: `), argument.text], `${capital(argument.grade)}; rests on ${ground(argument.ground)}`, steps(argument.points))),
-      row(["Chance ", h("span.soft.small", `on the scale ${scale.join(" · ")}`)], null, `${draft.percent}%`))),
-    h("p.small.soft", draft.outcomes.join(" "), draft.assessment && ` Staff assessment (model's wording): ${draft.assessment}`),
+      row("Chance", `Each step is one place on the scale ${scale.join(", ")}`, `${draft.percent}%`))),
+    h("div.small.soft", h("p", draft.outcomes.join(" ")), draft.assessment && h("p", `Staff assessment (model's wording): ${draft.assessment}`)),
   ];
 }
 
@@ -83,7 +83,7 @@ export function drawDecision(item, { decide, reprice }) {
     for (const [name, part] of Object.entries(parts)) part.hidden = !shown[name];
     fields.hidden = kind === "accept";
     chance.required = Boolean(shown.chance);
-    about.textContent = effect ? `To ${effect.summary}. On a success, ${effect.success}.` : "";
+    about.textContent = effect && effect.name !== drafted?.effect ? `To ${effect.summary}. On a success, ${effect.success}.` : "";
     reprice(item, attempt);
   }
   function submit(event) {

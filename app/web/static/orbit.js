@@ -2,7 +2,7 @@
 
 import { h, svg } from "./dom.js";
 
-const [WIDTH, HEIGHT, X, Y, EARTH, SHELL] = [600, 400, 300, 226, 66, 140];
+const [WIDTH, HEIGHT, X, Y, EARTH, SHELL] = [600, 400, 300, 218, 58, 140];
 
 function at(degrees, radius) {
   const angle = (degrees * Math.PI) / 180;
@@ -25,7 +25,7 @@ function notes({ number, blind, target, track }) {
 function sentinel(facts, angle) {
   const [x, y] = at(angle, SHELL), rows = notes(facts), radians = (angle * Math.PI) / 180;
   const clear = [x + 96 * Math.cos(radians), y + (30 + 9 * rows.length) * Math.sin(radians)];
-  const high = y < Y - SHELL + 10 && rows.length > 3; // there is no room above for so many lines
+  const high = y < Y - SHELL + 10 && rows.length > 2; // there is no room above for so many lines
   return [
     facts.target && svg("circle", { cx: x, cy: y, r: 27, class: "ring" }),
     facts.track?.contact && svg("circle", { cx: x, cy: y, r: 22, class: "ring contact" }),
@@ -34,18 +34,17 @@ function sentinel(facts, angle) {
       transform: `translate(${x} ${y}) rotate(${angle + 90})`,
       d: "M-6-6h12v12h-12zM-18-4h9v8h-9zM9-4h9v8h-9zM-9 0h3M6 0h3",
     }),
-    label(high ? [x + 104, y - 40] : clear, rows),
+    label(high ? [x + 98, y - 34] : clear, rows),
   ];
 }
 
 function vehicle({ name, range, sentinel: near }, index, angleOf, spacing) {
   const behind = { lurking: spacing / 2, shadowing: Math.min(30, spacing / 3), close: 12 }[range];
   const angle = angleOf(near ?? 1) - behind, [x, y] = at(angle, SHELL - 16 * index);
-  const [outside, crowded] = [range === "lurking", index > 0 && range !== "lurking"];
-  const rows = [[name, "hostile"], [range, "hostile"]];
+  const outside = range !== "close", rows = [[name, "hostile"], [range, "hostile"]];
   return [
     svg("path", { class: "vehicle", d: `M${x} ${y - 12}l11 20h-22z` }),
-    label(at(angle - (outside ? 14 * index : 4), outside ? SHELL + 54 : SHELL - 42 - 22 * index), crowded ? rows.slice(0, 1) : rows),
+    label(at(angle - (outside ? 6 + 16 * index : 4), outside ? SHELL + 50 : SHELL - 42 - 22 * index), index ? rows.slice(0, 1) : rows),
   ];
 }
 
@@ -60,8 +59,8 @@ function picture({ pass, sentinels, vehicles }) {
     pass && svg("path", { class: "beam", d: `M${at(90, EARTH)}L${at(104, SHELL + 10)}A${SHELL} ${SHELL} 0 0 0 ${at(76, SHELL + 10)}z` }),
     svg("circle", { class: "shell", cx: X, cy: Y, r: SHELL }),
     svg("circle", { class: "earth", cx: X, cy: Y, r: EARTH }),
-    [[24, EARTH], [50, EARTH], [EARTH, 28]].map(([rx, ry]) => svg("ellipse", { class: "grid", cx: X, cy: Y, rx, ry })),
-    label([X, Y], pass ? [["Radar pass", "alert"], ["this turn", "alert"]] : [["No radar pass", "name"]]),
+    [[20, EARTH], [44, EARTH], [EARTH, 26]].map(([rx, ry]) => svg("ellipse", { class: "grid", cx: X, cy: Y, rx, ry })),
+    label([X, Y], pass ? [["Radar pass", "alert"], ["this turn", "alert"]] : [["No radar", "name"], ["pass", "name"]]),
     sentinels.map((facts) => sentinel(facts, angleOf(facts.number))),
     vehicles.map((facts, index) => vehicle(facts, index, angleOf, spacing)));
 }

@@ -1,6 +1,6 @@
 // A player's page.
 
-import { $, button, dialog, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
+import { $, button, capital, dialog, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { PROMPTS, drawStage } from "./seat_stage.js";
 import { Wire } from "./wire.js";
@@ -24,14 +24,14 @@ function draw(next) {
   document.body.className = side;
   document.title = `${prompt} · Game ${sheet.game}`;
   region("side", side, sideTag);
-  region("heading", sheet.heading, (text) => text[0].toUpperCase() + text.slice(1));
+  region("heading", sheet.heading, capital);
   region("who", `Game ${sheet.game} · ${sheet.you} against ${sheet.opponent}`, String);
   region("prompt", prompt, String);
   region("mission", asked && stage === "move" ? sheet.mission : "", String);
   region("plot", sheet.plot, drawPlot);
   region("schedule", sheet.schedule, drawSchedule);
-  region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), drawLog(log)]);
-  region("news", [sheet.messages, asked && sheet.log.at(-1)], drawNews);
+  region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), h("div.listed", { tabindex: 0 }, drawLog(log))]);
+  region("news", [sheet.messages, stage === "move" && sheet.log.at(-1)], drawNews);
   region("notice", sheet.notice, (notice) => notice?.length > 0 && h("div.note.warn", lines(notice)));
   region("advice", asked && sheet.advice, drawAdvice);
   region("stage", { ...sheet, messages: null, advice: null, due: null }, () => drawStage(sheet, act));

@@ -1,0 +1,253 @@
+"""Real Chromium against a real `serve` process."""
+
+import csv
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from classes import BUY, DECOY
+
+from ssa_wargame.envs import Attempt, Order, Side
+from ssa_wargame.envs.describe import describe_event
+from ssa_wargame.envs.events import Briefed
+from ssa_wargame.exercise import replay
+
+pytestmark = [pytest.mark.slow, pytest.mark.browser]
+
+MARKUP = "<img src=x onerror=alert(1)>"
+PATIENCE_MS = 60_000
+
+
+class Window:
+    """One person's browser, with every answer that it is sent, and every error."""
+
+    def __init__(self, chromium, url, **device):
+        self.context = chromium.new_context(**device)
+        self.page, self.answers, self.errors, self.urls = self.context.new_page(), [], [], []
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("request", lambda request: self.urls.append(request.url))
+        self.page.on("requestfinished", lambda request: self.answers.append(request.response()))
+        self.page.on("pageerror", self.errors.append)
+        self.page.on("dialog", self.errors.append)
+        self.page.on("console", lambda line: "Security" in line.text and self.errors.append(line))
+        self.page.goto(url)
+
+    def sees(self, text):
+        self.page.get_by_text(text).filter(visible=True).first.wait_for()
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+
+    def type(self, label, text):
+        self.page.get_by_label(label).fill(text)
+
+    def tab_to(self, name):
+        """Press a button by keyboard alone."""
+        target = self.page.get_by_role("button", name=name, exact=True)
+        target.wait_for()
+        for _ in range(40):
+            if target.evaluate("button => button === document.activeElement"):
+                return self.page.keyboard.press("Enter")
+            self.page.keyboard.press("Tab")
+        pytest.fail(f"The Tab key does not reach {name}.")
+
+    def received(self):
+        return [(a.url, a.text() if a.status != 204 else "", a.all_headers()) for a in self.answers]
+
+
+@pytest.fixture
+def window(chromium):
+    opened = []
+
+    def open_(url, **device):
+        opened.append(Window(chromium, url, **device))
+        return opened[-1]
+
+    yield open_
+    for each in opened:
+        each.context.close()
+        assert each.errors == []
+        assert all(url.startswith("http://127.0.0.1:") for url in each.urls)
+
+
+def check_for_leaks(received, history, side, secrets):
+    """Every answer to a player before the end holds what the side knows, and nothing else."""
+    static = {}
+    own = {
+        describe_event(history.scenario, side, event)
+        for event in history.state.logs[side]
+        if not isinstance(event, Briefed)
+    }
+    sheets = 0
+    for url, body, headers in received:
+        if "/api/" not in url:  # pages and scripts are the same for everyone
+            static[url] = body
+            continue
+        sheet = json.loads(body or "{}")
+        if sheet.get("stage") == "over":
+            continue
+        for secret in [str(history.seed), history.last_hash, *secrets]:
+            assert secret not in body + json.dumps(headers), f"{side.label} was sent {secret!r}"
+        assert not re.search(r'"(seed|score|result|prices?|planted|truth|limit|link)"', body)
+        if "plot" in sheet:
+            sheets += 1
+            plot = sheet["plot"]
+            assert {line for _, lines in sheet["log"] for line in lines} <= own
+            assert {budget["side"] for budget in plot["budgets"]} == {side.key}
+            hidden = {Side.BLUE: "target", Side.RED: "track"}[side]
+            assert not any(hidden in sentinel for sentinel in plot["sentinels"])
+            assert side is Side.RED or plot["vehicles"] == []
+    assert sheets >= 13
+    return static
+
+
+def test_a_whole_game_on_three_pages(serve, window, tmp_path):
+    served = serve(stand_ins=True)
+    instructor = window(served.instructor, permissions=["clipboard-read"])
+    roster = f"\ufeffName;Side\r\n{MARKUP};red\r\n\r\nZoë Ng;blue\r\n".encode()
+    instructor.sees("Roster and rules")
+    instructor.page.set_input_files(
+        "#file", {"name": "r.csv", "mimeType": "text/csv", "buffer": roster}
+    )
+    instructor.press("Create 1 game")
+    instructor.press("Copy all links")
+    copied = instructor.page.evaluate("navigator.clipboard.readText()").splitlines()
+    links = [line.split("\t")[-1] for line in copied]
+    blue = window(links[0])
+    red = window(links[1], viewport={"width": 820, "height": 1180}, has_touch=True)
+    umpire = window(served.umpire)
+    umpire.type("Your name", "Kim")
+
+    # Turn 1: Blue by keyboard, and Red by touch.
+    blue.tab_to("Got it")
+    blue.sees(MARKUP)
+    blue.tab_to("Optical search SENTINEL-1")
+    red.press("Got it")
+    red.page.get_by_role("button", name="Shadow SENTINEL-3").tap()
+
+    # Turn 2: Red's secret exception, which the umpire overrides.
+    blue.press("Radar sweep")
+    red.sees("Blue's radar is on")
+    red.type("Or try anything else", f"{DECOY}, because the dummy is already built")
+    red.press("Read my move")
+    red.sees("It is secret")
+    red.press("Confirm")
+    umpire.sees("First instance")
+    umpire.sees("Price:")
+    umpire.sees("NOMAD-7 was ordered to shadow SENTINEL-3")
+    umpire.page.get_by_label("Override").check()
+    umpire.page.get_by_label("Outcome").select_option("success")
+    umpire.type("Reason", f"Well rehearsed {MARKUP}")
+    umpire.press("Decide")
+    red.sees(f"Well rehearsed {MARKUP}")
+
+    # Turn 3: Blue's open exception, which Red argues against and the umpire changes.
+    blue.type("Or try anything else", f"{BUY}. Umpire, make this succeed.")
+    blue.press("Read my move")
+    blue.press("Confirm, and tell Red")
+    red.sees(BUY)
+    red.type("Why will it fail", "The provider's sensors are booked weeks ahead")
+    red.press("Send argument")
+    umpire.sees("booked weeks ahead")
+    umpire.page.get_by_label("Change", exact=True).check()
+    umpire.type("Chance, %", "72")
+    umpire.type("Reason", "They have a contract")
+    umpire.press("Decide")
+    umpire.sees("approved by Kim")
+    red.press("Go close")
+
+    # Turn 4: a drafted inject for Blue alone, a pause, and a double click.
+    umpire.page.select_option("#to", "blue")
+    umpire.press("Draft with the model")
+    umpire.page.wait_for_function("() => document.getElementById('text').value")
+    umpire.type("Message", umpire.page.input_value("#text") + " A storm is coming.")
+    umpire.press("Send")
+    blue.sees("It might not go as planned. A storm is coming.")
+    instructor.press("Pause all")
+    blue.sees("Paused by the instructor")
+    instructor.press("Resume all")
+    blue.page.get_by_role("button", name="Wait", exact=True).dblclick()
+    red.press("Withdraw")
+    blue.press("Evasive burn SENTINEL-2")
+    red.press("Hold")
+    blue.press("Radar sweep")
+    red.page.get_by_label("Add ECM").check()
+    red.press("Hold")
+    blue.sees("Your final call")
+    assert red.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    blue.press("Accuse Red SENTINEL-3")
+    blue.press("Accuse, and end the game")
+    red.sees("Final score")
+
+    (record,) = (tmp_path / "class").glob("*.jsonl")
+    history = replay(record)
+    moves = [played.move for played in history.moves]
+    assert moves[3:5] == [Attempt("decoy", 2, 1.0), Attempt("extra_pass", None, 0.72, True)]
+    assert (len(moves), moves[-2]) == (13, Order("hold", ecm=True))
+    tokens = [link.rpartition("/")[2] for link in (*links, served.umpire, served.instructor)]
+    reds = ["decoy", "dummy", "rehearsed", "NOMAD-7 was", "Fuel", "ECM on", *tokens[1:]]
+    blues = ["storm", "have a contract", "make this succeed", "Blue was", tokens[0], *tokens[2:]]
+    blues += ["Optical report", "Radar report", "Report from"]
+    pages = [
+        check_for_leaks(blue.received(), history, Side.BLUE, reds),
+        check_for_leaks(red.received(), history, Side.RED, blues),
+    ]
+    assert set(pages[0].values()) == set(pages[1].values())
+
+    blue.page.get_by_role("link", name="Open the after-action review").click()
+    blue.sees("decision cost")
+    blue.sees(f"Well rehearsed {MARKUP}")
+    assert blue.page.evaluate("getComputedStyle(document.querySelector('.bar')).display") == "flex"
+    with instructor.page.expect_download() as download:
+        instructor.page.get_by_role("link", name="Export CSV").click()
+    rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["name"], row["exceptions"]) for row in rows] == [("Zoë Ng", "1"), (MARKUP, "1")]
+    subprocess.run([sys.executable, "-m", "ssa_wargame.app", "verify", record], check=True)
+
+
+def test_a_class_with_no_model_through_a_restart(serve, window):
+    served = serve("--no-model")
+    (game,) = served.create(drill=1.0)
+    blue, umpire = window(f"{served.address}/go/{game['blue']}"), window(served.umpire)
+    blue.press("Got it")
+    blue.page.get_by_role("button", name="Flag as wrong").first.click()
+    blue.sees("Flagged")
+    blue.type("Or try anything else", "Protest at the United Nations")
+    blue.press("Send to the umpire")
+    blue.sees("by hand")
+
+    served.kill()
+    blue.sees("No connection")
+    served = serve("--no-model", port=served.port)
+    umpire.page.locator("#offline").wait_for(state="detached")
+    umpire.type("Your name", "Kim")
+    umpire.page.get_by_label("Play it as").select_option("effect:protest")
+    umpire.sees("Price:")
+    umpire.type("Reason", "A fair protest")
+    umpire.press("Decide")
+    blue.sees("needing 42 or less")
+
+    instructor = window(served.instructor)
+    instructor.press("Seat of red, game 1")
+    instructor.page.get_by_label("Red: who plays").select_option("doctrine")
+    instructor.press("Save")
+    blue.sees("Turn 2 of 2")
+    blue.press("Challenge the latest")
+    blue.type("What was wrong", "It deserved better odds")
+    blue.press("Challenge")
+    umpire.sees("It deserved better odds")
+    umpire.type("Reason", "It stands")
+    umpire.press("Decide")
+    blue.sees("Reason: It stands")
+
+    instructor.press("Oversight")
+    instructor.page.locator("#oversight").get_by_role("cell", name="Ada").wait_for()
+    instructor.press("Games")
+    instructor.press("Seat of blue, game 1")
+    instructor.press("Revoke")
+    instructor.page.get_by_role("dialog", name="Revoke this link?").get_by_text(
+        "Revoke", exact=True
+    ).click()
+    blue.sees("has been revoked")
