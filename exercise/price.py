@@ -109,11 +109,11 @@ def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Positi
     game, log = FixedOpponent(policy, side, forced, TREMBLE), state.logs[side]
     cuts = [0, *(cut for _, cut in own), len(log)]
     belief = {game.hidden(engine.opening().position, ()): 1.0}
-    for move, start, end in zip([None, *(move for move, _ in own)], cuts, cuts[1:], strict=False):
+    for made, start, end in zip([None, *(move for move, _ in own)], cuts, cuts[1:], strict=False):
         heard = game.logs[log[start:end]]
         fitting: dict[Hidden, float] = defaultdict(float)
         for hidden, weight in belief.items():
-            leg = game.run(hidden) if move is None else game.after(hidden, move)
+            leg = game.run(hidden) if made is None else game.after(hidden, made)
             for (seen, then), p in leg.onward.items():
                 if seen == heard:
                     fitting[then] += weight * p

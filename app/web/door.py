@@ -18,7 +18,7 @@ class Door:
     """`addresses` are where the class can reach this server, the likeliest first."""
 
     def __init__(self, room: Classroom, addresses: Sequence[str]) -> None:
-        self.room, self.addresses, self.live = room, addresses, Live()
+        self.room, self.addresses, self.live = room, addresses, Live(room)
         room.changed = self.live.changed
         self._strangers = Allowance(30, 2)
         self._posts, self._staff_posts = Allowance(30, 5), Allowance(300, 50)

@@ -12,8 +12,11 @@ from typing import Any
 from fastapi import HTTPException, Response
 from starlette.concurrency import run_in_threadpool
 
+from ...exercise.classroom import Classroom
+
 WAIT_SECONDS = 20
-STAFF_PAUSE_SECONDS = 0.3  # the staff's sheets cover every game, so changes are gathered
+# The staff's sheets cover every game, so changes are gathered, and longer in a larger class.
+STAFF_PAUSE_SECONDS, STAFF_PAUSE_A_GAME = 0.2, 0.002
 MAX_WAITING = 100  # polls on one link
 
 Sheet = Callable[[], dict[str, Any]]
@@ -33,7 +36,8 @@ def answer(body: bytes, tag: str) -> Response:
 class Live:
     """A poll ends only when its own sheet differs, so its timing tells a seat nothing more."""
 
-    def __init__(self) -> None:
+    def __init__(self, room: Classroom) -> None:
+        self._room = room
         self._loop: asyncio.AbstractEventLoop | None = None
         self._events: dict[str | None, asyncio.Event] = {}  # by game; None is for the staff
         self._waiting: Counter[str] = Counter()
@@ -54,6 +58,15 @@ class Live:
             if event := self._events.pop(topic, None):
                 event.set()
 
+    async def _drawn(self, game: str | None, sheet: Sheet) -> tuple[bytes, str]:
+        """A seat's sheet takes less time than a change of threads, unless its game is locked."""
+        if game is None or not (lock := self._room.tables[game].lock).acquire(blocking=False):
+            return await run_in_threadpool(encoded, sheet)
+        try:
+            return encoded(sheet)
+        finally:
+            lock.release()
+
     async def poll(
         self, token: str, game: str | None, has: str, sheet: Sheet, check: Callable[[], object]
     ) -> Response:
@@ -67,13 +80,14 @@ class Live:
                 async with asyncio.timeout(WAIT_SECONDS):
                     while not self._closing:
                         event = self._events.setdefault(game, asyncio.Event())
-                        body, tag = await run_in_threadpool(encoded, sheet)
+                        body, tag = await self._drawn(game, sheet)
                         check()
                         if tag != has:
                             return answer(body, tag)
                         await event.wait()
                         if game is None:
-                            await asyncio.sleep(STAFF_PAUSE_SECONDS)
+                            games = len(self._room.tables)
+                            await asyncio.sleep(STAFF_PAUSE_SECONDS + STAFF_PAUSE_A_GAME * games)
             return Response(status_code=204)
         finally:
             self._waiting[token] -= 1

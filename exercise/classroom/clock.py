@@ -3,6 +3,8 @@
 import time
 from collections.abc import Hashable
 
+GRACE_SECONDS = 10  # left at least, after a stop: enough to confirm a reading
+
 
 class Clock:
     """Time spent on a decision stays spent, so typing again does not win it back."""
@@ -19,7 +21,7 @@ class Clock:
             return
         now = time.monotonic()
         if self.due is not None:
-            self._left[self._decision] = self.due - now
+            self._left[self._decision] = max(self.due - now, min(GRACE_SECONDS, self._allowed or 0))
         if allowed != self._allowed:
             self._left.clear()
         self._decision, self._allowed = decision, allowed

@@ -1,6 +1,6 @@
 """The slow work that an umpire asks for: prices, and the model's drafts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from ...adjudicator import Adjudicator, ModelError
@@ -8,6 +8,7 @@ from ...adjudicator.drafts import draft
 from ...adjudicator.panel import Call
 from ...envs import Attempt, IllegalMoveError, InputError, Side, State
 from ...envs.describe import heading, status, story
+from ...envs.events import Attempted
 from ..history import History
 from ..notes import Audience, MessageKind
 from ..price import Price, price_now
@@ -42,6 +43,7 @@ class Desk:
         self.lane = Lane("prices")
         self.drafts: dict[str, Draft] = {}  # each game's latest
         self._models, self._changed = models, changed
+        self._priced: dict[Hashable, Price] = {}  # a class often tries one thing at one moment
         # By game, for one ticket. A text says why there is no price, and None that it is coming.
         self._prices: dict[str, tuple[int, dict[tuple[str, int | None], Price | str | None]]] = {}
 
@@ -67,13 +69,21 @@ class Desk:
         def work() -> None:
             if ticket == table.ticket:
                 try:
-                    prices[key] = price_now(table.history, state, *key)
+                    prices[key] = self._price(table.history, state, *key)
                 except InputError as error:
                     prices[key] = f"No price: {error}"
                 self._changed()
 
         self.lane.add(Job(work))
         self._changed()
+
+    def _price(self, history: History, state: State, effect: str, sentinel: int | None) -> Price:
+        assert state.mover is not None
+        others = (e for e in state.logs[state.mover.opponent] if isinstance(e, Attempted))
+        key = (history.scenario.digest, state.logs[state.mover], tuple(others), effect, sentinel)
+        if key not in self._priced:
+            self._priced[key] = price_now(history, state, effect, sentinel)
+        return self._priced[key]
 
     def draft(self, table: Table, kind: MessageKind, to: Audience, idea: str) -> None:
         """Have the model draft a message. It is told only what the readers know."""

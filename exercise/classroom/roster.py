@@ -42,7 +42,7 @@ def read_roster(text: str) -> list[Team]:
             raise InputError(
                 f"Roster, line {line}: a side is blue or red, not {row['side']!r:.40}."
             )
-        key = row.get("team", "").casefold() or line
+        key = unicodedata.normalize("NFKC", row.get("team", "")).casefold().rstrip(".") or line
         names, earlier = teams.get(key, Team((), None))
         wanted = Side[side] if side else earlier
         if earlier not in (None, wanted):
@@ -88,7 +88,8 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
         yield from list(_plain(text))[1:]  # a comma is then part of a name
         return
     for line, cells in rows:
-        if _columns(cells) != columns:  # a long export may repeat its headings
+        # A long export may repeat its headings, or rule a line under them.
+        if _columns(cells) != columns and re.search(r"\w", "".join(cells)):
             yield line, {key: cells[at] for key, at in columns.items() if at < len(cells)}
 
 

@@ -95,7 +95,7 @@ class Table:
             finally:
                 try:
                     self._go_on()
-                except InputError as error:  # a full disk, or a damaged file of precedents
+                except (InputError, IllegalMoveError) as error:  # a full disk, or a damaged file
                     self.problem = str(error)
                 self.revision += 1
                 self.services.changed(self)

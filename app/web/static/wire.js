@@ -78,5 +78,6 @@ export class Wire {
 
 function revoked(message) {
   for (const box of document.querySelectorAll("dialog")) box.close();
-  document.querySelector("main").replaceWith(h("main.front", h("p.note.bad", { role: "alert" }, message)));
+  document.querySelector("main").hidden = true;
+  document.body.append(h("main.front", h("p.note.bad", { role: "alert" }, message)));
 }

@@ -1,0 +1,19 @@
+from types import SimpleNamespace
+
+import pytest
+from classes import BUY
+
+from ssa_wargame.app.umpire import UmpireSeat
+
+
+@pytest.mark.parametrize("interactive", [True, False])
+def test_the_gate_shows_the_price_only_where_the_umpire_has_the_screen(
+    new_game, capsys, interactive
+):
+    game = new_game()
+    game.to_gate(game.blue, BUY)
+    keyboard = SimpleNamespace(
+        interactive=interactive, hand_to=lambda seat: True, ask=lambda prompt: "accept: fair"
+    )
+    UmpireSeat(game.table.exercise, keyboard, "Kim").gate()
+    assert ("Price: " in capsys.readouterr().out) == interactive
