@@ -11,7 +11,7 @@ from http.client import HTTPConnection, HTTPException
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from threading import Event, Thread
+from threading import Event, Semaphore, Thread
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -93,7 +93,8 @@ class _Class:
         self.instructor = Page(port, f"/api/class/{token}")
         self.waits: list[float] = []
         self.failures: list[Exception] = []
-        self.rulings, self.stopped = 0, Event()
+        self.rulings, self.begun, self.stopped = 0, Event(), Event()
+        self.seated = Semaphore(0)
 
     def create(self, count: int) -> list[dict[str, str]]:
         games = [[{"students": ["Blue"]}, {"students": ["Red"]}]] * count
@@ -117,6 +118,8 @@ class _Class:
         for link in links:
             page = Page(self.port, f"/api/seat/{link}")
             page.poll()
+            self.seated.release()
+            self.begun.wait()
             while page.sheet["stage"] != "over":
                 if not plays or page.sheet["stage"] != "move":
                     page.poll()
@@ -181,6 +184,8 @@ def time_class(games: int, connections: int, seconds: float, think: float, busy:
         room.start(room.oversee)
         for at, links in enumerate(islice(cycle(seats), connections - 2)):
             room.start(room.sit, links, at < len(seats))
+            room.seated.acquire(timeout=10)
+        room.begun.set()
         queued, end = [], time.monotonic() + seconds
         while time.monotonic() < end:
             time.sleep(0.1)
