@@ -1,5 +1,6 @@
 """`ssa-wargame serve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -68,3 +69,5 @@ def serve(
             run(app, bound)
         finally:
             room.close()
+    if len(models.lane):
+        os._exit(0)  # all is saved, and torch aborts if Python winds down while it is at work

@@ -2,7 +2,6 @@
 
 import gc
 import ipaddress
-import os
 import socket
 import sys
 from contextlib import suppress
@@ -38,7 +37,7 @@ def listen(port: int, lan: bool) -> tuple[socket.socket, list[str]]:
     try:
         bound = socket.create_server((EVERYWHERE if lan else LOOPBACK, port), backlog=2048)
     except OSError as error:
-        reason = os.strerror(error.errno or 0)
+        reason = (error.strerror or "").partition(" (while")[0]
         raise InputError(f"Cannot listen on port {port}: {reason}. Give another --port.") from None
     # Connections inherit this. Without it, each answer's body would wait 40 ms behind its headers.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

@@ -1,6 +1,6 @@
 // The umpire's console.
 
-import { drawDecision, drawPrice, drawRuling } from "./console_ruling.js";
+import { drawDecision, drawPrice, drawRuling, priceOf } from "./console_ruling.js";
 import { $, button, counted, h, region, remembered, sideTag, signed, toast } from "./dom.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { modelState, statusTag, turnOf } from "./staff.js";
@@ -46,6 +46,7 @@ function draw() {
   region("queue", [waiting.map(keyOf), key], () => drawQueue(waiting, key));
   region("games", [sheet.games, wire.query.focus], drawGames);
   region("ruling", [key, !item && waiting.length], () => drawRuling(item, waiting.length, sheet.scale));
+  if (item && trial && !priceOf(item, trial)) wire.post(`/games/${item.game}/price`, { effect: trial.effect, sentinel: trial.sentinel });
   region("price", [key, item?.prices, trial], () => item && drawPrice(item, trial));
   region("decision", key, () => item && drawDecision(item, { decide, reprice }));
   if ($("similar")) {
@@ -117,10 +118,8 @@ function drawGame(game) {
   $("drafting").textContent = working ? "The model is drafting…" : "A draft can be wrong, so read it first. A message changes no number.";
 }
 
-function reprice(item, attempt) {
+function reprice(attempt) {
   trial = attempt;
-  const known = item.prices.some(({ effect, sentinel }) => effect === attempt?.effect && sentinel === attempt.sentinel);
-  if (attempt && !known) wire.post(`/games/${item.game}/price`, { effect: attempt.effect, sentinel: attempt.sentinel });
   draw();
 }
 

@@ -37,9 +37,12 @@ export function drawRuling(item, waiting, scale) {
   ];
 }
 
+export const priceOf = (item, attempt) =>
+  item.prices.find(({ effect, sentinel }) => effect === attempt.effect && sentinel === attempt.sentinel);
+
 export function drawPrice(item, attempt) {
   if (!attempt) return null;
-  const price = item.prices.find(({ effect, sentinel }) => effect === attempt.effect && sentinel === attempt.sentinel);
+  const price = priceOf(item, attempt);
   if (price?.limit === undefined) return h("p.note.small.soft", price?.why_not ?? "Working out the price…");
   const gain = attempt.chance * price.success + (1 - attempt.chance) * price.shortfall, breaks = gain > price.limit;
   return h(`div.note.${breaks ? "bad" : "info"}`,
@@ -84,7 +87,7 @@ export function drawDecision(item, { decide, reprice }) {
     fields.hidden = kind === "accept";
     chance.required = Boolean(shown.chance);
     about.textContent = effect && effect.name !== drafted?.effect ? `To ${effect.summary}. On a success, ${effect.success}.` : "";
-    reprice(item, attempt);
+    reprice(attempt);
   }
   function submit(event) {
     event.preventDefault();
