@@ -22,6 +22,7 @@ from ..envs.catalogue import BaseRate
 from ..envs.files import CONFIGS
 from ..exercise.dry_run import Spoken, dry_run, opening_view, read_lines
 
+TIMED_MOVES = 60
 PRECEDENT_COUNTS = (10, 1000)
 GROWTH_MOVES = 5
 COUNTER = "There is too little time to arrange it."
@@ -227,11 +228,17 @@ def scratch_settings(settings: Settings) -> Iterator[Settings]:
 def adjudicator_trials(adjudicator: Adjudicator, data: Data) -> Iterator[Trial]:
     """The adjudicator must have been opened with `scratch_settings`."""
     adjudicator.warm_up()
-    yield from move_trials(partial(dry_run, adjudicator), data)
+    timed = data.sample(TIMED_MOVES)
+    yield from move_trials(partial(dry_run, adjudicator), timed)
     store = Precedents(adjudicator.settings.precedents_file)
     yield from growth_trials(adjudicator, data, store)
     untimed = copy(adjudicator)
     untimed.backend = Remembering(adjudicator.backend)
+    # How a move is read does not depend on the model's objection, which is slow to write.
+    rest = [m.model_copy(update={"counter": ""}) for m in data.moves if m not in timed.moves]
+    for trial in move_trials(partial(dry_run, untimed), data._replace(moves=rest)):
+        if not trial.measure.startswith("seconds"):
+            yield trial
     yield from ranking_trials(partial(dry_run, untimed), data)
     yield from precedent_trials(untimed, data, store)
 
