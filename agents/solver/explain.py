@@ -91,7 +91,7 @@ def _marginals(
 ) -> dict[str, dict[str, float]]:
     beliefs: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for position, p in weighted:
-        for fact, answer in _hidden(view, position).items():
+        for fact, answer in hidden_facts(view, position).items():
             beliefs[fact][answer] += p
     return {
         fact: dict(sorted(answers.items(), key=lambda item: (-round(item[1], 9), item[0])))
@@ -99,7 +99,7 @@ def _marginals(
     }
 
 
-def _hidden(view: View, position: Position) -> dict[str, str]:
+def hidden_facts(view: View, position: Position) -> dict[str, str]:
     blue, red = position.blue, position.red
     if view.side is Side.BLUE:
         places = zip(view.scenario.red.vehicles, red.places, strict=True)

@@ -186,9 +186,10 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
     }
     if decision is None:
         return shown
-    from ...agents.solver.explain import _hidden
+    from ...agents.solver.explain import hidden_facts
 
-    beliefs, truth = decision.explanation.beliefs, _hidden(decision.view, played.before.position)
+    beliefs = decision.explanation.beliefs
+    truth = hidden_facts(decision.view, played.before.position)
     options = sorted(decision.explanation.options, key=lambda option: -option.chance)
     return shown | {
         "cost": decision.cost,
