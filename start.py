@@ -58,7 +58,7 @@ def main(arguments: list[str]) -> int:
     if command == "test":
         install("test")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    install("english,train,plots" if command in ("train", "baselines", "bench") else "english")
+    install("english,rllib,plots" if command in ("train", "baselines", "bench") else "english")
     # Ctrl-C is the game's to handle: it saves, and says how to resume.
     signal.signal(signal.SIGINT, lambda *_: None)
     arguments = arguments if command else ["play", "--warm", *arguments]

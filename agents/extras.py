@@ -5,7 +5,8 @@ from importlib.util import find_spec
 from ..envs import InputError
 
 MODULES = {
-    "train": ("torch", "ray", "tree", "pandas"),
+    "train": ("torch", "tensorboardX"),
+    "rllib": ("torch", "tensorboardX", "ray", "tree", "pandas"),
     "plots": ("matplotlib",),
     "bench": ("LiteEFG",),
 }

@@ -2,27 +2,21 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from pathlib import Path
+from typing import Any
 
 import torch
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
 from ray.rllib.core.rl_module import MultiRLModuleSpec, RLModuleSpec
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
+from safetensors.numpy import load_file, save_file
 
 from ..envs import Scenario, Side, load_game, ssa_proximity_v0
+from .learner import Figures, Schedule
 from .network import NetworkPolicy
 from .ray_in_process import ray_in_process
+from .rllib_config import RllibConfig
 from .rllib_module import MaskedModule
-from .training_config import Schedule, TrainingConfig
-
-
-class Figures(NamedTuple):
-    """One iteration's summary."""
-
-    decisions: int  # since the run began
-    red_score: float  # the mean of recent games
-    blue_entropy: float  # nats
-    red_entropy: float
 
 
 class SelfPlayEnv(PettingZooEnv):
@@ -35,7 +29,7 @@ class SelfPlayEnv(PettingZooEnv):
         self.agents = list(self.possible_agents)
 
 
-def ppo_config(config: TrainingConfig, scenario: Scenario) -> PPOConfig:
+def ppo_config(config: RllibConfig, scenario: Scenario) -> PPOConfig:
     """RLlib's settings for a run."""
 
     def over_the_run(schedule: Schedule) -> list[list[float]]:
@@ -89,26 +83,36 @@ class SelfPlay:
         self.algorithm = algorithm
         self._game = load_game(scenario)
 
-    def iterate(self) -> Figures:
+    def iterate(self, iteration: int) -> Figures:
         """Play one batch of games, and learn from it."""
         result = self.algorithm.train()
         games, learners = result["env_runners"], result["learners"]
         blue, red = (float(learners.get(side.key, {}).get("entropy", "nan")) for side in Side)
-        return Figures(
-            decisions=int(games["num_env_steps_sampled_lifetime"]),
-            red_score=-float(games["agent_episode_returns_mean"]["blue"]),
-            blue_entropy=blue,
-            red_entropy=red,
-        )
+        return {
+            "decisions": int(games["num_env_steps_sampled_lifetime"]),
+            "red_score": -float(games["agent_episode_returns_mean"]["blue"]),
+            "blue_entropy": blue,
+            "red_entropy": red,
+        }
 
     def policy(self) -> NetworkPolicy:
         """A copy of both actors that needs neither torch nor Ray."""
         layers = {side: self.algorithm.get_module(side.key).actor_layers() for side in Side}
         return NetworkPolicy(self._game, layers)
 
+    def save(self, folder: Path) -> None:
+        for side in Side:
+            save_file(
+                self.algorithm.get_module(side.key).get_state(), folder / f"{side.key}.safetensors"
+            )
+
+    def restore(self, folder: Path) -> None:
+        weights = {side.key: load_file(folder / f"{side.key}.safetensors") for side in Side}
+        self.algorithm.set_state({"learner_group": {"learner": {"rl_module": weights}}})
+
 
 @contextmanager
-def self_play(config: TrainingConfig, scenario: Scenario) -> Iterator[SelfPlay]:
+def self_play(config: RllibConfig, scenario: Scenario) -> Iterator[SelfPlay]:
     threads = torch.get_num_threads()
     # One thread suits networks this small, and makes a seed give one result on any core count.
     torch.set_num_threads(1)

@@ -1,12 +1,9 @@
 """From what a user types to a policy: a name, a policy file, or `module:factory`."""
 
 import os
-import re
-import sys
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import partial, reduce
-from importlib import import_module, invalidate_caches
+from functools import partial
 from inspect import signature
 from os import PathLike, fspath
 from pathlib import Path
@@ -23,6 +20,7 @@ from .policy_file import SOLVED, SUFFIX, read_policy_file
 from .solver.library import solved_policy
 from .solver.policy import SolvedPolicy
 from .solver.solution import Solution
+from .user_code import REFERENCE, imported
 
 NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
@@ -34,10 +32,6 @@ NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
 POLICY_NAMES = tuple(NAMED)
 CHOICES = f"A policy is a name ({', '.join(NAMED)}), a policy file, or module:factory."
 
-_DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
-# A Windows path has a slash after its drive's colon, so it does not match.
-FACTORY = re.compile(rf"({_DOTTED}):({_DOTTED})")
-
 
 def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     """An OpenSpiel policy that plays either side of `game`. A bad spec raises InputError.
@@ -48,8 +42,8 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     if isinstance(spec, str):
         if spec in NAMED:
             return NAMED[spec](game)
-        if (match := FACTORY.fullmatch(spec)) and not spec.endswith(SUFFIX):
-            return _from_factory(match[1], match[2], game)
+        if REFERENCE.fullmatch(spec) and not spec.endswith(SUFFIX):
+            return _from_factory(spec, game)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return _from_file(path, game)
@@ -69,21 +63,8 @@ def _from_file(path: Path, game: ProximityGame) -> Policy:
     return NetworkPolicy.from_file(path, file, game)
 
 
-def _from_factory(module_name: str, name: str, game: ProximityGame) -> Policy:
-    spec = f"{module_name}:{name}"
-    # A console script leaves the current folder off the path. It goes last, to shadow nothing.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    invalidate_caches()
-    try:
-        module = import_module(module_name)
-    except (ImportError, SyntaxError) as error:
-        raise InputError(f"{spec}: cannot import {module_name}: {error}. {CHOICES}") from error
-    try:
-        factory = reduce(getattr, name.split("."), module)
-    except AttributeError:
-        where = getattr(module, "__file__", None) or module_name
-        raise InputError(f"{spec}: {where} defines no {name!r}.") from None
+def _from_factory(spec: str, game: ProximityGame) -> Policy:
+    factory = imported(spec)
     if not callable(factory) or not _takes_one_argument(factory):
         raise InputError(f"{spec}: a factory is a function or class that takes the game.")
     policy = factory(game)

@@ -5,36 +5,67 @@ from typing import Annotated
 
 import typer
 
+from ..envs import InputError, load_game
 from .terminal import console, errors, plain
+
+DEFAULT_CONFIG = "ppo-drill"
 
 
 def train(
-    config: Annotated[str, typer.Argument(help="A training config's name or path.")] = "ppo-drill",
+    config: Annotated[
+        str | None,
+        typer.Argument(help="A training config's name or path.", show_default=DEFAULT_CONFIG),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="A new or empty folder; by default one under runs.")
+    ] = None,
+    resume: Annotated[
+        Path | None, typer.Option(help="A run's folder, to carry on from its last checkpoint.")
     ] = None,
     scenario: Annotated[str | None, typer.Option(help="Replaces the config's scenario.")] = None,
     seed: Annotated[int | None, typer.Option(help="Replaces the config's seed.")] = None,
     iterations: Annotated[int | None, typer.Option(help="Replaces the config's number.")] = None,
+    address: Annotated[
+        str | None, typer.Option(help="For RLlib: a running Ray cluster, as HOST:PORT.")
+    ] = None,
 ) -> None:
-    """Train Blue and Red against each other with RLlib's PPO, and export the policy."""
-    from ..agents.extras import require
+    """Train Blue and Red, watch their exact exploitability fall, and export the policy."""
     from ..agents.training_config import load_training
     from ..experiments import training
     from ..experiments.folders import fresh_folder
     from .progress import progress
 
-    settings, rules = load_training(config, scenario=scenario, seed=seed, iterations=iterations)
-    require("train")
-    folder = fresh_folder(out, Path(config).stem)
-    errors.print(plain(f"Training on {rules.name} with seed {settings.seed}, into {folder}"))
+    source = config or DEFAULT_CONFIG
+    if resume:
+        resume = resume.expanduser()
+        source = str(resume / training.CONFIG)
+        if config or out:
+            raise InputError("--resume uses the run's own config and folder. Give no others.")
+        if not Path(source).is_file():
+            raise InputError(f"{resume}: not a run's folder, since it has no {training.CONFIG}.")
+    settings, rules = load_training(
+        source, scenario=scenario, seed=seed, iterations=iterations, address=address
+    )
+    training.check_training(settings, rules)
+    folder = resume or fresh_folder(out, Path(source).stem)
+    doing = "Resuming" if resume else "Training"
+    errors.print(
+        plain(f"{doing} {settings.learner} on {rules.name} with seed {settings.seed}, in {folder}")
+    )
+    if settings.evaluations and not training.evaluable(load_game(rules)):
+        errors.print(plain(f"{rules.name} is too large for exact exploitability."))
     try:
         with progress() as report:
-            policy = training.train(
-                settings, rules, folder, lambda done: report("PPO", done, settings.iterations)
-            )
+
+            def show(step: training.Step) -> None:
+                if (measured := step.exploitability) is not None:
+                    errors.print(f"Iteration {step.iteration}: exploitability {measured:.4f}")
+                report(settings.learner, step.iteration, settings.iterations)
+
+            policy = training.train(settings, rules, folder, show)
     except KeyboardInterrupt:
         if (latest := folder / training.LATEST).exists():
-            errors.print(plain(f"Stopped. The policy so far is {latest}"))
+            errors.print(plain(f"Stopped. The policy so far is {latest}"), soft_wrap=True)
+            errors.print(plain(f"To carry on: ssa-wargame train --resume {folder}"), soft_wrap=True)
         raise
     console.print(plain(f"Wrote {policy}"), soft_wrap=True)

@@ -8,18 +8,19 @@ from typing import NamedTuple
 
 from ..agents import load_policy
 from ..agents.extras import require
+from ..agents.learner import LearnerConfig
 from ..agents.openspiel_cfr import ALGORITHMS, solve
 from ..agents.policy_file import SUFFIX
 from ..agents.solver.anytime import run
 from ..agents.solver.cfr import Solver
 from ..agents.solver.form import form_of
 from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
-from ..agents.training_config import TrainingConfig, load_training
+from ..agents.training_config import load_training
 from ..agents.tree import check_size
 from ..envs import InputError, ProximityGame, load_game
 from .exploitability import check_evaluable, exploitability
 from .folders import fresh_folder
-from .training import train
+from .training import check_training, train
 
 TABLE, PLOT = "baselines.csv", "baselines.png"
 Report = Callable[[str, int, int], None]  # the job, steps done, steps in all
@@ -46,13 +47,14 @@ def run_baselines(
         walkers = list(ALGORITHMS)
     except InputError:  # OpenSpiel's algorithms are left out where they cannot hold the tree
         walkers = []
-    learned: Row | TrainingConfig
+    learned: Row | LearnerConfig
     if ppo.endswith(SUFFIX):
         require("plots")
         learned = Row("PPO", exploitability(game, load_policy(Path(ppo), game)))
     else:
-        require("train", "plots")
-        learned, _ = load_training(ppo, scenario=scenario, seed=seed)
+        learned, _ = load_training(ppo, scenario=scenario, seed=seed, evaluations=0)
+        require(*learned.extras, "plots")
+        check_training(learned, game.scenario)
     folder = fresh_folder(out, "baselines")
 
     rows = [Row(n, exploitability(game, load_policy(n, game))) for n in ("random", "doctrine")]
@@ -84,9 +86,11 @@ def _solved(game: ProximityGame, algorithm: str, iterations: int, report: Report
     return Row(name, exploitability(game, policy), iterations, seconds)
 
 
-def _trained(game: ProximityGame, config: TrainingConfig, folder: Path, report: Report) -> Row:
+def _trained(game: ProximityGame, config: LearnerConfig, folder: Path, report: Report) -> Row:
     start = perf_counter()
     own = fresh_folder(folder / "ppo", "ppo")
-    path = train(config, game.scenario, own, lambda done: report("PPO", done, config.iterations))
+    path = train(
+        config, game.scenario, own, lambda step: report("PPO", step.iteration, config.iterations)
+    )
     seconds = round(perf_counter() - start, 2)
     return Row("PPO", exploitability(game, load_policy(path, game)), config.iterations, seconds)

@@ -1,0 +1,83 @@
+"""What `ssa-wargame train` asks of a learner. Importing this loads neither torch nor Ray."""
+
+from abc import abstractmethod
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
+
+from pydantic import Field
+
+from ..envs import ProximityGame
+from ..envs.files import Section
+
+Width = Annotated[int, Field(strict=True, ge=1, le=4096)]
+Positive = Annotated[int, Field(strict=True, ge=1, le=10**9)]
+Rate = Annotated[float, Field(strict=True, ge=0, le=1)]
+Figures = Mapping[str, float]
+
+
+class Schedule(Section):
+    """A value that moves in a straight line over the run."""
+
+    start: Rate
+    end: Rate
+
+    def at(self, progress: float) -> float:
+        """The value when this share of the run is done."""
+        return self.start + (self.end - self.start) * progress
+
+
+class Exportable(Protocol):
+    """An OpenSpiel policy for both sides that can write itself as a policy file."""
+
+    @property
+    def finite(self) -> bool: ...
+
+    def save(self, path: Path, origin: dict[str, Any]) -> None: ...
+
+
+class Learner(Protocol):
+    """A run in progress."""
+
+    def iterate(self, iteration: int) -> Figures:
+        """Do this iteration, counted from 1, and return the figures to log.
+
+        Every iteration returns the same names. A figure that is not finite stops the run.
+        """
+
+    def policy(self) -> Exportable:
+        """The policy so far, as a copy that needs neither torch nor Ray."""
+
+    def save(self, folder: Path) -> None:
+        """Write all that `restore` needs into an empty folder, with no pickle."""
+
+    def restore(self, folder: Path) -> None:
+        """Carry on from what `save` wrote. The folder's files have passed their checksums."""
+
+
+class LearnerConfig(Section):
+    """The keys that every training config has. A learner's subclass adds its own."""
+
+    extras: ClassVar[tuple[str, ...]] = ("train",)  # what must be installed
+    # The keys that a checkpoint depends on, which cannot change when a run is resumed.
+    fixed: ClassVar[tuple[str, ...]] = ("learner", "seed", "hidden_layers")
+
+    version: Literal[1]
+    learner: str
+    scenario: str
+    seed: int = Field(0, strict=True, ge=0, lt=2**31)
+    iterations: Positive = 100
+    evaluations: int = Field(10, strict=True, ge=0)  # exact ones, spread evenly over the run
+    checkpoint_seconds: float = Field(30.0, strict=True, ge=0)
+
+    @abstractmethod
+    def start(self, game: ProximityGame) -> AbstractContextManager[Learner]:
+        """A new learner. Import torch or Ray in here, so that reading a config needs neither."""
+
+    def beside(self, folder: Path) -> Self:
+        """This config with the paths in it made absolute, as they are meant from `folder`."""
+        return self
+
+    def check(self, game: ProximityGame) -> None:
+        """Raise InputError for whatever else would stop the run. No folder has been made yet."""

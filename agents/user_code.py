@@ -1,0 +1,32 @@
+"""Finds what a user's `module:name` stands for."""
+
+import re
+import sys
+from functools import reduce
+from importlib import import_module, invalidate_caches
+from pathlib import Path
+from typing import Any
+
+from ..envs import InputError
+
+_DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
+# A Windows path has a slash after its drive's colon, so it does not match.
+REFERENCE = re.compile(rf"{_DOTTED}:{_DOTTED}")
+
+
+def imported(reference: str) -> Any:
+    """The object, from an installed module or one in the current folder. This runs its code."""
+    module_name, name = reference.split(":")
+    # A console script leaves the current folder off the path. It goes last, to shadow nothing.
+    if (here := str(Path.cwd())) not in sys.path:
+        sys.path.append(here)
+    invalidate_caches()
+    try:
+        module = import_module(module_name)
+    except (ImportError, SyntaxError) as error:
+        raise InputError(f"{reference}: cannot import {module_name}: {error}.") from error
+    try:
+        return reduce(getattr, name.split("."), module)
+    except AttributeError:
+        where = getattr(module, "__file__", None) or module_name
+        raise InputError(f"{reference}: {where} defines no {name!r}.") from None

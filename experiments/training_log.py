@@ -1,0 +1,60 @@
+"""A run's figures, as CSV and for TensorBoard."""
+
+import csv
+import io
+from collections.abc import Mapping
+from pathlib import Path
+
+from tensorboardX import SummaryWriter
+
+from ..envs.files import write_whole
+
+TABLE, EVENTS = "progress.csv", "tensorboard"
+Row = Mapping[str, float | None]
+
+
+class TrainingLog:
+    """Opening it forgets whatever was logged after iteration `done`, which will be done again."""
+
+    def __init__(self, folder: Path, done: int) -> None:
+        self._path = folder / TABLE
+        self._columns = self._cut(done)
+        self._events = SummaryWriter(
+            str(folder / EVENTS),
+            purge_step=done + 1 if done else None,
+            flush_secs=5,
+            filename_suffix=f".{done}",
+        )
+
+    def _cut(self, done: int) -> list[str]:
+        if not (done and self._path.is_file()):
+            write_whole(self._path, b"")
+            return []
+        lines = self._path.read_bytes().splitlines(keepends=True)
+        rows = [
+            line
+            for line in lines[1:]
+            if line.endswith(b"\n") and (n := line.split(b",")[0]).isdigit() and int(n) <= done
+        ]
+        write_whole(self._path, b"".join(lines[:1] + rows))
+        return next(csv.reader(io.StringIO(b"".join(lines[:1]).decode(errors="replace"))), [])
+
+    def add(self, iteration: int, figures: Row) -> None:
+        """A figure of None is left blank."""
+        known = {name: value for name, value in figures.items() if value is not None}
+        with self._path.open("a", encoding="utf-8", newline="") as file:
+            columns = self._columns or ["iteration", *figures]
+            table = csv.DictWriter(file, columns, extrasaction="ignore")
+            if not self._columns:
+                table.writeheader()
+                self._columns = columns
+            table.writerow({"iteration": iteration} | {k: _short(v) for k, v in known.items()})
+        for name, value in known.items():
+            self._events.add_scalar(name, value, iteration)
+
+    def close(self) -> None:
+        self._events.close()
+
+
+def _short(value: float) -> str:
+    return str(value) if isinstance(value, int) else f"{value:.6g}"
