@@ -1,35 +1,89 @@
 """The settings of RLlib's PPO."""
 
+import re
 from contextlib import AbstractContextManager
+from pathlib import Path
 from typing import ClassVar, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
-from ..envs import ProximityGame
+from ..envs import InputError, ProximityGame
+from ..envs.files import Section
 from .learner import Learner, LearnerConfig, Positive, Rate, Schedule, Width
+
+WAVE = 64  # games that are stepped together, by one worker and against one opponent
+ADDRESS = re.compile(r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\]):([0-9]{1,5})")
+
+
+class League(Section):
+    """Past copies of the learner, as opponents."""
+
+    share: Rate = 0.25  # of the games
+    size: int = Field(16, strict=True, ge=1, le=1000)
+    every: Positive = 10  # iterations between copies
+
+
+class Opponent(Section):
+    """A policy that does not learn. The learner meets it in both seats."""
+
+    policy: str
+    share: Rate = 1.0
 
 
 class RllibConfig(LearnerConfig):
     extras: ClassVar[tuple[str, ...]] = ("rllib",)
 
-    batch_size: int = Field(1024, strict=True, ge=16, le=1_000_000)  # decisions, both sides'
-    minibatch_size: Positive = 256
-    epochs: Positive = 4
-    parallel_games: int = Field(32, strict=True, ge=1, le=1024)
+    games: int = Field(1024, strict=True, ge=2 * WAVE, le=2**18, multiple_of=2 * WAVE)
+    minibatch_size: Positive = 512
+    epochs: int = Field(2, strict=True, ge=1, le=100)
     hidden_layers: tuple[Width, ...] = Field((64, 64), max_length=8)
-    learning_rate: Schedule = Schedule(start=0.003, end=0.0001)
-    entropy: Schedule = Schedule(start=0.4, end=0.1)
+    learning_rate: Schedule = Schedule(start=0.002, end=0.0001)
+    entropy: Schedule = Schedule(start=0.3, end=0.1)
     clip: float = Field(0.2, strict=True, gt=0, le=1)
     gae_lambda: Rate = 0.95
+    league: League | None = None
+    opponent: Opponent | None = None
+    address: str | None = None
+    workers: int | None = Field(None, strict=True, ge=1, le=4096)
+
+    @field_validator("address")
+    @classmethod
+    def _names_a_cluster(cls, address: str | None) -> str | None:
+        # Ray takes some other words, such as `local`, as leave to start a runtime of its own.
+        match = ADDRESS.fullmatch(address or "")
+        if address is not None and not (match and 0 < int(match[2]) < 2**16):
+            raise ValueError("give the head of a running Ray cluster, as HOST:PORT")
+        return address
 
     @model_validator(mode="after")
-    def _fits_in_a_batch(self) -> Self:
-        for key in ("minibatch_size", "parallel_games"):
-            if (value := getattr(self, key)) > self.batch_size:
-                raise ValueError(f"{key}: {value} is more than batch_size, {self.batch_size}")
+    def _shares_fit(self) -> Self:
+        if self.league and self.opponent and self.league.share + self.opponent.share > 1 + 1e-9:
+            raise ValueError("league.share and opponent.share add up to more than 1")
         return self
 
-    def start(self, game: ProximityGame) -> AbstractContextManager[Learner]:
-        from .rllib_ppo import self_play
+    def beside(self, folder: Path) -> Self:
+        from .specs import spec_beside
 
-        return self_play(self, game.scenario)
+        if not self.opponent:
+            return self
+        policy = spec_beside(self.opponent.policy, folder)
+        return self.model_copy(
+            update={"opponent": Opponent(policy=policy, share=self.opponent.share)}
+        )
+
+    def check(self, game: ProximityGame) -> None:
+        from .ray_cluster import check_reachable
+        from .specs import load_policy
+
+        if self.opponent:
+            try:
+                load_policy(self.opponent.policy, game)
+            except InputError as error:
+                raise InputError(f"opponent.policy: {error}") from error
+        if self.address:
+            check_reachable(self.address)
+
+    def start(self, game: ProximityGame) -> AbstractContextManager[Learner]:
+        from .rllib_run import rllib_run
+
+        return rllib_run(self, game)

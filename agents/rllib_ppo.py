@@ -1,39 +1,90 @@
-"""PPO self-play on RLlib's current API stack, with one masked network for each side."""
+"""PPO on RLlib's current API stack, with one masked network for each side."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from pathlib import Path
+from collections.abc import Sequence
+from functools import partial
+from statistics import fmean
 from typing import Any
 
-import torch
+import numpy as np
 from ray.rllib.algorithms.ppo import PPO, PPOConfig
+from ray.rllib.core import COMPONENT_RL_MODULE
+from ray.rllib.core.columns import Columns
 from ray.rllib.core.rl_module import MultiRLModuleSpec, RLModuleSpec
-from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
-from safetensors.numpy import load_file, save_file
+from ray.rllib.policy.sample_batch import MultiAgentBatch, SampleBatch
+from ray.rllib.utils.metrics import LEARNER_RESULTS, NUM_ENV_STEPS_SAMPLED_LIFETIME
+from tree import map_structure
 
-from ..envs import Scenario, Side, load_game, ssa_proximity_v0
-from .learner import Figures, Schedule
-from .network import NetworkPolicy
-from .ray_in_process import ray_in_process
-from .rllib_config import RllibConfig
+from ..envs import Scenario, Side
+from .learner import Schedule
+from .rllib_config import WAVE, RllibConfig
 from .rllib_module import MaskedModule
+from .rllib_runner import Played, Rows, SelfPlayEnv, Wave, WaveRunner, joined
+
+GAMES = "games"  # where an iteration's result has the figures of its games
 
 
-class SelfPlayEnv(PettingZooEnv):
-    """The AEC environment as RLlib builds it, from a config with a `scenario`."""
+class WavePPO(PPO):
+    """PPO whose iteration plays the waves that `plan` has set, and learns from them."""
 
-    def __init__(self, config: Mapping[str, Any]) -> None:
-        super().__init__(ssa_proximity_v0.env(config["scenario"]))
-        # RLlib lists the agents from a set, whose order changes from one process to the next.
-        self.possible_agents = list(self.env.possible_agents)
-        self.agents = list(self.possible_agents)
+    def plan(self, iteration: int, waves: Sequence[Wave]) -> None:
+        self._waves, self._clock = waves, {NUM_ENV_STEPS_SAMPLED_LIFETIME: iteration - 1}
+
+    def training_step(self) -> None:
+        played = self._played()
+        # RLlib moves its schedules after an update, which would leave a resumed run one behind.
+        self.learner_group.foreach_learner(
+            lambda learner: learner.after_gradient_based_update(timesteps=self._clock)
+        )
+        dice, batches = np.random.default_rng(self._waves[0].seed).spawn(1)[0], {}
+        for side in Side:
+            if parts := [each.rows[side] for each in played if side in each.rows]:
+                batches[side.key] = _prepared(joined(parts), dice)
+            score = fmean(each.scores[side] for each in played if side in each.scores)
+            self.metrics.log_value((GAMES, f"{side.key}_score"), score, window=1)
+        decisions = sum(map(len, batches.values()))
+        self.metrics.log_value((GAMES, "decisions"), decisions, window=1)
+        learned = self.learner_group.update(
+            batch=MultiAgentBatch(batches, decisions),
+            timesteps=self._clock,
+            num_epochs=self.config.num_epochs,
+            minibatch_size=self.config.minibatch_size,
+        )
+        self.metrics.aggregate(learned, key=LEARNER_RESULTS)
+        self.env_runner.set_state({COMPONENT_RL_MODULE: self.learner_group.get_weights()})
+
+    def _played(self) -> list[Played]:
+        """The waves' games, in order. This process plays those of any worker that is lost."""
+        runners, numbered = self.env_runner_group, list(enumerate(self._waves))
+        found: dict[int, Played] = {}
+        if workers := runners.healthy_worker_ids():
+            weights, count = self.learner_group.get_weights(), len(workers)
+            tasks = [partial(_play, weights, numbered[at::count]) for at in range(count)]
+            for done in runners.foreach_env_runner(
+                tasks, local_env_runner=False, remote_worker_ids=workers
+            ):
+                found |= done
+        self.metrics.log_value((GAMES, "remote_games"), WAVE * len(found), window=1)
+        return [found.get(at) or self.env_runner.play(wave) for at, wave in numbered]
 
 
-def ppo_config(config: RllibConfig, scenario: Scenario) -> PPOConfig:
-    """RLlib's settings for a run."""
+def _play(weights: Any, waves: Sequence[tuple[int, Wave]], runner: WaveRunner) -> dict[int, Played]:
+    runner.set_state({COMPONENT_RL_MODULE: weights})
+    return {at: runner.play(wave) for at, wave in waves}
+
+
+def _prepared(rows: Rows, dice: np.random.Generator) -> SampleBatch:
+    """Shuffled, and with the advantages standardised as in RLlib's own pipeline."""
+    advantages = rows[Columns.ADVANTAGES]
+    rows[Columns.ADVANTAGES] = (advantages - advantages.mean()) / max(1e-4, advantages.std())
+    order = dice.permutation(len(advantages))
+    return SampleBatch(map_structure(lambda column: column[order], rows))
+
+
+def ppo_config(config: RllibConfig, scenario: Scenario, workers: int = 0) -> PPOConfig:
+    """RLlib's settings for a run. The schedules count iterations."""
 
     def over_the_run(schedule: Schedule) -> list[list[float]]:
-        return [[0, schedule.start], [config.iterations * config.batch_size, schedule.end]]
+        return [[0, schedule.start], [max(1, config.iterations - 1), schedule.end]]
 
     def module(side: Side) -> RLModuleSpec:
         settings = {"hidden_layers": config.hidden_layers, "seed": 2 * config.seed + side}
@@ -41,23 +92,21 @@ def ppo_config(config: RllibConfig, scenario: Scenario) -> PPOConfig:
 
     modules = {side.key: module(side) for side in Side}
     return (
-        PPOConfig()
+        PPOConfig(WavePPO)
         # RLlib's check of an environment steps it with unmasked actions.
         .environment(SelfPlayEnv, env_config={"scenario": scenario}, disable_env_checking=True)
         .env_runners(
-            num_env_runners=0,
-            num_envs_per_env_runner=config.parallel_games,
-            # "complete_episodes" keeps the first games to finish, and so favours short ones.
-            batch_mode="truncate_episodes",
+            env_runner_cls=WaveRunner,
+            num_env_runners=workers,
+            num_envs_per_env_runner=WAVE,
+            create_env_on_local_worker=True,
         )
         .multi_agent(policies=list(modules), policy_mapping_fn=_own_module)
         .rl_module(rl_module_spec=MultiRLModuleSpec(rl_module_specs=modules))
         .training(
-            train_batch_size_per_learner=config.batch_size,
+            train_batch_size_per_learner=max(config.games, config.minibatch_size),
             minibatch_size=config.minibatch_size,
             num_epochs=config.epochs,
-            # RLlib shuffles the sides in the order of a set, which no seed controls.
-            shuffle_batch_per_epoch=False,
             lr=over_the_run(config.learning_rate),
             entropy_coeff=over_the_run(config.entropy),
             clip_param=config.clip,
@@ -74,54 +123,3 @@ def ppo_config(config: RllibConfig, scenario: Scenario) -> PPOConfig:
 
 def _own_module(agent: str, episode: Any, **kwargs: Any) -> str:
     return agent
-
-
-class SelfPlay:
-    """A run in progress."""
-
-    def __init__(self, algorithm: PPO, scenario: Scenario) -> None:
-        self.algorithm = algorithm
-        self._game = load_game(scenario)
-
-    def iterate(self, iteration: int) -> Figures:
-        """Play one batch of games, and learn from it."""
-        result = self.algorithm.train()
-        games, learners = result["env_runners"], result["learners"]
-        blue, red = (float(learners.get(side.key, {}).get("entropy", "nan")) for side in Side)
-        return {
-            "decisions": int(games["num_env_steps_sampled_lifetime"]),
-            "red_score": -float(games["agent_episode_returns_mean"]["blue"]),
-            "blue_entropy": blue,
-            "red_entropy": red,
-        }
-
-    def policy(self) -> NetworkPolicy:
-        """A copy of both actors that needs neither torch nor Ray."""
-        layers = {side: self.algorithm.get_module(side.key).actor_layers() for side in Side}
-        return NetworkPolicy(self._game, layers)
-
-    def save(self, folder: Path) -> None:
-        for side in Side:
-            save_file(
-                self.algorithm.get_module(side.key).get_state(), folder / f"{side.key}.safetensors"
-            )
-
-    def restore(self, folder: Path) -> None:
-        weights = {side.key: load_file(folder / f"{side.key}.safetensors") for side in Side}
-        self.algorithm.set_state({"learner_group": {"learner": {"rl_module": weights}}})
-
-
-@contextmanager
-def self_play(config: RllibConfig, scenario: Scenario) -> Iterator[SelfPlay]:
-    threads = torch.get_num_threads()
-    # One thread suits networks this small, and makes a seed give one result on any core count.
-    torch.set_num_threads(1)
-    try:
-        with ray_in_process():
-            algorithm = ppo_config(config, scenario).build_algo()
-            try:
-                yield SelfPlay(algorithm, scenario)
-            finally:
-                algorithm.stop()
-    finally:
-        torch.set_num_threads(threads)

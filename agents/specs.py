@@ -42,7 +42,7 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     if isinstance(spec, str):
         if spec in NAMED:
             return NAMED[spec](game)
-        if REFERENCE.fullmatch(spec) and not spec.endswith(SUFFIX):
+        if _is_factory(spec):
             return _from_factory(spec, game)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
@@ -54,6 +54,18 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     near = get_close_matches(text.lower(), NAMED, n=1)
     hint = f" Did you mean {near[0]!r}?" if near else ""
     raise InputError(f"{text}: no such policy or file.{hint} {CHOICES}")
+
+
+def spec_beside(spec: str, folder: Path) -> str:
+    """A spec from a config in `folder`, as one that means the same from anywhere."""
+    if spec in NAMED or _is_factory(spec):
+        return spec
+    path = os.path.abspath(folder / os.path.expanduser(spec))  # noqa: PTH100, PTH111
+    return path if spec.endswith(SUFFIX) or os.path.isfile(path) else spec  # noqa: PTH113
+
+
+def _is_factory(spec: str) -> bool:
+    return bool(REFERENCE.fullmatch(spec)) and not spec.endswith(SUFFIX)
 
 
 def _from_file(path: Path, game: ProximityGame) -> Policy:

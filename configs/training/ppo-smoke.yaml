@@ -1,8 +1,8 @@
-# A few seconds of training, to check an installation. The policy it makes is weak.
+# A few seconds of RLlib, to check an installation. The policy it makes is weak.
 version: 1
 learner: rllib-ppo
 scenario: drill
 iterations: 3
-batch_size: 512
+games: 256
 minibatch_size: 128
-parallel_games: 8
+league: {share: 0.5, size: 2, every: 1}
