@@ -1,17 +1,22 @@
 """A trained network for each side, run in NumPy."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..envs import InputError, ProximityGame, Side, View
 from ..envs.tensors import Tensor, layout_of
 from .policy import Probabilities, ViewPolicy
 from .policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
 
-KIND = "mlp-tanh"
+ACTIVATIONS: dict[str, Callable[[Probabilities], Probabilities]] = {
+    "tanh": np.tanh,
+    "relu": lambda values: np.maximum(values, 0),
+}
+KINDS = {f"mlp-{name}": name for name in ACTIVATIONS}
 
 
 class Layer(NamedTuple):
@@ -20,11 +25,13 @@ class Layer(NamedTuple):
 
 
 class NetworkPolicy(ViewPolicy):
-    """Linear layers with tanh between them, from the information-state tensor to masked logits."""
+    """Linear layers and an activation, from the information-state tensor to masked logits."""
 
-    def __init__(self, game: ProximityGame, layers: Mapping[Side, Sequence[Layer]]) -> None:
+    def __init__(
+        self, game: ProximityGame, layers: Mapping[Side, Sequence[Layer]], activation: str = "tanh"
+    ) -> None:
         super().__init__(game)
-        self.layers = layers
+        self.layers, self.activation = layers, activation
 
     def probabilities(self, view: View) -> Probabilities:
         return self.batch_probabilities([view])[0]
@@ -32,14 +39,24 @@ class NetworkPolicy(ViewPolicy):
     def batch_probabilities(self, views: Sequence[View]) -> Probabilities:
         layout = layout_of(self.game.engine)
         chances = np.zeros((len(views), self.game.engine.num_actions))
-        for side, layers in self.layers.items():
+        for side in self.layers:
             if rows := [row for row, view in enumerate(views) if view.side is side]:
                 inputs = np.array([layout.encode(views[row]) for row in rows], np.float64)
                 masks = np.array([self.legal_mask(views[row]) for row in rows])
-                logits = np.where(masks, _logits(layers, inputs), -np.inf)
-                weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-                chances[rows] = weights / weights.sum(axis=1, keepdims=True)
+                chances[rows] = self.tensor_probabilities(side, inputs, masks)
         return chances
+
+    def tensor_probabilities(
+        self, side: Side, tensors: NDArray[Any], masks: NDArray[np.bool_]
+    ) -> Probabilities:
+        """The same for rows of tensors and masks, such as a batch environment gives."""
+        *hidden, last = self.layers[side]
+        values = np.asarray(tensors, np.float64)
+        for weight, bias in hidden:
+            values = ACTIVATIONS[self.activation](values @ weight.T + bias)
+        logits = np.where(masks, values @ last.weight.T + last.bias, -np.inf)
+        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+        return weights / weights.sum(axis=1, keepdims=True)
 
     @property
     def arrays(self) -> Arrays:
@@ -56,7 +73,7 @@ class NetworkPolicy(ViewPolicy):
         return all(np.isfinite(array).all() for array in self.arrays.values())
 
     def save(self, path: Path, origin: dict[str, Any]) -> None:
-        write_policy_file(path, self.game.scenario, KIND, self.arrays, origin)
+        write_policy_file(path, self.game.scenario, f"mlp-{self.activation}", self.arrays, origin)
 
     @classmethod
     def load(cls, path: Path, game: ProximityGame) -> Self:
@@ -65,9 +82,11 @@ class NetworkPolicy(ViewPolicy):
     @classmethod
     def from_file(cls, path: Path, file: PolicyFile, game: ProximityGame) -> Self:
         header, arrays = file
-        if header.kind != KIND:
+        if header.kind not in KINDS:
             raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")
-        policy = cls(game, {side: _stored_layers(arrays, side) for side in Side})
+        policy = cls(
+            game, {side: _stored_layers(arrays, side) for side in Side}, KINDS[header.kind]
+        )
         inputs, outputs = layout_of(game.engine).size, game.engine.num_actions
         for side, layers in policy.layers.items():
             if not _fits(layers, inputs, outputs):
@@ -77,12 +96,6 @@ class NetworkPolicy(ViewPolicy):
         if not policy.finite:
             raise damaged(path, "some weights are not finite")
         return policy
-
-
-def _logits(layers: Sequence[Layer], values: Probabilities) -> Probabilities:
-    for weight, bias in layers[:-1]:
-        values = np.tanh(values @ weight.T + bias)
-    return values @ layers[-1].weight.T + layers[-1].bias
 
 
 def _stored_layers(arrays: Arrays, side: Side) -> list[Layer]:

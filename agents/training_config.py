@@ -9,9 +9,12 @@ from ..envs import InputError, Scenario, load_scenario
 from ..envs.files import locate, read_yaml, validate
 from .learner import LearnerConfig
 from .rllib_config import RllibConfig
+from .torch_config import MmdConfig, PpoConfig
 from .user_code import REFERENCE, imported
 
 LEARNERS: dict[str, type[LearnerConfig]] = {
+    "mmd": MmdConfig,
+    "ppo": PpoConfig,
     "rllib-ppo": RllibConfig,
 }
 

@@ -1,7 +1,7 @@
 """`ssa-wargame bench`: speed measured on this machine."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -35,14 +35,38 @@ def env(
     result = compare_speeds(scenario, games, seed, same_sampler)
     timings = {"ssa_proximity_v0": result.wargame, "tictactoe_v3": result.tictactoe}
     if as_json:
-        rows = {
-            n: t._asdict() | {"steps_per_second": t.steps_per_second} for n, t in timings.items()
-        }
-        typer.echo(json.dumps({**rows, "ratio": result.ratio}))
+        typer.echo(json.dumps(_timing_rows(timings) | {"ratio": result.ratio}))
         return
     for name, timing in timings.items():
         console.print(f"{name:<17}{timing.steps_per_second:>9,.0f} steps a second")
     console.print(f"ratio {result.ratio:.2f}, against a target of {TARGET_RATIO:g}")
+
+
+@bench.command("batch")
+def batch(
+    scenario: Scenario = DEFAULT_SCENARIO,
+    games: Annotated[int, typer.Option(min=1, max=2**18, help="Games stepped together.")] = 4096,
+    seconds: Annotated[float, typer.Option(min=0, max=3600, help="For each environment.")] = 5,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the dice and the actions.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Time the batch environment beside OpenSpiel's Leduc poker, both on one core."""
+    from ..agents.solver.memory import check_scenario
+    from ..experiments.batch_speed import TARGET_RATE, TARGET_RATIO, compare_batch
+
+    check_scenario(load_game(scenario).engine)
+    result = compare_batch(scenario, games, seconds, seed)
+    timings = {"batch_env": result.batch, "leduc_poker": result.leduc}
+    if as_json:
+        more = {"ratio": result.ratio, "setup_seconds": result.setup_seconds}
+        typer.echo(json.dumps(_timing_rows(timings) | more))
+        return
+    for name, timing in timings.items():
+        console.print(f"{name:<12}{timing.steps_per_second:>11,.0f} decisions a second")
+    console.print(
+        f"ratio {result.ratio:.1f}, against targets of {TARGET_RATIO:g} and {TARGET_RATE:,.0f} a "
+        f"second\nCompiling the tables, once for each process: {result.setup_seconds:.1f} s"
+    )
 
 
 @bench.command("solver")
@@ -136,6 +160,10 @@ def scaling(
     _print_rows(cells)
     for name, line in fits.items():
         console.print(f"{name}: log-log slope {line.exponent:.2f}, R² {line.r_squared:.3f}")
+
+
+def _timing_rows(timings: Mapping[str, Any]) -> dict[str, Any]:
+    return {n: t._asdict() | {"steps_per_second": t.steps_per_second} for n, t in timings.items()}
 
 
 def _print_rows(rows: Sequence[Any], as_json: bool = False) -> None:

@@ -74,10 +74,10 @@ def compare_speeds(
     rng = random.Random(seed) if same_sampler else None
     batches = [min(100, games - done) for done in range(0, games, 100)]
     rounds = [[time_games(env, batch, rng) for env in envs] for batch in batches]
-    return Comparison(*map(_total, zip(*rounds, strict=True)))
+    return Comparison(*map(total, zip(*rounds, strict=True)))
 
 
-def _total(timings: Iterable[Timing]) -> Timing:
+def total(timings: Iterable[Timing]) -> Timing:
     steps, seconds = zip(*timings, strict=True)
     return Timing(sum(steps), sum(seconds))
 

@@ -5,7 +5,6 @@ import pytest
 from safetensors.numpy import save_file
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.network import KIND
 from ssa_wargame.agents.policy_file import HEADER_KEY, read_policy_file, write_policy_file
 from ssa_wargame.agents.tree import tree_of
 from ssa_wargame.envs import InputError, load_game
@@ -78,8 +77,8 @@ def test_foreign_files_are_refused(path, drill, metadata, message):
     ("kind", "name", "change", "message"),
     [
         ("lstm", "red.0.bias", np.copy, "cannot run a 'lstm' policy"),
-        (KIND, "red.0.weight", lambda array: array[:, 1:], "Red's layers"),
-        (KIND, "blue.1.bias", lambda array: array * np.nan, "not finite"),
+        ("mlp-tanh", "red.0.weight", lambda array: array[:, 1:], "Red's layers"),
+        ("mlp-tanh", "blue.1.bias", lambda array: array * np.nan, "not finite"),
     ],
 )
 def test_an_intact_file_must_hold_a_network(path, drill, untrained, kind, name, change, message):

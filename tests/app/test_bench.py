@@ -27,3 +27,12 @@ def test_json_holds_the_timings_behind_the_ratio():
 
 def test_zero_games_is_a_usage_error():
     assert bench_env("--games", "0").exit_code == 2
+
+
+def test_the_batch_benchmark_times_both_games_in_one_run():
+    arguments = ["bench", "batch", "--scenario", "drill", "--games", "8", "--seconds", "0.02"]
+    report = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)
+    ours, theirs = report["batch_env"], report["leduc_poker"]
+    assert ours["steps"] % 8 == 0 < min(ours["steps"], theirs["steps"])
+    assert report["ratio"] == pytest.approx(ours["steps_per_second"] / theirs["steps_per_second"])
+    assert "leduc_poker" in CliRunner().invoke(app, arguments).stdout

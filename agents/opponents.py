@@ -1,0 +1,77 @@
+"""A fixed mixture of policies as the opponent in a batch environment."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ..envs import InputError, ProximityGame, Side, State
+from ..envs.batch import BatchEnv, Games
+from ..envs.openspiel import information_state
+from .network import NetworkPolicy
+from .policy import Probabilities
+from .rollout import Numbers, Player, distinct, draw
+from .solver.profiles import distribution
+
+REMEMBERED = 200_000  # answers, after which they are all forgotten
+
+
+class Opponents:
+    """Each game is played from start to end by one policy, drawn by weight.
+
+    A policy is asked once for each information state, so it must depend on nothing else.
+    """
+
+    def __init__(
+        self,
+        game: ProximityGame,
+        side: Side,
+        policies: Sequence[Any],
+        weights: Sequence[float] | None = None,
+    ) -> None:
+        shares = np.ones(len(policies)) if weights is None else np.array(weights, np.float64)
+        if shares.shape != (len(policies),) or not (
+            (shares >= 0).all() and 0 < shares.sum() < np.inf
+        ):
+            raise InputError("Give each opponent a weight of 0 or more, and some opponent more.")
+        self.game, self.side, self.policies = game, side, policies
+        self._shares = shares / shares.sum()
+        self._answers: dict[tuple[int, int], Probabilities] = {}
+
+    def seated(self, envs: Sequence[BatchEnv], dice: np.random.Generator) -> Player:
+        """The player of one game in each place of these environments."""
+        seats = {env: dice.choice(len(self._shares), env.games, p=self._shares) for env in envs}
+
+        def play(env: BatchEnv, games: Games) -> Numbers:
+            actions, seated = np.zeros(len(games), np.intp), seats[env][games]
+            keys = env.keys[:, self.side]
+            for number in np.unique(seated).tolist():
+                own = games[seated == number]
+                chosen, rows = distinct(keys[own])
+                chances = self._chances(number, env, own[chosen], keys[own[chosen]].tolist())
+                actions[seated == number] = draw(chances, rows, dice)
+            return actions
+
+        return play
+
+    def _chances(self, number: int, env: BatchEnv, games: Games, keys: list[int]) -> Probabilities:
+        policy, answers = self.policies[number], self._answers
+        if type(policy) is NetworkPolicy:
+            return policy.tensor_probabilities(self.side, env.observe(games), env.masks(games))
+        if len(answers) > REMEMBERED:
+            answers.clear()
+        for game, key in zip(games.tolist(), keys, strict=True):
+            if (number, key) not in answers:
+                answers[number, key] = self._asked(policy, env.game_state(game))
+        return np.array([answers[number, key] for key in keys])
+
+    def _asked(self, policy: Any, state: State) -> Probabilities:
+        engine = self.game.engine
+        legal, chances = engine.legal_actions(state.position), np.zeros(engine.num_actions)
+        answer = policy.action_probabilities(self.game.wrap(state))
+        try:
+            chances[list(legal)] = distribution(answer, legal)
+        except ValueError as problem:
+            where = information_state(engine.view(state, self.side))
+            raise InputError(f"At '{where}' the policy {problem}.") from None
+        return chances
