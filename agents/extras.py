@@ -7,6 +7,7 @@ from ..envs import InputError
 MODULES = {
     "train": ("torch", "tensorboardX"),
     "rllib": ("torch", "tensorboardX", "ray", "tree", "pandas"),
+    "crossplay": ("cvxpy", "matplotlib", "networkx"),
     "plots": ("matplotlib",),
     "bench": ("LiteEFG",),
 }
@@ -14,7 +15,8 @@ MODULES = {
 
 def require(*extras: str) -> None:
     """Raise InputError, with the install command, unless these extras are installed."""
-    missing = [name for extra in extras for name in MODULES[extra] if find_spec(name) is None]
+    needed = dict.fromkeys(name for extra in extras for name in MODULES[extra])
+    missing = [name for name in needed if find_spec(name) is None]
     if missing:
         raise InputError(
             f"This needs packages that are not installed: {', '.join(missing)}. "

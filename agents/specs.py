@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from difflib import get_close_matches
 from functools import partial
-from inspect import signature
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from .doctrine import DoctrinePolicy
 from .ismcts import SearchPolicy
 from .network import NetworkPolicy
 from .openspiel_cfr import ALGORITHMS, solve
+from .own_policy import OwnPolicy, takes
 from .policy import RandomPolicy
 from .policy_file import SOLVED, SUFFIX, read_policy_file
 from .solver.library import solved_policy
@@ -77,22 +77,9 @@ def _from_file(path: Path, game: ProximityGame) -> Policy:
 
 def _from_factory(spec: str, game: ProximityGame) -> Policy:
     factory = imported(spec)
-    if not callable(factory) or not _takes_one_argument(factory):
+    if not callable(factory) or not takes(factory, 1):
         raise InputError(f"{spec}: a factory is a function or class that takes the game.")
-    policy = factory(game)
-    if not callable(getattr(policy, "action_probabilities", None)):
-        raise InputError(
-            f"{spec}: returned {type(policy).__name__}, which has no action_probabilities(state). "
-            "Return an OpenSpiel Policy, such as a subclass of ssa_wargame.agents.ViewPolicy."
-        )
-    return policy
-
-
-def _takes_one_argument(factory: Callable[..., object]) -> bool:
-    try:
-        signature(factory).bind(None)
-    except TypeError:
-        return False
-    except ValueError:  # compiled code may have no signature
-        pass
-    return True
+    made = factory(game)
+    if callable(getattr(made, "action_probabilities", None)):
+        return made
+    return OwnPolicy(game, made, spec)

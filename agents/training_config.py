@@ -8,6 +8,7 @@ from typing import Any
 from ..envs import InputError, Scenario, load_scenario
 from ..envs.files import locate, read_yaml, validate
 from .learner import LearnerConfig
+from .psro_config import PsroConfig
 from .rllib_config import RllibConfig
 from .torch_config import MmdConfig, PpoConfig
 from .user_code import REFERENCE, imported
@@ -16,6 +17,7 @@ LEARNERS: dict[str, type[LearnerConfig]] = {
     "mmd": MmdConfig,
     "ppo": PpoConfig,
     "rllib-ppo": RllibConfig,
+    "psro": PsroConfig,
 }
 
 

@@ -8,6 +8,7 @@ from ..adjudicator import ModelError
 from ..envs import InputError
 from .baselines import baselines
 from .bench import bench
+from .cross_play import cross_play
 from .doctor import doctor
 from .evaluate import evaluate
 from .play import play
@@ -39,6 +40,7 @@ app.command()(review)
 app.command()(solve)
 app.command()(evaluate)
 app.command()(train)
+app.command()(cross_play)
 app.command()(baselines)
 app.add_typer(scenario, name="scenario")
 app.add_typer(bench, name="bench")

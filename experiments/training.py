@@ -59,7 +59,7 @@ def train(
         run.write_settings()
         with (
             config.start(run.game) as learner,
-            closing(TrainingLog(folder, run.saved.iteration)) as log,
+            closing(TrainingLog(folder, run.saved.iteration, config.iterations)) as log,
         ):
             if run.saved.iteration:
                 learner.restore(run.saved.folder(folder) / STATE)

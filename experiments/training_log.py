@@ -10,14 +10,16 @@ from tensorboardX import SummaryWriter
 from ..envs.files import write_whole
 
 TABLE, EVENTS = "progress.csv", "tensorboard"
+PLOTTED = 1000  # TensorBoard shows no more points, and each costs time
 Row = Mapping[str, float | None]
 
 
 class TrainingLog:
     """Opening it forgets whatever was logged after iteration `done`, which will be done again."""
 
-    def __init__(self, folder: Path, done: int) -> None:
+    def __init__(self, folder: Path, done: int, iterations: int) -> None:
         self._path = folder / TABLE
+        self._stride = max(1, iterations // PLOTTED)
         self._columns = self._cut(done)
         self._events = SummaryWriter(
             str(folder / EVENTS),
@@ -40,7 +42,7 @@ class TrainingLog:
         return next(csv.reader(io.StringIO(b"".join(lines[:1]).decode(errors="replace"))), [])
 
     def add(self, iteration: int, figures: Row) -> None:
-        """A figure of None is left blank."""
+        """A figure of None is left blank. A row with no blank is always plotted."""
         known = {name: value for name, value in figures.items() if value is not None}
         with self._path.open("a", encoding="utf-8", newline="") as file:
             columns = self._columns or ["iteration", *figures]
@@ -49,12 +51,13 @@ class TrainingLog:
                 table.writeheader()
                 self._columns = columns
             table.writerow({"iteration": iteration} | {k: _short(v) for k, v in known.items()})
-        for name, value in known.items():
-            self._events.add_scalar(name, value, iteration)
+        if iteration % self._stride == 0 or len(known) == len(figures):
+            for name, value in known.items():
+                self._events.add_scalar(name, value, iteration)
 
     def close(self) -> None:
         self._events.close()
 
 
 def _short(value: float) -> str:
-    return str(value) if isinstance(value, int) else f"{value:.6g}"
+    return str(int(value)) if value == int(value) else f"{value:.6g}"

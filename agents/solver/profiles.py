@@ -1,18 +1,18 @@
 """Any policy as a strategy vector, by asking it once at each decision that it can reach."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from math import isclose
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from ...envs import InputError, ProximityGame, Side, State, View
+from ...envs import ProximityGame, Side, State, View
 from ...envs.events import Log
-from ...envs.openspiel import information_state
-from ..policy import Probabilities, RandomPolicy, ViewPolicy
+from ..answers import distribution, refused, view_answers
+from ..network import NetworkPolicy
+from ..own_policy import OwnPolicy
+from ..policy import RandomPolicy, ViewPolicy
 from .form import SequenceForm, paused_collector
 from .knowledge import Knowledge, Label
 from .logs import ROOT
+from .network_strategy import network_strategy
 from .policy import SolvedPolicy
 from .sequences import START, Infoset, Vector
 
@@ -23,7 +23,7 @@ OnAsked = Callable[[int], object]  # given the number of decisions just answered
 class Decision(NamedTuple):
     infoset: Infoset
     doubt: int
-    log: Log
+    views: tuple[View, ...]  # at each of the side's decisions so far, this one last
     trail: tuple[tuple[int, Label], ...]
 
 
@@ -43,6 +43,8 @@ def strategy_of(
         and policy.solution.sequences[side].situations == sequences.situations
     ):
         return policy.solution.profile[side]
+    if type(policy) is NetworkPolicy:
+        return network_strategy(policy, form.knowledge[side], on_asked)
     with paused_collector():
         return _Interview(policy, game, form.knowledge[side]).strategy(on_asked)
 
@@ -67,8 +69,7 @@ class _Interview:
                 try:
                     chances = distribution(answer, moves)
                 except ValueError as problem:
-                    where = information_state(self._view(decision))
-                    raise InputError(f"At '{where}' the policy {problem}.") from None
+                    raise refused(decision.views[-1], problem) from None
                 situation, row = decision.infoset
                 blocks[situation][:, row] = chances
                 played = {move for move, p in zip(moves, chances, strict=True) if p}
@@ -77,14 +78,15 @@ class _Interview:
         return strategy
 
     def _after(self, decision: Decision, played: set[int]) -> list[Decision]:
-        (situation, row), doubt, log, trail = decision
+        (situation, row), doubt, views, trail = decision
+        log = views[-1].log if views else ()
         if doubt not in self._onward:
             self._onward[doubt] = list(self._links(doubt, situation))
         return [
             Decision(
                 Infoset(first.situation, first.row + row),
                 child,
-                log + seen,
+                (*views, self._view(child, log + seen)),
                 (*trail, (doubt, label)),
             )
             for label, child, first, seen in self._onward[doubt]
@@ -98,17 +100,17 @@ class _Interview:
             assert first
             yield (move, signal), child, first, tuple(knowledge.tables.events[e] for e in signal)
 
-    def _view(self, decision: Decision) -> View:
-        position, side = self._positions[decision.doubt], self._side
+    def _view(self, doubt: int, log: Log) -> View:
+        position, side = self._positions[doubt], self._side
         own = position.own(side)
-        return View(
-            self._game.scenario, side, position.turn, position.slot, False, own, decision.log
-        )
+        return View(self._game.scenario, side, position.turn, position.slot, False, own, log)
 
     def _answers(self, batch: Sequence[Decision]) -> Iterable[Any]:
         if isinstance(self._policy, ViewPolicy):
-            rows: Probabilities = self._policy.batch_probabilities([self._view(d) for d in batch])
-            return (dict(enumerate(row)) for row in np.asarray(rows).tolist())
+            return view_answers(self._policy, [decision.views[-1] for decision in batch])
+        if isinstance(self._policy, OwnPolicy):
+            rows = self._policy.trail_probabilities([decision.views for decision in batch])
+            return (dict(enumerate(row)) for row in rows.tolist())
         return (self._policy.action_probabilities(self._game.wrap(self._state(d))) for d in batch)
 
     def _state(self, decision: Decision) -> State:
@@ -117,20 +119,3 @@ class _Interview:
         for move in self._knowledge.witness(list(decision.trail)):
             state = engine.apply(state, move)
         return state
-
-
-def distribution(answer: Any, moves: tuple[int, ...]) -> list[float]:
-    """The policy's answer, checked, since a user's own may be no distribution at all."""
-    if not isinstance(answer, Mapping):
-        raise ValueError(f"returns a {type(answer).__name__}, not a dict from action to chance")
-    if illegal := [action for action, p in answer.items() if p and action not in moves]:
-        raise ValueError(f"gives a chance to the illegal action {illegal[0]}")
-    try:
-        chances = [float(answer.get(move, 0.0)) for move in moves]
-    except (TypeError, ValueError):
-        chances = [np.nan]
-    if not all(p >= 0 for p in chances):
-        raise ValueError("gives a chance that is negative or not a number")
-    if not isclose(total := sum(chances), 1, abs_tol=1e-5):
-        raise ValueError(f"gives chances that sum to {total:g}, not 1")
-    return [p / total for p in chances]
