@@ -5,13 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from ..envs import InputError, ProximityGame, Side, State
+from ..envs import InputError, ProximityGame, Side
 from ..envs.batch import BatchEnv, Games
-from ..envs.openspiel import information_state
+from .answers import chances_at
 from .network import NetworkPolicy
 from .policy import Probabilities
 from .rollout import Numbers, Player, distinct, draw
-from .solver.profiles import distribution
 
 REMEMBERED = 200_000  # answers, after which they are all forgotten
 
@@ -60,18 +59,9 @@ class Opponents:
             return policy.tensor_probabilities(self.side, env.observe(games), env.masks(games))
         if len(answers) > REMEMBERED:
             answers.clear()
-        for game, key in zip(games.tolist(), keys, strict=True):
-            if (number, key) not in answers:
-                answers[number, key] = self._asked(policy, env.game_state(game))
+        new = {
+            k: g for k, g in zip(keys, games.tolist(), strict=True) if (number, k) not in answers
+        }
+        rows = chances_at(policy, self.game, [env.game_state(game) for game in new.values()])
+        answers.update(((number, key), row) for key, row in zip(new, rows, strict=True))
         return np.array([answers[number, key] for key in keys])
-
-    def _asked(self, policy: Any, state: State) -> Probabilities:
-        engine = self.game.engine
-        legal, chances = engine.legal_actions(state.position), np.zeros(engine.num_actions)
-        answer = policy.action_probabilities(self.game.wrap(state))
-        try:
-            chances[list(legal)] = distribution(answer, legal)
-        except ValueError as problem:
-            where = information_state(engine.view(state, self.side))
-            raise InputError(f"At '{where}' the policy {problem}.") from None
-        return chances

@@ -95,13 +95,13 @@ class _Joined:
 def play_out(
     envs: Sequence[BatchEnv],
     actors: Mapping[Side, Actor],
+    players: Mapping[Side, Player],
     dice: np.random.Generator,
-    opponent: Player | None = None,
     whole_state: bool = False,
 ) -> tuple[dict[Side, Experience], NDArray[np.float64]]:
     """One game in each place of the environments: the actors' experience, and Red's scores.
 
-    The environments must not reset by themselves. `opponent` plays a side that has no actor.
+    The environments must not reset by themselves. A side with no actor needs a player.
     """
     for env in envs:
         env.restart(int(dice.integers(2**63)))
@@ -116,8 +116,7 @@ def play_out(
             if side in actors:
                 actions[games] = experience[side].decide(actors[side], joined, games, dice)
             else:
-                assert opponent
-                actions[games] = joined.gather(games, opponent)
+                actions[games] = joined.gather(games, players[side])
         scores += joined.advance(actions)
     return experience, scores
 

@@ -30,12 +30,13 @@ class PpoConfig(LearnerConfig):
     hidden_layers: Widths = (128, 128)
     critic: Literal["view", "state"] = "view"
     critic_layers: Widths = (64, 64)
-    learning_rate: Schedule = Schedule(start=0.002, end=0.0002)
+    learning_rate: Schedule = Schedule(start=0.01, end=0.001)
     entropy: Schedule = Schedule(start=0.1, end=0.02)
+    barrier: Schedule = Schedule(start=0.05, end=0.001)
     clip: float = Field(0.2, strict=True, gt=0, le=1)
     gae_lambda: Rate = 0.8
     visit_power: Rate = 0.5  # an information state's weight is its visits to this power
-    averaging: float = Field(0.01, strict=True, gt=0, le=1)  # the newest weights' share
+    averaging: float = Field(0.03, strict=True, gt=0, le=1)  # the newest weights' share
     device: Literal["auto", "cpu", "cuda"] = "auto"
     precision: Literal["auto", "float32", "bfloat16"] = "auto"
     threads: int = Field(1, strict=True, ge=1, le=1024)
@@ -60,4 +61,4 @@ class MmdConfig(PpoConfig):
     """Magnetic mirror descent: PPO's loss, and two reverse KL divergences."""
 
     proximal: Weight = 0.05  # from the policy that played the games
-    magnet: Weight = 0.1  # from the averaged policy
+    magnet: Weight = 0.5  # from the averaged policy

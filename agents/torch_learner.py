@@ -30,6 +30,7 @@ from .learner import Figures
 from .network import NetworkPolicy
 from .opponents import Opponents
 from .rollout import Decisions, Experience, advantages, play_out, sign
+from .soap import Soap
 from .solver.memory import check_scenario
 from .torch_config import MmdConfig, PpoConfig
 from .torch_networks import Mlp, chosen_device, chosen_precision
@@ -91,10 +92,10 @@ class TorchLearner:
         self.networks = {side: Networks(config, game, generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
         trained = [p for p in self._all.parameters() if p.requires_grad]
-        self._optimiser = torch.optim.Adam(trained, betas=(0.0, 0.99), fused=True)
+        self._optimiser = Soap(trained)
 
     def iterate(self, iteration: int) -> Figures:
-        config, began = self.config, perf_counter()
+        config, fixed, began = self.config, self._opponents, perf_counter()
         # Dice that depend on the iteration alone leave no random state for a checkpoint to keep.
         dice = np.random.default_rng([config.seed, iteration])
         progress = (iteration - 1) / max(1, config.iterations - 1)
@@ -102,8 +103,8 @@ class TorchLearner:
         experience, scores = play_out(
             self._envs,
             {side: partial(self._chances, side) for side in self._sides},
+            {fixed.side: fixed.seated(self._envs, dice)} if fixed else {},
             dice,
-            self._opponents.seated(self._envs, dice) if self._opponents else None,
             whole_state=config.critic == "state",
         )
         figures = {"red_score": float(scores.mean())}
@@ -111,7 +112,7 @@ class TorchLearner:
             logged = np.zeros(len(LOGGED))
             if met.steps:  # Blue may have ended every game before Red's first order
                 rows = self._rows(met, sign(side) * scores)
-                logged = self._learn(side, *rows, config.entropy.at(progress), dice)
+                logged = self._learn(side, *rows, progress, dice)
             figures |= {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
             self._average(side, max(config.averaging, 10 / (9 + iteration)))
         decisions = sum(len(step.game) for met in experience.values() for step in met.steps)
@@ -127,7 +128,7 @@ class TorchLearner:
 
     def save(self, folder: Path) -> None:
         moments = {
-            f"adam.{number}.{name}": tensor
+            f"soap.{number}.{name}": tensor
             for number, state in self._optimiser.state_dict()["state"].items()
             for name, tensor in state.items()
         }
@@ -136,7 +137,7 @@ class TorchLearner:
     def restore(self, folder: Path) -> None:
         tensors = load_file(folder / STATE_FILE)
         moments: dict[int, dict[str, Tensor]] = {}
-        for key in [key for key in tensors if key.startswith("adam.")]:
+        for key in [key for key in tensors if key.startswith("soap.")]:
             _, number, name = key.split(".")
             moments.setdefault(int(number), {})[name] = tensors.pop(key).clone()
         self._all.load_state_dict(tensors)
@@ -179,7 +180,7 @@ class TorchLearner:
         side: Side,
         actor_rows: ActorRows,
         critic_rows: CriticRows,
-        entropy: float,
+        progress: float,
         dice: np.random.Generator,
     ) -> NDArray[np.float64]:
         """Take the gradient steps, and return the means of LOGGED."""
@@ -189,7 +190,7 @@ class TorchLearner:
         for _ in range(config.epochs):
             shares = (self._shuffled(rows, count, dice) for rows in (actor_rows, critic_rows))
             for rows, (states, weights, targets) in zip(*shares, strict=True):
-                policy_loss, *rest = self._policy_loss(networks.actor, ActorRows(*rows), entropy)
+                policy_loss, *rest = self._policy_loss(networks.actor, ActorRows(*rows), progress)
                 value_loss = weights @ (networks.critic(states)[:, 0] - targets).square()
                 self._optimiser.zero_grad()
                 (count * (policy_loss + value_loss)).backward()
@@ -197,15 +198,17 @@ class TorchLearner:
                 logged += torch.stack([policy_loss, value_loss, *rest]).detach()
         return logged.cpu().numpy() / config.epochs
 
-    def _policy_loss(self, actor: Mlp, rows: ActorRows, entropy: float) -> list[Tensor]:
+    def _policy_loss(self, actor: Mlp, rows: ActorRows, progress: float) -> list[Tensor]:
         """The loss, and for the log the entropy, the KL from π_old and the share clipped."""
         clip, logs = self.config.clip, actor.log_chances(rows.tensors, rows.masks)
+        entropy, barrier = self.config.entropy.at(progress), self.config.barrier.at(progress)
         chances, change = logs.exp(), logs - rows.played
         ratio = change.exp()
         # Which way PPO clips depends only on an advantage's sign, so the two sums lose nothing.
         objective = rows.gains * ratio.clamp(max=1 + clip) + rows.losses * ratio.clamp(min=1 - clip)
         cost = entropy * logs + self._proximal * change + self._magnet * (logs - rows.magnet)
-        loss = (rows.weights @ (chances * cost - objective)).sum()
+        uniform = rows.masks / rows.masks.sum(1, keepdim=True)
+        loss = (rows.weights @ (chances * cost - barrier * uniform * logs - objective)).sum()
         with torch.no_grad():
             terms = (-logs, change, (ratio - 1).abs() > clip)
             return [loss, *((rows.weights @ (chances * term)).sum() for term in terms)]

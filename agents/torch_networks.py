@@ -31,9 +31,12 @@ class Mlp(nn.Module):
     def forward(self, values: Tensor) -> Tensor:
         """The hidden layers work in the precision of `values`."""
         *hidden, last = self._layers
+        rows = len(values)
+        # The CPU's bfloat16 kernels are compiled for each shape, which takes longer than a use.
+        values = nn.functional.pad(values, (0, 0, 0, -rows % max(32, 2 ** rows.bit_length() // 8)))
         for weight, bias in hidden:
             values = nn.functional.linear(values, weight.to(values), bias.to(values)).relu_()
-        return nn.functional.linear(values.float(), *last)
+        return nn.functional.linear(values[:rows].float(), *last)
 
     def log_chances(self, tensors: Tensor, masks: Tensor) -> Tensor:
         logits = torch.where(masks, self(tensors), ILLEGAL)

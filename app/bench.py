@@ -123,6 +123,27 @@ def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
         _print_rows(compare_recoveries(load_game(scenario)), as_json)
 
 
+@bench.command("exceptions")
+def exceptions(
+    policies: Annotated[list[str], typer.Argument(help="Names, files or module:factory.")],
+    scenario: Scenario = DEFAULT_SCENARIO,
+    opponent: Annotated[str, typer.Option(help="The policy that they meet.")] = "doctrine",
+    chance: Annotated[float, typer.Option(min=0, max=1, help="Of one in each order.")] = 0.15,
+    games: Annotated[int, typer.Option(min=2, help="In each seat.")] = 10_000,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the dice and the actions.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Score policies against an opponent while random exceptions take the place of orders."""
+    from ..agents import load_policy
+    from ..experiments.under_exceptions import match
+
+    game = load_game(scenario)
+    rival, loaded = load_policy(opponent, game), {s: load_policy(s, game) for s in policies}
+    with errors.status("Playing the games"):
+        rows = [match(game, s, p, rival, chance, games, seed) for s, p in loaded.items()]
+    _print_rows(rows, as_json)
+
+
 @bench.command("scaling")
 def scaling(
     turns: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 7,

@@ -67,7 +67,8 @@ def test_tables_and_engine_roll_the_same_dice(rules, auto_reset):
         for one, other in zip(ours, theirs, strict=True):
             assert one.dtype == other.dtype and np.array_equal(one, other)
         assert np.array_equal(fast.keys, slow.keys)
-        assert np.array_equal(actions := fast.sample(), slow.sample())
+        actions = fast.sample()
+        assert np.array_equal(actions, slow.sample())
         ours, theirs = fast.step(actions), slow.step(actions)
 
 
