@@ -85,9 +85,8 @@ class TorchLearner:
         self._precision = chosen_precision(config.precision, self.device)
         self._sides = [opponents.side.opponent] if opponents else list(Side)
         self._envs = _environments(config, game)
-        self._proximal, self._magnet = (
-            (config.proximal, config.magnet) if isinstance(config, MmdConfig) else (0, 0)
-        )
+        self._proximal = config.proximal if isinstance(config, MmdConfig) else 0.0
+        self._magnet = config.magnet if isinstance(config, MmdConfig) else 0.0
         generator = torch.Generator().manual_seed(config.seed)
         self.networks = {side: Networks(config, game, generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
@@ -168,11 +167,10 @@ class TorchLearner:
         played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
         magnet = networks.average.log_chances(tensors, masks) if self._magnet else played
         targets = values + np.bincount(state_row, advantage) / state_visits
+        sums = self._floats(gains), self._floats(losses)
         return (
-            ActorRows(
-                tensors, masks, self._weights(visits), played, *self._floats(gains, losses), magnet
-            ),
-            CriticRows(states, self._weights(state_visits), *self._floats(targets)),
+            ActorRows(tensors, masks, self._weights(visits), played, *sums, magnet),
+            CriticRows(states, self._weights(state_visits), self._floats(targets)),
         )
 
     def _learn(
@@ -232,13 +230,13 @@ class TorchLearner:
 
     def _weights(self, visits: NDArray[np.intp]) -> Tensor:
         weights = visits**self.config.visit_power
-        return self._floats(weights / weights.sum())[0]
+        return self._floats(weights / weights.sum())
 
     def _inputs(self, pieces: Sequence[NDArray[Any]]) -> Tensor:
         return torch.cat([self._moved(piece).to(self._precision) for piece in pieces])
 
-    def _floats(self, *arrays: NDArray[Any]) -> list[Tensor]:
-        return [self._moved(array.astype(np.float32)) for array in arrays]
+    def _floats(self, array: NDArray[Any]) -> Tensor:
+        return self._moved(array.astype(np.float32))
 
     def _moved(self, array: NDArray[Any]) -> Tensor:
         return torch.from_numpy(array).to(self.device)
