@@ -8,10 +8,11 @@ START = "version: 1\nlearner: rllib-ppo\n"
 
 
 @pytest.mark.parametrize("name", shipped_names("training"))
-def test_shipped_configs_keep_the_entropy_that_self_play_needs(name):
+def test_shipped_configs_load_and_rllibs_keep_the_entropy_that_self_play_needs(name):
     config, scenario = load_training(name)
     assert scenario.name == config.scenario
-    assert config.entropy.start >= config.entropy.end >= 0.05
+    if config.learner == "rllib-ppo" and not config.opponent:
+        assert config.entropy.start >= config.entropy.end >= 0.05
 
 
 @pytest.mark.parametrize(
@@ -20,7 +21,11 @@ def test_shipped_configs_keep_the_entropy_that_self_play_needs(name):
         ("scenario: drill\nepoch: 3", "unknown key 'epoch'. Did you mean 'epochs'"),
         ("scenario: drill\niterations: 0", "iterations"),
         ("scenario: drill\nentropy: {start: .nan, end: 0}", "entropy.start"),
-        ("scenario: drill\nbatch_size: 64", "minibatch_size: 256 is more than batch_size"),
+        ("scenario: drill\ngames: 1000", "games: .*multiple of 128"),
+        ("scenario: drill\nleague: {sise: 2}", "league: unknown key 'sise'"),
+        ("scenario: drill\nleague: {}\nopponent: {policy: cfr}", "add up to more than 1"),
+        ("scenario: drill\naddress: local", "address: .*HOST:PORT"),
+        ("scenario: drill\naddress: localhost:70000", "address: .*HOST:PORT"),
         ("scenario: dril", "scenario: dril: no such file"),
         ("", "scenario: Field required"),
     ],
@@ -30,6 +35,35 @@ def test_a_bad_config_names_the_file_and_the_key(tmp_path, lines, message):
     path.write_text(START + lines, encoding="utf-8")
     with pytest.raises(InputError, match=f"mine.yaml: .*{message}"):
         load_training(path)
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ("", "learner: a name is required"),
+        ("learner: [psro]", "learner: a name is required"),
+        ("learner: pzro", "Did you mean 'psro'"),
+        ("learner: absent_learner:Config", "learner: .*cannot import absent_learner"),
+        ("learner: pathlib:Path", "not a subclass of LearnerConfig"),
+        ("learner: ssa_wargame.agents.learner:LearnerConfig", "has no method start"),
+        ("learner: psro\nleague: {}", "unknown key 'league'"),
+        ("learner: psro\nlearned_responses: {gmes: 8}", "learned_responses: unknown key 'gmes'"),
+        ("learner: psro\nlearned_responses: {seed: 1}", "seed belongs at the top"),
+    ],
+)
+def test_each_learner_has_its_own_keys(tmp_path, lines, message):
+    path = tmp_path / "mine.yaml"
+    path.write_text(f"version: 1\nscenario: drill\n{lines}", encoding="utf-8")
+    with pytest.raises(InputError, match=f"mine.yaml: .*{message}"):
+        load_training(path)
+
+
+@pytest.mark.parametrize("spec", ["red.safetensors", "doctrine", "mine:make"])
+def test_an_opponents_path_is_relative_to_the_config(tmp_path, spec):
+    path = tmp_path / "mine.yaml"
+    path.write_text(f"{START}scenario: drill\nopponent: {{policy: '{spec}'}}", encoding="utf-8")
+    expected = str(tmp_path / spec) if "." in spec else spec
+    assert load_training(path)[0].opponent.policy == expected
 
 
 def test_a_scenario_path_is_relative_to_the_config(tmp_path):

@@ -1,4 +1,5 @@
 import os
+import socket
 import subprocess
 import sys
 
@@ -31,7 +32,7 @@ def train(*arguments):
 
 def test_a_missing_extra_gives_the_install_command(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(InputError, match=r'ray.*pip install "\.\[train\]"'):
+    with pytest.raises(InputError, match=r'ray.*pip install "\.\[rllib\]"'):
         train("ppo-smoke", "--out", tmp_path / "run")
     assert not (tmp_path / "run").exists()
 
@@ -50,6 +51,50 @@ def test_a_finished_run_is_not_overwritten(tmp_path):
     assert (tmp_path / "policy.safetensors").read_bytes() == b"earlier"
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--resume", "."], "not a run's folder"),
+        (["psro-exact", "--resume", "."], "Give no others"),
+        (["psro-exact", "--address", "127.0.0.1:1"], "unknown key 'address'"),
+        (["against.yaml"], "opponent.policy: doctrin: no such policy"),
+    ],
+)
+def test_bad_input_is_refused_before_a_folder_is_made(arguments, message, tmp_path, monkeypatch):
+    text = "version: 1\nlearner: rllib-ppo\nscenario: drill\nopponent: {policy: doctrin}"
+    (tmp_path / "against.yaml").write_text(text, encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match=message):
+        train(*arguments)
+    assert not (tmp_path / "runs").exists()
+
+
+def test_an_address_where_nothing_listens_is_refused_at_once(tmp_path):
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{held.getsockname()[1]}"
+        with pytest.raises(InputError, match=f"no Ray cluster answers at {address}"):
+            train("ppo-smoke", "--address", address, "--out", tmp_path / "run")
+    assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.slow
+def test_a_killed_run_resumes_to_the_same_policy_without_ray(tmp_path):
+    config = tmp_path / "mmd.yaml"
+    keys = "version: 1, learner: mmd, scenario: drill, iterations: 60, games: 256"
+    config.write_text(f"{{{keys}, checkpoint_seconds: 0}}", encoding="utf-8")
+    without_ray = "import sys; sys.modules['ray'] = None\n" + GUARDED
+    command = [sys.executable, "-c", without_ray, "train", config, "--out", tmp_path / "killed"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, encoding="utf-8") as process:
+        assert any("mmd: 12 of 60" in line for line in process.stderr)
+        process.kill()
+    assert not (tmp_path / "killed" / "policy.safetensors").exists()
+    assert "mmd: 6 of 60" not in train("--resume", tmp_path / "killed").stderr
+    train(config, "--out", tmp_path / "whole")
+    killed, whole = (tmp_path / name / "policy.safetensors" for name in ("killed", "whole"))
+    assert killed.read_bytes() == whole.read_bytes()
+
+
 @pytest.mark.slow
 def test_a_run_stays_on_the_machine_and_its_folder_remakes_it(tmp_path):
     (tmp_path / "user").mkdir()
@@ -64,7 +109,7 @@ def test_a_run_stays_on_the_machine_and_its_folder_remakes_it(tmp_path):
             encoding="utf-8",
         )
         assert result.returncode == 0, result.stderr
-        assert "PPO: 3 of 3" in result.stderr
+        assert "rllib-ppo: 3 of 3" in result.stderr
         return tmp_path / out / "policy.safetensors"
 
     # These two hash seeds put "blue" and "red" in opposite orders in a set.
