@@ -59,7 +59,7 @@ def main(arguments: list[str]) -> int:
         install("test")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
     research = command in ("train", "cross-play", "baselines", "bench")
-    install("english,rllib,crossplay,plots" if research else "english")
+    install("english,train,plots" if research else "english")
     # Ctrl-C is the game's to handle: it saves, and says how to resume.
     signal.signal(signal.SIGINT, lambda *_: None)
     arguments = arguments if command else ["play", "--warm", *arguments]

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from ..envs import InputError
 
 MODULES = {
-    "train": ("torch", "tensorboardX"),
+    "learn": ("torch", "tensorboardX"),
     "rllib": ("torch", "tensorboardX", "ray", "tree", "pandas"),
     "crossplay": ("cvxpy", "matplotlib", "networkx"),
     "plots": ("matplotlib",),

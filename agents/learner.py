@@ -59,7 +59,7 @@ class Learner(Protocol):
 class LearnerConfig(Section):
     """The keys that every training config has. A learner's subclass adds its own."""
 
-    extras: ClassVar[tuple[str, ...]] = ("train",)  # what must be installed
+    extras: ClassVar[tuple[str, ...]] = ("learn",)  # what must be installed
     # The keys that a checkpoint depends on, which cannot change when a run is resumed.
     fixed: ClassVar[tuple[str, ...]] = ("learner", "seed", "hidden_layers")
 

@@ -13,7 +13,7 @@ RUN_KEYS = LearnerConfig.model_fields.keys() - {"iterations"}  # the whole run's
 
 
 class PsroConfig(LearnerConfig):
-    extras: ClassVar[tuple[str, ...]] = ("train", "crossplay")
+    extras: ClassVar[tuple[str, ...]] = ("learn", "crossplay")
 
     weights: Literal["nash", "uniform"] = "nash"
     learned_responses: PpoConfig | None = None  # without it, best responses are exact
