@@ -166,7 +166,7 @@ class OwnPolicy(Policy):
 def _checked(chances: Probabilities, masks: Masks, views: Sequence[View]) -> Probabilities:
     totals = chances.sum(axis=1, keepdims=True)
     sound = (chances >= 0).all(axis=1) & ~(chances * ~masks).any(axis=1)
-    for row in np.flatnonzero(~(sound & (abs(totals[:, 0] - 1) <= 1e-5))):
+    for row in np.flatnonzero(~(sound & (abs(totals[:, 0] - 1) <= 1e-5))).tolist():
         try:
             distribution(dict(enumerate(chances[row])), tuple(np.flatnonzero(masks[row])))
         except ValueError as problem:

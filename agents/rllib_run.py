@@ -75,7 +75,7 @@ class RllibRun:
         return NetworkPolicy(self._game, layers)
 
     def save(self, folder: Path) -> None:
-        learner, tensors = self._learner(), {}
+        learner, tensors = self._learner(), dict[str, torch.Tensor]()
         for side in Side:
             moments = learner.get_optimizer(side.key).state
             for name, weight in learner.module[side.key].named_parameters():

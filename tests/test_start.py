@@ -1,0 +1,32 @@
+import runpy
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("platform", "gpu", "cpu_first"),
+    [("linux", None, True), ("linux", "nvidia-smi", False), ("darwin", None, False)],
+)
+def test_a_cpu_torch_is_installed_first_on_linux_without_a_gpu(
+    platform, gpu, cpu_first, pytestconfig, tmp_path, monkeypatch
+):
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(pytestconfig.rootpath / name, tmp_path)
+    start, commands = runpy.run_path(str(tmp_path / "start.py")), []
+
+    def call(command, **options):
+        commands.append(" ".join(command))
+        return "import torch" in command
+
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "platform", platform)
+        patch.setattr(shutil, "which", lambda name: gpu)
+        patch.setattr(subprocess, "call", call)
+        patch.setattr("venv.create", lambda folder, **options: folder.mkdir())
+        start["install"]("train")
+    installs = [command for command in commands if "pip install" in command]
+    assert installs[0].endswith("+cpu") is cpu_first
+    assert installs[-1].endswith("[train]")
