@@ -33,14 +33,14 @@ class Opponent(Section):
 class RllibConfig(LearnerConfig):
     extras: ClassVar[tuple[str, ...]] = ("rllib",)
 
-    games: int = Field(1024, strict=True, ge=2 * WAVE, le=2**18, multiple_of=2 * WAVE)
-    minibatch_size: Positive = 512
-    epochs: int = Field(2, strict=True, ge=1, le=100)
+    games: int = Field(512, strict=True, ge=2 * WAVE, le=2**18, multiple_of=2 * WAVE)
+    minibatch_size: Positive = 256
+    epochs: int = Field(1, strict=True, ge=1, le=100)
     hidden_layers: tuple[Width, ...] = Field((64, 64), max_length=8)
-    learning_rate: Schedule = Schedule(start=0.002, end=0.0001)
-    entropy: Schedule = Schedule(start=0.3, end=0.1)
+    learning_rate: Schedule = Schedule(start=0.005, end=0.00002)
+    entropy: Schedule = Schedule(start=0.5, end=0.18)
     clip: float = Field(0.2, strict=True, gt=0, le=1)
-    gae_lambda: Rate = 0.95
+    gae_lambda: Rate = 0.5
     league: League | None = None
     opponent: Opponent | None = None
     address: str | None = None

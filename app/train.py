@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
+from safetensors import SafetensorError
 
 from ..envs import InputError, load_game
 from .terminal import console, errors, plain
@@ -66,6 +67,11 @@ def train(
     except KeyboardInterrupt:
         if (latest := folder / training.LATEST).exists():
             errors.print(plain(f"Stopped. The policy so far is {latest}"), soft_wrap=True)
-            errors.print(plain(f"To carry on: ssa-wargame train --resume {folder}"), soft_wrap=True)
+            errors.print(plain(f"To carry on: {training.resume_command(folder)}"), soft_wrap=True)
         raise
+    except (OSError, SafetensorError) as error:
+        raise InputError(
+            f"{folder}: the run stopped: {error}. "
+            f"Put that right, then run: {training.resume_command(folder)}"
+        ) from error
     console.print(plain(f"Wrote {policy}"), soft_wrap=True)

@@ -42,6 +42,11 @@ def evaluable(game: ProximityGame) -> bool:
     return True
 
 
+def resume_command(folder: Path) -> str:
+    quote = '"' * (" " in str(folder))
+    return f"ssa-wargame train --resume {quote}{folder}{quote}"
+
+
 def train(
     config: LearnerConfig,
     scenario: Scenario,
@@ -63,7 +68,8 @@ def train(
         ):
             if run.saved.iteration:
                 learner.restore(run.saved.folder(folder) / STATE)
-            (folder / POLICY).unlink(missing_ok=True)
+            with suppress(FileNotFoundError):  # a finished run is being made longer
+                (folder / POLICY).replace(folder / LATEST)
             began = perf_counter() - run.saved.seconds
             for iteration in range(run.saved.iteration + 1, config.iterations + 1):
                 figures = run.iterate(learner, iteration)
@@ -141,7 +147,7 @@ class _Run:
         return InputError(
             f"{message} The last good checkpoint, of iteration {self.saved.iteration}, is kept, "
             f"and its policy is {self.folder / LATEST}. Lower the learning rate in "
-            f"{self.folder / CONFIG}, then run: ssa-wargame train --resume {self.folder}"
+            f"{self.folder / CONFIG}, then run: {resume_command(self.folder)}"
         )
 
 

@@ -2,4 +2,4 @@
 version: 1
 learner: rllib-ppo
 scenario: drill
-iterations: 100
+iterations: 250

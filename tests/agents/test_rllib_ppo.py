@@ -1,36 +1,47 @@
+"""RLlib's PPO, and the faults that users of RLlib and PettingZoo report."""
+
+import gc
+import tomllib
 from collections import defaultdict
+from copy import deepcopy
+from importlib.metadata import requires
 
 import numpy as np
 import pytest
+from packaging.requirements import Requirement
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.agents.tree import tree_of
-from ssa_wargame.envs import Side
+from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.tensors import layout_of
+from ssa_wargame.experiments.exploitability import evaluate, exploitability
+from ssa_wargame.experiments.training import LATEST, train
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def run():
-    from ssa_wargame.agents.rllib_ppo import self_play
+def started(game, **changes):
+    return load_training("ppo-smoke", **changes)[0].start(game)
 
-    with self_play(*load_training("ppo-smoke")) as run:
-        for _ in range(2):
-            run.iterate()
+
+@pytest.fixture(scope="module")
+def run(drill):
+    with started(drill) as run:
+        for iteration in (1, 2):
+            run.iterate(iteration)
         yield run
 
 
 @pytest.fixture(scope="module")
 def chunks(run):
-    """Sampled games, many of them cut between two batches."""
+    """Games from RLlib's own sampler and connectors, many of them cut between two batches."""
     runner = run.algorithm.env_runner
-    batches = [runner.sample(num_timesteps=100, force_reset=not n) for n in range(20)]
+    batches = [runner.sample(num_timesteps=200, force_reset=not n) for n in range(10)]
     return [chunk for batch in batches for chunk in batch]
 
 
-def test_no_sampled_action_is_illegal(chunks):
+def test_rllibs_own_sampler_reads_the_dict_observation_and_sends_no_illegal_action(chunks):
     allowed = [
         episode.get_observations(t)["action_mask"][episode.get_actions(t)]
         for chunk in chunks
@@ -83,10 +94,130 @@ def test_the_exported_file_gives_the_learners_probabilities(run, side, drill, tm
     ids=["red may never move", "several orders in a row"],
 )
 def test_other_turn_orders_train(changes):
-    from ssa_wargame.agents.rllib_ppo import self_play
-
-    config, scenario = load_training("ppo-smoke")
-    with self_play(config, scenario.changed(**changes)) as run:
-        figures = [run.iterate() for _ in range(2)]
+    with started(load_game(load_game("drill").scenario.changed(**changes))) as run:
+        figures = [list(run.iterate(iteration).values()) for iteration in (1, 2)]
         assert np.isfinite(figures).all()
         assert run.policy().finite
+
+
+def test_each_decision_in_a_wave_is_credited_with_its_games_final_score(drill):
+    from ssa_wargame.agents.rllib_runner import Wave
+
+    with started(drill, gae_lambda=1.0) as run:
+        runner = run.algorithm.env_runner
+        played = runner.play(Wave((0,)))
+        ended = [env.unwrapped.env.unwrapped.game_state for env in runner.env.envs]
+    for side in Side:
+        moves = [sum(type(event).__name__ == "Ordered" for event in s.logs[side]) for s in ended]
+        expected = np.repeat([state.returns[side] for state in ended], moves)
+        targets = played.rows[side]["value_targets"]
+        np.testing.assert_allclose(np.sort(targets), np.sort(expected), atol=1e-6)
+        assert played.scores[side] == pytest.approx(np.mean([s.returns[side] for s in ended]))
+
+
+def test_no_illegal_action_in_100_000_steps_with_a_league_and_an_opponent():
+    """The environment raises on one."""
+    rivals = {"league": {"share": 0.25, "every": 1}, "opponent": {"policy": "cfr", "share": 0.25}}
+    with started(load_game("capstone"), games=4096, minibatch_size=2048, **rivals) as run:
+        decisions, iteration = 0, 0
+        while decisions < 100_000:
+            iteration += 1
+            decisions += run.iterate(iteration)["decisions"]
+    assert iteration < 10
+
+
+def test_a_copy_of_rllibs_environment_keeps_its_game(drill):
+    from ssa_wargame.agents.rllib_runner import SelfPlayEnv
+
+    env = SelfPlayEnv({"scenario": drill.scenario})
+    env.reset(seed=3)
+    env.step({"blue": 1})
+    copy = deepcopy(env)
+    assert len(copy.env.unwrapped.game_state.history) == 2
+    np.testing.assert_equal(copy.step({"red": 1}), env.step({"red": 1}))
+
+
+def test_ray_is_bounded_and_its_gymnasium_is_one_that_we_accept(pytestconfig):
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text("utf-8"))[
+        "project"
+    ]
+    lines = [*project["dependencies"], *project["optional-dependencies"]["rllib"]]
+    ours = {each.name: each.specifier for each in map(Requirement, lines)}
+    assert "2.61.0" in ours["ray"]
+    assert "2.62.0" not in ours["ray"]
+    pinned = {
+        each.specifier for each in map(Requirement, requires("ray")) if each.name == "gymnasium"
+    }
+    assert {pin.version in ours["gymnasium"] for pins in pinned for pin in pins} == {True}
+
+
+def test_ppo_learns_and_its_memory_stays_flat(drill):
+    with started(drill, iterations=40, games=512, league={"share": 0.0}) as run:
+        counts = []
+        for iteration in range(1, 41):
+            run.iterate(iteration)
+            if iteration in (20, 40):
+                gc.collect()
+                counts.append(len(gc.get_objects()))
+        assert exploitability(drill, run.policy()) < 0.6 * 0.8107
+    assert counts[1] - counts[0] < 2000
+
+
+def test_against_a_fixed_opponent_it_nears_a_best_response(drill):
+    rival = load_policy("random", drill)
+    best = evaluate(drill, rival)
+    changes = {"opponent": {"policy": "random"}, "entropy": {"start": 0.02, "end": 0.0}}
+    with started(drill, iterations=25, league={"share": 0.0}, **changes) as run:
+        for iteration in range(1, 26):
+            run.iterate(iteration)
+        policy = run.policy()
+    assert best.value - evaluate(drill, policy, rival).value > 0.7 * (best.value - best.floor)
+    assert evaluate(drill, rival, policy).value - best.value > 0.5 * (best.ceiling - best.value)
+
+
+def test_the_league_is_bounded_and_each_side_meets_it_for_its_share(drill):
+    league = {"share": 0.25, "size": 3, "every": 1}
+    with started(drill, iterations=8, league=league) as run:
+        past = []
+        for iteration in range(1, 9):
+            run.iterate(iteration)
+            past.append(run.policy().layers[Side.RED][0].bias.tobytes())
+        waves = [wave for n in range(200) for wave in run.waves(9, np.random.default_rng(n))]
+    met = [past.index(w.opponent[Side.RED][0].bias.tobytes()) for w in waves if w.opponent]
+    assert len(set(met)) == len(run.league) == 3
+    assert max(met) > 2
+    for side in Side:
+        share = sum(wave.learners == (side,) for wave in waves) / len(waves)
+        assert share == pytest.approx(0.125, abs=0.03)
+
+
+def test_a_restored_run_with_its_league_ends_as_an_unbroken_one(tmp_path):
+    def stop(step):
+        if step.iteration == 3:
+            raise KeyboardInterrupt
+
+    settings = load_training("ppo-smoke", iterations=5, checkpoint_seconds=0)
+    broken, whole = tmp_path / "broken", tmp_path / "whole"
+    broken.mkdir(), whole.mkdir()
+    with pytest.raises(KeyboardInterrupt):
+        train(*settings, broken, stop)
+    saved = {path.suffix for path in (broken / "checkpoint-3").rglob("*.*")}
+    assert saved == {".json", ".safetensors"}
+    assert train(*settings, broken).read_bytes() == train(*settings, whole).read_bytes()
+
+
+@pytest.mark.parametrize("network", ["actor", "critic"])
+def test_a_loss_that_is_not_finite_stops_the_run(network, tmp_path, monkeypatch, drill):
+    from ssa_wargame.agents.rllib_run import RllibRun
+
+    iterate = RllibRun.iterate
+
+    def diverging(run, iteration):
+        if iteration == 2:
+            getattr(run._learner().module["red"], network)[0].bias.data.fill_(float("nan"))
+        return iterate(run, iteration)
+
+    monkeypatch.setattr(RllibRun, "iterate", diverging)
+    with pytest.raises(InputError, match="diverged in iteration 2: red_loss is nan"):
+        train(*load_training("ppo-smoke"), tmp_path)
+    assert load_policy(tmp_path / LATEST, drill).finite

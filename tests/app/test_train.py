@@ -69,6 +69,17 @@ def test_bad_input_is_refused_before_a_folder_is_made(arguments, message, tmp_pa
     assert not (tmp_path / "runs").exists()
 
 
+def test_a_full_disk_says_how_to_carry_on(tmp_path, monkeypatch):
+    def full(learner, folder):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr("ssa_wargame.agents.psro.Psro.save", full)
+        with pytest.raises(InputError, match=r"No space left.*--resume"):
+            train("psro-exact", "--scenario", "drill", "--iterations", 2, "--out", tmp_path)
+    assert "policy.safetensors" in train("--resume", tmp_path).stdout
+
+
 def test_an_address_where_nothing_listens_is_refused_at_once(tmp_path):
     with socket.socket() as held:
         held.bind(("127.0.0.1", 0))
