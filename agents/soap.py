@@ -1,8 +1,8 @@
-"""The torch learners' optimiser: one-sided SOAP, without momentum.
+"""The torch learners' optimiser: one-sided SOAP.
 
-It is RMSprop in the eigenbasis of the covariance of a layer's gradient over its inputs. The inputs
+It is Adam in the eigenbasis of the covariance of a layer's gradient over its inputs. The inputs
 are strongly correlated, and the rare ones decide the game, so plain Adam is slow to tell
-information states apart. Momentum is left out because its lag makes self-play circle.
+information states apart.
 """
 
 from collections.abc import Iterable
@@ -12,26 +12,24 @@ import torch
 from torch import Tensor
 
 MEMORY = 0.99  # how much of each running average a step keeps
-MOMENTUM = 0.8
 SAMPLED = 4  # steps between two gradients that enter the covariance
 REFRESHED = 40  # steps between two eigenbases, once the first few have passed
 
 
 class Soap(torch.optim.Optimizer):
-    def __init__(self, parameters: Iterable[Tensor]) -> None:
-        super().__init__(parameters, {"lr": 0.0})
+    def __init__(self, parameters: Iterable[Tensor], momentum: float) -> None:
+        super().__init__(parameters, {"lr": 0.0, "momentum": momentum})
 
     @torch.no_grad()
     def step(self, closure: None = None) -> None:  # type: ignore[override]
         for group in self.param_groups:
             for parameter in group["params"]:
                 if parameter.grad is not None:
-                    parameter.sub_(
-                        _direction(parameter.grad, self.state[parameter]), alpha=group["lr"]
-                    )
+                    direction = _direction(parameter.grad, self.state[parameter], group["momentum"])
+                    parameter.sub_(direction, alpha=group["lr"])
 
 
-def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
+def _direction(gradient: Tensor, state: dict[str, Any], momentum: float) -> Tensor:
     matrix, inputs = gradient.ndim == 2, gradient.shape[-1]
     if not state:
         state.update(step=torch.zeros(()), squares=torch.zeros_like(gradient))
@@ -42,9 +40,8 @@ def _direction(gradient: Tensor, state: dict[str, Any]) -> Tensor:
     step = int(state["step"].add_(1))
     rotated = gradient @ state["basis"] if matrix else gradient
     state["squares"].lerp_(rotated.square(), max(1 - MEMORY, 1 / step))
-    direction: Tensor = state["mean"].lerp_(rotated, 1 - MOMENTUM) / (
-        state["squares"].sqrt() + 1e-7
-    )
+    state["mean"].lerp_(rotated, 1 - momentum)
+    direction: Tensor = state["mean"] / (state["squares"].sqrt() + 1e-7)
     if not matrix:
         return direction
     direction = direction @ state["basis"].T

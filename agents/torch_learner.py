@@ -3,9 +3,11 @@
 An iteration plays whole games, sums their advantages by information state and action, and then
 minimises, over information states,
 
-    − PPO's clipped objective − entropy × H(π) + proximal × KL(π ‖ π_old) + magnet × KL(π ‖ π_avg)
+    − PPO's clipped objective − entropy × H(π) + barrier × KL(uniform ‖ π)
+    + proximal × KL(π ‖ π_old) + magnet × KL(π ‖ π_magnet)
 
-PPO has neither KL term. π_avg has a running average of π's weights, and is what is exported.
+The second line is MMD's alone. The magnet has a short running average of π's weights, which damps
+the circling of self-play. A longer average, which also removes noise, is what is exported.
 """
 
 from collections.abc import Iterator, Sequence
@@ -37,6 +39,7 @@ from .torch_networks import Mlp, chosen_device, chosen_precision
 
 STATE_FILE = "learner.safetensors"
 RAREST = 1e-30  # keeps the logarithm of a chance finite
+WINDOW = 1 / 8  # the most of the run so far that a running average spans
 LOGGED = ("policy_loss", "value_loss", "entropy", "kl", "clipped")
 
 
@@ -72,6 +75,7 @@ class Networks(nn.Module):
         for name in {"exceptions", "drained", "learned"} & parts.keys():
             self.actor.weights[0].data[:, parts[name].ravel()] = 0
         self.average = deepcopy(self.actor).requires_grad_(False)
+        self.magnet = deepcopy(self.average)
 
 
 class TorchLearner:
@@ -85,24 +89,25 @@ class TorchLearner:
         self._precision = chosen_precision(config.precision, self.device)
         self._sides = [opponents.side.opponent] if opponents else list(Side)
         self._envs = _environments(config, game)
-        self._proximal = config.proximal if isinstance(config, MmdConfig) else 0.0
-        self._magnet = config.magnet if isinstance(config, MmdConfig) else 0.0
+        self._mmd = config if isinstance(config, MmdConfig) else None
         generator = torch.Generator().manual_seed(config.seed)
         self.networks = {side: Networks(config, game, generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
         trained = [p for p in self._all.parameters() if p.requires_grad]
-        self._optimiser = Soap(trained)
+        self._optimiser = Soap(trained, config.momentum)
 
     def iterate(self, iteration: int) -> Figures:
         config, fixed, began = self.config, self._opponents, perf_counter()
         # Dice that depend on the iteration alone leave no random state for a checkpoint to keep.
         dice = np.random.default_rng([config.seed, iteration])
         progress = (iteration - 1) / max(1, config.iterations - 1)
-        self._optimiser.param_groups[0]["lr"] = config.learning_rate.at(progress)
+        self._optimiser.param_groups[0]["lr"] = config.value(config.learning_rate, progress)
+        excepting = config.exceptions and progress >= config.exceptions.after
+        envs = self._envs if excepting else self._envs[:1]
         experience, scores = play_out(
-            self._envs,
+            envs,
             {side: partial(self._chances, side) for side in self._sides},
-            {fixed.side: fixed.seated(self._envs, dice)} if fixed else {},
+            {fixed.side: fixed.seated(envs, dice)} if fixed else {},
             dice,
             whole_state=config.critic == "state",
         )
@@ -113,7 +118,7 @@ class TorchLearner:
                 rows = self._rows(met, sign(side) * scores)
                 logged = self._learn(side, *rows, progress, dice)
             figures |= {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
-            self._average(side, max(config.averaging, 10 / (9 + iteration)))
+            self._update_averages(self.networks[side], iteration)
         decisions = sum(len(step.game) for met in experience.values() for step in met.steps)
         return figures | {
             "decisions": decisions,
@@ -165,7 +170,7 @@ class TorchLearner:
             for part in (np.maximum(advantage, 0), np.minimum(advantage, 0))
         )
         played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
-        magnet = networks.average.log_chances(tensors, masks) if self._magnet else played
+        magnet = networks.magnet.log_chances(tensors, masks) if self._mmd else played
         targets = values + np.bincount(state_row, advantage) / state_visits
         sums = self._floats(gains), self._floats(losses)
         return (
@@ -198,26 +203,26 @@ class TorchLearner:
 
     def _policy_loss(self, actor: Mlp, rows: ActorRows, progress: float) -> list[Tensor]:
         """The loss, and for the log the entropy, the KL from π_old and the share clipped."""
-        clip, logs = self.config.clip, actor.log_chances(rows.tensors, rows.masks)
-        entropy, barrier = self.config.entropy.at(progress), self.config.barrier.at(progress)
+        config, mmd, clip = self.config, self._mmd, self.config.clip
+        logs = actor.log_chances(rows.tensors, rows.masks, mmd.natural if mmd else 0)
         chances, change = logs.exp(), logs - rows.played
         ratio = change.exp()
         # Which way PPO clips depends only on an advantage's sign, so the two sums lose nothing.
         objective = rows.gains * ratio.clamp(max=1 + clip) + rows.losses * ratio.clamp(min=1 - clip)
-        cost = entropy * logs + self._proximal * change + self._magnet * (logs - rows.magnet)
-        uniform = rows.masks / rows.masks.sum(1, keepdim=True)
-        loss = (rows.weights @ (chances * cost - barrier * uniform * logs - objective)).sum()
+        cost = config.value(config.entropy, progress) * logs
+        if mmd:
+            cost = cost + mmd.proximal * change + mmd.magnet * (logs - rows.magnet)
+        barrier = config.value(config.barrier, progress) * rows.masks / rows.masks.sum(1, True)
+        loss = (rows.weights @ (chances * cost - barrier * logs - objective)).sum()
         with torch.no_grad():
             terms = (-logs, change, (ratio - 1).abs() > clip)
             return [loss, *((rows.weights @ (chances * term)).sum() for term in terms)]
 
-    @torch.no_grad()
-    def _average(self, side: Side, share: float) -> None:
-        networks = self.networks[side]
-        for old, new in zip(
-            networks.average.parameters(), networks.actor.parameters(), strict=True
-        ):
-            old.lerp_(new, share)
+    def _update_averages(self, networks: Networks, iteration: int) -> None:
+        share = 1 / (1 + WINDOW * (iteration - 1))
+        networks.average.follow(networks.actor, max(self.config.averaging, share))
+        if self._mmd:
+            networks.magnet.follow(networks.actor, max(self._mmd.magnet_rate, share))
 
     def _shuffled(
         self, rows: Sequence[Tensor], count: int, dice: np.random.Generator

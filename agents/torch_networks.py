@@ -10,6 +10,7 @@ from ..envs import InputError
 from .network import Layer
 
 ILLEGAL = -1e9  # a logit whose chance is exactly zero, but which leaves 0 × log 0 at 0
+RARE = 0.01  # added to a chance before dividing by it
 
 
 class Mlp(nn.Module):
@@ -38,13 +39,32 @@ class Mlp(nn.Module):
             values = nn.functional.linear(values, weight.to(values), bias.to(values)).relu_()
         return nn.functional.linear(values[:rows].float(), *last)
 
-    def log_chances(self, tensors: Tensor, masks: Tensor) -> Tensor:
-        logits = torch.where(masks, self(tensors), ILLEGAL)
-        # Torch's softmax is many times faster along the long axis than along so short a row.
-        return logits.T.contiguous().log_softmax(0).T
+    def log_chances(self, tensors: Tensor, masks: Tensor, natural: float = 0) -> Tensor:
+        """`natural` changes only the gradient: each logit's is divided by a power of its chance.
+
+        Under a softmax, an action that has become rare is as slow to come back as it is rare.
+        Mirror descent, which is the power 1, has no such lag, but sampled values make it noisy.
+        """
+        logits = self(tensors)
+        if natural:
+            scale = (_log_softmax(logits.detach(), masks).exp() + RARE) ** -natural
+            centred = logits - (logits * masks).sum(1, keepdim=True) / masks.sum(1, keepdim=True)
+            logits = logits.detach() + scale * (centred - centred.detach())
+        return _log_softmax(logits, masks)
+
+    @torch.no_grad()
+    def follow(self, leader: "Mlp", share: float) -> None:
+        """Move the weights this share of the way to another network's."""
+        for own, theirs in zip(self.parameters(), leader.parameters(), strict=True):
+            own.lerp_(theirs, share)
 
     def exported(self) -> list[Layer]:
         return [Layer(*(p.detach().cpu().numpy().copy() for p in pair)) for pair in self._layers]
+
+
+def _log_softmax(logits: Tensor, masks: Tensor) -> Tensor:
+    # Torch's softmax is much faster along the long axis than along so short a row.
+    return torch.where(masks, logits, ILLEGAL).T.contiguous().log_softmax(0).T
 
 
 def chosen_device(name: str) -> torch.device:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +12,7 @@ from rich.table import Table
 from ..agents.solver.variants import DEFAULT_TARGET
 from ..envs import InputError, load_game
 from ..envs.scenario import DEFAULT_SCENARIO
-from .terminal import console, errors
+from .terminal import console, errors, plain
 
 bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
 Scenario = Annotated[str, typer.Option(help="A scenario's name or path.")]
@@ -121,6 +122,33 @@ def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
 
     with errors.status("Evaluating each method"):
         _print_rows(compare_recoveries(load_game(scenario)), as_json)
+
+
+@bench.command("learning")
+def learning(
+    configs: Annotated[list[str], typer.Argument(help="Training configs' names or paths.")],
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Runs of each, from seed 0.")] = 3,
+    out: Annotated[Path, typer.Option(help="Runs found here are resumed.")] = Path("runs/learning"),
+    as_json: Json = False,
+) -> None:
+    """Train over several seeds, plot exact exploitability, and report where it ends."""
+    from ..agents.extras import require
+    from ..experiments.learning_curves import curve, planned, plot_curves
+    from .progress import progress
+
+    require("plots")
+    runs = planned(configs, seeds, out := out.expanduser())
+    with progress() as report:
+        curves = [
+            curve(run, lambda r, step: report(r.folder.name, step.iteration, r.config.iterations))
+            for run in runs
+        ]
+    plot_curves(curves, out / "exploitability.png")
+    _print_rows([one.end for one in curves], as_json)
+    for name in dict.fromkeys(run.name for run in runs):
+        middle = median(c.end.exploitability for c in curves if c.config == name)
+        errors.print(plain(f"{name}: median exploitability {middle:.4f}"))
+    errors.print(plain(f"Wrote {out / 'exploitability.png'}"), soft_wrap=True)
 
 
 @bench.command("exceptions")

@@ -9,9 +9,10 @@ import torch
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.torch_config import MmdConfig, PpoConfig
 from ssa_wargame.agents.torch_learner import TorchLearner, learned_response
-from ssa_wargame.agents.torch_networks import chosen_device
+from ssa_wargame.agents.torch_networks import Mlp, chosen_device
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
 from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate, exploitability
 from ssa_wargame.experiments.training import LATEST, check_training, train
 
@@ -47,7 +48,8 @@ def folder(tmp_path, name):
 )
 def test_self_play_becomes_hard_to_exploit(learner, critic):
     game = load_game(DRILL)
-    settings = config(learner, critic=critic, iterations=200, games=512)
+    rates = {"entropy": {"start": 0.3, "end": 0.08}, "learning_rate": {"start": 0.03, "end": 0.01}}
+    settings = config(learner, critic=critic, iterations=150, games=512, momentum=0.3, **rates)
     assert exploitability(game, trained(settings, game).policy()) < 0.811 / 4  # uniform play's
 
 
@@ -101,6 +103,39 @@ def test_a_resumed_run_ends_with_the_same_bytes_as_an_unbroken_one(tmp_path, cha
         train(settings, DRILL, tmp_path / "broken", steps.append).read_bytes() == whole.read_bytes()
     )
     assert [step.iteration for step in steps] == [4, 5, 6]
+
+
+def test_the_natural_gradient_keeps_the_chances_and_lifts_a_rare_action():
+    def gradient(natural):
+        actor = Mlp([1, 4], torch.Generator())
+        actor.biases[0].data[:] = torch.tensor([0.0, 0.0, -4.0, 9.0])
+        masks = torch.tensor([[True, True, True, False]])
+        chances = actor.log_chances(torch.zeros(1, 1), masks, natural).exp()[0]
+        (chances @ torch.tensor([0.0, 1.0, 1.0, 0.0])).backward()
+        return chances.detach(), actor.biases[0].grad
+
+    (chances, plain), (same, natural) = gradient(0), gradient(1)
+    scaled = (plain / (chances + 0.01))[:3]
+    assert torch.equal(chances, same)
+    assert natural.tolist() == pytest.approx([*(scaled - scaled.mean()).tolist(), 0], abs=1e-6)
+
+
+def test_a_geometric_schedule_falls_by_a_constant_factor_and_cannot_reach_zero():
+    settings = config(entropy={"start": 0.4, "end": 0.1})
+    assert settings.value(settings.entropy, 0.5) == pytest.approx(0.2)
+    with pytest.raises(ValueError, match="entropy: a geometric decay cannot meet 0"):
+        config(entropy={"start": 0.4, "end": 0})
+
+
+def test_exceptions_teach_nothing_before_their_time():
+    game = load_game(DRILL)
+    columns = layout_of(game.engine).parts(np.arange(layout_of(game.engine).size))["exceptions"]
+    with config(iterations=50, exceptions=EXCEPTIONS | {"after": 0.2}).start(game) as learner:
+        heeded = []
+        for iteration in range(1, 15):
+            learner.iterate(iteration)
+            heeded.append(learner.policy().arrays["red.0.weight"][:, columns.ravel()].any())
+    assert not any(heeded[:10]) and heeded[-1]
 
 
 def test_another_seed_gives_another_policy():
