@@ -41,6 +41,7 @@ class RllibConfig(LearnerConfig):
     entropy: Schedule = Schedule(start=0.5, end=0.18)
     clip: float = Field(0.2, strict=True, gt=0, le=1)
     gae_lambda: Rate = 0.5
+    averaging: float = Field(1.0, strict=True, gt=0, le=1)  # the newest weights' share
     league: League | None = None
     opponent: Opponent | None = None
     address: str | None = None

@@ -10,6 +10,7 @@ import torch
 from ray.rllib.core import COMPONENT_RL_MODULE
 from ray.rllib.utils.metrics import LEARNER_RESULTS
 from safetensors.torch import load_file, save_file
+from tree import map_structure
 
 from ..envs import InputError, ProximityGame, Side
 from .learner import Figures
@@ -21,7 +22,7 @@ from .rllib_ppo import GAMES, WavePPO, ppo_config
 from .rllib_runner import Layers, Wave, WaveRunner
 
 # RLlib's own checkpoints are pickles, so the tensors are saved here instead.
-TENSORS = "tensors.safetensors"
+TENSORS, AVERAGE = "tensors.safetensors", "average.safetensors"
 LOGGED = {"loss": "total_loss", "entropy": "entropy"}
 
 
@@ -31,12 +32,18 @@ class RllibRun:
     def __init__(self, algorithm: WavePPO, config: RllibConfig, game: ProximityGame) -> None:
         self.algorithm, self._config, self._game = algorithm, config, game
         self.league: list[Layers] = []
+        self._average = self._actors()
 
     def iterate(self, iteration: int) -> Figures:
         dice = np.random.default_rng([self._config.seed, iteration])
         self.algorithm.plan(iteration, self.waves(iteration, dice))
         result = self.algorithm.train()
         self._recruit(iteration, dice)
+        # A plain mean at first, so that the untrained weights leave no trace.
+        share = max(self._config.averaging, 1 / iteration)
+        self._average = map_structure(
+            lambda old, new: (1 - share) * old + share * new, self._average, self._actors()
+        )
         figures = {name: float(value) for name, value in sorted(result[GAMES].items())}
         for side in Side:
             learned = result[LEARNER_RESULTS].get(side.key, {})  # Red may never have moved
@@ -66,13 +73,15 @@ class RllibRun:
         if not league or iteration % league.every:
             return
         if len(self.league) < league.size:
-            self.league.append(self.policy().layers)
+            self.league.append(self._actors())
         elif (place := dice.integers(iteration // league.every)) < league.size:
-            self.league[place] = self.policy().layers
+            self.league[place] = self._actors()
 
     def policy(self) -> NetworkPolicy:
-        layers = {side: self.algorithm.get_module(side.key).actor_layers() for side in Side}
-        return NetworkPolicy(self._game, layers)
+        return NetworkPolicy(self._game, self._average)
+
+    def _actors(self) -> Layers:
+        return {side: self.algorithm.get_module(side.key).actor_layers() for side in Side}
 
     def save(self, folder: Path) -> None:
         learner, tensors = self._learner(), dict[str, torch.Tensor]()
@@ -82,6 +91,7 @@ class RllibRun:
                 parts = {"weight": weight.detach(), **moments.get(weight, {})}
                 tensors |= {f"{side.key}/{name}/{part}": value for part, value in parts.items()}
         save_file(tensors, folder / TENSORS)
+        self.policy().save(folder / AVERAGE, {})
         for place, layers in enumerate(self.league):
             NetworkPolicy(self._game, layers).save(folder / f"past-{place:03}.safetensors", {})
 
@@ -96,6 +106,7 @@ class RllibRun:
                 learner.get_optimizer(side).state[weight][part] = value.clone()
         weights = self.algorithm.learner_group.get_weights()
         self.algorithm.env_runner.set_state({COMPONENT_RL_MODULE: weights})
+        self._average = NetworkPolicy.load(folder / AVERAGE, self._game).layers
         past = sorted(folder.glob("past-*.safetensors"))
         self.league = [NetworkPolicy.load(path, self._game).layers for path in past]
 

@@ -2,8 +2,9 @@
 version: 1
 learner: rllib-ppo
 scenario: capstone
-iterations: 600
+iterations: 450
 minibatch_size: 384
 learning_rate: {start: 0.004, end: 0.00002}
 entropy: {start: 0.4, end: 0.15}
-evaluations: 5
+evaluations: 3
+averaging: 0.015

@@ -3,3 +3,4 @@ version: 1
 learner: rllib-ppo
 scenario: drill
 iterations: 250
+averaging: 0.02

@@ -2,5 +2,7 @@
 version: 1
 learner: rllib-ppo
 scenario: skirmish
-iterations: 500
+iterations: 400
+entropy: {start: 0.4, end: 0.15}
 league: {share: 0.25, size: 16, every: 10}
+averaging: 0.01

@@ -191,12 +191,22 @@ def test_the_league_is_bounded_and_each_side_meets_it_for_its_share(drill):
         assert share == pytest.approx(0.125, abs=0.03)
 
 
+def test_with_averaging_the_policy_has_a_running_average_of_the_trained_weights(drill):
+    with started(drill, averaging=0.4) as run:
+        trained = []
+        for iteration in (1, 2, 3):
+            run.iterate(iteration)
+            trained.append(run.algorithm.get_module("red").actor_layers()[0].weight)
+        averaged = run.policy().layers[Side.RED][0].weight
+    np.testing.assert_allclose(averaged, np.average(trained, 0, [0.3, 0.3, 0.4]), atol=1e-6)
+
+
 def test_a_restored_run_with_its_league_ends_as_an_unbroken_one(tmp_path):
     def stop(step):
         if step.iteration == 3:
             raise KeyboardInterrupt
 
-    settings = load_training("ppo-smoke", iterations=5, checkpoint_seconds=0)
+    settings = load_training("ppo-smoke", iterations=5, checkpoint_seconds=0, averaging=0.3)
     broken, whole = tmp_path / "broken", tmp_path / "whole"
     broken.mkdir(), whole.mkdir()
     with pytest.raises(KeyboardInterrupt):
