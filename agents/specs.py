@@ -1,13 +1,9 @@
 """From what a user types to a policy: a name, a policy file, or `module:factory`."""
 
 import os
-import re
-import sys
 from collections.abc import Callable
 from difflib import get_close_matches
-from functools import partial, reduce
-from importlib import import_module, invalidate_caches
-from inspect import signature
+from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
 
@@ -18,11 +14,13 @@ from .doctrine import DoctrinePolicy
 from .ismcts import SearchPolicy
 from .network import NetworkPolicy
 from .openspiel_cfr import ALGORITHMS, solve
+from .own_policy import OwnPolicy, takes
 from .policy import RandomPolicy
 from .policy_file import SOLVED, SUFFIX, read_policy_file
 from .solver.library import solved_policy
 from .solver.policy import SolvedPolicy
 from .solver.solution import Solution
+from .user_code import REFERENCE, imported
 
 NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
@@ -34,10 +32,6 @@ NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
 POLICY_NAMES = tuple(NAMED)
 CHOICES = f"A policy is a name ({', '.join(NAMED)}), a policy file, or module:factory."
 
-_DOTTED = r"[^\W\d]\w*(?:\.[^\W\d]\w*)*"
-# A Windows path has a slash after its drive's colon, so it does not match.
-FACTORY = re.compile(rf"({_DOTTED}):({_DOTTED})")
-
 
 def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     """An OpenSpiel policy that plays either side of `game`. A bad spec raises InputError.
@@ -48,8 +42,8 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     if isinstance(spec, str):
         if spec in NAMED:
             return NAMED[spec](game)
-        if (match := FACTORY.fullmatch(spec)) and not spec.endswith(SUFFIX):
-            return _from_factory(match[1], match[2], game)
+        if _is_factory(spec):
+            return _from_factory(spec, game)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return _from_file(path, game)
@@ -62,6 +56,18 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame) -> Policy:
     raise InputError(f"{text}: no such policy or file.{hint} {CHOICES}")
 
 
+def spec_beside(spec: str, folder: Path) -> str:
+    """A spec from a config in `folder`, as one that means the same from anywhere."""
+    if spec in NAMED or _is_factory(spec):
+        return spec
+    path = os.path.abspath(folder / os.path.expanduser(spec))  # noqa: PTH100, PTH111
+    return path if spec.endswith(SUFFIX) or os.path.isfile(path) else spec  # noqa: PTH113
+
+
+def _is_factory(spec: str) -> bool:
+    return bool(REFERENCE.fullmatch(spec)) and not spec.endswith(SUFFIX)
+
+
 def _from_file(path: Path, game: ProximityGame) -> Policy:
     file = read_policy_file(path, game.scenario)
     if file.header.kind == SOLVED:
@@ -69,37 +75,11 @@ def _from_file(path: Path, game: ProximityGame) -> Policy:
     return NetworkPolicy.from_file(path, file, game)
 
 
-def _from_factory(module_name: str, name: str, game: ProximityGame) -> Policy:
-    spec = f"{module_name}:{name}"
-    # A console script leaves the current folder off the path. It goes last, to shadow nothing.
-    if (here := str(Path.cwd())) not in sys.path:
-        sys.path.append(here)
-    invalidate_caches()
-    try:
-        module = import_module(module_name)
-    except (ImportError, SyntaxError) as error:
-        raise InputError(f"{spec}: cannot import {module_name}: {error}. {CHOICES}") from error
-    try:
-        factory = reduce(getattr, name.split("."), module)
-    except AttributeError:
-        where = getattr(module, "__file__", None) or module_name
-        raise InputError(f"{spec}: {where} defines no {name!r}.") from None
-    if not callable(factory) or not _takes_one_argument(factory):
+def _from_factory(spec: str, game: ProximityGame) -> Policy:
+    factory = imported(spec)
+    if not callable(factory) or not takes(factory, 1):
         raise InputError(f"{spec}: a factory is a function or class that takes the game.")
-    policy = factory(game)
-    if not callable(getattr(policy, "action_probabilities", None)):
-        raise InputError(
-            f"{spec}: returned {type(policy).__name__}, which has no action_probabilities(state). "
-            "Return an OpenSpiel Policy, such as a subclass of ssa_wargame.agents.ViewPolicy."
-        )
-    return policy
-
-
-def _takes_one_argument(factory: Callable[..., object]) -> bool:
-    try:
-        signature(factory).bind(None)
-    except TypeError:
-        return False
-    except ValueError:  # compiled code may have no signature
-        pass
-    return True
+    made = factory(game)
+    if callable(getattr(made, "action_probabilities", None)):
+        return made
+    return OwnPolicy(game, made, spec)

@@ -1,8 +1,9 @@
 """`ssa-wargame bench`: speed measured on this machine."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any
 
 import typer
@@ -11,7 +12,7 @@ from rich.table import Table
 from ..agents.solver.variants import DEFAULT_TARGET
 from ..envs import InputError, load_game
 from ..envs.scenario import DEFAULT_SCENARIO
-from .terminal import console, errors
+from .terminal import console, errors, plain
 
 bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
 Scenario = Annotated[str, typer.Option(help="A scenario's name or path.")]
@@ -35,14 +36,38 @@ def env(
     result = compare_speeds(scenario, games, seed, same_sampler)
     timings = {"ssa_proximity_v0": result.wargame, "tictactoe_v3": result.tictactoe}
     if as_json:
-        rows = {
-            n: t._asdict() | {"steps_per_second": t.steps_per_second} for n, t in timings.items()
-        }
-        typer.echo(json.dumps({**rows, "ratio": result.ratio}))
+        typer.echo(json.dumps(_timing_rows(timings) | {"ratio": result.ratio}))
         return
     for name, timing in timings.items():
         console.print(f"{name:<17}{timing.steps_per_second:>9,.0f} steps a second")
     console.print(f"ratio {result.ratio:.2f}, against a target of {TARGET_RATIO:g}")
+
+
+@bench.command("batch")
+def batch(
+    scenario: Scenario = DEFAULT_SCENARIO,
+    games: Annotated[int, typer.Option(min=1, max=2**18, help="Games stepped together.")] = 4096,
+    seconds: Annotated[float, typer.Option(min=0, max=3600, help="For each environment.")] = 5,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the dice and the actions.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Time the batch environment beside OpenSpiel's Leduc poker, both on one core."""
+    from ..agents.solver.memory import check_scenario
+    from ..experiments.batch_speed import TARGET_RATE, TARGET_RATIO, compare_batch
+
+    check_scenario(load_game(scenario).engine)
+    result = compare_batch(scenario, games, seconds, seed)
+    timings = {"batch_env": result.batch, "leduc_poker": result.leduc}
+    if as_json:
+        more = {"ratio": result.ratio, "setup_seconds": result.setup_seconds}
+        typer.echo(json.dumps(_timing_rows(timings) | more))
+        return
+    for name, timing in timings.items():
+        console.print(f"{name:<12}{timing.steps_per_second:>11,.0f} decisions a second")
+    console.print(
+        f"ratio {result.ratio:.1f}, against targets of {TARGET_RATIO:g} and {TARGET_RATE:,.0f} a "
+        f"second\nCompiling the tables, once for each process: {result.setup_seconds:.1f} s"
+    )
 
 
 @bench.command("solver")
@@ -97,6 +122,54 @@ def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
 
     with errors.status("Evaluating each method"):
         _print_rows(compare_recoveries(load_game(scenario)), as_json)
+
+
+@bench.command("learning")
+def learning(
+    configs: Annotated[list[str], typer.Argument(help="Training configs' names or paths.")],
+    seeds: Annotated[int, typer.Option(min=1, max=100, help="Runs of each, from seed 0.")] = 3,
+    out: Annotated[Path, typer.Option(help="Runs found here are resumed.")] = Path("runs/learning"),
+    as_json: Json = False,
+) -> None:
+    """Train over several seeds, plot exact exploitability, and report where it ends."""
+    from ..agents.extras import require
+    from ..experiments.learning_curves import curve, planned, plot_curves
+    from .progress import progress
+
+    require("plots")
+    runs = planned(configs, seeds, out := out.expanduser())
+    with progress() as report:
+        curves = [
+            curve(run, lambda r, step: report(r.folder.name, step.iteration, r.config.iterations))
+            for run in runs
+        ]
+    plot_curves(curves, out / "exploitability.png")
+    _print_rows([one.end for one in curves], as_json)
+    for name in dict.fromkeys(run.name for run in runs):
+        middle = median(c.end.exploitability for c in curves if c.config == name)
+        errors.print(plain(f"{name}: median exploitability {middle:.4f}"))
+    errors.print(plain(f"Wrote {out / 'exploitability.png'}"), soft_wrap=True)
+
+
+@bench.command("exceptions")
+def exceptions(
+    policies: Annotated[list[str], typer.Argument(help="Names, files or module:factory.")],
+    scenario: Scenario = DEFAULT_SCENARIO,
+    opponent: Annotated[str, typer.Option(help="The policy that they meet.")] = "doctrine",
+    chance: Annotated[float, typer.Option(min=0, max=1, help="Of one in each order.")] = 0.15,
+    games: Annotated[int, typer.Option(min=2, help="In each seat.")] = 10_000,
+    seed: Annotated[int, typer.Option(min=0, help="Seeds the dice and the actions.")] = 0,
+    as_json: Json = False,
+) -> None:
+    """Score policies against an opponent while random exceptions take the place of orders."""
+    from ..agents import load_policy
+    from ..experiments.under_exceptions import match
+
+    game = load_game(scenario)
+    rival, loaded = load_policy(opponent, game), {s: load_policy(s, game) for s in policies}
+    with errors.status("Playing the games"):
+        rows = [match(game, s, p, rival, chance, games, seed) for s, p in loaded.items()]
+    _print_rows(rows, as_json)
 
 
 @bench.command("scaling")
@@ -161,6 +234,10 @@ def price(scenario: Scenario = DEFAULT_SCENARIO, as_json: Json = False) -> None:
 
     with errors.status("Pricing each effect"):
         _print_rows(time_prices(load_game(scenario)), as_json)
+
+
+def _timing_rows(timings: Mapping[str, Any]) -> dict[str, Any]:
+    return {n: t._asdict() | {"steps_per_second": t.steps_per_second} for n, t in timings.items()}
 
 
 def _print_rows(rows: Sequence[Any], as_json: bool = False) -> None:
