@@ -82,8 +82,7 @@ class BatchEnv(ABC):
 
     def observe(self, games: Games | None = None) -> Tensor:
         """The mover's tensor, in all games or in some."""
-        games = self._all if games is None else games
-        sides = self.side[games]
+        games, sides = (self._all, self.side) if games is None else (games, self.side[games])
         tensors = self._tensors(games, np.maximum(sides, 0))
         if not self.auto_reset:
             tensors[sides == NOBODY] = 0

@@ -55,6 +55,13 @@ class Lookups:
         self.kind = kind.ravel()  # by edge: a row of the next three
         self.kept, self.raised, self.key = _signal_bits(engine, tables, pairs)
         self._lay_out_present(engine, tables)
+        # The tensor ends with the exceptions' parts, which stay zero here and need no bits.
+        ever = np.bitwise_or.reduce(np.vstack([*self.raised, self.present_bits]))
+        self.width = int(np.unpackbits(ever.view(np.uint8)).nonzero()[0][-1]) + 1
+        self.kept, self.raised, self.present_bits = (
+            bits[..., : -(-self.width // 64)].copy()
+            for bits in (self.kept, self.raised, self.present_bits)
+        )
 
     def _lay_out_present(self, engine: Engine, tables: Tables) -> None:
         layout = layout_of(engine)
@@ -173,13 +180,15 @@ class TableBatchEnv(BatchEnv):
         self._roll()
 
     def _clear(self, games: Games) -> None:
-        self._node[games] = self._score[games] = self._past[games] = self._keys[games] = 0
+        self._node[games] = self._score[games] = 0
+        for array in (self._past, self._keys):
+            _put(array, games, np.zeros_like(array[:1]))
         self._trail_end[games] = self._trail_start[games]
 
     def _advance(self, actions: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         tables = self._tables
         going = tables.mover.take(self._node) != END
-        edges = self._edges(actions * going)
+        edges = self._edges(actions if self.auto_reset else actions * going)
         kinds = tables.kind.take(edges)
         self._node = tables.child.take(edges)
         self._score += tables.payoff.take(edges)
@@ -236,8 +245,9 @@ class TableBatchEnv(BatchEnv):
         tensors = np.empty((len(games), self.observation_size), np.float32)
         for start in range(0, len(games), ROWS_IN_CACHE):
             part = slice(start, start + ROWS_IN_CACHE)
-            bits = np.unpackbits(words[part].view(np.uint8), axis=1)
-            tensors[part] = bits[:, : self.observation_size]
+            bits = np.unpackbits(words[part].view(np.uint8)).reshape(len(words[part]), -1)
+            tensors[part].view(np.uint8).fill(0)
+            tensors[part, : tables.width] = bits[:, : tables.width]
             for column, values in tables.fractions:
                 tensors[part, column] = values.take(rows[part])
         return tensors
