@@ -11,6 +11,7 @@ from open_spiel.python.policy import Policy
 
 from ..envs import InputError, ProximityGame
 from .doctrine import DoctrinePolicy
+from .forces import FORCES, shipped_force
 from .ismcts import SearchPolicy
 from .network import NetworkPolicy
 from .openspiel_cfr import ALGORITHMS, solve
@@ -26,6 +27,7 @@ NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
     "doctrine": DoctrinePolicy,
     "cfr": solved_policy,
+    **{name: partial(shipped_force, name=name) for name in FORCES},
     **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
     "openspiel-ismcts": SearchPolicy,
 }

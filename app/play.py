@@ -16,7 +16,7 @@ from .terminal import console
 if TYPE_CHECKING:
     from ..exercise import Exercise, History
 
-DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "cfr"}
+DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "mmd"}
 
 
 class Umpire(StrEnum):
@@ -65,7 +65,7 @@ def play(
     if earlier:
         _check_resumable(path, earlier, scenario, seed, given)
     rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
-    seats = (earlier.seats if earlier else feasible(DEFAULT_SEATS, rules, given)) | given
+    seats = feasible((earlier.seats if earlier else DEFAULT_SEATS) | given, rules)
     policies = _policies(rules, seats, seeded=seed is not None)
     umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
     with (
@@ -81,7 +81,7 @@ def play(
 def _check_resumable(
     path: Path, earlier: "History", scenario: str | None, seed: int | None, given: dict[Side, str]
 ) -> None:
-    from ..agents.specs import FACTORY
+    from ..agents.user_code import REFERENCE
 
     advice = "Leave that option out to resume it, or give another --record for a new game."
     if scenario and load_scenario(scenario).digest != earlier.scenario.digest:
@@ -89,7 +89,7 @@ def _check_resumable(
     if seed not in (None, earlier.seed):
         raise InputError(f"{path} holds a game with another seed. {advice}")
     for side, spec in earlier.seats.items():
-        if side not in given and FACTORY.fullmatch(spec):
+        if side not in given and REFERENCE.fullmatch(spec):
             raise InputError(
                 f"{path} seats the code {spec}, which a record may not run by itself. "
                 f"If you trust it, add --{side.key} {spec}"

@@ -1,8 +1,9 @@
-"""Seating `cfr` in `play` without making the players wait."""
+"""Seating `cfr` in `play`, by choice or for an untrained force, without making anyone wait."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from ..agents.forces import FORCES, trained_for
 from ..agents.solver.library import known_policy
 from ..agents.solver.memory import check_scenario
 from ..envs import InputError, ProximityGame, Scenario, Side, load_engine
@@ -13,17 +14,17 @@ from .keyboard import say
 SOLVER = "cfr"
 
 
-def feasible(
-    defaults: Mapping[Side, str], scenario: Scenario, given: Mapping[Side, str]
-) -> dict[Side, str]:
-    """The default seats, with doctrine for the solver in a scenario too large to solve."""
-    seats = dict(defaults)
-    for side in (side for side in Side if seats[side] == SOLVER and side not in given):
-        try:
-            check_scenario(load_engine(scenario))
-        except InputError:
-            say(f"{scenario.name} is too large to solve, so doctrine plays {side.label}.")
-            seats[side] = "doctrine"
+def feasible(seats: Mapping[Side, str], scenario: Scenario) -> dict[Side, str]:
+    """The seats, with the solver or else doctrine for a force that never learned this scenario."""
+    seats = dict(seats)
+    for side, spec in seats.items():
+        if spec in FORCES and not trained_for(scenario, spec):
+            try:
+                check_scenario(load_engine(scenario))
+                seats[side], outcome = SOLVER, f"so the solver, {SOLVER}, plays"
+            except InputError:
+                seats[side], outcome = "doctrine", "which is too large to solve, so doctrine plays"
+            say(f"{spec} is not trained for the rules of {scenario.name}, {outcome} {side.label}.")
     return seats
 
 

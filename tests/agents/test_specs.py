@@ -5,7 +5,8 @@ import pytest
 from open_spiel.python.policy import Policy
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
-from ssa_wargame.envs import InputError
+from ssa_wargame.agents.forces import FORCES
+from ssa_wargame.envs import InputError, load_game
 
 
 @pytest.fixture
@@ -27,9 +28,10 @@ def user_module(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", POLICY_NAMES)
 def test_every_name_is_an_openspiel_policy_for_both_sides(name, drill):
-    policy = load_policy(name, drill)
+    game = load_game("capstone") if name in FORCES else drill
+    policy = load_policy(name, game)
     assert isinstance(policy, Policy)
-    blue = drill.new_initial_state().child(0)
+    blue = game.new_initial_state().child(0)
     for state in (blue, blue.child(0)):
         chances = policy.action_probabilities(state)
         assert list(chances) == state.legal_actions()

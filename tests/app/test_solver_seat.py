@@ -75,3 +75,17 @@ def test_a_scenario_too_large_gets_doctrine_unless_cfr_was_asked_for(play):
     assert (history.seats[Side.RED], history.hints) == ("doctrine", set())
     with pytest.raises(InputError, match="too large for exact figures"):
         play("turns: 20", "other.jsonl", "--red", "cfr")
+
+
+@pytest.mark.parametrize("options", [(), ("--red", "mmd-easy")])
+def test_the_solver_takes_the_seat_of_a_force_that_never_learned_the_scenario(play, options):
+    output, history = play("", "game.jsonl", *options)
+    assert "is not trained for the rules of custom, so the solver, cfr, plays Red." in output
+    assert history.seats[Side.RED] == "cfr" and history.state.over
+
+
+def test_the_default_red_is_the_learned_one(tmp_path):
+    arguments = ["play", "--record", str(record := tmp_path / "game.jsonl")]
+    output = CliRunner().invoke(app, arguments, "wait\n" * 7, catch_exceptions=False).stdout
+    assert "Red: mmd." in output and "not trained" not in output
+    assert replay(record).state.over

@@ -1,0 +1,28 @@
+"""The trained policies that ship. Each is remade by the training config of its name."""
+
+from pathlib import Path
+
+from ..envs import InputError, ProximityGame, Scenario
+from ..envs.files import CONFIGS
+from .network import NetworkPolicy
+from .policy_file import SUFFIX, read_policy_file
+
+FORCES = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
+
+
+def force_file(name: str) -> Path:
+    return CONFIGS / "policies" / f"{name}{SUFFIX}"
+
+
+def trained_for(scenario: Scenario, name: str) -> bool:
+    """Whether the force learned under these very rules, effects included."""
+    return read_policy_file(force_file(name), None).header.scenario_digest == scenario.digest
+
+
+def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:
+    if not trained_for(game.scenario, name):
+        raise InputError(
+            f"{name} is trained for the rules of capstone, and those of {game.scenario.name} "
+            f"differ. Use cfr or doctrine, or train one: ssa-wargame train {name} --scenario ..."
+        )
+    return NetworkPolicy.load(force_file(name), game)

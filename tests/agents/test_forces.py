@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.forces import FORCES, force_file
+from ssa_wargame.agents.policy_file import read_policy_file
+from ssa_wargame.agents.rollout import draw
+from ssa_wargame.agents.training_config import load_training
+from ssa_wargame.envs import InputError, Side, load_game
+from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.experiments.exploitability import exploitability
+from ssa_wargame.experiments.under_exceptions import match
+
+GAME = load_game("capstone")
+
+
+@pytest.mark.parametrize("name", FORCES)
+def test_a_force_is_small_and_was_made_by_the_config_of_its_name(name):
+    origin = read_policy_file(force_file(name), GAME.scenario).header.origin
+    config, _ = load_training(name)
+    assert origin["config"] == config.model_dump(mode="json")
+    assert origin["iterations"] == config.iterations
+    assert config.exceptions
+    assert force_file(name).stat().st_size < 600_000
+
+
+def test_a_force_is_refused_under_other_rules():
+    with pytest.raises(InputError, match=r"mmd-easy is trained for .* capstone.* train mmd-easy"):
+        load_policy("mmd-easy", load_game("drill"))
+
+
+@pytest.mark.parametrize("name", FORCES)
+@pytest.mark.slow
+@pytest.mark.parametrize("exceptions", [0, 0.2])
+def test_no_illegal_action_in_100_000_steps(name, exceptions):
+    policy, dice = load_policy(name, GAME), np.random.default_rng(0)
+    env = batch_env(games=1000, seed=0, exceptions=exceptions)
+    batch = env.reset()
+    for _ in range(100):
+        chances = np.zeros(batch.action_mask.shape)
+        for side in Side:
+            own = batch.side == side
+            rows = batch.observation[own], batch.action_mask[own]
+            chances[own] = policy.tensor_probabilities(side, *rows)
+        assert not chances[~batch.action_mask].any()
+        batch = env.step(draw(chances, np.arange(env.games), dice))  # which refuses any
+
+
+@pytest.mark.slow
+def test_each_level_is_at_least_twice_as_exploitable_as_the_one_above():
+    hard, medium, easy = (exploitability(GAME, load_policy(name, GAME)) for name in FORCES)
+    assert hard < 0.1 and 2 * hard < medium and 2 * medium < easy < 1.216  # uniform play's
+
+
+@pytest.mark.slow
+def test_mmd_beats_doctrine_under_random_exceptions():
+    policy, doctrine = (load_policy(name, GAME) for name in ("mmd", "doctrine"))
+    assert match(GAME, "mmd", policy, doctrine, chance=0.15, games=3000).low > 0
