@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from ..envs import InputError, ProximityGame, Scenario
+from ..envs import InputError, ProximityGame, Scenario, load_engine
 from ..envs.files import CONFIGS
 from .network import NetworkPolicy
 from .policy_file import SUFFIX, read_policy_file
+from .solver.memory import check_scenario
 
 FORCES = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
 
@@ -17,6 +18,17 @@ def force_file(name: str) -> Path:
 def trained_for(scenario: Scenario, name: str) -> bool:
     """Whether the force learned under these very rules, effects included."""
     return read_policy_file(force_file(name), None).header.scenario_digest == scenario.digest
+
+
+def able_player(spec: str, scenario: Scenario) -> str:
+    """`spec`, or the solver or else doctrine for a force that never learned this scenario."""
+    if spec not in FORCES or trained_for(scenario, spec):
+        return spec
+    try:
+        check_scenario(load_engine(scenario))
+    except InputError:
+        return "doctrine"
+    return "cfr"
 
 
 def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..agents.forces import FORCES, trained_for
+from ..agents.forces import able_player
 from ..agents.solver.library import known_policy
 from ..agents.solver.memory import check_scenario
-from ..envs import InputError, ProximityGame, Scenario, Side, load_engine
+from ..envs import ProximityGame, Scenario, Side
 from ..exercise import Exercise
 from ..exercise.stand_in import StandIn
 from .keyboard import say
@@ -16,16 +16,14 @@ SOLVER = "cfr"
 
 def feasible(seats: Mapping[Side, str], scenario: Scenario) -> dict[Side, str]:
     """The seats, with the solver or else doctrine for a force that never learned this scenario."""
-    seats = dict(seats)
+    able = {side: able_player(spec, scenario) for side, spec in seats.items()}
     for side, spec in seats.items():
-        if spec in FORCES and not trained_for(scenario, spec):
-            try:
-                check_scenario(load_engine(scenario))
-                seats[side], outcome = SOLVER, f"so the solver, {SOLVER}, plays"
-            except InputError:
-                seats[side], outcome = "doctrine", "which is too large to solve, so doctrine plays"
+        if able[side] != spec:
+            outcome = f"so the solver, {SOLVER}, plays"
+            if able[side] != SOLVER:
+                outcome = "which is too large to solve, so doctrine plays"
             say(f"{spec} is not trained for the rules of {scenario.name}, {outcome} {side.label}.")
-    return seats
+    return able
 
 
 def seated_solver(game: ProximityGame, seeded: bool) -> Any:

@@ -5,6 +5,7 @@ from threading import Lock
 from typing import Any
 
 from ...agents import load_policy
+from ...agents.forces import able_player
 from ...agents.solver.library import known_policy
 from ...agents.solver.memory import check_scenario
 from ...agents.specs import POLICY_NAMES
@@ -37,6 +38,12 @@ class Forces:
                 f"No scenario here is called {name!r:.60}. To add a file: serve --scenario FILE"
             )
         return self.scenarios[name]
+
+    def seated(self, spec: str, scenario: Scenario) -> str:
+        """The agent that takes a seat offered to `spec`, once it is known to load."""
+        spec = able_player(spec, scenario)
+        self.policy(spec, scenario)
+        return spec
 
     def policy(self, spec: str, scenario: Scenario) -> Any:
         if spec not in self.agents:

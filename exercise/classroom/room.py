@@ -106,8 +106,8 @@ class Classroom:
     def create(self, plan: Plan) -> list[Table]:
         """The plan is checked whole before any game is made."""
         scenario = self.forces.scenario(plan.scenario)
-        for agent in {occupant.agent for game in plan.games for occupant in game if occupant.agent}:
-            self.forces.policy(agent, scenario)
+        asked = {occupant.agent for game in plan.games for occupant in game if occupant.agent}
+        agents = {spec: self.forces.seated(spec, scenario) for spec in asked}
         with self._creating:
             if plan.after not in (None, len(self.tables)):
                 raise InputError("Games have just been added. Check the list, and try again.")
@@ -117,7 +117,10 @@ class Classroom:
             for blue, red in plan.games:
                 number = self._next_number()
                 path = self.folder / f"game-{number:03}-{secrets.token_hex(2)}.jsonl"
-                seats = {Side.BLUE: blue.agent or HUMAN, Side.RED: red.agent or HUMAN}
+                seats = {
+                    side: agents[occupant.agent] if occupant.agent else HUMAN
+                    for side, occupant in zip(Side, (blue, red), strict=True)
+                }
                 exercise = Exercise.start(
                     path, scenario, seats, plan.umpire, settings=self.models.settings
                 )

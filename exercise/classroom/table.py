@@ -111,7 +111,7 @@ class Table:
 
     def reseat(self, side: Side, spec: str) -> None:
         if spec != HUMAN:
-            self.services.forces.policy(spec, self.history.scenario)
+            spec = self.services.forces.seated(spec, self.history.scenario)
         with self.changing() as exercise:
             if self.history.state.over:
                 raise InputError("The game is over.")

@@ -55,6 +55,15 @@ def test_two_teammates_at_once_make_one_move(new_game):
     assert ([played.side for played in game.history.moves], len(refused)) == (list(Side), 8)
 
 
+def test_the_solver_takes_the_seat_of_a_force_trained_for_other_rules(new_game):
+    seats = [PEOPLE[0], {"agent": "mmd"}]
+    assert new_game(seats, "capstone").history.seats[Side.RED] == "mmd"
+    game = new_game(seats, "drill")
+    game.table.reseat(Side.BLUE, "mmd-easy")
+    game.room.settle()
+    assert (set(game.history.seats.values()), game.history.state.over) == ({"cfr"}, True)
+
+
 def test_a_seat_cannot_move_for_the_other(new_game):
     game = new_game()
     with pytest.raises(StaleError):
