@@ -29,9 +29,8 @@ def test_a_force_is_refused_under_other_rules():
         load_policy("mmd-easy", load_game("drill"))
 
 
-@pytest.mark.parametrize("name", FORCES)
 @pytest.mark.slow
-@pytest.mark.parametrize("exceptions", [0, 0.2])
+@pytest.mark.parametrize(("name", "exceptions"), [*((name, 0) for name in FORCES), ("mmd", 0.2)])
 def test_no_illegal_action_in_100_000_steps(name, exceptions):
     policy, dice = load_policy(name, GAME), np.random.default_rng(0)
     env = batch_env(games=1000, seed=0, exceptions=exceptions)

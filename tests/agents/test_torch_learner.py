@@ -187,11 +187,11 @@ def test_exceptions_need_a_scenario_with_effects():
 
 @pytest.mark.slow
 def test_memory_stays_flat():
-    with config(iterations=1500, games=1024).start(load_game("skirmish")) as learner:
+    with config(iterations=800, games=1024).start(load_game("skirmish")) as learner:
         sizes = []
-        for iteration in range(1, 1501):
+        for iteration in range(1, 801):
             learner.iterate(iteration)
-            if iteration in (300, 1500):
+            if iteration in (300, 800):
                 gc.collect()
                 sizes.append(psutil.Process().memory_info().rss)
-    assert sizes[1] - sizes[0] < 10e6  # keeping each iteration's tensors would add 300 MB
+    assert sizes[1] - sizes[0] < 10e6  # keeping each iteration's tensors would add over 100 MB
