@@ -7,6 +7,8 @@ import sys
 
 import pytest
 
+from ssa_wargame.adjudicator.backends.download import fetch_model
+from ssa_wargame.adjudicator.settings import EMBEDDED_MODEL
 from ssa_wargame.envs import Attempt, Order
 from ssa_wargame.exercise import read_record, replay
 
@@ -91,7 +93,10 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
     env["OLLAMA_HOST"] = dead_url  # so the default falls to the embedded model
     if backend == "ollama":
         ollama = request.getfixturevalue("real_ollama")
-        env["OLLAMA_HOST"], options = ollama.host, ["--model", ollama.tag]
+        # The small model cannot name an effect, so its answer to that is refused as nonsense.
+        request.getfixturevalue("monkeypatch").setenv("SSA_WARGAME_HOME", shared_home)
+        tag = ollama.create("smollm2:1.7b", fetch_model(EMBEDDED_MODEL, print))
+        env["OLLAMA_HOST"], options = ollama.host, ["--model", tag]
     lines = [TRACK, DASH, BUY, "hold", "accuse 2"]
     shown = run(
         "play", "--red", "human", "--seed", 1, "--record", record, *options, lines=lines, env=env
@@ -114,8 +119,14 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
         if m[0] != "user"
         for text in ("RSO-2247, a", "200m", "commercial")
     )
-    if backend == "ollama":
-        assert "Closed questions: " in run("verify", record, "--reask", env=env)
+
+
+@pytest.mark.model
+def test_a_real_model_is_asked_again(real_ollama, tmp_path, shared_home):
+    record = tmp_path / "game.jsonl"
+    env = {"SSA_WARGAME_HOME": shared_home, "OLLAMA_HOST": real_ollama.host}
+    run("play", "--record", record, "--model", real_ollama.tag, lines=[TRACK], env=env)
+    assert "Closed questions: " in run("verify", record, "--reask", env=env)
 
 
 MOVE = "NOMAD-7 moves to 200 m ahead of SENTINEL-2."

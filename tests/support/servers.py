@@ -144,15 +144,20 @@ def real_ollama(tmp_path_factory, small_model):
     host = f"127.0.0.1:{free_port()}"
     env = os.environ | {"OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "HOME": str(folder)}
     env["OLLAMA_MODELS"] = str(folder / "models")
-    shutil.copytree(small_model, folder / "weights")
-    (folder / "Modelfile").write_text(f"FROM {folder / 'weights'}\n", encoding="utf-8")
+    run = {"env": env, "cwd": folder, "check": True, "capture_output": True}
+
+    def create(tag, weights):
+        copy = shutil.copytree(weights, folder / "weights")  # Ollama follows no links
+        (folder / "Modelfile").write_text(f"FROM {copy}\n", encoding="utf-8")
+        subprocess.run([ollama, "create", tag, "-q", "q8_0", "-f", "Modelfile"], **run)
+        shutil.rmtree(copy)
+        return tag
+
     with serving([ollama, "serve"], f"http://{host}/api/tags", folder / "log", env):
-        run = {"env": env, "cwd": folder, "check": True, "capture_output": True}
-        subprocess.run([ollama, "create", SMALL_TAG, "-q", "q8_0", "-f", "Modelfile"], **run)
+        create(SMALL_TAG, small_model)
         shown = subprocess.run([ollama, "show", "--modelfile", SMALL_TAG], **run).stdout.decode()
-        yield SimpleNamespace(
-            host=host, tag=SMALL_TAG, gguf=re.search("^FROM (.+)", shown, re.M)[1]
-        )
+        gguf = re.search("^FROM (.+)", shown, re.M)[1]
+        yield SimpleNamespace(host=host, tag=SMALL_TAG, gguf=gguf, create=create)
 
 
 @pytest.fixture(scope="session")

@@ -62,12 +62,15 @@ def test_it_writes_the_same_each_time_and_stops_at_the_limit(backend):
 
 
 def test_a_system_message_after_the_prefix_reaches_the_model(backend):
-    ask = Message("user", "The capital of Zembla?")
-    facts = [Message("system", f"The capital of Zembla is {c}.") for c in ("London", "Paris")]
-    london, paris = backend.next_tokens([Prompt(PREFIX, (fact, ask)) for fact in facts])
-    assert paris.get("Par", 0) + paris.get("Paris", 0) > london.get("Par", 0) + london.get(
-        "Paris", 0
-    )
+    """The small model cannot use a fact, but its chances move with one, and only then."""
+
+    def told(city):
+        fact = Message("system", f"The capital of Zembla is {city}.")
+        return backend.next_tokens([Prompt(PREFIX, (fact, *asking("The capital of Zembla?").tail))])
+
+    (london,), (again,), (paris,) = told("London"), told("London"), told("Paris")
+    noise, moved = (sum(abs(p - x.get(t, 0)) for t, p in london.items()) for x in (again, paris))
+    assert moved > noise + 0.02
 
 
 @pytest.mark.parametrize("messages", [1, 100])
