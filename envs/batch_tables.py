@@ -84,7 +84,7 @@ class Lookups:
         for row, facts in zip(present, rows, strict=True):
             layout.write_present(row, *facts)
         self.present_row = np.array(numbers, np.intp)  # by 2 × node + side
-        self.present_bits = _packed(present == 1)
+        self.present_bits: NDArray[np.uint64] = _packed(present == 1)
         fractional = np.flatnonzero(((present != 0) & (present != 1)).any(axis=0))
         self.fractions = [(int(column), present[:, column].copy()) for column in fractional]
 
