@@ -24,6 +24,8 @@ ROWS_IN_CACHE = 512
 class Lookups:
     """The tables, laid out for gathers. One extra edge for each final node leads back to it."""
 
+    present_bits: NDArray[np.uint64]
+
     def __init__(self, engine: Engine) -> None:
         tables = engine_tables(engine)
         nodes, edges = len(tables.mover), len(tables.move)
@@ -84,7 +86,7 @@ class Lookups:
         for row, facts in zip(present, rows, strict=True):
             layout.write_present(row, *facts)
         self.present_row = np.array(numbers, np.intp)  # by 2 × node + side
-        self.present_bits: NDArray[np.uint64] = _packed(present == 1)
+        self.present_bits = _packed(present == 1)
         fractional = np.flatnonzero(((present != 0) & (present != 1)).any(axis=0))
         self.fractions = [(int(column), present[:, column].copy()) for column in fractional]
 
