@@ -24,6 +24,8 @@ ROWS_IN_CACHE = 512
 class Lookups:
     """The tables, laid out for gathers. One extra edge for each final node leads back to it."""
 
+    present_bits: NDArray[np.uint64]
+
     def __init__(self, engine: Engine) -> None:
         tables = engine_tables(engine)
         nodes, edges = len(tables.mover), len(tables.move)
