@@ -8,6 +8,7 @@ from .network import NetworkPolicy
 from .policy_file import SUFFIX, read_policy_file
 from .solver.memory import check_scenario
 
+SOLVER = "cfr"
 FORCES = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
 
 
@@ -28,7 +29,7 @@ def able_player(spec: str, scenario: Scenario) -> str:
         check_scenario(load_engine(scenario))
     except InputError:
         return "doctrine"
-    return "cfr"
+    return SOLVER
 
 
 def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:

@@ -98,12 +98,13 @@ def _check_resumable(
 
 def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
     from ..agents import load_policy
+    from ..agents.forces import SOLVER
     from ..exercise import HUMAN
-    from .solver_seat import SOLVER, seated_solver
+    from ..exercise.stand_in import seated_solver
 
     game = load_game(scenario)
     loaded = {
-        spec: seated_solver(game, seeded) if spec == SOLVER else load_policy(spec, game)
+        spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_policy(spec, game)
         for spec in set(seats.values()) - {HUMAN}
     }
     return {side: loaded[spec] for side, spec in seats.items() if spec != HUMAN}

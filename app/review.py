@@ -150,8 +150,8 @@ def give_hint(exercise: "Exercise", view: View) -> None:
 
 
 def closing_costs(history: "History") -> None:
+    from ..agents.forces import SOLVER
     from .keyboard import say
-    from .solver_seat import SOLVER
 
     if SOLVER in history.seats.values() and any(isinstance(p.move, Attempt) for p in history.moves):
         say("Once cfr has seen an exception or its effect, its play is a heuristic, not exact.")

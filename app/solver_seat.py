@@ -3,15 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..agents.forces import able_player
-from ..agents.solver.library import known_policy
-from ..agents.solver.memory import check_scenario
-from ..envs import ProximityGame, Scenario, Side
+from ..agents.forces import SOLVER, able_player
+from ..envs import Scenario, Side
 from ..exercise import Exercise
 from ..exercise.stand_in import StandIn
 from .keyboard import say
-
-SOLVER = "cfr"
 
 
 def feasible(seats: Mapping[Side, str], scenario: Scenario) -> dict[Side, str]:
@@ -24,13 +20,6 @@ def feasible(seats: Mapping[Side, str], scenario: Scenario) -> dict[Side, str]:
                 outcome = "which is too large to solve, so doctrine plays"
             say(f"{spec} is not trained for the rules of {scenario.name}, {outcome} {side.label}.")
     return able
-
-
-def seated_solver(game: ProximityGame, seeded: bool) -> Any:
-    if known := known_policy(game):
-        return known
-    check_scenario(game.engine)
-    return StandIn(game, patient=seeded)
 
 
 def start_solving(exercise: Exercise, policies: Mapping[Side, Any]) -> None:

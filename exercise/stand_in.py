@@ -5,7 +5,8 @@ from threading import Thread
 
 from ..agents.doctrine import DoctrinePolicy
 from ..agents.policy import Probabilities, ViewPolicy
-from ..agents.solver.library import solved_policy
+from ..agents.solver.library import known_policy, solved_policy
+from ..agents.solver.memory import check_scenario
 from ..envs import InputError, ProximityGame, View
 
 
@@ -45,3 +46,11 @@ class StandIn(ViewPolicy):
             self.solved = solved_policy(self.game, threads=1)
         except InputError as error:
             self.refusal = error
+
+
+def seated_solver(game: ProximityGame, patient: bool) -> ViewPolicy:
+    """The solved policy, or a stand-in that has not started. A scenario too large is refused."""
+    if known := known_policy(game):
+        return known
+    check_scenario(game.engine)
+    return StandIn(game, patient)

@@ -5,16 +5,12 @@ from threading import Lock
 from typing import Any
 
 from ...agents import load_policy
-from ...agents.forces import able_player
-from ...agents.solver.library import known_policy
-from ...agents.solver.memory import check_scenario
+from ...agents.forces import SOLVER, able_player
 from ...agents.specs import POLICY_NAMES
 from ...envs import InputError, Scenario, load_game, load_scenario
 from ...envs.files import shipped_names
 from ...envs.scenario import DEFAULT_SCENARIO
-from ..stand_in import StandIn
-
-SOLVER = "cfr"
+from ..stand_in import StandIn, seated_solver
 
 
 class Forces:
@@ -62,9 +58,7 @@ def _loaded(spec: str, scenario: Scenario) -> Any:
     game = load_game(scenario)
     if spec != SOLVER:
         return load_policy(spec, game)
-    if known := known_policy(game):
-        return known
-    check_scenario(game.engine)
-    stand_in = StandIn(game, patient=False)
-    stand_in.start()
-    return stand_in
+    policy = seated_solver(game, patient=False)
+    if isinstance(policy, StandIn):
+        policy.start()
+    return policy
