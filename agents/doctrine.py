@@ -53,7 +53,7 @@ def blue_courses(view: View) -> Courses:
         return {accuse: 0.7, WAIT: 0.3} if could_be_close else {WAIT: 1}
     if could_be_close and suspect.contacts > 1:
         return {accuse: 0.6, Order("evade", k): 0.3, WAIT: 0.1}
-    confirm = Order("optical", k) if k in view.in_sight else RADAR
+    confirm = Order("optical", k) if k in view.in_sight or k not in view.swept else RADAR
     return {Order("evade", k): 0.4, confirm: 0.3, accuse: 0.25 * could_be_close, WAIT: 0.05}
 
 
@@ -82,8 +82,8 @@ def search(view: View) -> Courses:
         Order("optical", k): (view.turn - looked.get(k, 0)) / view.turn * (5 if k in known else 1)
         for k in view.in_sight
     }
-    # The radar covers every SENTINEL, but warns Red.
-    return courses | {RADAR: len(view.scenario.sentinels) / 3}
+    # The radar covers several SENTINELs at once, but warns Red.
+    return courses | {RADAR: len(view.swept) / 3}
 
 
 # Red

@@ -117,6 +117,8 @@ def describe_event(scenario: Scenario, side: Side, event: Event) -> str:
                 return f"Optical report from SENTINEL-{event.sentinel}: {found}."
             found = f"CONTACT at {sentinel_names(event.contacts)}" if event.contacts else ""
             source = "Radar report" if event.sensor == "radar" else f"Report from {event.sensor}"
+            if len(covered := rules.searched(scenario, event)) < len(scenario.sentinels):
+                source += f", covering only {sentinel_names(list(covered))}"
             return f"{source}: {found or 'no contact'}."
         case Attempted():
             effect = scenario.effects[event.effect]
@@ -158,6 +160,8 @@ def status(view: View) -> list[str]:
     if not view.final_call and not view.over:
         passes = ["now" if t == view.turn else f"turn {t}" for t in view.coming_passes]
         lines.append(f"Radar passes: {', '.join(passes) or 'none left'}.")
+        if scenario.blue.radar.stations and view.swept:
+            lines.append(f"A sweep now covers {sentinel_names(view.swept)}.")
         lines.append(
             f"Line of sight: {sentinel_names(view.in_sight) if view.in_sight else 'none'}."
         )

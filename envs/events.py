@@ -42,7 +42,7 @@ class Cued:
 
 @dataclass(frozen=True, slots=True)
 class Reported:
-    """What one of Blue's looks found. `sentinel` is None for a sweep of them all."""
+    """What one of Blue's looks found. `sentinel` is None for a sweep."""
 
     turn: int
     slot: int

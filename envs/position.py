@@ -31,7 +31,7 @@ class Look(NamedTuple):
 
     slot: int
     sensor: str  # "optical", "radar", or the name of the effect that bought it
-    sentinel: int | None = None  # None: it covers every SENTINEL
+    sentinel: int | None = None  # None: a sweep
     extra: ExtraLook | None = None
 
 
@@ -57,7 +57,7 @@ class Red(NamedTuple):
     target: int | None = None
     cued: bool = False  # the radar is on this turn
     thrown: tuple[int, ...] = ()  # vehicles thrown back this turn
-    jamming: bool = False
+    jamming: tuple[int, ...] = ()  # SENTINELs at which a vehicle has ECM on this turn
     tried: tuple[str, ...] = ()
 
     @property

@@ -7,6 +7,7 @@ Every payoff is Red's.
 from collections.abc import Sequence
 
 from .catalogue import Degrade, FalseContact, Harden
+from .events import Reported
 from .orders import Order
 from .position import LURKING, Blue, Look, Place, Position, Range, Red
 from .scenario import Scenario
@@ -35,6 +36,26 @@ def in_sight(scenario: Scenario, turn: int) -> list[int]:
 def coming_passes(scenario: Scenario, turn: int) -> list[int]:
     """The turns, from this one on, with a radar pass."""
     return [t for t in range(turn, scenario.turns + 1) if t in scenario.blue.radar.passes]
+
+
+def radars_on(scenario: Scenario, turn: int, sentinel: int) -> int:
+    """How many radars a sweep on this turn brings to bear on a SENTINEL."""
+    radar = scenario.blue.radar
+    if not radar.stations:
+        return int(turn in radar.passes)
+    return sum(sentinel in station.passes.get(turn, ()) for station in radar.stations)
+
+
+def swept(scenario: Scenario, turn: int) -> list[int]:
+    """The SENTINELs that a radar sweep on this turn covers."""
+    return [k for k in scenario.sentinels if radars_on(scenario, turn, k)]
+
+
+def searched(scenario: Scenario, report: Reported) -> Sequence[int]:
+    """The SENTINELs of which a report tells. Its silence about any other means nothing."""
+    if report.sentinel:
+        return [report.sentinel]
+    return swept(scenario, report.turn) if report.sensor == "radar" else scenario.sentinels
 
 
 def blue_refusal(scenario: Scenario, turn: int, blue: Blue, order: Order) -> str | None:
@@ -157,8 +178,10 @@ def placed(red: Red, vehicle: int, place: Place) -> Red:
 
 def red_order(scenario: Scenario, red: Red, vehicle: int, order: Order) -> tuple[Red, float]:
     """Red after a legal order to one vehicle, and the payoff."""
-    red = placed(red, vehicle, destination(red.places[vehicle], order))
-    red = red._replace(fuel=red.fuel - fuel_cost(scenario, order), jamming=red.jamming or order.ecm)
+    place = destination(red.places[vehicle], order)
+    red = placed(red, vehicle, place)._replace(fuel=red.fuel - fuel_cost(scenario, order))
+    if order.ecm and place.sentinel:
+        red = red._replace(jamming=tuple(sorted({*red.jamming, place.sentinel})))
     return red, scenario.red.ecm.payoff if order.ecm else 0.0
 
 
@@ -177,9 +200,20 @@ def turn_score(scenario: Scenario, red: Red) -> float:
     return total
 
 
+def ecm_factor(scenario: Scenario, red: Red, sentinel: int) -> float:
+    """What ECM leaves of a radar's chance at a SENTINEL: a jammer's own, or one that it covers."""
+    radar = scenario.blue.radar
+    if not red.jamming:
+        return 1.0
+    if sentinel in red.jamming or radar.cover_factor is None:
+        return radar.ecm_factor
+    return radar.cover_factor
+
+
 def contact_chance(scenario: Scenario, position: Position, look: Look, k: int) -> float:
     """The chance that a look reports a contact at SENTINEL-k."""
-    if look.sentinel not in (None, k):
+    sensors = radars_on(scenario, position.turn, k) if look.sensor == "radar" else 1
+    if look.sentinel not in (None, k) or not sensors:
         return 0.0
     optical, radar = scenario.blue.optical, scenario.blue.radar
     if look.extra:
@@ -193,11 +227,13 @@ def contact_chance(scenario: Scenario, position: Position, look: Look, k: int) -
 
     changes = [c.change for c in position.conditions if c.sentinel in (None, k)]
     if nearest != Range.LURKING and not any(isinstance(change, Harden) for change in changes):
-        if look.sensor == "radar" and position.red.jamming:
-            chance *= radar.ecm_factor
+        if look.sensor == "radar":
+            chance *= ecm_factor(scenario, position.red, k)
         for change in changes:
             if isinstance(change, Degrade) and change.sensor == look.sensor:
                 chance *= change.factor
+    if sensors > 1:
+        chance = 1 - (1 - chance) ** sensors
     for change in changes:
         if isinstance(change, FalseContact):
             chance += (1 - chance) * change.chance

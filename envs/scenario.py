@@ -2,12 +2,13 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from .catalogue import Effect
 from .files import (
@@ -26,7 +27,9 @@ from .files import (
 from .orders import OrderKind
 
 DEFAULT_SCENARIO = "capstone"
+MAX_STATIONS = 32
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=40)]
+SentinelNumber = Annotated[int, Field(strict=True, ge=1)]
 EffectName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 
 
@@ -41,13 +44,46 @@ class Optical(Section):
     payoff: Payoff
 
 
+class Station(Section):
+    """One ground radar, and the SENTINELs that it sees on each turn with a pass."""
+
+    name: Annotated[Line, Field(min_length=1, max_length=60)]
+    # JSON writes a key as text, so these turns cannot be strict.
+    passes: dict[Annotated[int, Field(ge=1, le=1000)], tuple[SentinelNumber, ...]]
+
+    @field_validator("passes")
+    @classmethod
+    def _in_order(cls, passes: dict[int, tuple[int, ...]]) -> dict[int, tuple[int, ...]]:
+        return {turn: tuple(sorted(set(seen))) for turn, seen in sorted(passes.items()) if seen}
+
+
 class Radar(Section):
     cost: Count
-    passes: tuple[Turn, ...]
+    stations: tuple[Station, ...] = Field((), max_length=MAX_STATIONS)
+    passes: tuple[Turn, ...] = Field(None, validate_default=True)  # type: ignore[assignment]
     shadowing: Chance
     close: Chance
-    ecm_factor: Chance
+    ecm_factor: Chance  # at the jammer's SENTINEL
+    cover_factor: Chance | None = None  # at the others; None: the same
     payoff: Payoff
+
+    @field_validator("passes", mode="wrap")
+    @classmethod
+    def _of_the_stations(
+        cls, given: Any, checked: Callable[[Any], tuple[int, ...]], info: ValidationInfo
+    ) -> tuple[int, ...]:
+        if "stations" not in info.data:
+            return ()  # their own fault is the one to report
+        if not info.data["stations"]:
+            if given is None:
+                raise ValueError("give the turns with a pass, or `stations`")
+            return checked(given)
+        turns = sorted({turn for station in info.data["stations"] for turn in station.passes})
+        if given is not None and set(checked(given)) != set(turns):
+            raise ValueError(
+                f"the stations have passes on turns {turns}. Give those, or `passes: null`"
+            )
+        return tuple(turns)
 
 
 class Evade(Section):
@@ -71,6 +107,17 @@ class BlueForce(Section):
     radar: Radar
     evade: Evade
     accuse: Accuse
+
+    @model_validator(mode="after")
+    def _stations_see_sentinels(self) -> Self:
+        for station in self.radar.stations:
+            for turn, seen in station.passes.items():
+                if seen[-1] > len(self.sentinels):
+                    raise ValueError(
+                        f"radar.stations: {station.name} sees SENTINEL-{seen[-1]} on turn {turn}, "
+                        f"but the last is SENTINEL-{len(self.sentinels)}"
+                    )
+        return self
 
 
 class Manoeuvre(Section):
@@ -135,6 +182,7 @@ class Scenario(Section):
         wording: Any = {
             "name": True,
             "description": True,
+            "blue": {"radar": {"stations": {"__all__": {"name"}}}},
             "effects": {"__all__": {"summary", "examples"}},
         }
         text = json.dumps(self.model_dump(mode="json", exclude=wording, exclude_defaults=True))

@@ -13,6 +13,7 @@ from .engine import CACHED_POSITIONS, Engine, State
 from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Log, Ordered, Reported
 from .orders import Side
 from .position import Blue, Red
+from .rules import searched
 from .view import View
 
 Tensor = NDArray[np.float32]
@@ -147,7 +148,7 @@ class Layout:
             case Reported():
                 yield "reports", (t, event.slot, 0), not event.contacts
                 yield from (("reports", (t, event.slot, k), 1) for k in event.contacts)
-                for k in [event.sentinel] if event.sentinel else self._engine.scenario.sentinels:
+                for k in searched(self._engine.scenario, event):
                     yield "tracks", (k - 1, 0), k not in event.contacts
                     yield "tracks", (k - 1, 1), k in event.contacts
             case Attempted():

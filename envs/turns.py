@@ -130,7 +130,7 @@ def _after_red(scenario: Scenario, step: Step) -> Step:
         phase=Phase.REPORT if reports else Phase.BLUE,
         slot=0,
         blue=position.blue._replace(looks=(), evading=()),
-        red=position.red._replace(cued=False, thrown=(), jamming=False),
+        red=position.red._replace(cued=False, thrown=(), jamming=()),
         conditions=tuple(c for c in position.conditions if c.last_turn > position.turn),
         reports=reports,
     )

@@ -54,7 +54,7 @@ class View:
         return {
             k: Track(report.turn, report.sensor, k in report.contacts)
             for report in self.reports
-            for k in ([report.sentinel] if report.sentinel else self.scenario.sentinels)
+            for k in rules.searched(self.scenario, report)
         }
 
     @property
@@ -81,6 +81,11 @@ class View:
     @property
     def in_sight(self) -> list[int]:
         return rules.in_sight(self.scenario, self.turn)
+
+    @property
+    def swept(self) -> list[int]:
+        """The SENTINELs that a radar sweep would cover this turn."""
+        return rules.swept(self.scenario, self.turn)
 
     @property
     def coming_passes(self) -> list[int]:

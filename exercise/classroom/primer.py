@@ -26,8 +26,9 @@ def order_help(scenario: Scenario, order: Order) -> str:
                 f"{blue.optical.false_alarm:.0%} false alarms. Red does not notice."
             )
         case "radar":
+            covered = "the SENTINELs in a radar's view" if blue.radar.stations else "every SENTINEL"
             return (
-                f"Covers every SENTINEL. Finds Red {blue.radar.shadowing:.0%} of the time if "
+                f"Covers {covered}. Finds Red {blue.radar.shadowing:.0%} of the time if "
                 f"shadowing, {blue.radar.close:.0%} if close. Red notices."
             )
         case "evade":
@@ -62,6 +63,8 @@ def primer(view: View) -> list[tuple[str, str]]:
         "Red notices only a radar sweep, or a burn that throws it back. Under a sweep it may add "
         f"ECM to its order, which cuts the radar's chance to {blue.radar.ecm_factor:.0%} of normal."
     )
+    if (cover := blue.radar.cover_factor) is not None and len(red.vehicles) > 1:
+        ecm += f" At a SENTINEL with no jammer, another vehicle's ECM leaves it {cover:.0%}."
     return [
         (f"You are {view.side.label}", mission(view)),
         (
