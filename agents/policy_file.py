@@ -37,8 +37,11 @@ class PolicyFile(NamedTuple):
 
 
 def digest_for(kind: str, scenario: Scenario) -> str:
-    """The hash that ties a file to its rules. A solution does not depend on the effects."""
-    return (scenario.model_copy(update={"effects": {}}) if kind == SOLVED else scenario).digest
+    """The hash that ties a file to its rules. A solution depends only on its cards' effects."""
+    if kind == SOLVED:
+        carded = {card.effect: scenario.effects[card.effect] for card in scenario.cards.values()}
+        return scenario.model_copy(update={"effects": carded}).digest
+    return scenario.digest
 
 
 def write_policy_file(

@@ -35,10 +35,9 @@ def load_training(source: str | PathLike[str], **overrides: Any) -> tuple[Learne
     if "scenario" in changes:
         return config, load_scenario(config.scenario)
     try:
-        scenario_path = locate(config.scenario, "scenarios", path.parent)
+        return config, load_scenario(config.scenario, path.parent)
     except InputError as error:
         raise InputError(f"{path}: scenario: {error}") from None
-    return config, load_scenario(scenario_path)
 
 
 def _config_class(name: object, path: Path) -> type[LearnerConfig]:

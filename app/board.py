@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from ..envs import Attempt, Side, View
-from ..envs.describe import describe_order, heading, order_cost, status, story
+from ..envs.describe import describe_card, describe_order, heading, order_cost, status, story
 from ..envs.events import Event, Reported
 from ..envs.position import Red
 from ..exercise import History, Played
@@ -60,7 +60,10 @@ def menu(view: View) -> Table:
     table = Table("No.", "Order", "What it does", "Cost", box=box.SIMPLE_HEAD)
     for order in view.legal_orders:
         cost = order_cost(view.scenario, view.side, order)
-        table.add_row(str(view.orders.index(order)), str(order), describe_order(order), cost)
+        words = describe_order(order)
+        if order.is_card:
+            words = describe_card(view.scenario, order.kind, order.sentinel)
+        table.add_row(str(view.orders.index(order)), str(order), Text(words), cost)
     return table
 
 
@@ -114,10 +117,11 @@ def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
 
 def _move(played: Played) -> str:
     move = played.move
-    if not isinstance(move, Attempt):
+    if not isinstance(move, Attempt) and not move.is_card:
         return str(move)
+    name = move.effect if isinstance(move, Attempt) else move.kind
     result = "succeeded" if played.rolls[0].outcome else "fell short"
-    return f"{move.effect}{f' {move.sentinel}' if move.sentinel else ''} ({result})"
+    return f"{name}{f' {move.sentinel}' if move.sentinel else ''} ({result})"
 
 
 def _report(event: Event, turn: int) -> str:

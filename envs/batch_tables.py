@@ -1,7 +1,7 @@
 """The fast batch environment: each game is a node of the compiled tables and a few words of bits.
 
 Standard orders write only zeros and ones into a side's past, so the past is kept packed, and a
-tensor is unpacked only when it is asked for.
+tensor is unpacked only when it is asked for. The few amounts that cards write are kept beside it.
 """
 
 from functools import lru_cache
@@ -54,8 +54,12 @@ class Lookups:
         self.ceiling = _ceilings(tables)
 
         pairs, kind = np.unique(padded(tables.seen, np.intp), axis=0, return_inverse=True)
-        self.kind = kind.ravel()  # by edge: a row of the next three
-        self.kept, self.raised, self.key = _signal_bits(engine, tables, pairs)
+        self.kind = kind.ravel()  # by edge: a row of the arrays that follow
+        written, self.key = _signal_cells(engine, tables, pairs)
+        self.kept, self.raised = _packed(written != 0), _packed(written == 1)
+        amounts = np.where((written > 0) & (written < 1), written, 0)
+        self.amount_columns = np.flatnonzero(amounts.any(axis=(0, 1)))
+        self.amounts = amounts[..., self.amount_columns]
         self._lay_out_present(engine, tables)
         # The tensor ends with the exceptions' parts, which stay zero here and need no bits.
         ever = np.bitwise_or.reduce(np.vstack([*self.raised, self.present_bits]))
@@ -113,10 +117,10 @@ def _ceilings(tables: Tables) -> NDArray[np.float64]:
     return ceiling
 
 
-def _signal_bits(
+def _signal_cells(
     engine: Engine, tables: Tables, pairs: NDArray[np.intp]
-) -> tuple[NDArray[np.uint64], NDArray[np.uint64], NDArray[np.uint64]]:
-    """For each pair of signals and each side: the bits kept, the bits set, and a hash."""
+) -> tuple[Tensor, NDArray[np.uint64]]:
+    """For each pair of signals and each side: what it writes, with NaN elsewhere, and a hash."""
     layout = layout_of(engine)
     written = np.full((len(pairs), 2, layout.size), np.nan, np.float32)
     keys = np.zeros((len(pairs), 2), np.uint64)
@@ -125,8 +129,7 @@ def _signal_bits(
             log = tuple(tables.events[event] for event in tables.signals[pair[side]])
             layout.write_log(written[kind, side], side, log)
             keys[kind, side] = log_key(log)
-    assert np.isin(written[~np.isnan(written)], (0, 1)).all()
-    return _packed(written != 0), _packed(written == 1), keys
+    return written, keys
 
 
 def _packed(bits: NDArray[np.bool_]) -> NDArray[np.uint64]:
@@ -140,7 +143,7 @@ def lookups_of(engine: Engine) -> Lookups:
 
 
 class TableBatchEnv(BatchEnv):
-    """Standard orders, in a scenario small enough for tables."""
+    """Standard orders and cards, in a scenario small enough for tables."""
 
     def __init__(self, engine: Engine, games: int, seed: int | None, auto_reset: bool) -> None:
         super().__init__(engine, games, seed, auto_reset)
@@ -149,6 +152,8 @@ class TableBatchEnv(BatchEnv):
         self._score = np.zeros(games)
         self._past = np.zeros((games, *tables.kept.shape[1:]), np.uint64)
         self._keys = np.zeros((games, 2), np.uint64)
+        # No amount's cell is written twice in a game, so adding writes it.
+        self._amounts = np.zeros((games, *tables.amounts.shape[1:]), np.float32)
         # Each game's edges, in a row with one spare place for the steps that follow its end.
         self._trail = np.zeros(games * (tables.depth + 1), np.int32)
         self._trail_start = self._all * (tables.depth + 1)
@@ -186,6 +191,8 @@ class TableBatchEnv(BatchEnv):
         for array in (self._past, self._keys):
             _put(array, games, np.zeros_like(array[:1]))
         self._trail_end[games] = self._trail_start[games]
+        if self._amounts.size:
+            self._amounts[games] = 0
 
     def _advance(self, actions: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         tables = self._tables
@@ -235,6 +242,8 @@ class TableBatchEnv(BatchEnv):
             past |= tables.raised.take(kinds, axis=0)
             _put(self._past, games, past)
             _put(self._keys, games, self._keys.take(games, axis=0) + tables.key.take(kinds, axis=0))
+            if self._amounts.size:  # only a card's roll writes one
+                self._amounts[games] += tables.amounts[kinds]
             self._trail[self._trail_end.take(games)] = edges
             self._trail_end[games] += 1
             games = games[tables.mover.take(nodes) == CHANCE]
@@ -252,6 +261,8 @@ class TableBatchEnv(BatchEnv):
             tensors[part, : tables.width] = bits[:, : tables.width]
             for column, values in tables.fractions:
                 tensors[part, column] = values.take(rows[part])
+        if self._amounts.size:
+            tensors[:, tables.amount_columns] += self._amounts[games, sides]
         return tensors
 
     def _legal_at(self, shares: NDArray[np.float64]) -> NDArray[np.intp]:

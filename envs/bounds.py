@@ -1,6 +1,6 @@
-"""Limits that no game of a scenario can pass, exceptions included."""
+"""Limits that no game of a scenario can pass, exceptions and cards included."""
 
-from .catalogue import Budget, ScoreShift
+from .catalogue import Budget, Effect, ScoreShift
 from .orders import Side
 from .scenario import Scenario
 
@@ -9,8 +9,8 @@ def max_budget(scenario: Scenario, side: Side) -> int:
     """The most ISR or fuel that a side can ever hold."""
     start = scenario.blue.isr if side is Side.BLUE else scenario.red.fuel
     return start + sum(
-        effect.cap * change.amount
-        for effect in scenario.effects.values()
+        tries * change.amount
+        for effect, tries in _tries(scenario)
         for change in effect.changes
         if effect.mover is side and isinstance(change, Budget) and change.kind == "gain"
     )
@@ -18,6 +18,12 @@ def max_budget(scenario: Scenario, side: Side) -> int:
 
 def max_decisions(scenario: Scenario) -> int:
     return scenario.turns * (scenario.blue.orders_per_turn + len(scenario.red.vehicles)) + 1
+
+
+def max_chance_nodes(scenario: Scenario) -> int:
+    """In a game of numbered actions: the draw, the reports and the cards' rolls."""
+    rolls = min(max_decisions(scenario), sum(card.uses for card in scenario.cards.values()))
+    return 1 + scenario.turns * scenario.blue.orders_per_turn + rolls
 
 
 def max_score(scenario: Scenario) -> float:
@@ -28,13 +34,19 @@ def max_score(scenario: Scenario) -> float:
     vehicle = place + abs(scenario.red.ecm.payoff)
     turn = blue.orders_per_turn * order + len(scenario.red.vehicles) * vehicle
     shifts = sum(
-        effect.cap * abs(change.payoff)
-        for effect in scenario.effects.values()
+        tries * abs(change.payoff)
+        for effect, tries in _tries(scenario)
         for change in effect.changes
         if isinstance(change, ScoreShift)
     )
     accusation = _largest(blue.accuse.close, blue.accuse.shadowing, blue.accuse.elsewhere)
     return round(scenario.turns * turn + accusation + shifts, 12)  # as returns are rounded
+
+
+def _tries(scenario: Scenario) -> list[tuple[Effect, int]]:
+    """How often an effect can be rolled: as an exception, and then by each card."""
+    exceptions = [(effect, effect.cap) for effect in scenario.effects.values()]
+    return exceptions + [(card.effect, card.uses) for card in map(scenario.card, scenario.cards)]
 
 
 def _largest(*payoffs: float) -> float:

@@ -1,6 +1,6 @@
-"""The schema of the effect catalogue: the closed list of what an exception can do."""
+"""The schema of the effect catalogue: the closed list of what an exception or a card can do."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -9,6 +9,8 @@ from .orders import OrderKind, Side, numbered_orders
 
 # Percent chance of 7 or more on 2d6, with a modifier from -4 to +4.
 BaseRate = Literal[8, 17, 28, 42, 58, 72, 83, 92, 97]
+
+EffectName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 
 
 class ExtraLook(Section):
@@ -143,3 +145,35 @@ class Effect(Section):
             or (isinstance(change, Degrade) and change.sensor == "optical")
             for change in self.changes
         )
+
+
+class Card(Section):
+    """An effect as an ordinary action, known to both sides. What it leaves out is the effect's."""
+
+    effect: EffectName
+    summary: Line = ""
+    cost: Count | None = None
+    chance: Chance | None = None
+    uses: int = Field(1, strict=True, ge=1, le=1000)
+    open: bool = False
+
+    def terms(self, effect: Effect) -> "Terms":
+        return Terms(
+            effect,
+            self.summary or effect.summary,
+            effect.cost if self.cost is None else self.cost,
+            effect.base_rate / 100 if self.chance is None else self.chance,
+            self.uses,
+            self.open or effect.open,
+        )
+
+
+class Terms(NamedTuple):
+    """A card with nothing left out."""
+
+    effect: Effect
+    summary: str
+    cost: int
+    chance: float
+    uses: int
+    open: bool

@@ -15,8 +15,9 @@ from .catalogue import (
     ScoreShift,
     ThrowBack,
 )
+from .effects import rolled_change
 from .engine import Engine, State
-from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Ordered, Reported
+from .events import Attempted, Briefed, CardRolled, Cued, Drained, Event, Learned, Ordered, Reported
 from .orders import Order, Side
 from .position import Blue
 from .scenario import Scenario
@@ -28,6 +29,9 @@ def sentinel_names(numbers: tuple[int, ...] | list[int]) -> str:
 
 
 def describe_order(order: Order) -> str:
+    if order.is_card:
+        aim = f" on SENTINEL-{order.sentinel}" if order.sentinel else ""
+        return f"play the card {order.kind}{aim}"
     text = {
         "wait": "wait",
         "optical": "search around SENTINEL-{} with its telescope",
@@ -46,7 +50,9 @@ def order_cost(scenario: Scenario, side: Side, order: Order) -> str:
     """What an order spends, such as `2 ISR`; empty if nothing."""
     if order.kind == "evade":
         return "1 burn"
-    if side is Side.RED:
+    if order.is_card:
+        cost = scenario.card(order.kind).cost
+    elif side is Side.RED:
         cost = rules.fuel_cost(scenario, order)
     else:
         sensors = {"optical": scenario.blue.optical.cost, "radar": scenario.blue.radar.cost}
@@ -93,6 +99,23 @@ def describe_change(change: Change | None, side: Side, sentinel: int | None) -> 
     return "it becomes part of the story, and changes no number"
 
 
+def describe_card(scenario: Scenario, name: str, sentinel: int | None = None) -> str:
+    card = scenario.card(name)
+    success, shortfall = (
+        describe_change(change, card.effect.mover, sentinel)
+        for change in (card.effect.success, card.effect.shortfall)
+    )
+    uses = "once" if card.uses == 1 else f"{card.uses} times"
+    return (
+        f"{card.summary.rstrip('.')}. {card.chance:.0%}: {success}. Otherwise {shortfall}. "
+        f"{'Open' if card.open else 'Secret'}, {uses} in a game."
+    )
+
+
+def describe_comms(scenario: Scenario) -> str:
+    return f"{scenario.comms.loss:.0%} of Blue's reports are lost, and read as no contact."
+
+
 def _lasting(turns: int) -> str:
     return "this turn" if turns == 1 else f"for {turns} turns, starting with this one"
 
@@ -121,18 +144,21 @@ def describe_event(scenario: Scenario, side: Side, event: Event) -> str:
                 source += f", covering only {sentinel_names(list(covered))}"
             return f"{source}: {found or 'no contact'}."
         case Attempted():
-            effect = scenario.effects[event.effect]
-            change = effect.success if event.succeeded else effect.shortfall
-            return (
-                f"{event.side.label}'s {'open' if event.open else 'secret'} exception "
-                f"{event.effect} {'succeeded' if event.succeeded else 'fell short'}: "
-                f"{describe_change(change, event.side, event.sentinel)}."
-            )
+            what = f"{'open' if event.open else 'secret'} exception {event.effect}"
+            return _roll(scenario, what, event)
+        case CardRolled():
+            return _roll(scenario, f"card {event.card}", event)
         case Drained():
             return f"{side.label} lost {event.amount} {side.currency} to hostile action."
         case Learned(fact="target"):
             return f"Intelligence: Red's target is SENTINEL-{event.value}."
     return f"Intelligence: {side.opponent.label} has {event.value} {side.opponent.currency} left."
+
+
+def _roll(scenario: Scenario, what: str, event: Attempted | CardRolled) -> str:
+    change = describe_change(rolled_change(scenario, event), event.side, event.sentinel)
+    result = "succeeded" if event.succeeded else "fell short"
+    return f"{event.side.label}'s {what} {result}: {change}."
 
 
 def heading(view: View) -> str:
@@ -157,6 +183,10 @@ def status(view: View) -> list[str]:
     else:
         lines = [f"Fuel: {own.fuel}. Target: SENTINEL-{own.target}."]
         lines += [f"{n} is {p}." for n, p in zip(scenario.red.vehicles, own.places, strict=True)]
+    if scenario.comms.loss:
+        lines.append(describe_comms(scenario))
+    if scenario.cards and not view.over:
+        lines += _card_lines(view)
     if not view.final_call and not view.over:
         passes = ["now" if t == view.turn else f"turn {t}" for t in view.coming_passes]
         lines.append(f"Radar passes: {', '.join(passes) or 'none left'}.")
@@ -165,6 +195,17 @@ def status(view: View) -> list[str]:
         lines.append(
             f"Line of sight: {sentinel_names(view.in_sight) if view.in_sight else 'none'}."
         )
+    return lines
+
+
+def _card_lines(view: View) -> list[str]:
+    """Whether the opponent has spent a card is hidden. That it was dealt one is not."""
+    cards = {name: view.scenario.card(name) for name in view.scenario.cards}
+    own = [name for name, card in cards.items() if card.effect.mover is view.side]
+    left = [name for name in own if view.own.played.count(name) < cards[name].uses]
+    lines = [f"Cards left: {', '.join(left) or 'none'}."] * bool(own)
+    if others := [name for name in cards if name not in own]:
+        lines.append(f"{view.side.opponent.label} began with: {', '.join(others)}.")
     return lines
 
 

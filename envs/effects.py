@@ -1,4 +1,4 @@
-"""The rules of exceptions: when an effect may be tried, and what its roll changes."""
+"""The rules of exceptions and cards: when an effect may be tried, and what its roll changes."""
 
 from typing import NamedTuple
 
@@ -7,6 +7,7 @@ from .catalogue import (
     Budget,
     Change,
     Degrade,
+    Effect,
     ExtraLook,
     FalseContact,
     Harden,
@@ -15,8 +16,8 @@ from .catalogue import (
     ScoreShift,
     ThrowBack,
 )
-from .events import Attempted, Drained, Learned, Log
-from .orders import Attempt, Side
+from .events import Attempted, CardRolled, Drained, Learned, Log
+from .orders import Attempt, Order, Side
 from .position import Blue, Condition, Look, Place, Position, Range, Red
 from .scenario import Scenario
 
@@ -44,6 +45,26 @@ def effect_refusal(
         return f"The effect {name} needs a SENTINEL, from 1 to {len(scenario.sentinels)}."
     if not effect.needs_sentinel and sentinel is not None:
         return f"The effect {name} does not act on one SENTINEL."
+    unable = _vehicle_refusal(scenario, slot, own, effect, sentinel)
+    return unable or rules.unaffordable(f"The effect {name}", effect.cost, own)
+
+
+def card_refusal(
+    scenario: Scenario, turn: int, slot: int, own: Blue | Red, order: Order
+) -> str | None:
+    """Why the side may not play this card of its own, or None if it may."""
+    name, card = order.kind, scenario.card(order.kind)
+    if turn > scenario.turns:
+        return "This is the final call: wait or accuse."
+    if own.played.count(name) >= card.uses:
+        return f"The card {name} is spent."
+    unable = _vehicle_refusal(scenario, slot, own, card.effect, order.sentinel)
+    return unable or rules.unaffordable(f"The card {name}", card.cost, own)
+
+
+def _vehicle_refusal(
+    scenario: Scenario, slot: int, own: Blue | Red, effect: Effect, sentinel: int | None
+) -> str | None:
     if isinstance(own, Red):
         if reason := rules.thrown_back(scenario, own, slot):
             return reason
@@ -51,30 +72,45 @@ def effect_refusal(
             goal, place = _place(effect.success, sentinel), own.places[slot]
             if place.sentinel == sentinel and place.range >= goal.range:
                 return f"{scenario.red.vehicles[slot]} is already {place}."
-    return rules.unaffordable(f"The effect {name}", effect.cost, own)
+    return None
+
+
+def card_attempt(scenario: Scenario, order: Order) -> Attempt:
+    """What a card rolls for."""
+    card = scenario.card(order.kind)
+    return Attempt(scenario.cards[order.kind].effect, order.sentinel, card.chance, card.open)
 
 
 def resolve(scenario: Scenario, position: Position, attempt: Attempt, succeeded: bool) -> Result:
     """Pay the cost, then apply the effect's success or its shortfall."""
     effect = scenario.effects[attempt.effect]
-    side = effect.mover
-    position = _credited(position, side, -effect.cost)
-    if side is Side.BLUE:
-        tried = tuple(sorted((*position.blue.tried, attempt.effect)))
-        position = position._replace(blue=position.blue._replace(tried=tried))
+    side, is_open = effect.mover, attempt.open or effect.open
+    own, when = position.own(side), (position.turn, position.slot, side)
+    event: Attempted | CardRolled
+    if card := position.card:
+        cost, own = scenario.card(card).cost, own._replace(played=_with(own.played, card))
+        event = CardRolled(*when, card, attempt.sentinel, succeeded)
     else:
-        tried = tuple(sorted((*position.red.tried, attempt.effect)))
-        position = position._replace(red=position.red._replace(tried=tried))
-
-    is_open = attempt.open or effect.open
-    event = Attempted(
-        position.turn, position.slot, side, attempt.effect, attempt.sentinel, is_open, succeeded
-    )
+        cost, own = effect.cost, own._replace(tried=_with(own.tried, attempt.effect))
+        event = Attempted(*when, attempt.effect, attempt.sentinel, is_open, succeeded)
+    position = position._replace(blue=own) if isinstance(own, Blue) else position._replace(red=own)
+    position = _credited(position._replace(card=None), side, -cost)
     result = _apply(position, side, attempt, effect.success if succeeded else effect.shortfall)
     return result._replace(
         mover_sees=(event, *result.mover_sees),
         opponent_sees=(event,) * is_open + result.opponent_sees,
     )
+
+
+def rolled_change(scenario: Scenario, event: Attempted | CardRolled) -> Change | None:
+    """What a roll brought about, nominally."""
+    name = event.effect if isinstance(event, Attempted) else scenario.cards[event.card].effect
+    effect = scenario.effects[name]
+    return effect.success if event.succeeded else effect.shortfall
+
+
+def _with(names: tuple[str, ...], name: str) -> tuple[str, ...]:
+    return tuple(sorted((*names, name)))
 
 
 def _apply(position: Position, side: Side, attempt: Attempt, change: Change | None) -> Result:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 
 from . import turns
 from .events import Log
-from .orders import Attempt, IllegalMoveError, Order, Side, numbered_orders
+from .orders import Attempt, IllegalMoveError, Order, Side
 from .position import Blue, Phase, Position, Red
 from .scenario import DEFAULT_SCENARIO, Scenario, ScenarioSource, load_scenario
 from .turns import Move
@@ -54,7 +54,7 @@ class Engine:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.orders = tuple(numbered_orders(side, len(scenario.sentinels)) for side in Side)
+        self.orders = tuple(scenario.orders(side) for side in Side)
         self.num_actions = max(map(len, self.orders))
         self.advance = lru_cache(CACHED_POSITIONS)(partial(turns.advance, scenario))
         self.chance_outcomes = lru_cache(CACHED_POSITIONS)(partial(turns.chance_outcomes, scenario))

@@ -17,7 +17,7 @@ class Briefed:
 
 @dataclass(frozen=True, slots=True)
 class Ordered:
-    """The side gave a standard order."""
+    """The side gave a standard order, or played a card."""
 
     turn: int
     slot: int
@@ -74,6 +74,24 @@ class Attempted:
 
 
 @dataclass(frozen=True, slots=True)
+class CardRolled:
+    """A card was rolled. The opponent sees this only if the card is open."""
+
+    turn: int
+    slot: int
+    side: Side
+    card: str
+    sentinel: int | None
+    succeeded: bool
+
+    def __str__(self) -> str:
+        return (
+            f"t{self.turn}.{self.slot} {self.side.key} card {self.card} {self.sentinel or '-'} "
+            f"{'succeeded' if self.succeeded else 'fell short'}"
+        )
+
+
+@dataclass(frozen=True, slots=True)
 class Drained:
     """The side lost some of its budget during the opponent's `slot`."""
 
@@ -87,7 +105,7 @@ class Drained:
 
 @dataclass(frozen=True, slots=True)
 class Learned:
-    """The side's exception uncovered Red's `target` or the opponent's `budget`."""
+    """The side's exception or card uncovered Red's `target` or the opponent's `budget`."""
 
     turn: int
     slot: int
@@ -98,5 +116,5 @@ class Learned:
         return f"t{self.turn} learned {self.fact} {self.value}"
 
 
-Event = Briefed | Ordered | Cued | Reported | Attempted | Drained | Learned
+Event = Briefed | Ordered | Cued | Reported | Attempted | CardRolled | Drained | Learned
 Log = tuple[Event, ...]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pyspiel
 
-from .bounds import max_decisions, max_score
+from .bounds import max_chance_nodes, max_decisions, max_score
 from .engine import Engine, State, load_engine
 from .files import MAX_FILE_BYTES, InputError, shipped_names, validate
 from .orders import Side
@@ -17,6 +17,7 @@ from .position import Blue, Phase
 from .resample import resample
 from .scenario import DEFAULT_SCENARIO, Scenario, ScenarioSource, load_scenario
 from .tensors import layout_of
+from .turns import lost_report
 from .view import View
 
 INLINE = "inline:"
@@ -87,7 +88,7 @@ class ProximityGame(pyspiel.Game):
         engine = load_engine(scenario)
         info = pyspiel.GameInfo(
             num_distinct_actions=engine.num_actions,
-            max_chance_outcomes=2 ** len(scenario.sentinels),
+            max_chance_outcomes=2 ** len(scenario.sentinels) + bool(scenario.comms.loss),
             num_players=2,
             min_utility=-max_score(scenario),
             max_utility=max_score(scenario),
@@ -112,7 +113,7 @@ class ProximityGame(pyspiel.Game):
         return ProximityState(self, state)
 
     def max_chance_nodes_in_history(self) -> int:
-        return 1 + self.scenario.turns * self.scenario.blue.orders_per_turn
+        return max_chance_nodes(self.scenario)
 
     def make_py_observer(
         self, iig_obs_type: Any = None, params: dict[str, Any] | None = None
@@ -166,6 +167,8 @@ class ProximityState(pyspiel.State):
             return f"target {action + 1}"
         if self.state.position.phase is Phase.ROLL:
             return "success" if action else "shortfall"
+        if action == lost_report(self.engine.scenario):
+            return "report lost"
         found = [str(k) for k in self.engine.scenario.sentinels if action >> (k - 1) & 1]
         return f"contact {'+'.join(found)}" if found else "no contact"
 
@@ -230,7 +233,7 @@ def _observation(view: View) -> str:
     else:
         facts = [f"fuel {own.fuel}", f"target {own.target}", *map(str, own.places)]
         facts += ["radar"] * own.cued + [f"thrown{vehicle + 1}" for vehicle in own.thrown]
-    return "; ".join([_clock(view), *facts])
+    return "; ".join([_clock(view), *facts, *(f"played {card}" for card in own.played)])
 
 
 pyspiel.register_game(GAME_TYPE, ProximityGame)

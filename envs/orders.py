@@ -2,11 +2,12 @@
 
 from enum import IntEnum
 from functools import cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 OrderKind = Literal[
     "wait", "optical", "radar", "evade", "accuse", "hold", "shadow", "close", "withdraw"
 ]
+STANDARD_KINDS = frozenset(get_args(OrderKind))
 
 
 class Side(IntEnum):
@@ -34,11 +35,15 @@ class Side(IntEnum):
 
 
 class Order(NamedTuple):
-    """A standard order. SENTINELs are numbered from 1."""
+    """A standard order, or a card. SENTINELs are numbered from 1."""
 
-    kind: OrderKind
+    kind: str  # an OrderKind, or the name of one of the scenario's cards
     sentinel: int | None = None
     ecm: bool = False
+
+    @property
+    def is_card(self) -> bool:
+        return self.kind not in STANDARD_KINDS
 
     def __str__(self) -> str:
         number = f" {self.sentinel}" if self.sentinel else ""

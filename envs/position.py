@@ -43,6 +43,7 @@ class Blue(NamedTuple):
     looks: tuple[Look, ...] = ()
     evading: tuple[int, ...] = ()  # SENTINELs that burn this turn
     tried: tuple[str, ...] = ()  # effects, once for each try
+    played: tuple[str, ...] = ()  # cards, once for each use
 
     @property
     def budget(self) -> int:
@@ -59,6 +60,7 @@ class Red(NamedTuple):
     thrown: tuple[int, ...] = ()  # vehicles thrown back this turn
     jamming: tuple[int, ...] = ()  # SENTINELs at which a vehicle has ECM on this turn
     tried: tuple[str, ...] = ()
+    played: tuple[str, ...] = ()
 
     @property
     def budget(self) -> int:
@@ -84,7 +86,7 @@ class Phase(IntEnum):
     DRAW = 0  # chance: Red's target
     BLUE = 1
     RED = 2
-    ROLL = 3  # chance: an exception's success
+    ROLL = 3  # chance: an exception's or a card's success
     REPORT = 4  # chance: what a look found
     OVER = 5
 
@@ -98,6 +100,7 @@ class Position(NamedTuple):
     conditions: tuple[Condition, ...] = ()
     attempt: Attempt | None = None
     reports: tuple[DueReport, ...] = ()
+    card: str | None = None  # the card that `attempt` stands for, if it is no exception
 
     def own(self, side: Side) -> Blue | Red:
         """The part that a side knows."""

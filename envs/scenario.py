@@ -6,11 +6,11 @@ from collections.abc import Callable
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from .catalogue import Effect
+from .catalogue import Card, Effect, EffectName, Terms
 from .files import (
     CONFIGS,
     Chance,
@@ -24,13 +24,13 @@ from .files import (
     read_yaml,
     validate,
 )
-from .orders import OrderKind
+from .orders import STANDARD_KINDS, Order, Side, numbered_orders
 
 DEFAULT_SCENARIO = "capstone"
 MAX_STATIONS = 32
+COMMS_PRESETS = {"none": 0.0, "light": 0.1, "heavy": 0.3}  # the chance that a report is lost
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=40)]
 SentinelNumber = Annotated[int, Field(strict=True, ge=1)]
-EffectName = Annotated[str, Field(pattern=r"^[a-z][a-z0-9_]*$", max_length=40)]
 
 
 class Sentinel(Section):
@@ -150,31 +150,81 @@ class Score(Section):
     shadowing_target: Payoff
 
 
+class Comms(Section):
+    """Each of Blue's reports may be lost, and then reads as one that found nothing."""
+
+    loss: Chance = 0.0
+
+    @property
+    def preset(self) -> str:
+        """The preset's name or, for any other loss, its number."""
+        names = {loss: name for name, loss in COMMS_PRESETS.items()}
+        return names.get(self.loss, f"loss {self.loss:g}")
+
+
 class Scenario(Section):
     """One version of the game. Signed numbers are payoffs to Red."""
 
     version: Literal[1]
-    name: Name
+    name: str = Field(pattern=r"^\w[\w .+-]*$", max_length=48)
     description: Line = ""
     turns: int = Field(strict=True, ge=1, le=100)
     blue: BlueForce
     red: RedForce
     score: Score
     effects: dict[EffectName, Effect] = Field({}, max_length=40)
+    cards: dict[EffectName, Card] = Field({}, max_length=40)
+    comms: Comms = Comms()
 
-    @field_validator("effects")
+    @field_validator("comms", mode="before")
     @classmethod
-    def _not_named_as_orders(cls, effects: dict[str, Effect]) -> dict[str, Effect]:
+    def _preset(cls, given: Any) -> Any:
+        if isinstance(given, dict | Comms):
+            return given
+        if not isinstance(given, str) or given.lower() not in COMMS_PRESETS:
+            raise ValueError(f"give one of {', '.join(COMMS_PRESETS)}, or {{loss: CHANCE}}")
+        return Comms(loss=COMMS_PRESETS[given.lower()])
+
+    @field_validator("effects", "cards")
+    @classmethod
+    def _not_named_as_orders(cls, named: dict[str, Any], info: ValidationInfo) -> dict[str, Any]:
         # A look goes by the name of what bought it, so one called `radar` would cue Red.
-        for name in effects:
-            if name in get_args(OrderKind):
-                raise ValueError(f"{name!r} is a standard order. Give the effect another name.")
-        return effects
+        for name in named:
+            if name in STANDARD_KINDS:
+                what = str(info.field_name).removesuffix("s")
+                raise ValueError(f"{name!r} is a standard order. Give the {what} another name.")
+        return named
+
+    @model_validator(mode="after")
+    def _cards_have_effects(self) -> Self:
+        for name, card in self.cards.items():
+            if card.effect not in self.effects:
+                raise ValueError(
+                    f"cards.{name}.effect: the catalogue has no {card.effect!r}. "
+                    f"Its effects are: {', '.join(self.effects) or 'none'}."
+                )
+        return self
 
     @property
     def sentinels(self) -> range:
         """The SENTINELs' numbers, from 1."""
         return range(1, len(self.blue.sentinels) + 1)
+
+    def card(self, name: str) -> Terms:
+        card = self.cards[name]
+        return card.terms(self.effects[card.effect])
+
+    def orders(self, side: Side) -> tuple[Order, ...]:
+        """A side's actions by number: its standard orders, then its cards."""
+        standard = numbered_orders(side, len(self.blue.sentinels))
+        if not self.cards:
+            return standard
+        return standard + tuple(
+            Order(name, k)
+            for name, card in self.cards.items()
+            if (effect := self.effects[card.effect]).side == side.key
+            for k in (self.sentinels if effect.needs_sentinel else [None])
+        )
 
     @property
     def digest(self) -> str:
@@ -184,6 +234,7 @@ class Scenario(Section):
             "description": True,
             "blue": {"radar": {"stations": {"__all__": {"name"}}}},
             "effects": {"__all__": {"summary", "examples"}},
+            "cards": {"__all__": {"summary"}},
         }
         text = json.dumps(self.model_dump(mode="json", exclude=wording, exclude_defaults=True))
         return hashlib.sha256(text.encode()).hexdigest()
@@ -192,18 +243,43 @@ class Scenario(Section):
         """A validated copy with some values replaced: `changed(turns=4, red={"fuel": 5})`."""
         return validate(Scenario, _merged(self.model_dump(), changes), self.name)
 
+    def under(self, preset: str) -> "Scenario":
+        """This scenario with `none`, `light` or `heavy` comms, named as in `capstone+heavy`."""
+        degraded = self.changed(comms=preset)
+        if degraded.comms == self.comms:
+            return self
+        plain = _without_preset(self.name)[0][:40]
+        return degraded.changed(name=f"{plain}+{preset.lower()}" if degraded.comms.loss else plain)
+
 
 ScenarioSource = str | PathLike[str] | Scenario
 
 
-def load_scenario(source: ScenarioSource = DEFAULT_SCENARIO) -> Scenario:
-    """The scenario with this name, or in this file."""
+def load_scenario(source: ScenarioSource = DEFAULT_SCENARIO, beside: Path = Path()) -> Scenario:
+    """The scenario with this name, or in this file. `+heavy` after either sets its comms."""
     if isinstance(source, Scenario):
         return source
-    path = locate(source, "scenarios")
-    return (
-        _shipped(path) if source == path.stem and path.is_relative_to(CONFIGS) else _read(path, ())
-    )
+    path, preset = _located(source, beside)
+    shipped = path.is_relative_to(CONFIGS) and _without_preset(str(source))[0] == path.stem
+    scenario = _shipped(path) if shipped else _read(path, ())
+    return scenario.under(preset) if preset else scenario
+
+
+def _without_preset(text: str) -> tuple[str, str | None]:
+    plain, _, preset = text.rpartition("+")
+    return (plain, preset) if plain and preset.lower() in COMMS_PRESETS else (text, None)
+
+
+def _located(source: str | PathLike[str], beside: Path) -> tuple[Path, str | None]:
+    try:
+        return locate(source, "scenarios", beside), None
+    except InputError as error:
+        plain, preset = _without_preset(str(source))
+        if preset:
+            return locate(plain, "scenarios", beside), preset
+        if "+" in Path(plain).name:
+            raise InputError(f"{error} After +, give one of: {', '.join(COMMS_PRESETS)}.") from None
+        raise
 
 
 @lru_cache
@@ -219,10 +295,11 @@ def _read(path: Path, children: tuple[Path, ...]) -> Scenario:
         if not isinstance(parent, str):
             raise InputError(f"{path}: extends: give one scenario's name or path.")
         try:
-            parent_path = locate(parent, "scenarios", path.parent)
+            parent_path, preset = _located(parent, path.parent)
         except InputError as error:
             raise InputError(f"{path}: extends: {error}") from None
         base = _read(parent_path, (*children, path.resolve()))
+        base = base.under(preset) if preset else base
         data = _merged(base.model_dump() | {"name": "custom", "description": ""}, data)
     return validate(Scenario, data, path)
 

@@ -161,7 +161,7 @@ def _parents_first(branches: list[list[Any]]) -> list[int]:
 
 
 def engine_branches(engine: Engine, position: Position) -> tuple[int, list[Branch]]:
-    """The standard orders or the chance outcomes of a position."""
+    """The numbered actions or the chance outcomes of a position."""
     scenario, side = engine.scenario, turns.mover(position)
     moves: Iterator[tuple[int, turns.Move, float]]
     if side is None:
@@ -176,7 +176,7 @@ def engine_branches(engine: Engine, position: Position) -> tuple[int, list[Branc
 
 
 def engine_tables(engine: Engine) -> Tables:
-    """The tables of a scenario's standard orders."""
+    """The tables of a scenario's standard orders and cards."""
     return tabulate(engine.opening().position, partial(engine_branches, engine))
 
 

@@ -10,7 +10,18 @@ from numpy.typing import NDArray
 
 from .bounds import max_budget
 from .engine import CACHED_POSITIONS, Engine, State
-from .events import Attempted, Briefed, Cued, Drained, Event, Learned, Log, Ordered, Reported
+from .events import (
+    Attempted,
+    Briefed,
+    CardRolled,
+    Cued,
+    Drained,
+    Event,
+    Learned,
+    Log,
+    Ordered,
+    Reported,
+)
 from .orders import Side
 from .position import Blue, Red
 from .rules import searched
@@ -52,6 +63,8 @@ class Layout:
             "cue": (1 + vehicles,),
             "tracks": (sentinels, 2),
         }
+        if scenario.cards:
+            present["cards_left"] = (len(scenario.cards),)
         past = {
             "orders": (turns + 1, slots, engine.num_actions),
             "cues": (turns, 1 + vehicles),
@@ -61,6 +74,8 @@ class Layout:
             past["exceptions"] = (turns, 2, slots, self._effects + sentinels + 2)
             past["drained"] = (turns, slots)
             past["learned"] = (turns, slots)
+        if scenario.cards:
+            past["cards"] = (turns, 2, slots, len(scenario.cards) + sentinels + 1)
         self.shapes: dict[str, tuple[int, ...]] = present | past
         self._offsets: dict[str, int] = {}
         self.size = 0
@@ -119,6 +134,9 @@ class Layout:
             cells.append(("slot", (slot,), 1))
         if over:
             cells.append(("over", (0,), 1))
+        for number, (name, card) in enumerate(scenario.cards.items()):
+            if scenario.effects[card.effect].mover is side:
+                cells.append(("cards_left", (number,), 1 - own.played.count(name) / card.uses))
         if isinstance(own, Blue):
             cells.append(("burns", (0,), own.burns / max(1, scenario.blue.burns)))
             return self._flat(cells)
@@ -158,6 +176,12 @@ class Layout:
                     yield "exceptions", (*row, self._effects + event.sentinel - 1), 1
                 yield "exceptions", (*row, last - 1), event.open
                 yield "exceptions", (*row, last), event.succeeded
+            case CardRolled():
+                row, names = (t, event.side, event.slot), list(self._engine.scenario.cards)
+                yield "cards", (*row, names.index(event.card)), 1
+                if event.sentinel:
+                    yield "cards", (*row, len(names) + event.sentinel - 1), 1
+                yield "cards", (*row, -1), event.succeeded
             case Drained():
                 yield "drained", (t, event.slot), event.amount / self._budget_scale[side]
             case Learned():

@@ -13,7 +13,7 @@ from .position import LURKING, Blue, DueReport, Phase, Position, Red
 from .scenario import Scenario
 
 # At a chance node a move is a number. DRAW: the target less one. ROLL: 1 for success.
-# REPORT: bit k-1 is set for a contact at SENTINEL-k.
+# REPORT: bit k-1 is set for a contact at SENTINEL-k, unless it is `lost_report`.
 Move = Order | Attempt | int
 
 # Indexed by phase.
@@ -47,9 +47,16 @@ def refusal(
         if not 0 <= move.chance <= 1:
             return f"A chance lies between 0 and 1, not at {move.chance}."
         return effects.effect_refusal(scenario, turn, slot, own, move.effect, move.sentinel)
+    if move.is_card:
+        return effects.card_refusal(scenario, turn, slot, own, move)
     if isinstance(own, Blue):
         return rules.blue_refusal(scenario, turn, own, move)
     return rules.red_refusal(scenario, own, slot, move)
+
+
+def lost_report(scenario: Scenario) -> int:
+    """The outcome of a look whose contacts never reach Blue. It reads as one that found nothing."""
+    return 1 << len(scenario.sentinels)
 
 
 def chance_outcomes(scenario: Scenario, position: Position) -> tuple[tuple[int, float], ...]:
@@ -65,6 +72,10 @@ def chance_outcomes(scenario: Scenario, position: Position) -> tuple[tuple[int, 
             if chance > 0:
                 missed = [(found, p * (1 - chance)) for found, p in outcomes]
                 outcomes = missed + [(found | 1 << bit, p * chance) for found, p in outcomes]
+        if loss := scenario.comms.loss:
+            nothing, *contacts = outcomes
+            lost = (lost_report(scenario), loss * sum(p for _, p in contacts))
+            outcomes = [nothing, *((found, p * (1 - loss)) for found, p in contacts), lost]
     return tuple((outcome, p) for outcome, p in outcomes if p > 0)
 
 
@@ -84,6 +95,10 @@ def advance(scenario: Scenario, position: Position, move: Move) -> Step:
 
 def _give(scenario: Scenario, position: Position, order: Order) -> Step:
     event = Ordered(position.turn, position.slot, order)
+    if order.is_card:
+        attempt = effects.card_attempt(scenario, order)
+        rolling = position._replace(phase=Phase.ROLL, attempt=attempt, card=order.kind)
+        return Step(rolling, seen=((), (event,)) if position.phase is Phase.RED else ((event,), ()))
     if position.phase is Phase.RED:
         red, payoff = rules.red_order(scenario, position.red, position.slot, order)
         return _after_red(scenario, Step(position._replace(red=red), payoff, ((), (event,))))

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from . import rules, turns
-from .events import Attempted, Log, Ordered, Reported
-from .orders import Attempt, Order, Side, numbered_orders
+from . import effects, rules, turns
+from .events import Attempted, CardRolled, Log, Ordered, Reported
+from .orders import Attempt, Order, Side
 from .position import Blue, Red
 from .scenario import Scenario
 
@@ -69,9 +69,8 @@ class View:
                     near[event.slot] = k
                 case Ordered(order=Order("close")):
                     approaches.append(Approach(event.turn, near[event.slot]))
-                case Attempted(side=Side.RED, sentinel=int(k)):
-                    effect = self.scenario.effects[event.effect]
-                    change = effect.success if event.succeeded else effect.shortfall
+                case Attempted(sentinel=int(k)) | CardRolled(sentinel=int(k)):
+                    change = effects.rolled_change(self.scenario, event)
                     if change and change.kind == "move":
                         near[event.slot] = k
                         if change.to == "close":
@@ -93,8 +92,8 @@ class View:
 
     @property
     def orders(self) -> tuple[Order, ...]:
-        """All of the side's standard orders, by action number."""
-        return numbered_orders(self.side, len(self.scenario.sentinels))
+        """All of the side's standard orders and cards, by action number."""
+        return self.scenario.orders(self.side)
 
     @property
     def legal_orders(self) -> list[Order]:

@@ -1,4 +1,4 @@
-"""Standard orders typed as the menu shows them. These need no model."""
+"""Standard orders and cards, typed as the menu shows them. These need no model."""
 
 import re
 
@@ -6,8 +6,9 @@ from ..adjudicator.propose import order_refusal
 from ..adjudicator.text import clean
 from ..envs import IllegalMoveError, Order, View
 
-_TYPED = re.compile(
-    r"(?P<kind>[a-z]+)(?:\s*(?:sentinel)?[\s-]*(?P<number>\d{1,6}))?(?P<ecm>[\s+,]+(?:with )?ecm)?"
+_TYPED = (
+    r"(?P<kind>{kinds})(?:\s*(?:sentinel)?[\s-]*(?P<number>\d{{1,6}}))?"
+    r"(?P<ecm>[\s+,]+(?:with )?ecm)?"
 )
 
 
@@ -23,7 +24,9 @@ def menu_order(view: View, line: str) -> Order | None:
             raise IllegalMoveError(f"The orders are numbered 0 to {len(view.orders) - 1}.")
         order = view.orders[int(text)]
     else:
-        typed = _TYPED.fullmatch(text)
+        # The longest name first, since a card's may end in a digit.
+        names = sorted({order.kind for order in view.orders}, key=lambda name: (-len(name), name))
+        typed = re.fullmatch(_TYPED.format(kinds="|".join(names)), text)
         kinds = [order for order in view.orders if typed and order.kind == typed["kind"]]
         if not typed or not kinds:
             return None

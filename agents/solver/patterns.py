@@ -7,6 +7,8 @@ from ..doctrine import prime_suspect
 
 def pattern(view: View, order: Order) -> str:
     """The pattern that an order belongs to, from the mover's view."""
+    if order.is_card:
+        return "play a card"
     if isinstance(view.own, Red):
         return _reds(view.own, view.slot or 0, order)
     if order.kind in ("optical", "radar"):

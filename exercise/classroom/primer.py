@@ -1,7 +1,7 @@
 """The game explained to a first-time player, with the scenario's own numbers."""
 
 from ...envs import Order, Scenario, Side, View
-from ...envs.describe import describe_change
+from ...envs.describe import describe_card, describe_change, describe_comms
 from ...envs.rules import listed
 
 TITLES = {
@@ -17,7 +17,13 @@ TITLES = {
 }
 
 
+def order_title(order: Order) -> str:
+    return TITLES.get(order.kind, f"Card: {order.kind}")
+
+
 def order_help(scenario: Scenario, order: Order) -> str:
+    if order.is_card:
+        return describe_card(scenario, order.kind)
     blue, score = scenario.blue, scenario.score
     match order.kind:
         case "optical":
@@ -89,6 +95,14 @@ def primer(view: View) -> list[tuple[str, str]]:
             f"target, and {blue.accuse.close:+g} if Blue accuses it while it is close. A wrong "
             f"accusation gives Red {blue.accuse.elsewhere:+g}. Blue's score is the negative of "
             "Red's, and both are hidden until the end.",
+        ),
+        *[("Communications", describe_comms(scenario))] * bool(scenario.comms.loss),
+        *(
+            (
+                f"{scenario.card(name).effect.mover.label}'s card: {name}",
+                describe_card(scenario, name),
+            )
+            for name in scenario.cards
         ),
         (
             "Anything else",

@@ -15,7 +15,7 @@ from ..history import HUMAN, History
 from ..narrative import case_lines, challenge_lines, decided_lines, verdict
 from .grades import occupant
 from .plot import log, plot, schedule
-from .primer import TITLES, effect_help, mission, order_help, primer
+from .primer import effect_help, mission, order_help, order_title, primer
 from .seat import Seat
 
 
@@ -122,7 +122,7 @@ def _rulings(seat: Seat) -> list[dict[str, Any]]:
 
 
 def _orders(view: View) -> list[dict[str, Any]]:
-    """The standard orders by kind. Each is legal, or has the reason why not."""
+    """The standard orders and cards by kind. Each is legal, or has the reason why not."""
 
     def button(order: Order) -> dict[str, Any]:
         jammed = order._replace(ecm=True)
@@ -140,7 +140,7 @@ def _orders(view: View) -> list[dict[str, Any]]:
     return [
         {
             "kind": orders[0].kind,
-            "title": TITLES[orders[0].kind],
+            "title": order_title(orders[0]),
             "cost": order_cost(view.scenario, view.side, orders[0]),
             "help": order_help(view.scenario, orders[0]),
             "buttons": [button(order) for order in orders],

@@ -96,8 +96,22 @@ def crowd():
     }
 
 
-@pytest.fixture(scope="session", params=["drill", "capstone", "crowded"])
-def scenario(request, crowd):
+@pytest.fixture(scope="session")
+def carded():
+    """Two turns under heavy comms, with cards that are aimed, open, certain, and write amounts."""
+    cards = {
+        "hack": {"effect": "drain_fuel", "cost": 1, "chance": 0.5},
+        "spy": {"effect": "learn_target", "cost": 1, "open": True},
+        "dash": {"effect": "dash", "cost": 3, "uses": 2},
+        "top_up": {"effect": "refuel", "cost": 0, "chance": 1.0},
+    }
+    return load_scenario("drill+heavy").changed(cards=cards)
+
+
+@pytest.fixture(scope="session", params=["drill", "capstone", "crowded", "carded"])
+def scenario(request, crowd, carded):
+    if request.param == "carded":
+        return carded
     if request.param == "crowded":
         return load_scenario("skirmish").changed(**crowd)
     return load_scenario(request.param)

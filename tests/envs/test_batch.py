@@ -13,8 +13,10 @@ from ssa_wargame.envs.tensors import layout_of
 both_kinds = pytest.mark.parametrize("tables", [True, False], ids=["tables", "engine"])
 
 
-@pytest.fixture(scope="module", params=["drill", "capstone", "crowded"])
-def rules(request):
+@pytest.fixture(scope="module", params=["drill", "capstone", "crowded", "carded"])
+def rules(request, carded):
+    if request.param == "carded":
+        return carded
     if request.param != "crowded":
         return load_scenario(request.param)
     blue = {"orders_per_turn": 2, "sentinels": [{}, {}]}

@@ -50,7 +50,19 @@ scenarios = section(
         section(cost=counts, cap=counts, open=st.booleans()),
         max_size=4,
     ),
-).map(lambda changes: CAPSTONE.changed(**changes))
+    cards=st.dictionaries(
+        st.sampled_from(["ace", "king", "dash"]),
+        section(
+            effect=st.sampled_from(list(CAPSTONE.effects)),
+            cost=counts,
+            chance=chances,
+            uses=st.integers(1, 2),
+            open=st.booleans(),
+        ),
+        max_size=3,
+    ),
+    comms=st.sampled_from(["none", "heavy", {"loss": 0.9}]),
+).map(lambda changes: CAPSTONE.changed(**changes | ({} if changes["effects"] else {"cards": {}})))
 
 
 class Referee:
@@ -93,7 +105,8 @@ class Referee:
                 on_target = (0, rules.score.shadowing_target, rules.score.close_to_target)
                 worth = on_target if k == self.target else (0, 0, rules.score.close_to_other)
                 self.score += worth[self.nearest(k)]
-            self.told[Side.BLUE].extend(self.moves.pop(0) for _ in range(self.looks))
+            lost = 2 ** len(rules.sentinels)  # which Blue is told as it is told of nothing
+            self.told[Side.BLUE].extend(self.moves.pop(0) % lost for _ in range(self.looks))
         raise AssertionError("The final call did not end the game.")
 
     def move(self, side, turn, slot):
@@ -101,6 +114,9 @@ class Referee:
         if isinstance(move, Attempt):
             return self.exception(side, turn, slot, move, self.moves.pop(0))
         self.told[side].append(move)
+        if card := self.scenario.cards.get(move.kind):
+            attempt = Attempt(card.effect, move.sentinel, card.chance, card.open)
+            return self.exception(side, turn, slot, attempt, self.moves.pop(0), move.kind)
         (kind, k, ecm), rules = move, getattr(self.scenario, side.key)
         rule = getattr(rules, kind, None)
         self.budgets[side] -= getattr(rule, "cost", 0)
@@ -116,12 +132,12 @@ class Referee:
             self.places[slot] = (step, k or self.places[slot][1]) if step else (0, None)
         return kind
 
-    def exception(self, side, turn, slot, attempt, succeeded):
+    def exception(self, side, turn, slot, attempt, succeeded, card=None):
         effect, other = self.scenario.effects[attempt.effect], 1 - side
         public = attempt.open or effect.open
         for hearer in (side, other) if public else (side,):
-            self.told[hearer].append((turn, slot, *attempt[:2], public, succeeded))
-        self.budgets[side] -= effect.cost
+            self.told[hearer].append((turn, slot, *attempt[:2], card, public, succeeded))
+        self.budgets[side] -= (self.scenario.cards[card] if card else effect).cost
         change = effect.success if succeeded else effect.shortfall
         match change and change.kind:
             case "look":
@@ -252,15 +268,18 @@ def test_look_alikes_really_differ_in_every_hidden_fact(side, crowd):
         "score": lambda s: s.score,
         "budget": lambda s: (s.position.red, s.position.blue)[side].budget,
         "tries": lambda s: (s.position.red, s.position.blue)[side].tried,
+        "cards": lambda s: (s.position.red, s.position.blue)[side].played,
         "conditions": lambda s: s.position.conditions,
     }
     if side is Side.BLUE:
         hidden |= {"target": lambda s: s.position.red.target, "places": lambda s: s.position.red[1]}
     else:
         hidden |= {"looks": lambda s: s.position.blue.looks, "burns": lambda s: s.position.blue[1]}
+    cards = {name: {"effect": name, "cost": 1} for name in ("extra_pass", "decoy")}
+    carded = CAPSTONE.changed(turns=3, cards=cards, comms="heavy")
     groups = [
         group
-        for scenario in (CAPSTONE, CAPSTONE.changed(turns=3, **crowd))
+        for scenario in (CAPSTONE, CAPSTONE.changed(turns=3, **crowd), carded)
         for seed in range(5)
         for group in check_information(scenario, seed, side, twins=10)
     ]
