@@ -7,6 +7,7 @@ from ..envs import InputError
 MODULES = {
     "learn": ("torch", "tensorboardX"),
     "rllib": ("torch", "tensorboardX", "ray", "tree", "pandas"),
+    "ray": ("ray",),
     "crossplay": ("cvxpy", "matplotlib", "networkx"),
     "plots": ("matplotlib",),
     "bench": ("LiteEFG",),

@@ -19,7 +19,7 @@ from .own_policy import OwnPolicy, takes
 from .policy import RandomPolicy
 from .policy_file import SOLVED, SUFFIX, read_policy_file
 from .solver.library import solved_policy
-from .solver.policy import SolvedPolicy
+from .solver.policy import NearestPolicy, SolvedPolicy
 from .solver.solution import Solution
 from .user_code import REFERENCE, imported
 
@@ -27,6 +27,7 @@ NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "random": RandomPolicy,
     "doctrine": DoctrinePolicy,
     "cfr": solved_policy,
+    "cfr-nearest": lambda game: NearestPolicy(game, solved_policy(game).solution),
     **{name: partial(shipped_force, name=name) for name in FORCES},
     **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
     "openspiel-ismcts": SearchPolicy,

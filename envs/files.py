@@ -1,7 +1,7 @@
 """Where files live, and how the YAML ones that users edit are read and validated."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
 from importlib.resources import files
@@ -132,13 +132,13 @@ def home() -> Path:
     return Path(os.environ.get("SSA_WARGAME_HOME") or user_data_path("ssa-wargame", False))
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace a file in one step, so that an interrupted save leaves the earlier one whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(content)
+            file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

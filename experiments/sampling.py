@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from scipy import stats
 
-from ..agents.solver.profiles import distribution
-from ..envs import InputError, ProximityGame, dice
-from ..envs.openspiel import information_state
+from ..agents.answers import distribution, refused, view_answers
+from ..agents.policy import ViewPolicy
+from ..envs import Order, ProximityGame, State, dice
 
 
 class Estimate(NamedTuple):
@@ -25,20 +25,35 @@ def estimate(samples: list[float]) -> Estimate:
     return Estimate(mean, mean - margin, mean + margin)
 
 
+def game_seed(seed: int, number: int) -> int:
+    """The dice of one game in a series, which `play --seed` takes too."""
+    return seed << 32 | number
+
+
+def drawn_order(game: ProximityGame, state: State, policy: Any, seed: int) -> Order:
+    """The policy's order for the side to move, by the game's own dice."""
+    side, position = state.mover, state.position
+    assert side is not None
+    view, legal = game.engine.view(state, side), game.engine.legal_actions(position)
+    if isinstance(policy, ViewPolicy):
+        (answer,) = view_answers(policy, [view])
+    else:
+        answer = policy.action_probabilities(game.wrap(state))
+    try:
+        chances = distribution(answer, legal)
+    except ValueError as problem:
+        raise refused(view, problem) from None
+    roll = dice.uniform(seed, view.turn, side, f"policy {view.slot}")
+    return game.engine.orders[side][dice.pick(zip(legal, chances, strict=True), roll)]
+
+
 def play_out(game: ProximityGame, blue: Any, red: Any, seed: int) -> float:
     """Red's score in one game, with the dice that `play --seed` would roll."""
     engine = game.engine
     state, _ = dice.settle(engine, engine.opening(), seed)
     while (side := state.mover) is not None:
-        view, legal = engine.view(state, side), engine.legal_actions(state.position)
-        answer = (blue, red)[side].action_probabilities(game.wrap(state))
-        try:
-            chances = distribution(answer, legal)
-        except ValueError as problem:
-            raise InputError(f"At '{information_state(view)}' the policy {problem}.") from None
-        roll = dice.uniform(seed, view.turn, side, f"policy {view.slot}")
-        action = dice.pick(zip(legal, chances, strict=True), roll)
-        state, _ = dice.settle(engine, engine.apply(state, action), seed)
+        order = drawn_order(game, state, (blue, red)[side], seed)
+        state, _ = dice.settle(engine, engine.apply(state, order), seed)
     return state.returns[1]
 
 
@@ -61,7 +76,7 @@ def sample_match(
     """Play `games` in each seat. Each pair of games shares its dice, which narrows the loss."""
     as_blue, as_red = [], []
     for number in range(games):
-        shared = seed << 32 | number
+        shared = game_seed(seed, number)
         as_blue.append(-play_out(game, policy, opponent, shared))
         as_red.append(play_out(game, opponent, policy, shared))
         on_game(number + 1)

@@ -51,3 +51,10 @@ class SolvedPolicy(ViewPolicy):
         from .resolve import Resolver
 
         return Resolver(self.game.engine, partial(self.nearest, width=NARROW_BEAM), self._kept)
+
+
+class NearestPolicy(SolvedPolicy):
+    """The equilibrium with no solving again: weaker after an exception, but never slow."""
+
+    def probabilities(self, view: View) -> Probabilities:
+        return self.nearest(view)

@@ -13,7 +13,7 @@ from .form import SequenceForm, paused_collector
 from .knowledge import Knowledge, Label
 from .logs import ROOT
 from .network_strategy import network_strategy
-from .policy import SolvedPolicy
+from .policy import NearestPolicy, SolvedPolicy
 from .sequences import START, Infoset, Vector
 
 BATCH = 2048
@@ -39,7 +39,7 @@ def strategy_of(
     if type(policy) is RandomPolicy:
         return sequences.uniform()
     if (
-        type(policy) is SolvedPolicy
+        type(policy) in (SolvedPolicy, NearestPolicy)
         and policy.solution.sequences[side].situations == sequences.situations
     ):
         return policy.solution.profile[side]

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from ...envs import Attempt, Side
 from ..history import HUMAN, History
+from ..spreadsheet import ENCODING, as_text
 from .figures import Measured
 from .scepticism import findings, tally
 
@@ -35,7 +35,7 @@ def grades_csv(games: Iterable[tuple[History, Measured | None]]) -> bytes:
         for side in Side:
             for row in _rows(history, side, measured):
                 writer.writerow({column: _cell(value) for column, value in row.items()})
-    return text.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents
+    return text.getvalue().encode(ENCODING)
 
 
 def _rows(history: History, side: Side, measured: Measured | None) -> Iterator[dict[str, Any]]:
@@ -73,7 +73,4 @@ def _cell(value: object) -> object:
         return "yes" if value else "no"
     if isinstance(value, float):
         return f"{round(value, 3) + 0.0:.3f}"
-    if isinstance(value, str):
-        # A spreadsheet would run such text as a formula, also after a semicolon in some locales.
-        return re.sub(r"(^|;)(\s*[=+\-@])", r"\1'\2", value)
-    return value
+    return as_text(value) if isinstance(value, str) else value

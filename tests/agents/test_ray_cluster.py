@@ -1,12 +1,9 @@
 """RLlib on a cluster of two nodes, all on loopback."""
 
-import secrets
-import subprocess
-import sys
-
 import numpy as np
 import pytest
 
+from ssa_wargame.agents.ray_cluster import loopback_cluster
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError
 
@@ -14,15 +11,10 @@ pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(scope="module")
-def address(pytestconfig):
-    command = [sys.executable, pytestconfig.rootpath / "tests" / "support" / "ray_nodes.py"]
-    pipe = subprocess.PIPE
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
-        with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as nodes:
-            address = nodes.stdout.readline().strip()
-            assert address.startswith("127.0.0.1:")
-            yield address
+def address():
+    with loopback_cluster(1, 1) as address:
+        assert address.startswith("127.0.0.1:")
+        yield address
 
 
 @pytest.fixture(autouse=True)
