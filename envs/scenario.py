@@ -24,6 +24,7 @@ from .files import (
     read_yaml,
     validate,
 )
+from .geometry import Geometry
 from .orders import STANDARD_KINDS, Order, Side, numbered_orders
 
 DEFAULT_SCENARIO = "capstone"
@@ -175,6 +176,7 @@ class Scenario(Section):
     effects: dict[EffectName, Effect] = Field({}, max_length=40)
     cards: dict[EffectName, Card] = Field({}, max_length=40)
     comms: Comms = Comms()
+    geometry: Geometry | None = None
 
     @field_validator("comms", mode="before")
     @classmethod
@@ -232,6 +234,7 @@ class Scenario(Section):
         wording: Any = {
             "name": True,
             "description": True,
+            "geometry": True,
             "blue": {"radar": {"stations": {"__all__": {"name"}}}},
             "effects": {"__all__": {"summary", "examples"}},
             "cards": {"__all__": {"summary"}},

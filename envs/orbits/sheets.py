@@ -1,0 +1,122 @@
+"""Text files of orbits and stations: their size limit, their rows and their numbers."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+from ..files import InputError
+
+HEADER_WITHIN = 20  # lines, so that a title may stand above it
+_UNPRINTABLE = re.compile(r"[^\w .,:()/+&'#-]+")
+
+
+def read_text(path: Path, max_megabytes: int) -> str:
+    """A UTF-8 file, with every kind of line ending made a newline."""
+    limit = max_megabytes * 2**20
+    try:
+        with path.open("rb") as file:
+            content = b"" if (large := path.stat().st_size > limit) else file.read(limit + 1)
+        if large or len(content) > limit:
+            raise InputError(f"{path}: larger than the limit of {max_megabytes} MB.")
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def label(text: str) -> str:
+    """A name from a file, fit for a page, a prompt or a terminal."""
+    return " ".join(_UNPRINTABLE.sub(" ", text).split())[:40].strip()
+
+
+def number(text: str, name: str, low: float, high: float) -> float:
+    """Raises a ValueError, to which the caller adds the file and the line."""
+    if not text:
+        raise ValueError(f"{name} is missing")
+    try:
+        value = float(text.replace("−", "-"))
+    except ValueError:
+        value = math.nan
+    if math.isnan(value) or "_" in text:
+        raise ValueError(f"{name} is {text!r:.40}. Write a plain number, with a decimal point")
+    if not low <= value <= high:
+        raise ValueError(f"{name} is {value:g}, which is impossible. Give {low:g} to {high:g}")
+    return value
+
+
+def rows(
+    path: Path, text: str, columns: Mapping[str, Sequence[str]], required: Sequence[str]
+) -> Iterator[tuple[int, dict[str, str]]]:
+    """Each row of a CSV file with its line. `columns` gives the headings that each may have."""
+    known = {_heading(heading): key for key, headings in columns.items() for heading in headings}
+    skipped, delimiter = _find_header(text, known)
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    places: dict[str, int] = {}
+    width = 0
+    try:
+        for cells in reader:
+            where = f"{path}, line {reader.line_num}"
+            if reader.line_num <= skipped or not "".join(cells).strip():
+                continue
+            if not width:
+                places, width = _places(where, cells, known, required), len(cells)
+                header = cells
+            elif "".join(cells[width:]).strip():
+                raise InputError(
+                    f"{where}: {len(cells)} values under {width} headings. "
+                    f"Put quotes around any value that holds {delimiter!r}."
+                )
+            elif cells != header and not cells[0].startswith("# "):
+                cells += [""] * (width - len(cells))
+                row = {key: cells[place].strip() for key, place in places.items()}
+                yield reader.line_num, row if delimiter == "," else _with_points(row)
+    except csv.Error as error:
+        raise InputError(f"{path}, line {reader.line_num}: not valid CSV: {error}.") from None
+
+
+def _heading(text: str) -> str:
+    return re.sub(r"[\W_]+", "", text).casefold()
+
+
+def _find_header(text: str, known: Mapping[str, str]) -> tuple[int, str]:
+    """How many lines stand above the header, and what separates its headings."""
+    lines = enumerate(text[: 2**16].split("\n")[:HEADER_WITHIN])
+    counts = {
+        (above, delimiter): sum(_heading(cell) in known for cell in line.split(delimiter))
+        for above, line in lines
+        for delimiter in ",;\t|"
+    }
+    return max(counts, key=counts.__getitem__)
+
+
+def _places(
+    where: str, headings: Sequence[str], known: Mapping[str, str], required: Sequence[str]
+) -> dict[str, int]:
+    places: dict[str, int] = {}
+    for place, heading in enumerate(headings):
+        if key := known.get(_heading(heading)):
+            if key in places:
+                raise InputError(f"{where}: two columns give {key}. Remove or rename one.")
+            places[key] = place
+    if missing := [key for key in required if key not in places]:
+        raise InputError(
+            f"{where}: no column for {', '.join(missing)}. The header needs {', '.join(required)}."
+        )
+    return places
+
+
+def _with_points(row: dict[str, str]) -> dict[str, str]:
+    """Spreadsheets that separate with semicolons write decimal commas.
+
+    A comma before exactly three digits may group thousands, so it is left for `number` to refuse.
+    """
+    decimal = r"(?![-+−]?[1-9]\d{0,2},\d{3}$)[-+−]?\d*,\d+([eE][-+]?\d+)?"
+    return {
+        key: value.replace(",", ".") if "," in value and re.fullmatch(decimal, value) else value
+        for key, value in row.items()
+    }

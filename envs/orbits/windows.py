@@ -1,0 +1,105 @@
+"""When radars and telescopes can see. The sensors look in the last part of each turn."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..geometry import CAUSES, Cause
+from .recipe import Recipe
+from .sky import Array, Satellite, above_limb, angle, clearance, unit
+from .stations import Station
+from .transfers import circling
+
+STEP_SECONDS = 10  # a shorter window may be missed
+HALVINGS = 8  # which place each edge to 0.02 s
+
+Truth = NDArray[np.bool_]
+Condition = Callable[[Array], Truth]
+Span = tuple[float, float]
+
+
+class Looks:
+    """The times at which the sensors look, a row for each turn."""
+
+    def __init__(self, turns: int, turn_seconds: float, look_seconds: float) -> None:
+        within = np.linspace(-look_seconds, 0, math.ceil(look_seconds / STEP_SECONDS) + 1)
+        self.times = turn_seconds * np.arange(1, turns + 1)[:, None] + within
+
+    def shares(self, holds: Truth) -> Array:
+        """The part of each turn's look for which something holds, given it at every time."""
+        return holds.reshape(self.times.shape).mean(axis=1)
+
+    def mostly(self, holds: Truth) -> list[int]:
+        return [int(row) + 1 for row in np.flatnonzero(self.shares(holds) >= 0.5)]
+
+    def spans(self, condition: Condition) -> list[list[Span]]:
+        """For each turn, from when to when a condition holds."""
+        holds = condition(self.times.ravel()).reshape(self.times.shape)
+        rows, columns = np.nonzero(holds[:, 1:] != holds[:, :-1])
+        before, after = self.times[rows, columns], self.times[rows, columns + 1]
+        for _ in range(HALVINGS if len(rows) else 0):
+            middle = (before + after) / 2
+            same = condition(middle) == holds[rows, columns]
+            before, after = np.where(same, middle, before), np.where(same, after, middle)
+        changes, spans = (before + after) / 2, []
+        for row, times in enumerate(self.times):
+            first, last = times[:1][holds[row, :1]], times[-1:][holds[row, -1:]]
+            edges = np.concatenate([first, changes[rows == row], last]).tolist()
+            spans.append(list(zip(edges[::2], edges[1::2], strict=True)))
+        return spans
+
+
+def radar_passes(looks: Looks, station: Station, satellite: Satellite) -> list[list[Span]]:
+    """Above the mask. That is never below the horizon, so the Earth is not in the way."""
+
+    def up(seconds: Array) -> Truth:
+        elevation = satellite.sky.elevation(station, satellite.position(seconds), seconds)
+        return elevation >= station.mask_degrees
+
+    return looks.spans(up)
+
+
+def eclipsed(satellite: Satellite, seconds: Array) -> Truth:
+    """Whether the Earth covers the Sun's centre."""
+    return above_limb(satellite.position(seconds), satellite.sky.sun(seconds)) < 0
+
+
+def behind_earth(positions: Array, others: Array) -> Truth:
+    return clearance(positions, others) < 0
+
+
+def obstacles(recipe: Recipe, sentinel: Satellite) -> dict[Cause, Condition]:
+    """What can keep a SENTINEL's telescope from seeing a vehicle that circles it."""
+
+    def holds(cause: Cause, seconds: Array) -> Truth:
+        if cause == "eclipse":
+            return eclipsed(sentinel, seconds)
+        position, velocity = sentinel.state(seconds)
+        up = unit(position)
+        ahead = np.cross(unit(np.cross(position, velocity)), up)
+        offset = circling(math.tau / sentinel.period, 1, sentinel.from_node(seconds))
+        sight = offset[:, :1] * up + offset[:, 1:2] * ahead
+        if cause == "earth":
+            return above_limb(position, sight) < recipe.earth_exclusion
+        from_sun = angle(sight, sentinel.sky.sun(seconds))
+        if cause == "sun":
+            return from_sun < recipe.sun_exclusion
+        return (180 - from_sun > recipe.max_phase) & (from_sun >= recipe.sun_exclusion)
+
+    return {cause: partial(holds, cause) for cause in CAUSES}
+
+
+def blind_turns(
+    looks: Looks, conditions: dict[Cause, Condition], needed_share: float
+) -> dict[Cause, list[int]]:
+    """The turns with too little open window, each under the cause that lasts longest."""
+    closed = {cause: condition(looks.times.ravel()) for cause, condition in conditions.items()}
+    open_share = looks.shares(~np.logical_or.reduce(list(closed.values())))
+    shares = {cause: looks.shares(holds) for cause, holds in closed.items()}
+    blind: dict[Cause, list[int]] = {cause: [] for cause in closed}
+    for row in np.flatnonzero(open_share < needed_share):
+        blind[max(shares, key=lambda c: shares[c][row])].append(int(row) + 1)
+    return {cause: turns for cause, turns in blind.items() if turns}
