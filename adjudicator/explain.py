@@ -1,6 +1,6 @@
 """Proposals and rulings in words, a line at a time. They hold only what the mover knows."""
 
-from ..envs import Attempt, Scenario, View
+from ..envs import Attempt, Scenario, Side, View
 from ..envs.describe import describe_change, describe_order, order_cost
 from .gate import Decision
 from .rulings import Argument, Clause, Ground, Proposal, Ruling
@@ -23,6 +23,9 @@ def outcome_lines(scenario: Scenario, name: str, sentinel: int | None) -> list[s
 
 def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     lines, reading, plan = _ignored(proposal.screening.flagged), proposal.reading, proposal.plan
+    vehicles = view.scenario.red.vehicles
+    if view.side is Side.RED and len(vehicles) > 1 and (proposal.order or plan):
+        lines.append(f"For {vehicles[view.slot or 0]}.")
     if order := proposal.order:
         cost = order_cost(view.scenario, view.side, order)
         return [*lines, f"Read as: {describe_order(order)}{f' ({cost})' if cost else ''}."]

@@ -6,6 +6,8 @@ from importlib.util import find_spec
 from ..envs import IllegalMoveError, Scenario, View
 from ..envs.hybrid import Verdict, check_length
 from . import gate
+from .addressing import addressed
+from .asset_names import readable
 from .backends import Backend, ModelError, Prompt, open_backend
 from .backends.interface import Announce
 from .doctrine import Library
@@ -83,7 +85,9 @@ class Adjudicator:
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm."""
-        panel = self._panel(transcript)
+        return addressed(view, text, self._proposal(self._panel(transcript), view, text))
+
+    def _proposal(self, panel: Panel, view: View, text: str) -> Proposal:
         screening = self._screen(panel, text, view)
         reading = read(panel, self._examples, self.scenario, view.side, screening)
         if reading.kind == "unclear" and screening.arguments:
@@ -152,6 +156,7 @@ class Adjudicator:
         check_length(text)
         cleaned = clean(text)
         check_length(cleaned)  # one compatibility character can unfold into eighteen
+        cleaned = readable(self.scenario, view.side, cleaned) if view else cleaned
         return screen(panel, self._examples, cleaned, view)
 
     def _dissent(

@@ -101,6 +101,10 @@ class Proposal(Section):
         """The same, with these fields of its plan changed, if it has one."""
         return self.model_copy(update={"plan": self.plan and self.plan.model_copy(update=changes)})
 
+    def refused(self, why: str) -> "Proposal":
+        """The same reading, which comes to nothing."""
+        return Proposal(screening=self.screening, reading=self.reading, refusal=why)
+
     def opened(self) -> "Proposal":
         """The same, with its exception declared to the opponent."""
         return self.replanned(open=True)

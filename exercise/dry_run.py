@@ -3,16 +3,19 @@
 import json
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, field_validator
 
 from ..adjudicator import Adjudicator
+from ..adjudicator.addressing import parts
 from ..adjudicator.explain import proposal_lines, ruling_lines
 from ..adjudicator.panel import Call
 from ..envs import IllegalMoveError, InputError, Scenario, Side, View, load_engine
 from ..envs.files import validate
+from ..envs.hybrid import check_length
 
 MAX_FILE_BYTES = 20 * 1024**2
 PROSE_QUESTIONS = ("object", "explain")
@@ -67,6 +70,15 @@ def opening_view(scenario: Scenario, side: Side) -> View:
     return engine.view(state, side)
 
 
+def _for_the_vehicle_named(view: View, text: str) -> View:
+    check_length(text)
+    vehicles = view.scenario.red.vehicles
+    if view.side is Side.RED and len(vehicles) > 1:
+        named = parts(view.scenario, view.side, text)[0].asset
+        return replace(view, slot=vehicles.index(named)) if named in vehicles else view
+    return view
+
+
 def dry_run(
     adjudicator: Adjudicator, move: Spoken, calls: list[Call] | None = None
 ) -> dict[str, Any]:
@@ -80,6 +92,7 @@ def dry_run(
     line: dict[str, Any] = {"kind": "unclear", "order": None, "target": None, "ecm": False}
     line |= {"claims": False, "legal": False, "probability": None, "effects": []}
     try:
+        view = _for_the_vehicle_named(view, move.text)
         proposal = adjudicator.propose(view, move.text, calls.append)
         reading, plan, words = proposal.reading, proposal.plan, proposal_lines(view, proposal)
         line |= reading.model_dump(include={"kind", "order", "target", "ecm"})

@@ -1,7 +1,8 @@
 """A game with seats. Every step goes into the record before its result is returned."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
@@ -33,10 +34,25 @@ from ..envs import (
     load_game,
 )
 from ..envs.hybrid import check_length
-from .history import Case, History, Played, move_json, replay, result_json
+from .command import Command, Directive, check_commands
+from .directives import read_directive
+from .history import HUMAN, Case, History, Played, move_json, replay, result_json
 from .notes import Note
+from .partner import policy_chances
 from .pinning import check_same_model, model_json, pinned
 from .record import RecordWriter
+
+
+def _seating(
+    scenario: Scenario, seats: Mapping[Side, str], umpire: bool, commands: Mapping[Side, Command]
+) -> dict[str, Any]:
+    check_commands(scenario, commands)
+    for side, command in commands.items():
+        if seats[side] != HUMAN or command.partner == HUMAN:
+            raise InputError(f"{side.label}'s command is shared between a person and a policy.")
+    shared = {side.key: command.model_dump(mode="json") for side, command in commands.items()}
+    seating = {"seats": {side.key: seats[side] for side in Side}, "umpire": umpire}
+    return seating | ({"commands": shared} if shared else {})
 
 
 class Exercise:
@@ -44,7 +60,8 @@ class Exercise:
 
     A move is `order`, `play_policy`, or words: `propose`, `confirm`, then for an exception
     `counter`, `weigh` and `decide`, and last `roll`. `history.case.stage` says what comes next,
-    also after a crash.
+    also after a crash. With several assets, `direct` keeps orders for later in the turn:
+    `history.player` says who is to move, and `history.chain.due` whether they have spoken already.
     """
 
     def __init__(self, writer: RecordWriter, history: History, settings: Settings) -> None:
@@ -62,7 +79,9 @@ class Exercise:
         umpire: bool = False,
         seed: int | None = None,
         settings: Settings = Settings(),  # noqa: B008 (it is immutable)
+        commands: Mapping[Side, Command] | None = None,
     ) -> Self:
+        seating = _seating(scenario, seats, umpire, commands or {})
         writer = RecordWriter(path)
         if writer.contents.entries:
             writer.close()
@@ -75,8 +94,7 @@ class Exercise:
             game=secrets.token_hex(4),
             release=version("ssa-wargame"),
             seed=seed,
-            seats={side.key: seats[side] for side in Side},
-            umpire=umpire,
+            **seating,
             scenario=scenario.model_dump(mode="json"),
             result=result_json(engine.opening(), rolls, state),
         )
@@ -100,9 +118,19 @@ class Exercise:
     def close(self) -> None:
         self._writer.close()
 
-    def reseat(self, seats: Mapping[Side, str], umpire: bool) -> None:
-        if (dict(seats), umpire) != (self.history.seats, self.history.has_umpire):
-            self._note("seats", seats={side.key: seats[side] for side in Side}, umpire=umpire)
+    def reseat(
+        self,
+        seats: Mapping[Side, str],
+        umpire: bool,
+        commands: Mapping[Side, Command] | None = None,
+    ) -> None:
+        """With no `commands`, whoever keeps a seat keeps their partner."""
+        history = self.history
+        if commands is None:
+            commands = {s: c for s, c in history.chain.commands.items() if seats[s] == HUMAN}
+        before = (history.seats, history.has_umpire, history.chain.commands)
+        if (dict(seats), umpire, dict(commands)) != before:
+            self._note("seats", **_seating(history.scenario, seats, umpire, commands))
 
     # The model
 
@@ -129,22 +157,47 @@ class Exercise:
     # Standard orders
 
     def order(self, order: Order) -> Played:
-        if refusal := self.history.mover_view().refusal(order):
+        view = self.history.mover_view()
+        if refusal := self.history.chain.refusal(view, order) or view.refusal(order):
             raise IllegalMoveError(refusal)
-        self._check_free()
+        self._check_persons_move()
         if self.history.case:
             self.drop("a standard order was given instead")
         return self._move(order)
 
     def play_policy(self, policy: Any) -> Played:
         """Let an OpenSpiel policy move, with the game's own dice."""
+        return self.play_chances(self.asking(policy)())
+
+    def asking(self, policy: Any) -> Callable[[], dict[int, float]]:
+        """The first half of `play_policy`, to be called when and where the caller likes."""
+        view, chain = self.history.mover_view(), self.history.chain
+        allowed = chain.partners_orders(view) if chain.partner_is_up(view) else None
+        return partial(policy_chances, policy, self.game, self.history.state, allowed)
+
+    def play_chances(self, chances: Mapping[int, float]) -> Played:
         view = self.history.mover_view()
-        chances = policy.action_probabilities(self.game.wrap(self.history.state))
         value = dice.uniform(self.history.seed, view.turn, view.side, f"policy {view.slot}")
         action = dice.pick(sorted(chances.items()), value)
         if action not in self.history.engine.legal_actions(self.history.state.position):
             raise InputError(f"{view.side.label}'s policy chose an illegal action.")
-        return self.order(view.orders[action])
+        if not self.history.chain.partner_is_up(view):
+            return self.order(view.orders[action])
+        self._check_free()
+        if view.orders[action] not in self.history.chain.partners_orders(view):
+            raise InputError(f"{view.side.label}'s partner chose an order that is not its own.")
+        return self._move(view.orders[action], partner=self.history.player)
+
+    def direct(self, line: str, open: bool = False) -> Directive | None:
+        """Take a line for several assets, for a later one, or for the partner.
+
+        None if it is only the order in hand, which is then still to be given.
+        """
+        check_length(line)
+        self._check_persons_move()
+        if directive := read_directive(self.history.chain, self.history.mover_view(), line, open):
+            self.annotate(directive)
+        return directive
 
     def note_hint(self) -> None:
         """The side to move is about to be shown the solver's advice."""
@@ -163,12 +216,13 @@ class Exercise:
     def submit(self, text: str) -> View:
         """The first half of `propose`, for a caller that asks the model itself."""
         check_length(text)
-        self._check_free()
+        self._check_persons_move()
         view = self.history.mover_view()
         self._note("text", text=text)
         return view
 
     def enter_proposal(self, proposal: Proposal) -> Proposal:
+        proposal = self.history.chain.confined(self.history.mover_view(), proposal)
         self._note(
             "proposal",
             screened=proposal.screening.action,
@@ -178,8 +232,13 @@ class Exercise:
 
     def confirm(self, open: bool = False) -> None:
         """Commit to the reading. With `open`, a secret exception is declared to the opponent."""
-        self._case("confirm")
-        self._note("confirmed", open=open)
+        case = self._case("confirm")
+        assert case.proposal
+        aside = self.history.chain.standing_aside(self.history.mover_view(), case.proposal.order)
+        if aside:
+            self.annotate(aside)
+        else:
+            self._note("confirmed", open=open)
 
     def drop(self, reason: str) -> None:
         """Give up the case in hand. The move is not spent."""
@@ -212,7 +271,7 @@ class Exercise:
     def refer(self, text: str) -> None:
         """Ask the umpire to rule on a text by hand, with no model."""
         check_length(text)
-        self._check_free()
+        self._check_persons_move()
         if not self.history.has_umpire:
             raise IllegalMoveError(
                 "This game has no umpire. To add one, resume with --umpire human."
@@ -320,10 +379,14 @@ class Exercise:
         if self.history.open_challenge or (case and case.stage != "confirm"):
             raise IllegalMoveError("A ruling is in hand, and must be finished first.")
 
-    def _move(self, move: Order | Attempt) -> Played:
+    def _check_persons_move(self) -> None:
+        self._check_free()
+        self.history.chain.check_persons_move(self.history.mover_view())
+
+    def _move(self, move: Order | Attempt, **who: str) -> Played:
         state = self.history.state
         result = result_json(state, *self.history.outcome(state, move))
-        self._note("move", move=move_json(move), result=result)
+        self._note("move", move=move_json(move), result=result, **who)
         return self.history.moves[-1]
 
     def log(self, call: Call) -> None:

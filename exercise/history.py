@@ -12,6 +12,7 @@ from ..adjudicator.gate import decided_move
 from ..envs import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
 from ..envs.aec import side_named
 from ..envs.position import Position
+from .command import Chain, Command, Directive, Kept, check_commands
 from .notes import Notes, Plant, Scrutiny
 from .record import Contents, Entry, RecordError, read_record
 
@@ -47,7 +48,9 @@ class Played:
     rolls: Sequence[dice.Roll]
     after: State
     case: Case | None = None
-    seat: str = HUMAN  # who sat there then
+    seat: str = HUMAN  # who gave it: a person, the seat's policy, or a person's partner
+    by_partner: bool = False
+    late: bool = False  # a deadline passed, and it was given for the person
 
 
 @dataclass(frozen=True)
@@ -126,12 +129,22 @@ class History:
         self.last_hash = str(start["hash"])
         self.decided: list[Decided] = []
         self.notes = Notes()
+        self.chain = Chain()
+        self._late = False
         self.text = ""  # the mover's latest words
         self._on_seats(start)
 
     @property
     def seats(self) -> dict[Side, str]:
         return self.seatings[-1]
+
+    @property
+    def player(self) -> str:
+        """Who gives the order in hand: HUMAN, or the policy of a seat or of a partner."""
+        view = self.mover_view()
+        if self.chain.partner_is_up(view):
+            return self.chain.commands[view.side].partner
+        return self.seats[view.side]
 
     @property
     def open_challenge(self) -> Challenge | None:
@@ -165,6 +178,24 @@ class History:
     def _on_seats(self, entry: Entry) -> None:
         self.seatings.append({side: str(entry["seats"][side.key]) for side in Side})
         self.has_umpire = bool(entry["umpire"])
+        shared = dict(entry.get("commands", {}))
+        commands = {side_named(key): Command.model_validate(c) for key, c in shared.items()}
+        check_commands(self.scenario, commands)
+        if any(self.seats[side] != HUMAN for side in commands):
+            raise ValueError("a partner for a seat that no person has")
+        if (side := self.state.mover) is not None:
+            if self.seats[side] != HUMAN or commands.get(side) != self.chain.commands.get(side):
+                self.chain.end_turn()
+            if self.case and side in commands:  # words already begun are still the person's
+                self.chain.kept[self.state.position.slot] = Kept("")
+        self.chain.commands = commands
+
+    def _on_directive(self, entry: Entry) -> None:
+        self.chain.direct(self.mover_view(), Directive.model_validate(entry["directive"]))
+        self.case, self._late = None, False
+
+    def _on_timeout(self, entry: Entry) -> None:
+        self._late = entry["timeout"]["missed"] == "order"
 
     def _on_model(self, entry: Entry) -> None:
         self.model = entry
@@ -182,6 +213,7 @@ class History:
 
     def _on_text(self, entry: Entry) -> None:
         self.text, self.case = str(entry["text"]), None
+        self.chain.take_up(self.state.position.slot)
 
     def _on_proposal(self, entry: Entry) -> None:
         proposal = Proposal.model_validate(entry["proposal"])
@@ -205,6 +237,7 @@ class History:
 
     def _on_referral(self, entry: Entry) -> None:
         self.case = Case(str(entry["text"]), "gate")
+        self.chain.take_up(self.state.position.slot)
 
     def _on_plant(self, entry: Entry) -> None:
         self.case = replace(self._case_at("gate"), plant=Plant.model_validate(entry["plant"]))
@@ -222,6 +255,7 @@ class History:
 
     def _on_dropped(self, entry: Entry) -> None:
         self.case = None
+        self.chain.take_up(self.state.position.slot)
 
     def due_move(self) -> Order | Attempt:
         """The move that the case in hand has come to."""
@@ -237,6 +271,12 @@ class History:
         move = _move_from(entry["move"])
         if self.case or isinstance(move, Attempt):
             _check(move, self.due_move())
+        view, by_partner = self.mover_view(), "partner" in entry
+        _check(entry.get("partner"), self.player if self.chain.partner_is_up(view) else None)
+        if by_partner and move not in self.chain.partners_orders(view):
+            raise ValueError(f"'{move}' is not an order that the partner may give")
+        if isinstance(move, Order) and not (by_partner or self.case):
+            _check(None, self.chain.refusal(view, move))
         self._play(move, self.case, entry)
 
     def _on_challenge(self, entry: Entry) -> None:
@@ -255,6 +295,7 @@ class History:
             assert played.case
             self.state, self.case = played.before, None
             del self.moves[challenge.index :]
+            self.chain.end_turn()
             if move := self.corrected_move(played, decision):
                 self._play(move, replace(played.case, decision=decision), entry)
 
@@ -262,8 +303,13 @@ class History:
         side = self.mover_view().side
         rolls, after = self.outcome(self.state, move)
         _check(entry["result"], result_json(self.state, rolls, after))
-        self.moves.append(Played(side, self.state, move, rolls, after, case, self.seats[side]))
-        self.state, self.case = after, None
+        seat, by_partner = entry.get("partner", self.seats[side]), "partner" in entry
+        self.moves.append(
+            Played(side, self.state, move, rolls, after, case, seat, by_partner, self._late)
+        )
+        self.state, self.case, self._late = after, None, False
+        if after.mover is not side:
+            self.chain.end_turn()
 
     def _case_at(self, stage: Stage) -> Case:
         if self.case is None or self.case.stage != stage:

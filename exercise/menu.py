@@ -2,9 +2,12 @@
 
 import re
 
+from ..adjudicator.addressing import orders_a_turn
+from ..adjudicator.asset_names import radar_pattern, standard_vehicles, station_refusal
+from ..adjudicator.mentions import standard_names
 from ..adjudicator.propose import order_refusal
 from ..adjudicator.text import clean
-from ..envs import IllegalMoveError, Order, View
+from ..envs import IllegalMoveError, Order, Side, View
 
 _TYPED = (
     r"(?P<kind>{kinds})(?:\s*(?:sentinel)?[\s-]*(?P<number>\d{{1,6}}))?"
@@ -17,7 +20,7 @@ def menu_order(view: View, line: str) -> Order | None:
 
     Raises IllegalMoveError, with the reason, if it is an order that cannot be given now.
     """
-    text = clean(line).lower().rstrip(".!")
+    text = _unaddressed(view, clean(line).rstrip(".!")).lower()
     number = None
     if re.fullmatch(r"-?\d{1,6}", text):
         if not 0 <= int(text) < len(view.orders):
@@ -40,4 +43,30 @@ def menu_order(view: View, line: str) -> Order | None:
         order = Order(order.kind, order.sentinel and number, bool(typed["ecm"]))
     if refusal := order_refusal(view, order, number):
         raise IllegalMoveError(refusal)
+    if order.kind == "radar" and (refusal := station_refusal(view, clean(line))):
+        raise IllegalMoveError(refusal)
     return order
+
+
+def _unaddressed(view: View, text: str) -> str:
+    """A side with several orders may name the asset: `NOMAD-8 shadows SENTINEL-5`, `S4 evades`."""
+    scenario = view.scenario
+    if view.slot is None or orders_a_turn(scenario, view.side) == 1 or text.isdecimal():
+        return text
+    if view.side is Side.RED:
+        name = re.escape(scenario.red.vehicles[view.slot])
+        named = re.fullmatch(
+            rf"{name}[:,]? (.+)", standard_vehicles(scenario, view.side, text), re.DOTALL
+        )
+        if not named:
+            return text
+        text = re.sub(r"^(hold|shadow|close|withdraw)s\b", r"\1", named[1], flags=re.I)
+        return standard_names(re.sub(r"^go(es)? close( to\b)?", "close", text, flags=re.I))
+    radar = radar_pattern(scenario)
+    sweep = rf"(?:(?:sweep\ with|use)\ )? {radar} (?:\ and\ {radar})* (?::?\ sweeps?)? | sweep"
+    if re.fullmatch(sweep, text, re.IGNORECASE | re.VERBOSE):
+        return "radar"
+    verbs = r"(?:(optical|search(?:es)?|looks?)|evades?)"
+    if named := re.fullmatch(rf"SENTINEL-(\d+)[:,]? {verbs}", standard_names(text), re.I):
+        return f"{'optical' if named[2] else 'evade'} {named[1]}"
+    return text

@@ -2,8 +2,42 @@
 
 from ..adjudicator.explain import decision_line, ruling_lines
 from ..envs import Attempt, Order, Scenario, Side
-from ..envs.describe import describe_change
+from ..envs.describe import describe_change, describe_event, describe_order
+from ..envs.events import Briefed, Ordered
+from .command import spoken
 from .history import Case, History, Played
+
+
+def seat_words(history: History, side: Side) -> str:
+    """Who plays a side now, and with which assets if they are shared."""
+    command, seat = history.chain.commands.get(side), history.seats[side]
+    return f"{seat} ({spoken(command.assets)}), with {command.partner}" if command else seat
+
+
+def partner_line(scenario: Scenario, played: Played) -> str:
+    assert isinstance(played.move, Order)
+    vehicles = scenario.red.vehicles
+    actor = vehicles[played.before.position.slot] if played.side is Side.RED else "Blue"
+    return f"Your partner ordered {actor} to {describe_order(played.move)}."
+
+
+def own_story(history: History, side: Side) -> list[tuple[int, list[str]]]:
+    """The side's log as sentences, grouped by turn, which tell the partner's orders apart."""
+    partners = {
+        (played.before.position.turn, played.before.position.slot): played
+        for played in history.moves
+        if played.side is side and played.by_partner
+    }
+    turns: dict[int, list[str]] = {}
+    for event in history.state.logs[side]:
+        if not isinstance(event, Briefed):
+            line = describe_event(history.scenario, side, event)
+            if isinstance(event, Ordered) and (played := partners.get((event.turn, event.slot))):
+                line = partner_line(history.scenario, played)
+            lines = turns.setdefault(event.turn, [])
+            if not (isinstance(event, Ordered) and lines[-1:] == [line]):  # one wait says it all
+                lines.append(line)
+    return list(turns.items())
 
 
 def roll_line(scenario: Scenario, played: Played) -> str:

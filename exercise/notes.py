@@ -27,7 +27,7 @@ MessageKind = Literal["inject", "report", "summary"]
 # The entries that take a side's own move a step further. The side is told of each.
 STEPS = frozenset(
     {"text", "proposal", "confirmed", "dropped", "counter", "ruling", "referral", "decision"}
-    | {"move", "challenge", "review"}
+    | {"move", "challenge", "review", "directive"}
 )
 
 
@@ -143,8 +143,7 @@ class Notes:
                 if kind in STEPS and entry["side"]:
                     self.steps[side := side_named(entry["side"])] += 1
                     self.latest[side] = entry
-                    self.texts = (
-                        0 if kind == "move" else self.texts + (kind in ("text", "referral"))
-                    )
+                    tried = kind in ("text", "referral", "directive")
+                    self.texts = 0 if kind == "move" else self.texts + tried
                 return False
         return True

@@ -1,0 +1,150 @@
+"""The names of Red's vehicles and Blue's radar stations, however a player writes them."""
+
+import re
+from difflib import SequenceMatcher
+
+from ..envs import IllegalMoveError, Scenario, Side, View
+from ..envs.rules import listed
+from . import mentions
+
+_FLAGS = re.IGNORECASE | re.VERBOSE
+_WORDS = "one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
+_ORDINALS = "first second third fourth fifth sixth seventh eighth".split()  # noqa: SIM905
+NUMBER = rf"""(?: \d{{1,4}} | {"|".join(_WORDS)} ) (?! [\w-] | [.,]\d | \s* % )
+    (?! \ (?: k?m | k[il]\w+ | met(?:er|re)s? | miles? | feet | ft | hundred | thousand | isr
+            | fuel | units? | turns? | steps? | more | burns? | of ) \b )"""
+AND = r"(?: \ ?[,&/+]\ ? (?:and\ )? | \ and\  )"
+_NUMBERED = re.compile(r"(?P<stem>.*?[^\W\d_])[ _.-]*(?P<number>\d{1,4})")
+_SIGN = r"(?: number\ | no\.?\ ? | \# )"
+_STATION_NOUN = r"(?:\ (?:ground\ )?(?:radar|station|site))"
+
+
+def value(number: str) -> int:
+    return int(mentions.as_digits(number))
+
+
+def any_of(names: tuple[str, ...] | list[str]) -> str:
+    """A pattern for any of these names, as a whole word."""
+    longest_first = sorted(names, key=len, reverse=True)
+    return rf"(?<![\w-])(?:{'|'.join(map(re.escape, longest_first))})(?![\w-])"
+
+
+def standard_vehicles(scenario: Scenario, side: Side, text: str) -> str:
+    """`text` with "nomad eight", "N8" and "the second vehicle" all written NOMAD-8.
+
+    Red's text may not name a vehicle that it does not have.
+    """
+    names = scenario.red.vehicles
+    if len(names) == 1:
+        return text
+    numbered = {
+        (match["stem"].casefold(), int(match["number"])): name
+        for name in names
+        if (match := _NUMBERED.fullmatch(name))
+    }
+    for name in names:
+        spelled = r"[\ _.-]*".join(map(re.escape, re.findall(r"[^\W\d_]+|\d+", name) or [name]))
+        text = re.sub(rf"(?<![\w-]){spelled}(?![\w-])", name, text, flags=_FLAGS)
+
+    def with_number(number: int, stem: str = "") -> str | None:
+        fitting = [name for (s, n), name in numbered.items() if n == number and stem in ("", s)]
+        return fitting[0] if len(fitting) == 1 else None
+
+    def nth(place: int) -> str | None:
+        return names[place - 1] if 0 < place <= len(names) else None
+
+    def after_a_word(match: re.Match[str]) -> str:
+        word, number = match["word"].casefold(), value(match["number"])
+        if stem := next((s for s, _ in numbered if _stands_for(word, s)), None):
+            name = with_number(number, stem)
+        elif word in ("vehicle", "vehicles") and side is Side.RED:
+            name = with_number(number) or nth(number)
+        else:
+            return match[0]
+        if name is None and side is Side.RED and len(word) > 1:
+            raise IllegalMoveError(f"There is no {match[0]}. Red has {listed(names)}.")
+        return name or match[0]
+
+    text = re.sub(
+        rf"(?<![\w'-]) (?P<word>[^\W\d_]{{1,40}}?) (?: [\ _.-]{{1,3}} {_SIGN}? | \#? (?=\d) )"
+        rf"(?P<number>{NUMBER})",
+        after_a_word,
+        text,
+        flags=_FLAGS,
+    )
+    if side is Side.BLUE:
+        return text
+    nouns = "|".join(["vehicle", *(re.escape(stem) for stem, _ in numbered)])
+    text = re.sub(
+        rf"\b (?:the\ |our\ )? ({'|'.join(_ORDINALS)}) \ (?:{nouns}) (?![\w-])",
+        lambda match: nth(_ORDINALS.index(match[1].lower()) + 1) or match[0],
+        text,
+        flags=_FLAGS,
+    )
+
+    def alone(match: re.Match[str]) -> str:
+        number = value(match["number"])
+        name = None if number in scenario.sentinels else with_number(number)
+        return match["before"] + name if name else match[0]
+
+    def in_a_list(match: re.Match[str]) -> str:
+        return re.sub(NUMBER, lambda n: with_number(value(n[0])) or n[0], match[0], flags=_FLAGS)
+
+    text = re.sub(
+        rf"(?P<name>{any_of(names)}) (?P<more> (?:{AND}{NUMBER})+ )",
+        lambda match: match["name"] + re.sub(r".+", in_a_list, match["more"]),
+        text,
+        flags=_FLAGS,
+    )
+    opening = r"^ | [,;:.!\n]\ ? | \b(?:and|with|while|then|have|send|leave|takes?)\ "
+    return re.sub(
+        rf"(?P<before>{opening}) (?<!\d[.,]) {_SIGN}? (?P<number>{NUMBER})",
+        alone,
+        text,
+        flags=_FLAGS,
+    )
+
+
+def _stands_for(word: str, stem: str) -> bool:
+    if len(word) == 1:
+        return word == stem[0] and word not in "ais"  # S2 is a SENTINEL
+    return SequenceMatcher(None, word.removesuffix("s"), stem.removesuffix("s")).ratio() >= 0.8
+
+
+def _station(name: str) -> str:
+    core = re.sub(rf"{_STATION_NOUN}+$", "", name, flags=_FLAGS)
+    spelled = r"[\ _.-]*".join(map(re.escape, core.replace("-", " ").split()))
+    lead = r"(?:the\ |our\ |their\ )? (?:(?:ground\ )?(?:radar|station)\ (?:at\ )?)?"
+    return rf"(?<![\w-]) {lead} {spelled} (?:'s(?=\ radar))? {_STATION_NOUN}* (?![\w-])"
+
+
+def radar_pattern(scenario: Scenario) -> str:
+    """Matches "the radar", and any station's name. It needs the flags I and X."""
+    stations = [_station(station.name) for station in scenario.blue.radar.stations]
+    plain = r"\b (?:the\ |our\ |both\ )? (?:ground\ )? radars? \b"
+    return f"(?:{'|'.join([*stations, plain])})"
+
+
+def readable(scenario: Scenario, side: Side, text: str) -> str:
+    """Cleaned text in the words that the model's examples use, with no name like a SENTINEL's."""
+    text = standard_vehicles(scenario, side, text)
+    if misleading := [n for n in scenario.red.vehicles if mentions.sentinels(n, bare=True)]:
+        whose = "our vehicle" if side is Side.RED else "Red"
+        text = re.sub(any_of(misleading), whose, text, flags=re.IGNORECASE)
+    if stations := scenario.blue.radar.stations:
+        one = f"(?:{'|'.join(_station(station.name) for station in stations)})"
+        text = re.sub(rf"{one} (?:{AND}{one})*", "the ground radar", text, flags=_FLAGS)
+    return text
+
+
+def station_refusal(view: View, text: str) -> str | None:
+    """Why a sweep would not be the one that a text asks for, by naming a station with no pass."""
+    stations, text = view.scenario.blue.radar.stations, mentions.affirmed(text)
+    named = [station for station in stations if re.search(_station(station.name), text, _FLAGS)]
+    able = [station.name for station in stations if view.turn in station.passes]
+    if not named or not able or any(station.name in able for station in named):
+        return None
+    return (
+        f"{named[0].name} has no pass on turn {view.turn}. "
+        f"To sweep with {listed(able)} instead, order: radar."
+    )
