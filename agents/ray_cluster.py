@@ -59,7 +59,9 @@ def loopback_cluster(*cpus: int) -> Iterator[str]:
     command = [sys.executable, "-m", f"{__package__}.ray_nodes", *map(str, cpus)]
     pipe = subprocess.PIPE
     with (
-        patch.dict(os.environ, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=_TOKEN),
+        patch.dict(
+            os.environ, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=_TOKEN, GRPC_VERBOSITY="ERROR"
+        ),
         subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as nodes,
     ):
         assert nodes.stdout

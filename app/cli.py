@@ -17,6 +17,7 @@ from .qualify import qualify
 from .records import replay, verify
 from .review import review
 from .rule import rule
+from .run import compare, run
 from .scenario import scenario
 from .serve import serve
 from .solve import solve
@@ -44,6 +45,8 @@ app.command()(evaluate)
 app.command()(train)
 app.command()(cross_play)
 app.command()(baselines)
+app.command()(run)
+app.command()(compare)
 app.add_typer(scenario, name="scenario")
 app.add_typer(bench, name="bench")
 

@@ -8,19 +8,19 @@ from ..envs import InputError
 RUNS = Path("runs")
 
 
-def fresh_folder(chosen: Path | None, name: str) -> Path:
+def fresh_folder(chosen: Path | None, name: str, option: str = "--out") -> Path:
     """The user's folder if it is new or empty; by default `runs/<name>`, numbered if need be."""
     try:
-        return _numbered(name) if chosen is None else _empty(chosen.expanduser())
+        return _numbered(name) if chosen is None else _empty(chosen.expanduser(), option)
     except OSError as error:
         where = error.filename or chosen
         raise InputError(f"{where}: cannot make a folder here: {error.strerror}.") from None
 
 
-def _empty(folder: Path) -> Path:
+def _empty(folder: Path, option: str) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     if any(folder.iterdir()):
-        raise InputError(f"{folder}: already holds files. Give --out a new or empty folder.")
+        raise InputError(f"{folder}: already holds files. Give {option} a new or empty folder.")
     return folder
 
 

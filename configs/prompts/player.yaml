@@ -1,0 +1,25 @@
+# What is said to the language-model player, after the prefix of questions.yaml. Raise `version`
+# with any change.
+version: 1
+
+# The situation is the side's status, Blue's contacts so far, and this many of its latest events
+# for each order that it gives in a turn.
+recent_events: 2
+
+context: |
+  You command {side}. {facts}
+
+goals:
+  blue: Find Red, and accuse only if it is close. A false accusation loses.
+  red: Score by being close to your target. Get away before Blue accuses.
+
+contacts: "Contacts so far: {contacts}."
+contact: SENTINEL-{sentinel} on turn {turn}
+
+questions:
+  play_order:
+    ask: "Of {choices}, what is the best {side} order?"
+  play_sentinel:
+    ask: "For {kind}, of {choices}, which SENTINEL is chosen?"
+  play_ecm:
+    ask: "Does Red jam the radar?"

@@ -1,0 +1,23 @@
+"""Whatever can take a seat: any policy, or the language model."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+from ..adjudicator import Adjudicator
+from ..agents import POLICY_NAMES, load_policy
+from ..envs import ProximityGame
+from .model_player import ModelPlayer
+
+MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
+PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
+
+
+def load_player(
+    spec: str, game: ProximityGame, opened: Callable[[], Adjudicator] | None = None
+) -> Any:
+    """As `load_policy`, and also `llm` and `llm-mixed`, by default on the user's own model."""
+    if spec not in MODEL_PLAYERS:
+        return load_policy(spec, game)
+    opened = opened or cache(partial(Adjudicator.open, game.scenario, None, lambda text: None))
+    return ModelPlayer(game, opened, MODEL_PLAYERS[spec])

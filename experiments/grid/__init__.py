@@ -1,0 +1,1 @@
+"""`ssa-wargame run`: a grid of games, played from a config into a folder."""

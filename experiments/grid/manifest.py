@@ -1,0 +1,77 @@
+"""What a run was made from, and on what."""
+
+import json
+import os
+import platform
+import shutil
+import subprocess
+from contextlib import suppress
+from datetime import UTC, datetime
+from importlib.metadata import distribution, distributions, version
+from pathlib import Path
+from typing import Any
+
+from ...adjudicator import Adjudicator
+from ...envs import InputError
+from ...exercise.pinning import model_json
+from .plan import Plan
+
+PACKAGE = "ssa-wargame"
+SOURCE = Path(__file__).resolve().parents[2]
+
+
+def recipe(plan: Plan, model: Adjudicator | None) -> dict[str, Any]:
+    """All that decides the episodes, the code apart, as JSON would give it back."""
+    found = {"config": plan.config.model_dump(), "inputs": plan.inputs(), "model": None}
+    if model:
+        found["model"] = {k: v for k, v in model_json(model).items() if k != "prefix_messages"}
+    return dict(json.loads(json.dumps(found)))
+
+
+def check_same(folder: Path, earlier: dict[str, Any], now: dict[str, Any], *keys: str) -> None:
+    for key in keys:
+        # The order of a config's keys counts, since it is the order of the cells.
+        if json.dumps(earlier.get(key)) != json.dumps(now[key]):
+            old, new = earlier.get(key) or {}, now[key] or {}
+            changed = [k for k in old | new if json.dumps(old.get(k)) != json.dumps(new.get(k))]
+            raise InputError(
+                f"{folder}: holds an unfinished run that differs in its {key}: "
+                f"{', '.join(changed)}. Put that back to resume it, or give another --out."
+            )
+
+
+def sitting(workers: int) -> dict[str, Any]:
+    """This process: a run has one more sitting for each time that it is resumed."""
+    packages = {found.name: found.version for found in distributions() if found.name}
+    return {
+        "started": now(),
+        "release": version(PACKAGE),
+        **_commit(),
+        "host": {
+            "name": platform.node(),
+            "platform": platform.platform(),
+            "cores": os.cpu_count(),
+            "python": platform.python_version(),
+        },
+        "workers": workers,
+        "packages": dict(sorted(packages.items())),
+    }
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _commit() -> dict[str, Any]:
+    """From the checkout that this code runs in, or from pip's note of a git install."""
+    if (SOURCE / ".git").exists() and (git := shutil.which("git")):
+        with suppress(OSError, subprocess.SubprocessError):
+            head, changes = (
+                subprocess.run(
+                    [git, "-C", SOURCE, *command], capture_output=True, check=True, timeout=20
+                ).stdout.strip()
+                for command in (["rev-parse", "HEAD"], ["--no-optional-locks", "status", "-s"])
+            )
+            return {"commit": head.decode(), "uncommitted_changes": bool(changes)}
+    origin = json.loads(distribution(PACKAGE).read_text("direct_url.json") or "{}")
+    return {"commit": origin.get("vcs_info", {}).get("commit_id"), "uncommitted_changes": None}

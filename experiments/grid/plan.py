@@ -1,0 +1,214 @@
+"""A config, checked whole, as the cells and blocks of games that it asks for."""
+
+import hashlib
+import json
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ...agents.openspiel_cfr import ALGORITHMS
+from ...agents.solver.memory import check_scenario
+from ...agents.specs import spec_beside
+from ...agents.tree import check_size
+from ...envs import InputError, Scenario, load_game, load_scenario
+from ...envs.files import CONFIGS, locate, read_yaml, validate
+from ...envs.scenario import COMMS_PRESETS
+from ...exercise.players import MODEL_PLAYERS, load_player
+from .config import OWN_PRESET, RunConfig
+from .phrasings import Phrasings, load_phrasings
+
+BLOCK = 250  # games, which are saved together
+SOLVERS = ("cfr", "cfr-nearest")
+Rules = tuple[str, str]  # a scenario's name, and a preset
+
+
+class Cell(NamedTuple):
+    """One condition. `side` is the agent's."""
+
+    scenario: str
+    preset: str
+    talk: str
+    agent: str
+    opponent: str
+    side: str
+
+    @property
+    def rules(self) -> Rules:
+        return self.scenario, self.preset
+
+    @property
+    def seats(self) -> dict[str, str]:
+        pair = (self.agent, self.opponent) if self.side == "blue" else (self.opponent, self.agent)
+        return dict(zip(("blue", "red"), pair, strict=True))
+
+    def __str__(self) -> str:
+        condition = f"{self.scenario}, preset {self.preset}, talk {self.talk}"
+        return f"{self.agent} as {self.side} against {self.opponent} ({condition})"
+
+
+class Block(NamedTuple):
+    name: str
+    cell: Cell
+    seed: int
+    games: range
+
+
+@dataclass(frozen=True)
+class Plan:
+    name: str
+    config: RunConfig
+    cells: list[Cell]
+    scenarios: dict[Rules, Scenario]
+    specs: dict[str, str]  # each player as the config names it, and as it loads from anywhere
+    phrasings: Phrasings | None
+
+    def scenario(self, cell: Cell) -> Scenario:
+        return self.scenarios[cell.rules]
+
+    def needs_model(self, cell: Cell) -> bool:
+        talks = self.config.talk[cell.talk].shares
+        return bool(talks or MODEL_PLAYERS.keys() & {cell.agent, cell.opponent})
+
+    def blocks(self) -> dict[Cell, list[Block]]:
+        games = range(self.config.games)
+        return {
+            cell: [
+                Block(f"{number}-{seed}-{first}", cell, seed, games[first : first + BLOCK])
+                for seed in self.config.seeds
+                for first in games[::BLOCK]
+            ]
+            for number, cell in enumerate(self.cells)
+        }
+
+    def inputs(self) -> dict[str, Any]:
+        """Digests of all that the config only names. A run resumes only with the same ones."""
+        files = {name: Path(spec) for name, spec in self.specs.items() if Path(spec).is_absolute()}
+        found: dict[str, Any] = {
+            "scenarios": {"/".join(key): rules.digest for key, rules in self.scenarios.items()},
+            "policy_files": {name: _digest(path.read_bytes()) for name, path in files.items()},
+        }
+        if any(map(self.needs_model, self.cells)):
+            prompts = sorted((CONFIGS / "prompts").rglob("*.yaml"))
+            found["prompts"] = _digest(b"".join(path.read_bytes() for path in prompts))
+            found["phrasings"] = self.phrasings and _digest(
+                json.dumps(self.phrasings.model_dump()).encode()
+            )
+        return found
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def load_plan(source: str | PathLike[str], **changes: Any) -> Plan:
+    """A shipped config's name or a path, with `changes` to its keys. An error lists each fault."""
+    path = locate(source, "experiments")
+    config = validate(RunConfig, read_yaml(path) | changes, path)
+    problems: dict[str, None] = {}
+
+    @contextmanager
+    def checking(key: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            problems[f"{path}: {key}: {error}"] = None
+
+    written = _scenarios(config, path.parent, checking)
+    scenarios = {rules_of(scenario): scenario for scenario in written.values()}
+    with checking("skip"):
+        _check_skips(config)
+    cells = [
+        Cell(*rules_of(written[cell.rules]), *cell[2:])
+        for cell in map(Cell._make, product(*config.axes.values()))
+        if cell.rules in written and not _skipped(config, cell)
+    ]
+    specs = {
+        name: name if name in MODEL_PLAYERS else spec_beside(name, path.parent)
+        for name in (*config.agents, *(config.opponents or ()))
+    }
+    seated = ((cell.rules, name) for cell in cells for name in (cell.agent, cell.opponent))
+    for rules, name in dict.fromkeys(seated):
+        with checking("agents" if name in config.agents else "opponents"):
+            _check_player(specs[name], scenarios[rules])
+    phrasings = None
+    if any(talk.shares for talk in config.talk.values()):
+        with checking("phrasings"):
+            phrasings = load_phrasings(config.phrasings, path.parent)
+            for cell in cells:
+                if any(config.talk[cell.talk].shares):
+                    _check_covered(phrasings, scenarios[cell.rules])
+    if problems or not cells:
+        raise InputError("\n".join(problems) or f"{path}: skip: no cell is left to play.")
+    return Plan(path.stem, config, cells, scenarios, specs, phrasings)
+
+
+def rules_of(scenario: Scenario) -> Rules:
+    """A scenario's name and preset, as the tables give them."""
+    preset = scenario.comms.preset
+    return scenario.name.removesuffix(f"+{preset}"), preset
+
+
+def _scenarios(
+    config: RunConfig, folder: Path, checking: Callable[[str], Any]
+) -> dict[tuple[str, str], Scenario]:
+    """The scenario for each source and preset, as the config writes them."""
+    found: dict[tuple[str, str], Scenario] = {}
+    with checking("presets"):
+        if unknown := set(config.presets) - {*COMMS_PRESETS, OWN_PRESET}:
+            raise InputError(f"{min(unknown)!r} is not one of: {', '.join(COMMS_PRESETS)}.")
+    for source, preset in product(config.scenarios, config.presets):
+        with checking("scenarios"):
+            scenario = load_scenario(source, folder)
+            if preset in COMMS_PRESETS:
+                scenario = scenario.under(preset)
+            elif unknown:
+                continue
+            if rules_of(scenario) in map(rules_of, found.values()):
+                raise InputError(
+                    f"two are called {scenario.name}. Give {source} a `name` of its own."
+                )
+            found[source, preset] = scenario
+    return found
+
+
+def _check_skips(config: RunConfig) -> None:
+    for skip in config.skip:
+        for key, values in skip:
+            if unknown := [value for value in values or () if value not in config.axes[key]]:
+                listed = ", ".join(config.axes[key])
+                raise InputError(f"{key}: {unknown[0]!r} is not one of this run's: {listed}.")
+
+
+def _skipped(config: RunConfig, cell: Cell) -> bool:
+    return any(
+        all(values is None or getattr(cell, key) in values for key, values in skip)
+        for skip in config.skip
+    )
+
+
+def _check_player(spec: str, scenario: Scenario) -> None:
+    """Load it, unless that would mean solving the scenario."""
+    game = load_game(scenario)
+    if spec in SOLVERS:
+        check_scenario(game.engine)
+    elif spec.startswith("openspiel-") and spec.removeprefix("openspiel-") in ALGORITHMS:
+        check_size(game.engine)
+    else:
+        try:
+            load_player(spec, game)
+        except InputError:
+            raise
+        except Exception as error:  # a factory is the user's own code
+            raise InputError(f"{spec} fails to load: {type(error).__name__}: {error}") from None
+
+
+def _check_covered(phrasings: Phrasings, scenario: Scenario) -> None:
+    if missing := [name for name in scenario.effects if name not in phrasings.exceptions]:
+        raise InputError(
+            f"no exception is phrased for these effects of {scenario.name}: {', '.join(missing)}. "
+            f"Add them to a copy of {CONFIGS / 'phrasings' / 'default.yaml'}"
+        )
