@@ -5,7 +5,7 @@ from pathlib import Path
 from ..envs import InputError, ProximityGame, Scenario, load_engine
 from ..envs.files import CONFIGS
 from .network import NetworkPolicy
-from .policy_file import SUFFIX, read_policy_file
+from .policy_file import SUFFIX, carry_advice, fits, read_policy_file
 from .solver.memory import check_scenario
 
 SOLVER = "cfr"
@@ -18,7 +18,7 @@ def force_file(name: str) -> Path:
 
 def trained_for(scenario: Scenario, name: str) -> bool:
     """Whether the force learned under these very rules, effects included."""
-    return read_policy_file(force_file(name), None).header.scenario_digest == scenario.digest
+    return fits(read_policy_file(force_file(name), None).header, scenario)
 
 
 def able_player(spec: str, scenario: Scenario) -> str:
@@ -37,5 +37,6 @@ def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:
         raise InputError(
             f"{name} is trained for the rules of capstone, and those of {game.scenario.name} "
             f"differ. Use cfr or doctrine, or train one: ssa-wargame train {name} --scenario ..."
+            + carry_advice(read_policy_file(force_file(name), None).header, game.scenario)
         )
     return NetworkPolicy.load(force_file(name), game)

@@ -14,10 +14,12 @@ from safetensors.numpy import save
 
 from ..envs import InputError, Scenario
 from ..envs.files import write_whole
+from ..envs.kin import numbered_game, plainer
 
 VERSION = 1
 SUFFIX = ".safetensors"
 SOLVED = "sequence-form"  # the kind of the solver's files
+CARRY = "+carry"  # after a policy's name or path
 HEADER_KEY = "ssa_wargame_policy"
 Arrays = Mapping[str, NDArray[Any]]
 
@@ -37,11 +39,13 @@ class PolicyFile(NamedTuple):
 
 
 def digest_for(kind: str, scenario: Scenario) -> str:
-    """The hash that ties a file to its rules. A solution depends only on its cards' effects."""
-    if kind == SOLVED:
-        carded = {card.effect: scenario.effects[card.effect] for card in scenario.cards.values()}
-        return scenario.model_copy(update={"effects": carded}).digest
-    return scenario.digest
+    """The hash that ties a file to its rules. A solution does not depend on exceptions."""
+    return (numbered_game(scenario) if kind == SOLVED else scenario).digest
+
+
+def fits(header: Header, scenario: Scenario) -> bool:
+    """Whether a policy was made under these rules."""
+    return header.scenario_digest == digest_for(header.kind, scenario)
 
 
 def write_policy_file(
@@ -72,13 +76,28 @@ def read_policy_file(path: Path, scenario: Scenario | None) -> PolicyFile:
         raise InputError(f"{path}: damaged, or not a policy file ({error}).") from None
     if header.checksum != _checksum(header, arrays):
         raise damaged(path, "its contents do not match its checksum")
-    if scenario and header.scenario_digest != (digest := digest_for(header.kind, scenario)):
+    if scenario and not fits(header, scenario):
+        advice = "Use that scenario, or solve or train a policy on this one."
         raise InputError(
             f"{path}: made for the scenario {header.scenario} ({header.scenario_digest[:8]}), "
-            f"whose rules differ from those of {scenario.name} ({digest[:8]}). "
-            "Use that scenario, or solve or train a policy on this one."
+            f"whose rules differ from those of {scenario.name} "
+            f"({digest_for(header.kind, scenario)[:8]}). {advice}{carry_advice(header, scenario)}"
         )
     return PolicyFile(header, arrays)
+
+
+def carried_from(header: Header, scenario: Scenario) -> Scenario | None:
+    """The scenario as the policy knows it, if the two differ only in added cards and in comms."""
+    return next((plain for plain in plainer(scenario) if fits(header, plain)), None)
+
+
+def carry_advice(header: Header, scenario: Scenario) -> str:
+    if carried_from(header, scenario) is None:
+        return ""
+    return (
+        " Only cards or comms differ, so it can be carried over: "
+        f"give `evaluate` --carry, or put {CARRY} after the policy."
+    )
 
 
 def damaged(path: Path, how: str) -> InputError:

@@ -29,18 +29,24 @@ def evaluate(
         int | None,
         typer.Option(min=2, help="Play this many games in each seat, in place of exact figures."),
     ] = None,
+    carry: Annotated[
+        bool,
+        typer.Option(
+            "--carry", help="Take the policy from this scenario without its cards and lost reports."
+        ),
+    ] = False,
     seed: Annotated[int, typer.Option(min=0, help="For played games.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Compute a policy's exact exploitability: half of NashConv, and 0 at equilibrium."""
-    from ..agents import load_policy
+    from ..agents.specs import SOLVERS, load_policy
 
     game = load_game(scenario or _made_for(policy))
     with errors.status("Loading the policy"):
-        player = load_policy(policy, game)
+        player = load_policy(policy, game, carry)
         sampled = games is not None or getattr(player, "slow", False)
         against = against or ("cfr" if sampled else None)
-        rival = load_policy(against, game) if against else None
+        rival = load_policy(against, game, carry and against not in SOLVERS) if against else None
     if sampled or getattr(rival, "slow", False):
         figures, lines = _sampled(game, player, rival, str(against), games or GAMES, seed)
     else:

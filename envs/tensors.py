@@ -45,10 +45,10 @@ class Layout:
         vehicles, blue_slots = len(scenario.red.vehicles), scenario.blue.orders_per_turn
         slots = max(vehicles, blue_slots)
         self._engine = engine
-        self._budget_scale = [max(1, max_budget(scenario, side)) for side in Side]
-        self._fact_scale = max(sentinels, *self._budget_scale) + 1
+        self.budget_scale = [max(1, max_budget(scenario, side)) for side in Side]
+        self.fact_scale = max(sentinels, *self.budget_scale) + 1
         by_side = [[n for n, e in scenario.effects.items() if e.mover is side] for side in Side]
-        self._effect_number = {name: i for names in by_side for i, name in enumerate(names)}
+        self.effect_number = {name: i for names in by_side for i, name in enumerate(names)}
         self._effects = max(map(len, by_side))
 
         present = {
@@ -128,7 +128,7 @@ class Layout:
         cells: list[Cell] = [
             ("side", (side,), 1),
             ("turn", (turn - 1,), 1),
-            ("budget", (0,), own.budget / self._budget_scale[side]),
+            ("budget", (0,), own.budget / self.budget_scale[side]),
         ]
         if slot is not None:
             cells.append(("slot", (slot,), 1))
@@ -171,7 +171,7 @@ class Layout:
                     yield "tracks", (k - 1, 1), k in event.contacts
             case Attempted():
                 row, last = (t, event.side, event.slot), self.shapes["exceptions"][-1] - 1
-                yield "exceptions", (*row, self._effect_number[event.effect]), 1
+                yield "exceptions", (*row, self.effect_number[event.effect]), 1
                 if event.sentinel:
                     yield "exceptions", (*row, self._effects + event.sentinel - 1), 1
                 yield "exceptions", (*row, last - 1), event.open
@@ -183,9 +183,9 @@ class Layout:
                     yield "cards", (*row, len(names) + event.sentinel - 1), 1
                 yield "cards", (*row, -1), event.succeeded
             case Drained():
-                yield "drained", (t, event.slot), event.amount / self._budget_scale[side]
+                yield "drained", (t, event.slot), event.amount / self.budget_scale[side]
             case Learned():
-                yield "learned", (t, event.slot), (event.value + 1) / self._fact_scale
+                yield "learned", (t, event.slot), (event.value + 1) / self.fact_scale
 
 
 class RunningTensor:
