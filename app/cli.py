@@ -11,6 +11,7 @@ from .bench import bench
 from .cross_play import cross_play
 from .doctor import doctor
 from .evaluate import evaluate
+from .figures import figures
 from .play import play
 from .precedents import precedents
 from .qualify import qualify
@@ -47,6 +48,7 @@ app.command()(cross_play)
 app.command()(baselines)
 app.command()(run)
 app.command()(compare)
+app.command()(figures)
 app.add_typer(scenario, name="scenario")
 app.add_typer(bench, name="bench")
 

@@ -19,7 +19,7 @@ from ..adjudicator import (
 )
 from ..adjudicator.backends.interface import Announce
 from ..adjudicator.gate import decided_move
-from ..adjudicator.panel import Call
+from ..adjudicator.panel import Call, Transcript
 from ..adjudicator.rulings import STEPS, stepped
 from ..envs import (
     Attempt,
@@ -37,6 +37,7 @@ from ..envs.hybrid import check_length
 from .command import Command, Directive, check_commands
 from .directives import read_directive
 from .history import HUMAN, Case, History, Played, move_json, replay, result_json
+from .model_player import ModelPlayer
 from .notes import Note
 from .partner import policy_chances
 from .pinning import check_same_model, model_json, pinned
@@ -169,8 +170,15 @@ class Exercise:
         """Let an OpenSpiel policy move, with the game's own dice."""
         return self.play_chances(self.asking(policy)())
 
-    def asking(self, policy: Any) -> Callable[[], dict[int, float]]:
-        """The first half of `play_policy`, to be called when and where the caller likes."""
+    def asking(
+        self, policy: Any, transcript: Transcript | None = None
+    ) -> Callable[[], dict[int, float]]:
+        """The first half of `play_policy`, to be called when and where the caller likes.
+
+        A language-model player asks this game's model. Its calls go to the record or `transcript`.
+        """
+        if isinstance(policy, ModelPlayer):
+            policy = policy.using(self.open_model, transcript or self.log)
         view, chain = self.history.mover_view(), self.history.chain
         allowed = chain.partners_orders(view) if chain.partner_is_up(view) else None
         return partial(policy_chances, policy, self.game, self.history.state, allowed)

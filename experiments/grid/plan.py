@@ -10,19 +10,19 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...agents.openspiel_cfr import ALGORITHMS
+from ...agents.policy_file import CARRY
 from ...agents.solver.memory import check_scenario
-from ...agents.specs import spec_beside
+from ...agents.specs import SOLVERS, spec_beside
 from ...agents.tree import check_size
-from ...envs import InputError, Scenario, load_game, load_scenario
+from ...envs import InputError, Scenario, load_engine, load_game, load_scenario
 from ...envs.files import CONFIGS, locate, read_yaml, validate
+from ...envs.kin import plainer
 from ...envs.scenario import COMMS_PRESETS
 from ...exercise.players import MODEL_PLAYERS, load_player
 from .config import OWN_PRESET, RunConfig
 from .phrasings import Phrasings, load_phrasings
 
 BLOCK = 250  # games, which are saved together
-SOLVERS = ("cfr", "cfr-nearest")
 Rules = tuple[str, str]  # a scenario's name, and a preset
 
 
@@ -86,10 +86,14 @@ class Plan:
 
     def inputs(self) -> dict[str, Any]:
         """Digests of all that the config only names. A run resumes only with the same ones."""
-        files = {name: Path(spec) for name, spec in self.specs.items() if Path(spec).is_absolute()}
+        files = {name: Path(spec.removesuffix(CARRY)) for name, spec in self.specs.items()}
         found: dict[str, Any] = {
             "scenarios": {"/".join(key): rules.digest for key, rules in self.scenarios.items()},
-            "policy_files": {name: _digest(path.read_bytes()) for name, path in files.items()},
+            "policy_files": {
+                name: _digest(path.read_bytes())
+                for name, path in files.items()
+                if path.is_absolute() and path.is_file()
+            },
         }
         if any(map(self.needs_model, self.cells)):
             prompts = sorted((CONFIGS / "prompts").rglob("*.yaml"))
@@ -193,10 +197,9 @@ def _skipped(config: RunConfig, cell: Cell) -> bool:
 def _check_player(spec: str, scenario: Scenario) -> None:
     """Load it, unless that would mean solving the scenario."""
     game = load_game(scenario)
-    if spec in SOLVERS:
-        check_scenario(game.engine)
-    elif spec.startswith("openspiel-") and spec.removeprefix("openspiel-") in ALGORITHMS:
-        check_size(game.engine)
+    if (solver := spec.removesuffix(CARRY)) in SOLVERS:
+        solved = load_engine(scenario if solver == spec else next(plainer(scenario)))
+        (check_size if solver.startswith("openspiel") else check_scenario)(solved)
     else:
         try:
             load_player(spec, game)

@@ -1,0 +1,77 @@
+"""Photographs a seat in Chromium, for the docs: `python -m ssa_wargame.app.web.picture --help`."""
+
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
+from typing import Annotated
+
+import typer
+from PIL import Image
+
+from ...adjudicator import Settings
+from ...envs import InputError, Side, load_scenario
+from ...envs.aec import side_named
+from ...exercise import HUMAN, Exercise
+from ...exercise.classroom import Classroom, Forces, Models
+from ...exercise.notes import Arrangement
+from .listening import listen, run
+from .site import site
+
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+
+
+def picture(
+    out: Path,
+    scenario: str = "capstone",
+    side: str = "blue",
+    opponent: str = "mmd",
+    order: Annotated[list[str] | None, typer.Option(help="Given first. May be repeated.")] = None,
+    seed: int = 0,
+    height: int = 850,
+) -> None:
+    """Serve one game on loopback, give the orders, and save the seat's page as OUT."""
+    rules, own = load_scenario(scenario), side_named(side)
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        settings = Settings(precedents=Path(scratch, "precedents.json"))
+        seats = {own: HUMAN, own.opponent: opponent}
+        with Exercise.start(Path(scratch, "game.jsonl"), rules, seats, True, seed) as exercise:
+            students = [["Student 1"] if seat is own else [] for seat in Side]
+            exercise.annotate(Arrangement.model_validate({"number": 1, "students": students}))
+        # No one types a move, so the model is offered and never loaded.
+        room = Classroom(Path(scratch), Forces([scenario], [opponent]), Models(settings))
+        try:
+            (table,) = room.tables.values()
+            for text in order or ():
+                room.settle()
+                with table.changing() as exercise:
+                    exercise.order({str(o): o for o in rules.orders(own)}[text])
+            room.settle()
+            bound, addresses = listen(0, lan=False)
+            Thread(target=run, args=(site(room, addresses), bound), daemon=True).start()
+            _photograph(f"{addresses[0]}/go/{room.link(table, own)}", out, height)
+        finally:
+            room.close()
+
+
+def _photograph(link: str, out: Path, height: int) -> None:
+    from playwright.sync_api import sync_playwright
+
+    if (browser := next(filter(None, map(shutil.which, BROWSERS)), None)) is None:
+        raise InputError("This needs `chromium` on the PATH.")
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=browser, args=OFFLINE)
+        page = chromium.new_page(viewport={"width": 1366, "height": height})
+        page.goto(link)
+        page.get_by_role("button", name="Got it", exact=True).click()
+        page.mouse.move(0, 0)
+        page.evaluate("document.activeElement.blur()")
+        page.screenshot(path=out, animations="disabled")
+        chromium.close()
+    with Image.open(out) as image:
+        image.save(out, optimize=True)
+
+
+if __name__ == "__main__":
+    typer.run(picture)
