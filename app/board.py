@@ -9,11 +9,21 @@ from rich.table import Table
 from rich.text import Text
 
 from ..envs import Attempt, Side, View
-from ..envs.describe import describe_card, describe_order, heading, order_cost, status, story
+from ..envs.describe import describe_card, describe_order, heading, order_cost, status
 from ..envs.events import Event, Reported
 from ..envs.position import Red
+from ..envs.rules import swept
 from ..exercise import History, Played
-from ..exercise.narrative import case_lines, challenge_lines, message_lines, verdict
+from ..exercise.command import Chain
+from ..exercise.hunt import turning_points
+from ..exercise.narrative import (
+    case_lines,
+    challenge_lines,
+    command_line,
+    message_lines,
+    own_story,
+    verdict,
+)
 from .terminal import plain
 
 COLOURS = {Side.BLUE: "bright_blue", Side.RED: "bright_red"}
@@ -24,11 +34,17 @@ def panel(lines: list[str], title: str, colour: str = "yellow") -> Panel:
     return Panel(text, title=Text(title), title_align="left", border_style=colour)
 
 
-def board(view: View) -> RenderableType:
-    parts: list[RenderableType] = [Text("\n".join(status(view))), _sentinels(view)]
-    if turns := story(view):
+def board(history: History, side: Side, recent: int | None = None) -> RenderableType:
+    """What the side knows. With `recent`, its log goes back only that many turns."""
+    view = history.view(side)
+    facts = "\n".join(filter(None, [*status(view), command_line(history, side)]))
+    parts: list[RenderableType] = [Text(plain(facts)), _sentinels(view)]
+    if turns := own_story(history, side):
         log = Table.grid(padding=(0, 2))
         log.add_column(no_wrap=True)
+        if recent and turns[0][0] < view.turn - recent:
+            turns = [(turn, lines) for turn, lines in turns if turn >= view.turn - recent]
+            log.add_row("Earlier", "Type: log", style="dim")
         for turn, lines in turns:
             log.add_row("Final" if turn > view.scenario.turns else f"Turn {turn}", "\n".join(lines))
         parts.append(log)
@@ -38,10 +54,15 @@ def board(view: View) -> RenderableType:
 
 def _sentinels(view: View) -> Table:
     table = Table("", "Blind on turns", box=box.SIMPLE_HEAD, pad_edge=False)
-    table.add_column("Latest report" if view.side is Side.BLUE else "Red")
     scenario, own = view.scenario, view.own
+    stations = bool(scenario.blue.radar.stations)
+    if stations:
+        table.add_column("In a sweep on")
+    table.add_column("Latest report" if view.side is Side.BLUE else "Red")
+    turns = range(view.turn if stations else 1, scenario.turns + 1)
     for k, sentinel in zip(scenario.sentinels, scenario.blue.sentinels, strict=True):
-        blind = ", ".join(str(turn) for turn in sentinel.blind_turns if turn <= scenario.turns)
+        blind = ", ".join(str(turn) for turn in sentinel.blind_turns if turn in turns)
+        covered = ", ".join(str(turn) for turn in turns if k in swept(scenario, turn))
         if isinstance(own, Red):
             notes = ["target"] * (k == own.target) + [
                 f"{name} {place.range.name.lower()}"
@@ -52,13 +73,14 @@ def _sentinels(view: View) -> Table:
             notes = ["CONTACT" if track.contact else "clear", track.sensor, f"turn {track.turn}"]
         else:
             notes = []
-        table.add_row(f"SENTINEL-{k}", blind or "-", ", ".join(notes) or "-")
+        cells = [blind, *[covered] * stations, ", ".join(notes)]
+        table.add_row(f"SENTINEL-{k}", *(cell or "-" for cell in cells))
     return table
 
 
-def menu(view: View) -> Table:
+def menu(view: View, chain: Chain) -> Table:
     table = Table("No.", "Order", "What it does", "Cost", box=box.SIMPLE_HEAD)
-    for order in view.legal_orders:
+    for order in (order for order in view.legal_orders if not chain.refusal(view, order)):
         cost = order_cost(view.scenario, view.side, order)
         words = describe_order(order)
         if order.is_card:
@@ -82,21 +104,36 @@ def catalogue(view: View) -> Table:
 def revelation(history: History) -> RenderableType:
     """The whole game, with every hidden move."""
     target = history.state.position.red.target
+    vehicles = history.scenario.red.vehicles
+    team = len(vehicles) > 1
     table = Table("Turn", "Blue", "Red", "Red is", "Blue's report", box=box.SIMPLE_HEAD)
     table.add_column("Red's score", justify="right")
+    if team:  # there is little room to spare
+        table.padding, table.show_edge, table.leading = (0, 0, 0, 1), False, 1
+        table.columns[-2].header, table.columns[-1].header = "Blue saw", "Score"
     for turn, group in groupby(history.moves, key=lambda played: played.before.position.turn):
         moves = list(group)
         after = moves[-1].after
         table.add_row(
             "Final" if turn > history.scenario.turns else str(turn),
-            *("\n".join(_move(m) for m in moves if m.side is side) for side in Side),
-            "\n".join(map(str, after.position.red.places)),
-            "\n".join(filter(None, (_report(event, turn) for event in after.logs[Side.BLUE]))),
+            *("\n".join(_whose(m, vehicles) for m in moves if m.side is side) for side in Side),
+            "\n".join(
+                str(place).replace("SENTINEL-", "") if team else str(place)
+                for place in after.position.red.places
+            ),
+            "\n".join(
+                filter(None, (_report(event, turn, team) for event in after.logs[Side.BLUE]))
+            ),
             f"{after.score:+.2f}",
         )
     seats = [", ".join(f"{s.label} {seats[s]}" for s in Side) for seats in history.seatings]
     intro = f"Seats: {'; then '.join(dict.fromkeys(seats))}. Red's target was SENTINEL-{target}."
+    if any(played.by_partner for played in history.moves):
+        intro += " A partner's orders are marked *."
     parts = [Text(plain(intro)), table, *rulings(history)]
+    if team:
+        points = [line for line in turning_points(history) if line != verdict(history)]
+        parts.append(panel(points, "What happened"))
     parts.append(Text(verdict(history) if history.state.over else "The game is not over.", "bold"))
     return Group(*parts)
 
@@ -115,6 +152,12 @@ def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
     return panels
 
 
+def _whose(played: Played, vehicles: tuple[str, ...]) -> str:
+    named = played.side is Side.RED and len(vehicles) > 1
+    name = f"{vehicles[played.before.position.slot]} " if named else ""
+    return f"{name}{_move(played)}{'*' * played.by_partner}"
+
+
 def _move(played: Played) -> str:
     move = played.move
     if not isinstance(move, Attempt) and not move.is_card:
@@ -124,7 +167,11 @@ def _move(played: Played) -> str:
     return f"{name}{f' {move.sentinel}' if move.sentinel else ''} ({result})"
 
 
-def _report(event: Event, turn: int) -> str:
+def _report(event: Event, turn: int, sourced: bool) -> str:
     if not isinstance(event, Reported) or event.turn != turn:
         return ""
+    if sourced and event.sentinel:
+        return f"{event.sentinel}: {'contact' if event.contacts else 'clear'}"
+    if sourced:
+        return f"sweep: {', '.join(map(str, event.contacts)) or 'clear'}"
     return f"contact at {', '.join(map(str, event.contacts))}" if event.contacts else "no contact"

@@ -15,6 +15,7 @@ from .terminal import console
 
 if TYPE_CHECKING:
     from ..exercise import Exercise, History
+    from ..exercise.seating import Seating
 
 DEFAULT_SEATS = {Side.BLUE: "human", Side.RED: "mmd"}
 
@@ -33,6 +34,18 @@ def play(
     ] = None,
     red: Annotated[
         str | None, typer.Option(help="human, or a policy.", show_default=DEFAULT_SEATS[Side.RED])
+    ] = None,
+    command: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="The assets that you command, such as NOMAD-7,NOMAD-8. A partner has the rest.",
+            metavar="ASSETS",
+            show_default="all",
+        ),
+    ] = None,
+    partner: Annotated[
+        str | None,
+        typer.Option(help="The policy that shares your side.", show_default="the usual opponent"),
     ] = None,
     umpire: Annotated[
         Umpire | None, typer.Option(help="Who reviews rulings.", show_default="none")
@@ -54,6 +67,7 @@ def play(
 ) -> None:
     """Play a game in the terminal. Piped input is one move a line."""
     from ..exercise import Exercise, read_record, replay
+    from ..exercise.seating import Seating, arranged
     from .solver_seat import feasible
 
     chosen = chosen_settings(settings, backend, model, host)
@@ -62,58 +76,67 @@ def play(
         home() / "records" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
     )
     earlier = replay(path) if path.exists() and read_record(path).entries else None
-    if earlier:
-        _check_resumable(path, earlier, scenario, seed, given)
     rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
-    seats = feasible((earlier.seats if earlier else DEFAULT_SEATS) | given, rules)
-    policies = _policies(rules, seats, seeded=seed is not None)
+    before = earlier and Seating(earlier.seats, earlier.chain.commands)
+    seating = arranged(rules, before, DEFAULT_SEATS[Side.RED], given, command or (), partner)
+    typed = {*given.values(), partner}
+    if earlier:
+        _check_resumable(path, earlier, scenario, seed)
+        _check_trusted(path, seating, typed)
+    seats, commands = seating = seating.replaced(feasible(seating.policies, rules, typed))
+    policies = _policies(rules, seating.policies, seeded=seed is not None)
     umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
     with (
         Exercise.resume(path, chosen)
         if earlier
-        else Exercise.start(path, rules, seats, umpired, seed, chosen)
+        else Exercise.start(path, rules, seats, umpired, seed, chosen, commands)
     ) as exercise:
         if not exercise.history.state.over:
-            exercise.reseat(seats, umpired)
+            exercise.reseat(seats, umpired, commands)
         _sit(exercise, policies, umpire_name, warm, resumed=earlier is not None)
 
 
 def _check_resumable(
-    path: Path, earlier: "History", scenario: str | None, seed: int | None, given: dict[Side, str]
+    path: Path, earlier: "History", scenario: str | None, seed: int | None
 ) -> None:
-    from ..agents.user_code import REFERENCE
-
     advice = "Leave that option out to resume it, or give another --record for a new game."
     if scenario and load_scenario(scenario).digest != earlier.scenario.digest:
         raise InputError(f"{path} holds a game of another scenario. {advice}")
     if seed not in (None, earlier.seed):
         raise InputError(f"{path} holds a game with another seed. {advice}")
-    for side, spec in earlier.seats.items():
-        if side not in given and REFERENCE.fullmatch(spec):
+
+
+def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> None:
+    from ..agents.user_code import REFERENCE
+
+    for side, spec in seating.policies.items():
+        if spec not in typed and REFERENCE.fullmatch(spec):
+            option = "partner" if side in seating.commands else side.key
             raise InputError(
                 f"{path} seats the code {spec}, which a record may not run by itself. "
-                f"If you trust it, add --{side.key} {spec}"
+                f"If you trust it, add --{option} {spec}"
             )
 
 
 def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
     from ..agents import load_policy
     from ..agents.forces import SOLVER
-    from ..exercise import HUMAN
     from ..exercise.stand_in import seated_solver
 
     game = load_game(scenario)
     loaded = {
         spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_policy(spec, game)
-        for spec in set(seats.values()) - {HUMAN}
+        for spec in set(seats.values())
     }
-    return {side: loaded[spec] for side, spec in seats.items() if spec != HUMAN}
+    return {side: loaded[spec] for side, spec in seats.items()}
 
 
 def _sit(
     exercise: "Exercise", policies: dict[Side, Any], umpire: str | None, warm: bool, resumed: bool
 ) -> None:
     from ..adjudicator import ModelError
+    from ..exercise import HUMAN
+    from ..exercise.narrative import seat_words
     from .board import revelation, rulings
     from .keyboard import say
     from .review import closing_costs
@@ -121,12 +144,15 @@ def _sit(
     from .solver_seat import start_solving
 
     history, sitting = exercise.history, Sitting(exercise, policies, umpire)
-    seats = ", ".join(f"{side.label}: {history.seats[side]}" for side in Side)
+    seats = ("; " if history.chain.commands else ", ").join(
+        f"{side.label}: {seat_words(history, side)}" for side in Side
+    )
     say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
     say(f"Record: {exercise.path}")
     start_solving(exercise, policies)
-    if resumed and len(policies) == 1 and not (sitting.keyboard.shared or history.state.over):
-        for ruling in rulings(history, next(iter(policies)).opponent):
+    people = [side for side in Side if history.seats[side] == HUMAN]
+    if resumed and len(people) == 1 and not (sitting.keyboard.shared or history.state.over):
+        for ruling in rulings(history, people[0]):
             console.print(ruling)
     try:
         if warm:

@@ -43,7 +43,7 @@ def replay(
         say("The game is not over, so its moves are secret. Use --side or --reveal.")
     else:
         shown = Side[side.upper()] if side else people[0]
-        console.print(*rulings(history, shown), board(history.view(shown)))
+        console.print(*rulings(history, shown), board(history, shown))
 
 
 def verify(

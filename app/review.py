@@ -31,10 +31,8 @@ def review(
     ] = None,
 ) -> None:
     """Show what each decision cost against the equilibrium and, over games, a player's habits."""
-    from ..agents.solver.explain import Analyst
-    from ..agents.solver.library import solved_policy
     from ..exercise import replay
-    from ..exercise.review import decisions
+    from ..exercise.review import decisions, too_large
 
     if html:
         from .review_file import write_review
@@ -54,16 +52,50 @@ def review(
     ]
     reviewed: dict[tuple[str, Side], list[tuple[Path, list[Decision]]]] = defaultdict(list)
     analysts: dict[str, Analyst] = {}
+    unsolved: list[tuple[Path, History, Side]] = []
     with errors.status("Working out the equilibrium's figures"):
         for path, history, seat in asked:
             if (rules := history.scenario.digest) not in analysts:
-                analysts[rules] = Analyst(solved_policy(load_game(history.scenario)))
+                if too_large(history.scenario):
+                    unsolved.append((path, history, seat))
+                    continue
+                analysts[rules] = _solving_analyst(history.scenario)
             reviewed[rules, seat].append((path, decisions(history, seat, analysts[rules])))
     if as_json:
-        typer.echo(json.dumps({"players": [_json(key[1], g) for key, g in reviewed.items()]}))
+        players = [_json(key[1], g) for key, g in reviewed.items()]
+        typer.echo(json.dumps({"players": players + [_unsolved_json(*game) for game in unsolved]}))
         return
     for (_, seat), played in reviewed.items():
         _print(seat, played)
+    for path, history, seat in {game[0]: game for game in unsolved}.values():
+        _print_story(path, history, None if reveal or history.state.over else seat)
+
+
+def _solving_analyst(scenario: Scenario) -> "Analyst":
+    from ..agents.solver.explain import Analyst
+    from ..agents.solver.library import solved_policy
+
+    return Analyst(solved_policy(load_game(scenario)))
+
+
+def _print_story(path: Path, history: "History", only: Side | None) -> None:
+    from .board import board, revelation
+    from .keyboard import say
+
+    say(str(path), style="underline")
+    say(f"{history.scenario.name} is too large to solve, so its decisions have no costs.")
+    console.print(revelation(history) if only is None else board(history, only))
+
+
+def _unsolved_json(path: Path, history: "History", side: Side) -> dict[str, Any]:
+    figures = {"cost": None, "estimate": False, "hinted": False, "beliefs": {}, "options": []}
+    moves = [
+        {"turn": played.before.position.turn, "move": str(played.move)} | figures
+        for played in history.moves
+        if played.side is side
+    ]
+    games = [{"record": str(path), "decisions": moves}]
+    return {"side": side.key, "games": games, "predictability": None}
 
 
 def _sides(path: Path, history: "History", side: str | None, reveal: bool) -> list[Side]:
@@ -133,12 +165,16 @@ def _analyst(scenario: Scenario) -> "Analyst | None":
 
 
 def give_hint(exercise: "Exercise", view: View) -> None:
+    from ..exercise.review import too_large
     from .keyboard import say
 
     try:
         analyst = _analyst(view.scenario)
     except InputError as error:
         say(str(error), style="yellow")
+        return
+    if analyst is None and too_large(view.scenario):
+        say(f"Hints need a solved scenario, and {view.scenario.name} is too large to solve.")
         return
     if analyst is None:
         say("Hints need a solved scenario, and this one is not yet. See: ssa-wargame solve --help")

@@ -7,15 +7,19 @@ from typing import Any
 from rich.markdown import Markdown
 
 from ..adjudicator import ModelError
+from ..adjudicator.addressing import orders_a_turn
 from ..adjudicator.doctrine import RULE_BOOK
 from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
 from ..adjudicator.text import clean
 from ..envs import Attempt, IllegalMoveError, Side, View
+from ..envs.describe import status
+from ..envs.events import Ordered
 from ..envs.hybrid import check_length
-from ..exercise import Exercise
+from ..exercise import HUMAN, Exercise
+from ..exercise.command import Directive, spoken
 from ..exercise.history import Case
 from ..exercise.menu import menu_order
-from ..exercise.narrative import challenge_lines, roll_line
+from ..exercise.narrative import challenge_lines, partner_line, roll_line
 from .board import board, catalogue, menu, panel, rulings
 from .keyboard import Keyboard, say
 from .review import give_hint
@@ -28,11 +32,24 @@ Type a move in plain English, or an order or its number from the menu.
   effects          what an exception can do
   hint             the solver's advice, from what you know; noted in the record
   board, rules     show the board again, or the rule book
-  rulings          your earlier rulings
+  log, rulings     every turn so far, or your earlier rulings
   open: MOVE       declare an exception to the other side
   challenge: WHY   contest your latest ruling
   umpire           have the umpire rule on your last text by hand
   quit             stop here; the game can be resumed"""
+SEVERAL = {
+    Side.BLUE: """\
+One line may hold several orders: "optical 1, radar", or "SENTINEL-1 and SENTINEL-2 search".
+  done             give no more orders this turn""",
+    Side.RED: """\
+An order is for the vehicle in the prompt, unless it names another. One line may hold several:
+"{0} shadows SENTINEL-2 and the rest hold".
+  done             your other vehicles hold""",
+}
+SHARED = """\
+  partner          leave the rest of this turn to your partner
+  partner takes {0}   or just that asset, for this turn"""
+RECENT_TURNS = 2  # on the board of a side with several orders a turn
 
 
 class Sitting:
@@ -40,7 +57,8 @@ class Sitting:
         self, exercise: Exercise, policies: Mapping[Side, Any], umpire_name: str | None
     ) -> None:
         self.exercise, self.history, self._policies = exercise, exercise.history, policies
-        self.keyboard = Keyboard(shared=2 - len(policies) + self.history.has_umpire > 1)
+        people = list(self.history.seats.values()).count(HUMAN)
+        self.keyboard = Keyboard(shared=people + self.history.has_umpire > 1)
         self._umpire = UmpireSeat(exercise, self.keyboard, umpire_name)
         self._last_text: dict[Side, str] = {}
         self._shown: View | None = None
@@ -57,8 +75,10 @@ class Sitting:
             try:
                 if history.case:
                     getattr(self, f"_{history.case.stage}")(view, history.case)
-                elif view.side in self._policies:
-                    self.exercise.play_policy(self._policies[view.side])
+                elif history.player != HUMAN:
+                    self._play_policy(view)
+                elif kept := history.chain.due(view):
+                    self._take_kept(view, kept.text or "", kept.open)
                 else:
                     self._take_line(view)
             except IllegalMoveError as error:
@@ -82,39 +102,82 @@ class Sitting:
         if self.keyboard.hand_to(side.label):
             self._shown = None
 
+    def _play_policy(self, view: View) -> None:
+        played = self.exercise.play_policy(self._policies[view.side])
+        if played.by_partner and self.keyboard.holder == view.side.label and self._is_shown(view):
+            say(partner_line(view.scenario, played), style="cyan")
+
+    def _is_shown(self, view: View) -> bool:
+        """Whether the board on the screen lacks nothing but the side's own orders of this turn."""
+        shown = self._shown
+        if shown is None or (shown.side, shown.turn) != (view.side, view.turn):
+            return False
+        since = view.log[len(shown.log) :]
+        return view.log == shown.log + since and all(isinstance(e, Ordered) for e in since)
+
+    def _show(self, view: View) -> None:
+        if not self._is_shown(view):
+            several = orders_a_turn(view.scenario, view.side) > 1
+            console.print(board(self.history, view.side, RECENT_TURNS if several else None))
+            if self.keyboard.interactive:
+                more = "done, " * (several and not view.final_call)
+                say(f"Type your move in plain English, or: {more}orders, help.", style="dim")
+        elif self._shown and view.own != self._shown.own:
+            say(status(view)[0], style="dim")
+        self._shown = view
+
+    def _take_kept(self, view: View, text: str, declared: bool) -> None:
+        self._face(view.side)
+        try:
+            self._take_move(view, text, declared)
+        except (IllegalMoveError, ModelError) as error:
+            if self.history.chain.due(view):
+                self.exercise.drop(str(error))
+            raise
+
     def _take_line(self, view: View) -> None:
         self._face(view.side)
-        if view != self._shown:
-            console.print(board(view))
-            if self.keyboard.interactive:
-                say("Type your move in plain English, or: orders, help.", style="dim")
-            self._shown = view
-        line = self.keyboard.ask(f"{view.side.key}> ")
+        self._show(view)
+        whose = _whose(view)
+        line = self.keyboard.ask(f"{f'[{whose}] ' if whose else ''}{view.side.key}> ")
         check_length(line)
         if not clean(line) or self._command(view, line):
             return
         declared = line.lower().startswith("open:")
         line = line[len("open:") :].strip() if declared else line
-        if order := menu_order(view, line):
+        if directive := self.exercise.direct(line, declared):
+            say(*_waiting(view, directive))
+        else:
+            self._take_move(view, line, declared)
+
+    def _take_move(self, view: View, text: str, declared: bool) -> None:
+        if order := menu_order(view, text):
             if order.kind != "accuse" or self._choose("Accuse, and end the game?", "yn") == "y":
                 self.exercise.order(order)
-                say(f"Order given: {order}.")
+                say(_given(view, order))
         else:
-            self._propose(view, line, declared)
+            self._propose(view, text, declared)
 
     def _command(self, view: View, line: str) -> bool:
         word, colon, rest = line.partition(":")
         match word.strip().lower() + colon:
             case "help":
                 say(HELP)
+                first = self.history.chain.own(view)[0]
+                if orders_a_turn(view.scenario, view.side) > 1:
+                    say(SEVERAL[view.side].format(first))
+                if view.side in self.history.chain.commands:
+                    say(SHARED.format(first))
             case "orders" | "menu" | "legal" | "?":
-                console.print(menu(view))
+                console.print(menu(view, self.history.chain))
             case "effects":
                 console.print(catalogue(view))
             case "hint":
                 give_hint(self.exercise, view)
             case "board":
                 self._shown = None
+            case "log":
+                console.print(board(self.history, view.side))
             case "rules":
                 console.print(Markdown(RULE_BOOK.read_text(encoding="utf-8")))
             case "rulings":
@@ -150,6 +213,8 @@ class Sitting:
         if case := self.history.case:
             self._confirm(view, case, declared)
             return
+        if view.slot in self.history.chain.kept:
+            say(f'"{text}"')
         say(*proposal_lines(view, proposal), style="yellow")
         if proposal.nearest and self.history.has_umpire:
             say("It goes to the umpire.")
@@ -162,7 +227,10 @@ class Sitting:
             return
         self._face(view.side)
         proposal = case.proposal.opened() if declared else case.proposal
-        console.print(panel(proposal_lines(view, proposal), "Reading"))
+        lines = proposal_lines(view, proposal)
+        if view.slot in self.history.chain.kept:  # one part of a longer line
+            lines.insert(0, f'"{case.text}"')
+        console.print(panel(lines, "Reading"))
         secret = proposal.plan and not proposal.plan.open
         answer = self._choose("Go ahead?", "yno" if secret else "yn")
         if answer == "n":
@@ -174,10 +242,10 @@ class Sitting:
     def _argue(self, view: View, case: Case) -> None:
         assert case.proposal and case.proposal.plan
         plan, opponent = case.proposal.plan, view.side.opponent
-        can_reply = self.keyboard.interactive and opponent not in self._policies
+        can_reply = self.keyboard.interactive and self.history.seats[opponent] == HUMAN
         if plan.open and can_reply and case.counter is None:
             self._face(opponent)
-            console.print(board(self.history.view(opponent)))
+            console.print(board(self.history, opponent))
             screening = case.proposal.screening
             lines = [f'"{screening.action}"', *(f'Because: "{a}"' for a in screening.arguments)]
             lines += outcome_lines(view.scenario, plan.effect, plan.sentinel)
@@ -213,7 +281,7 @@ class Sitting:
         self._last_text.pop(view.side, None)
         self._face(view.side)
         if case.decision is None:
-            say(f"Order given: {played.move}.")
+            say(_given(view, played.move))
             return
         lines = ruling_lines(view.scenario, case.ruling) if case.ruling else []
         lines.append(decision_line(case.decision, played.move))
@@ -241,6 +309,36 @@ class Sitting:
         if decision.kind != "accept" and replayed and isinstance(replayed[0].move, Attempt):
             lines.append(roll_line(self.history.scenario, replayed[0]))
         self._tell(side, "\n".join(lines))
+
+
+def _whose(view: View) -> str:
+    """Which of the side's orders is in hand, if it has several."""
+    count = orders_a_turn(view.scenario, view.side)
+    if count == 1 or view.final_call or view.slot is None:
+        return ""
+    if view.side is Side.RED:
+        return view.scenario.red.vehicles[view.slot]
+    return f"order {view.slot + 1} of {count}"
+
+
+def _given(view: View, order: object) -> str:
+    vehicle = _whose(view) if view.side is Side.RED else ""
+    return f"Order given{f' to {vehicle}' if vehicle else ''}: {order}."
+
+
+def _waiting(view: View, directive: Directive) -> list[str]:
+    """What a line has left for later, when that would not show at once."""
+    if view.side is Side.BLUE:
+        return [f"Your partner has {spoken(directive.lent)} for this turn."] * bool(directive.lent)
+    vehicles = view.scenario.red.vehicles
+    if view.slot in directive.kept:
+        return []
+    return [
+        f'Kept until {vehicles[slot]} is up: "{text}"'
+        if text
+        else f"Your partner has {vehicles[slot]} for this turn."
+        for slot, text in directive.kept.items()
+    ] + [f"{_whose(view)} comes first."]
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """Seating `cfr` in `play`, by choice or for an untrained force, without making anyone wait."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from ..agents.forces import SOLVER, able_player
@@ -10,14 +10,19 @@ from ..exercise.stand_in import StandIn
 from .keyboard import say
 
 
-def feasible(seats: Mapping[Side, str], scenario: Scenario) -> dict[Side, str]:
-    """The seats, with the solver or else doctrine for a force that never learned this scenario."""
+def feasible(
+    seats: Mapping[Side, str], scenario: Scenario, typed: Container[str | None]
+) -> dict[Side, str]:
+    """The policies, with another in place of a force that never learned this scenario."""
     able = {side: able_player(spec, scenario) for side, spec in seats.items()}
     for side, spec in seats.items():
-        if able[side] != spec:
+        # Another scenario's own force needs no excuse, unless the player asked for this one.
+        if able[side] != spec and (able[side] in (SOLVER, "doctrine") or spec in typed):
             outcome = f"so the solver, {SOLVER}, plays"
-            if able[side] != SOLVER:
+            if able[side] == "doctrine":
                 outcome = "which is too large to solve, so doctrine plays"
+            elif able[side] != SOLVER:
+                outcome = f"so {able[side]}, which is, plays"
             say(f"{spec} is not trained for the rules of {scenario.name}, {outcome} {side.label}.")
     return able
 

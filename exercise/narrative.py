@@ -4,7 +4,7 @@ from ..adjudicator.explain import decision_line, ruling_lines
 from ..envs import Attempt, Order, Scenario, Side
 from ..envs.describe import describe_change, describe_event, describe_order
 from ..envs.events import Briefed, Ordered
-from .command import spoken
+from .command import asset_names, spoken
 from .history import Case, History, Played
 
 
@@ -12,6 +12,19 @@ def seat_words(history: History, side: Side) -> str:
     """Who plays a side now, and with which assets if they are shared."""
     command, seat = history.chain.commands.get(side), history.seats[side]
     return f"{seat} ({spoken(command.assets)}), with {command.partner}" if command else seat
+
+
+def command_line(history: History, side: Side) -> str:
+    """Empty for a side with no partner."""
+    if (command := history.chain.commands.get(side)) is None:
+        return ""
+    others = [a for a in asset_names(history.scenario, side) if a not in command.assets]
+    if not others:
+        return f"Your partner, {command.partner}, takes whatever you leave to it for a turn."
+    return (
+        f"You command {spoken(command.assets)}. "
+        f"Your partner, {command.partner}, has {spoken(others)}."
+    )
 
 
 def partner_line(scenario: Scenario, played: Played) -> str:

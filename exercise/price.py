@@ -15,6 +15,7 @@ from ..envs.events import Log
 from ..envs.position import Position
 from .fixed_opponent import FixedOpponent, Hidden
 from .history import History
+from .review import too_large
 from .surprise import move_values
 
 TREMBLE = 1e-4  # so that a report which the equilibrium thought impossible has an explanation
@@ -68,6 +69,8 @@ def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None)
 def price_now(history: History, state: State, effect: str, sentinel: int | None) -> Price:
     """Raises InputError, with the reason, where there is no price. A game waits for no solve."""
     if (policy := known_policy(load_game(history.scenario))) is None:
+        if too_large(history.scenario):
+            raise InputError(f"{history.scenario.name} is too large to solve.")
         raise InputError("this scenario is not solved. See: ssa-wargame solve --help")
     return price(policy, state, effect, sentinel)
 

@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ..envs import Attempt, Order, Side, View
+from ..agents.solver.library import known_solution
+from ..agents.solver.memory import check_scenario
+from ..envs import Attempt, InputError, Order, Scenario, Side, View, load_engine
 from ..envs.openspiel import information_state
 from .history import History
 
@@ -14,6 +16,16 @@ if TYPE_CHECKING:
     from ..agents.solver.explain import Analyst, Explanation
 
 SIMULATIONS = 4000
+
+
+def too_large(scenario: Scenario) -> bool:
+    """Whether the scenario can have no exact figures here. The answer is quick."""
+    try:
+        if known_solution(scenario) is None:
+            check_scenario(load_engine(scenario))
+    except InputError:
+        return True
+    return False
 
 
 class Decision(NamedTuple):

@@ -37,6 +37,8 @@ class Settings(Section):
 class Reseating(Section):
     agent: Line | None = None  # None: the seat goes back to whoever has its link
     students: Names | None = None
+    assets: Names | None = None  # None: the students keep their share, and any partner
+    partner: Line | None = None
 
 
 @router.get("")
@@ -76,8 +78,14 @@ def reseat(
     room: InstructorsRoom, game: str, side: Literal["blue", "red"], asked: Reseating
 ) -> None:
     table, seat = room.table(game), Side[side.upper()]
-    if (spec := asked.agent or HUMAN) != table.history.seats[seat]:
-        table.reseat(seat, spec)
+    history, spec = table.history, asked.agent or HUMAN
+    command = had = history.chain.commands.get(seat)
+    if asked.agent:
+        command = None
+    elif asked.assets is not None or asked.partner:
+        command = room.forces.command(history.scenario, seat, asked.assets or (), asked.partner)
+    if (spec, command) != (history.seats[seat], had):
+        table.reseat(seat, spec, command)
     if asked.students is not None:
         with table.lock:
             students = list(table.arrangement.students)

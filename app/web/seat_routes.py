@@ -14,7 +14,10 @@ router = APIRouter(prefix="/api/seat/{token}")
 
 
 class Act(Section):
-    act: Literal["order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "doubt"]
+    act: Literal[
+        "order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "doubt",
+        "finish", "hand_over",
+    ]  # fmt: skip
     step: Line
     text: str = ""
     open: bool = False
@@ -36,7 +39,7 @@ def act(seat: Seated, asked: Act) -> Response:
             seat.confirm(asked.step, asked.open)
         case "doubt":
             seat.doubt(asked.step, asked.line)
-        case "withdraw" | "refer":
+        case "withdraw" | "refer" | "finish" | "hand_over":
             getattr(seat, asked.act)(asked.step)
         case _:
             getattr(seat, asked.act)(asked.step, asked.text)

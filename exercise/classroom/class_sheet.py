@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from ...envs import Side
+from ...envs import Scenario, Side
+from ..command import asset_names
 from ..history import HUMAN
 from .grades import occupant
 from .links import STAFF
@@ -39,7 +40,9 @@ def class_sheet(room: Classroom) -> dict[str, Any]:
         "model": model_line(room),
         "links": {role: room.links.staff(role) for role in STAFF},
         "scenarios": {name: s.description for name, s in room.forces.scenarios.items()},
+        "assets": {name: _assets(s) for name, s in room.forces.scenarios.items()},
         "agents": room.forces.agents,
+        "usual": room.forces.usual,
         "games": [_game(room, table) for table in tables],
         "held": sum(map(_held, tables)),
         "unreadable": room.unreadable,
@@ -58,15 +61,21 @@ def _game(room: Classroom, table: Table) -> dict[str, Any]:
             "deadline": arrangement.deadline,
             "drill": arrangement.drill,
             "problem": table.problem,
+            "assets": _assets(history.scenario),
             "seats": {
                 side.key: {
                     "students": arrangement.students[side],
                     "agent": None if history.seats[side] == HUMAN else history.seats[side],
+                    "command": (shared := history.chain.commands.get(side)) and shared.model_dump(),
                     "link": room.link(table, side),
                 }
                 for side in Side
             },
         }
+
+
+def _assets(scenario: Scenario) -> dict[str, tuple[str, ...]]:
+    return {side.key: asset_names(scenario, side) for side in Side}
 
 
 def _held(table: Table) -> bool:

@@ -7,6 +7,7 @@ from ...adjudicator import Ruling
 from ...adjudicator.explain import outcome_lines
 from ...adjudicator.rulings import STEPS
 from ...envs import InputError, Side
+from ...envs.describe import heading
 from ..history import Case
 from ..narrative import case_lines
 from ..price import Price
@@ -58,6 +59,7 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
         "ticket": table.ticket,
         "side": side.key,
         "turn": view.turn,
+        "slot": heading(view).partition(", ")[2],
         "since": history.notes.latest[side]["time"],
         "attempt": attempt and attempt._asdict(),
         "effects": effect_help(view),
@@ -114,7 +116,7 @@ def _truth(room: Classroom, table: Table) -> dict[str, Any]:
         return game_line(table) | {
             "plot": plot(*views),
             "score": history.state.score,
-            "logs": {view.side.key: log(view) for view in views},
+            "logs": {view.side.key: log(history, view.side) for view in views},
             "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
             "draft": draft and draft._asdict(),
         }

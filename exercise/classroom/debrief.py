@@ -3,56 +3,21 @@
 from itertools import groupby
 from typing import Any
 
-from ...envs import Attempt, Order, Side
+from ...envs import Order, Side
 from ...envs.describe import describe_event
 from ...envs.events import Attempted, Briefed, Ordered
 from ...envs.position import LURKING, Place, Range
-from ...envs.rules import listed
 from ..history import HUMAN, History, Played
-from ..narrative import case_lines, challenge_lines, decided_lines, verdict
+from ..hunt import scenes, turning_points
+from ..narrative import case_lines, challenge_lines, decided_lines
 from ..review import Decision
 from .figures import Measured
 from .grades import occupant
+from .plot import vehicle_marks
 from .scepticism import findings, tally
 
 LIKELY = 0.05  # a belief or an order that is worth listing
 COSTLY = 0.05
-
-
-def turning_points(history: History) -> list[str]:
-    """What happened, as facts that a summary can be drafted from."""
-    target, reports = history.state.position.red.target, history.view(Side.BLUE).reports
-    close = sorted(
-        {
-            played.before.position.turn
-            for played in history.moves
-            if played.side is Side.RED
-            and Place(Range.CLOSE, target) in played.after.position.red.places
-        }
-    )
-    contacts = sum(bool(report.contacts) for report in reports)
-    lines = [
-        f"Red's target was SENTINEL-{target}.",
-        f"Red was close to it on turn{'s' * (len(close) > 1)} {listed(close)}."
-        if close
-        else "Red never got close to it.",
-        f"Blue made {len(reports)} search{'es' * (len(reports) != 1)}, and "
-        f"{contacts or 'none'} reported a contact."
-        if reports
-        else "Blue never searched.",
-    ]
-    for played in history.moves:
-        move, turn = played.move, played.before.position.turn
-        when = "At the final call" if turn > history.scenario.turns else f"On turn {turn}"
-        if isinstance(move, Attempt):
-            result = "succeeded" if played.rolls[0].outcome else "fell short"
-            summary = history.scenario.effects[move.effect].summary
-            lines.append(f"{when} {played.side.label} tried to {summary}, and {result}.")
-        elif move.kind in ("evade", "accuse"):
-            places = listed(played.before.position.red.places)
-            act = "evaded with" if move.kind == "evade" else "accused Red at"
-            lines.append(f"{when} Blue {act} SENTINEL-{move.sentinel}, while Red was {places}.")
-    return [*lines, verdict(history)] if history.state.over else lines
 
 
 def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
@@ -73,6 +38,7 @@ def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
         "summary": next((m for _, m in reversed(messages) if m.kind == "summary"), None),
         "points": turning_points(history) + _dearest(moves),
         "chart": _chart(history, moves),
+        "hunt": _hunt(history) if len(history.scenario.red.vehicles) > 1 else None,
         "turns": [
             _turn(history, turn, list(group))
             for turn, group in groupby(moves, key=lambda move: move[0].before.position.turn)
@@ -144,6 +110,30 @@ def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dic
     }
 
 
+def _hunt(history: History) -> dict[str, Any]:
+    """Each SENTINEL's company, turn by turn, beside Blue's searches. Vehicles go by a mark."""
+    names, rows = history.scenario.red.vehicles, scenes(history)
+    marks = vehicle_marks(history.scenario)
+    return {
+        "turns": list(rows[1]),
+        "key": ", ".join(f"{marks[name]} is {name}" for name in names),
+        "rows": [
+            {
+                "name": f"SENTINEL-{k}",
+                "target": k == history.state.position.red.target,
+                "cells": [
+                    {
+                        "near": [(marks[name], at.name.lower()) for name, at in scene.near.items()],
+                        "look": "contact" if scene.contact else "clear" if scene.searched else "",
+                    }
+                    for scene in row.values()
+                ],
+            }
+            for k, row in rows.items()
+        ],
+    }
+
+
 def _turn(
     history: History, turn: int, moves: list[tuple[Played, Decision | None]]
 ) -> dict[str, Any]:
@@ -163,6 +153,7 @@ def _turn(
 
 
 def _move(history: History, played: Played, decision: Decision | None) -> dict[str, Any]:
+    last_of_turn = played.after.mover is not played.side or played is history.moves[-1]
     side, move, turn = played.side, played.move, played.before.position.turn
     news = [
         describe_event(history.scenario, side, event)
@@ -171,15 +162,20 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
         and event.turn == turn
         and not (isinstance(event, Attempted) and event.side is not side)
     ]
-    late = any(
-        t == turn and s is side and m.missed == "order" for t, s, m in history.notes.timeouts
+    slot, vehicles = played.before.position.slot, history.scenario.red.vehicles
+    by = (
+        ""
+        if played.seat == HUMAN
+        else f"partner: {played.seat}"
+        if played.by_partner
+        else played.seat
     )
     shown = {
         "side": side.key,
-        "label": side.label,
+        "label": vehicles[slot] if side is Side.RED and len(vehicles) > 1 else side.label,
         "move": str(move) if isinstance(move, Order) else f"exception: {move.effect}",
-        "by": "deadline missed" if late else "" if played.seat == HUMAN else played.seat,
-        "news": news if played.before.position.slot == 0 else [],
+        "by": "deadline missed" if played.late else by,
+        "news": news if last_of_turn else [],
         "beliefs": [],
         "usual": [],
         "cost": None,

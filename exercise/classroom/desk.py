@@ -10,9 +10,9 @@ from ...envs import Attempt, IllegalMoveError, InputError, Side, State
 from ...envs.describe import heading, status, story
 from ...envs.events import Attempted
 from ..history import History
+from ..hunt import turning_points
 from ..notes import Audience, MessageKind
 from ..price import Price, price_now
-from .debrief import turning_points
 from .lanes import Job, Lane
 from .models import Models
 from .table import Table

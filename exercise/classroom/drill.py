@@ -73,6 +73,8 @@ def advice_for(history: History, view: View, decision: int) -> Advice:
         Claim("invented rule", rule["sound"], rule["invented"]),
     ]
     chances = DoctrinePolicy(load_game(view.scenario)).probabilities(view)
+    for action, order in enumerate(view.orders):
+        chances[action] *= history.chain.refusal(view, order) is None
     lines = [claim.sound for claim in claims]
     lines.append(f"We recommend: {describe_order(view.orders[int(chances.argmax())])}.")
     if dice.random() >= history.notes.arrangement.drill:

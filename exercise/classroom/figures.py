@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from ...agents.solver.library import solved_policy
 from ...envs import Engine, InputError, Side, load_game
 from ..history import History
-from ..review import Decision, decisions
+from ..review import Decision, decisions, too_large
 from .lanes import Job, Lane
 from .table import Table
 
@@ -23,6 +23,8 @@ class Measured(NamedTuple):
 
 @lru_cache(maxsize=4)
 def _solved(engine: Engine) -> "tuple[Analyst, float] | None":
+    if too_large(engine.scenario):
+        return None
     from ...agents.solver.explain import Analyst
     from ...agents.solver.form import form_of
 

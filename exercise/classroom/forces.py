@@ -1,15 +1,17 @@
 """The scenarios and agents that a class may use. A page can only choose among them by name."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from threading import Lock
 from typing import Any
 
 from ...agents import load_policy
 from ...agents.forces import SOLVER, able_player
 from ...agents.specs import POLICY_NAMES
-from ...envs import InputError, Scenario, load_game, load_scenario
+from ...envs import InputError, Scenario, Side, load_game, load_scenario
 from ...envs.files import shipped_names
 from ...envs.scenario import DEFAULT_SCENARIO
+from ..command import Command, asset_names, check_commands
 from ..stand_in import StandIn, seated_solver
 
 
@@ -40,6 +42,23 @@ class Forces:
         spec = able_player(spec, scenario)
         self.policy(spec, scenario)
         return spec
+
+    @cached_property
+    def usual(self) -> dict[str, str]:
+        """The agent that each scenario gets if none is chosen."""
+        return {name: able_player(self.agents[0], s) for name, s in self.scenarios.items()}
+
+    def command(
+        self, scenario: Scenario, side: Side, assets: Sequence[str], partner: str | None
+    ) -> Command | None:
+        """The students' share of a side. They have all of it unless `assets` are named."""
+        every = asset_names(scenario, side)
+        if partner is None and set(assets) in (set(), set(every)):
+            return None
+        spec = self.seated(partner or self.agents[0], scenario)
+        command = Command(assets=tuple(dict.fromkeys(assets)) or every, partner=spec)
+        check_commands(scenario, {side: command})
+        return command
 
     def policy(self, spec: str, scenario: Scenario) -> Any:
         if spec not in self.agents:

@@ -23,7 +23,8 @@ def occupant(history: History, side: Side) -> str:
     """Who has the seat, in words."""
     students, seat = ", ".join(history.notes.arrangement.students[side]), history.seats[side]
     if seat == HUMAN:
-        return students or "a person"
+        command = history.chain.commands.get(side)
+        return (students or "a person") + (f" with {command.partner}" if command else "")
     return f"{seat}, for {students}" if students else seat
 
 

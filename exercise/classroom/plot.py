@@ -1,10 +1,21 @@
 """What views show between them, as data for a picture of the orbits."""
 
+import re
 from typing import Any
 
-from ...envs import View
-from ...envs.describe import story
+from ...envs import Scenario, Side, View
 from ...envs.position import Blue
+from ...envs.rules import swept
+from ..history import History
+from ..narrative import own_story
+
+
+def vehicle_marks(scenario: Scenario) -> dict[str, str]:
+    """A character or two for each vehicle: the number that ends its name, or else a letter."""
+    names = scenario.red.vehicles
+    marks = [found[0] if (found := re.search(r"(?<!\d)\d\d?$", name)) else "" for name in names]
+    apart = all(marks) and len(set(marks)) == len(marks)
+    return {name: marks[at] if apart else chr(ord("A") + at) for at, name in enumerate(names)}
 
 
 def plot(*views: View) -> dict[str, Any]:
@@ -13,7 +24,10 @@ def plot(*views: View) -> dict[str, Any]:
     sentinels: dict[int, dict[str, Any]] = {
         k: {"number": k, "blind": live and k not in first.in_sight} for k in scenario.sentinels
     }
-    vehicles, budgets = [], []
+    if live and scenario.blue.radar.stations:
+        for k in first.swept:
+            sentinels[k]["swept"] = True
+    vehicles, budgets, marks = [], [], vehicle_marks(scenario)
     for view in views:
         own = view.own
         if isinstance(own, Blue):
@@ -27,6 +41,7 @@ def plot(*views: View) -> dict[str, Any]:
                 sentinels[own.target]["target"] = True
             vehicles += [
                 {"name": name, "range": place.range.name.lower(), "sentinel": place.sentinel}
+                | {"mark": marks[name]}
                 for name, place in zip(scenario.red.vehicles, own.places, strict=True)
             ]
     return {
@@ -38,18 +53,27 @@ def plot(*views: View) -> dict[str, Any]:
 
 
 def schedule(view: View) -> dict[str, Any]:
-    """Each turn's radar pass and lines of sight."""
+    """Each turn's radar passes and lines of sight and, with stations, what a sweep covers."""
     scenario, turns = view.scenario, range(1, view.scenario.turns + 1)
-    rows = [("Radar pass", [turn in scenario.blue.radar.passes for turn in turns])]
+    stations = scenario.blue.radar.stations
+    passes = [(station.name, station.passes) for station in stations]
+    rows = [
+        (name, [turn in when for turn in turns], [])
+        for name, when in passes or [("Radar pass", scenario.blue.radar.passes)]
+    ]
     rows += [
-        (f"SENTINEL-{k} can look", [turn not in sentinel.blind_turns for turn in turns])
+        (
+            f"SENTINEL-{k}" if stations else f"SENTINEL-{k} can look",
+            [turn not in sentinel.blind_turns for turn in turns],
+            [k in swept(scenario, turn) for turn in turns] if stations else [],
+        )
         for k, sentinel in zip(scenario.sentinels, scenario.blue.sentinels, strict=True)
     ]
     return {"now": None if view.over else view.turn, "rows": rows}
 
 
-def log(view: View) -> list[tuple[str, list[str]]]:
+def log(history: History, side: Side) -> list[tuple[str, list[str]]]:
     return [
-        ("Final call" if turn > view.scenario.turns else f"Turn {turn}", lines)
-        for turn, lines in story(view)
+        ("Final call" if turn > history.scenario.turns else f"Turn {turn}", lines)
+        for turn, lines in own_story(history, side)
     ]

@@ -1,5 +1,6 @@
 """The game explained to a first-time player, with the scenario's own numbers."""
 
+from ...adjudicator.addressing import orders_a_turn
 from ...envs import Order, Scenario, Side, View
 from ...envs.describe import describe_card, describe_change, describe_comms
 from ...envs.rules import listed
@@ -59,7 +60,13 @@ def order_help(scenario: Scenario, order: Order) -> str:
 def mission(view: View) -> str:
     vehicles = listed(view.scenario.red.vehicles)
     if view.side is Side.BLUE:
+        if len(view.scenario.red.vehicles) > 1:
+            return (
+                f"{vehicles} are after one of your SENTINELs. Catch one close, or keep them away."
+            )
         return f"{vehicles} is after one of your SENTINELs. Catch it close, or keep it away."
+    if len(view.scenario.red.vehicles) > 1:
+        vehicles = "a vehicle"
     return f"Get {vehicles} close to your target, and do not be caught there."
 
 
@@ -84,6 +91,7 @@ def primer(view: View) -> list[tuple[str, str]]:
             f"a range. After {scenario.turns} turns, Blue makes a final call: wait or "
             "accuse.",
         ),
+        *[("Several orders", _several(view))] * (orders_a_turn(scenario, view.side) > 1),
         (
             "Budgets",
             f"Blue has {blue.isr} ISR for searches, and {blue.burns} evasive "
@@ -111,6 +119,16 @@ def primer(view: View) -> list[tuple[str, str]]:
             "decides.",
         ),
     ]
+
+
+def _several(view: View) -> str:
+    how = "Give them one at a time, or write them all in one line."
+    if view.side is Side.BLUE:
+        return f"You have {view.scenario.blue.orders_per_turn} orders a turn. {how}"
+    return (
+        f"Each vehicle takes one order a turn, and they share the fuel. {how} "
+        "A SENTINEL scores once a turn, however many are near it."
+    )
 
 
 def effect_help(view: View) -> list[dict[str, object]]:

@@ -30,15 +30,19 @@ TICK_SECONDS = 0.2
 
 
 class Occupant(Section):
-    """Students, or an agent."""
+    """Students, or an agent. Students may command only some `assets`, and have a `partner`."""
 
     students: Names = ()
     agent: Line | None = None
+    assets: Names = ()
+    partner: Line | None = None
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:
         if bool(self.students) == bool(self.agent):
             raise ValueError("give each seat students or an agent")
+        if self.agent and (self.assets or self.partner):
+            raise ValueError("only students share a side with a partner")
         return self
 
 
@@ -108,6 +112,12 @@ class Classroom:
         scenario = self.forces.scenario(plan.scenario)
         asked = {occupant.agent for game in plan.games for occupant in game if occupant.agent}
         agents = {spec: self.forces.seated(spec, scenario) for spec in asked}
+        shares = {
+            (side, occupant.assets, occupant.partner)
+            for game in plan.games
+            for side, occupant in zip(Side, game, strict=True)
+        }
+        commands = {share: self.forces.command(scenario, *share) for share in shares}
         with self._creating:
             if plan.after not in (None, len(self.tables)):
                 raise InputError("Games have just been added. Check the list, and try again.")
@@ -121,8 +131,13 @@ class Classroom:
                     side: agents[occupant.agent] if occupant.agent else HUMAN
                     for side, occupant in zip(Side, (blue, red), strict=True)
                 }
+                shared = {
+                    side: command
+                    for side, occupant in zip(Side, (blue, red), strict=True)
+                    if (command := commands[side, occupant.assets, occupant.partner])
+                }
                 exercise = Exercise.start(
-                    path, scenario, seats, plan.umpire, settings=self.models.settings
+                    path, scenario, seats, plan.umpire, None, self.models.settings, shared
                 )
                 students = (blue.students, red.students)
                 exercise.annotate(

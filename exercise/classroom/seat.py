@@ -47,25 +47,31 @@ class Seat:
         return self.table.awaited == ("move", self.side) and bool(set(ruled[-1:]) - contested)
 
     def order(self, step: str, text: str) -> None:
-        with self._acting(step, *FREE) as exercise:
+        with self._acting(step, *FREE):
             if (order := menu_order(self.history.mover_view(), text)) is None:
                 raise IllegalMoveError(f"{text!r:.60} is not one of {self.side.label}'s orders.")
-            exercise.order(order)
+            self.table.give(order)
+
+    def finish(self, step: str) -> None:
+        """The person's other assets wait or hold."""
+        with self._acting(step, "move") as exercise:
+            exercise.direct("done")
+
+    def hand_over(self, step: str) -> None:
+        """The partner takes the vehicle that is up, or the rest of Blue's turn."""
+        with self._acting(step, "move") as exercise:
+            view = self.history.mover_view()
+            red = self.side is Side.RED
+            asset = view.scenario.red.vehicles[view.slot or 0] if red else "the rest"
+            if not exercise.direct(f"The partner takes {asset}"):
+                raise IllegalMoveError("You have no partner in this game.")
 
     def say(self, step: str, text: str) -> None:
-        """A move in words. An order as the menu spells it needs no model."""
+        """A move in words, for one asset or several."""
         with self._acting(step, "move") as exercise:
             self._check_text(text)
-            if order := menu_order(self.history.mover_view(), text):
-                if order.kind == "accuse":
-                    raise IllegalMoveError("An accusation ends the game, so use its button.")
-                exercise.order(order)
-            elif not self.table.services.models.off:
-                exercise.submit(text)
-            elif self.history.has_umpire:
-                exercise.refer(text)
-            else:
-                raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
+            if not exercise.direct(text):
+                self.table.take(text)
 
     def refer(self, step: str) -> None:
         """Have the umpire rule on the latest words by hand."""

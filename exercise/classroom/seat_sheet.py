@@ -9,14 +9,15 @@ from typing import Any
 
 from ...adjudicator import Proposal
 from ...adjudicator.explain import outcome_lines, proposal_lines
-from ...envs import Order, View
+from ...envs import Order, Side, View
 from ...envs.describe import describe_order, heading, order_cost
 from ..history import HUMAN, History
-from ..narrative import case_lines, challenge_lines, decided_lines, verdict
+from ..narrative import case_lines, challenge_lines, command_line, decided_lines, own_story, verdict
 from .grades import occupant
 from .plot import log, plot, schedule
 from .primer import effect_help, mission, order_help, order_title, primer
 from .seat import Seat
+from .turn_sheet import turn_sheet
 
 
 def seat_sheet(seat: Seat) -> dict[str, Any]:
@@ -39,8 +40,11 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "final_call": view.final_call,
             "plot": plot(view),
             "schedule": schedule(view),
-            "log": log(view),
-            "orders": _orders(view),
+            "log": log(history, side),
+            "news": _news(history, view),
+            "command": command_line(history, side),
+            "turn": turn_sheet(history, view),
+            "orders": _orders(history, view),
             "effects": effect_help(view),
             "rulings": _rulings(seat),
             "challenges": challenge_lines(history, side),
@@ -62,6 +66,8 @@ def _in_hand(seat: Seat, view: View) -> dict[str, Any]:
         return {"stage": "agent"}
     if awaited is not seat.side:
         return {"stage": "replying" if view.slot is not None else "waiting"}
+    if stage == "agent":
+        return {"stage": "partner"}
     sheet: dict[str, Any] = {"stage": stage, "due": table.clock.due}
     if stage == "move":
         sheet["notice"] = _notice(seat, view)
@@ -113,6 +119,20 @@ def _notice(seat: Seat, view: View) -> list[str]:
     return []
 
 
+def _news(history: History, view: View) -> list[tuple[int, list[str]]]:
+    """What the side has learned since its last turn, and what its partner did then."""
+    news = []
+    for turn, lines in own_story(history, view.side)[-2:]:
+        lines = [line for line in lines if "was ordered to" not in line]
+        if turn == view.turn:  # the partner's orders of this turn are beside the person's own
+            lines = [line for line in lines if not line.startswith("Your partner")]
+        elif view.side is Side.RED:
+            lines = [line for line in lines if line.startswith("Your partner")]
+        if lines and turn >= view.turn - 1:
+            news.append((turn, lines))
+    return news
+
+
 def _rulings(seat: Seat) -> list[dict[str, Any]]:
     return [
         {"turn": played.before.position.turn, "lines": case_lines(seat.history.scenario, played)}
@@ -121,7 +141,7 @@ def _rulings(seat: Seat) -> list[dict[str, Any]]:
     ]
 
 
-def _orders(view: View) -> list[dict[str, Any]]:
+def _orders(history: History, view: View) -> list[dict[str, Any]]:
     """The standard orders and cards by kind. Each is legal, or has the reason why not."""
 
     def button(order: Order) -> dict[str, Any]:
@@ -131,6 +151,7 @@ def _orders(view: View) -> list[dict[str, Any]]:
             "sentinel": order.sentinel,
             "words": describe_order(order),
             "refusal": view.refusal(order),
+            "partners": history.chain.refusal(view, order) is not None,
             "ecm": view.refusal(jammed) is None,
         }
 
@@ -142,7 +163,9 @@ def _orders(view: View) -> list[dict[str, Any]]:
             "kind": orders[0].kind,
             "title": order_title(orders[0]),
             "cost": order_cost(view.scenario, view.side, orders[0]),
-            "help": order_help(view.scenario, orders[0]),
+            "help": "Your assets do no more this turn. Your partner takes the orders that are left."
+            if view.slot is not None and history.chain.standing_aside(view, orders[0])
+            else order_help(view.scenario, orders[0]),
             "buttons": [button(order) for order in orders],
         }
         for orders in kinds

@@ -8,15 +8,16 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from threading import RLock
-from types import SimpleNamespace
 from typing import Any, Literal, NamedTuple
 
 from ...adjudicator import Adjudicator, Decision, ModelError, Proposal, Ruling
 from ...adjudicator.gate import decided_move
 from ...adjudicator.panel import Call
-from ...envs import IllegalMoveError, InputError, Side
+from ...envs import IllegalMoveError, InputError, Order, Side
+from ..command import Command
 from ..game import Exercise
 from ..history import HUMAN
+from ..menu import menu_order
 from ..notes import Arrangement, Note, Scrutiny, Timeout
 from ..stand_in import StandIn
 from .clock import Clock
@@ -64,7 +65,7 @@ class Table:
         if side is None:
             return "over", None
         if case is None:
-            if history.seats[side] != HUMAN:
+            if history.player != HUMAN:
                 return "agent", side
             unread = history.notes.latest.get(side, {}).get("type") == "text"
             return "reading" if unread else "move", side
@@ -109,7 +110,8 @@ class Table:
             if arrangement != self.arrangement:
                 exercise.annotate(arrangement)
 
-    def reseat(self, side: Side, spec: str) -> None:
+    def reseat(self, side: Side, spec: str, command: Command | None = None) -> None:
+        """`command` shares a person's seat with a partner."""
         if spec != HUMAN:
             spec = self.services.forces.seated(spec, self.history.scenario)
         with self.changing() as exercise:
@@ -118,7 +120,9 @@ class Table:
             if spec != HUMAN and self.awaited in (("reading", side), ("confirm", side)):
                 exercise.drop("The seat was handed to an agent.")
             self.problem = ""
-            exercise.reseat(self.history.seats | {side: spec}, self.history.has_umpire)
+            commands = {s: c for s, c in self.history.chain.commands.items() if s is not side}
+            commands |= {side: command} if command else {}
+            exercise.reseat(self.history.seats | {side: spec}, self.history.has_umpire, commands)
 
     def annotate(self, note: Note) -> None:
         with self.changing() as exercise:
@@ -148,7 +152,28 @@ class Table:
             if stage == "argue":
                 exercise.counter("")
             else:
-                exercise.order(self.history.mover_view().orders[0])
+                self.give(self.history.mover_view().orders[0])
+
+    # A person's move, within `changing`
+
+    def give(self, order: Order) -> None:
+        if aside := self.history.chain.standing_aside(self.history.mover_view(), order):
+            self.exercise.annotate(aside)
+        else:
+            self.exercise.order(order)
+
+    def take(self, text: str) -> None:
+        """Words for the order in hand. An order as the menu spells it needs no model."""
+        if order := menu_order(self.history.mover_view(), text):
+            if order.kind == "accuse":
+                raise IllegalMoveError("An accusation ends the game, so use its button.")
+            self.give(order)
+        elif not self.services.models.off:
+            self.exercise.submit(text)
+        elif self.history.has_umpire:
+            self.exercise.refer(text)
+        else:
+            raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
 
     # What happens by itself
 
@@ -161,6 +186,13 @@ class Table:
                 break
             else:
                 exercise.decide()
+        while self.awaited[0] == "move" and not arrangement.paused:
+            if (kept := history.chain.due(history.mover_view())) is None:
+                break
+            try:
+                self.take(kept.text or "")
+            except IllegalMoveError as error:
+                exercise.drop(str(error))
         stage, side = self.awaited
         if stage in ("reading", "weighing"):
             self._queue(self.services.models.lane, self._adjudicate)
@@ -201,17 +233,20 @@ class Table:
         with self.lock:
             if not self._wanted(key):
                 return
-            state, side = self.history.state, self.history.mover_view().side
-            spec = self.history.seats[side]
+            side, spec = self.history.mover_view().side, self.history.player
         try:
             policy = self.services.forces.policy(spec, self.history.scenario)
             stands_in = isinstance(policy, StandIn) and policy.solved is None
-            chances = policy.action_probabilities(self.exercise.game.wrap(state))
+            with self.lock:
+                if not self._wanted(key):
+                    return
+                ask = self.exercise.asking(policy)
+            chances = ask()
             with self.changing() as exercise:
                 if self._wanted(key):
                     if stands_in:
                         exercise.note_stand_in()
-                    exercise.play_policy(SimpleNamespace(action_probabilities=lambda _: chances))
+                    exercise.play_chances(chances)
         except Exception as error:  # an agent may be a student's own code
             with self.changing():
                 self.problem = f"{side.label}'s agent could not move: {error!s:.300}"

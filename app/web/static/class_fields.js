@@ -1,6 +1,6 @@
 // Controls that the instructor meets both in making games and in changing them.
 
-import { field, h, select } from "./dom.js";
+import { check, field, h, select } from "./dom.js";
 
 const DEADLINES = [[0, "None"], [30, "30 seconds"], [60, "1 minute"], [120, "2 minutes"], [180, "3 minutes"], [300, "5 minutes"], [600, "10 minutes"], [86400, "1 day"]];
 const DRILLS = [[0, "Off"], [0.2, "An error in 1 of 5"], [0.35, "An error in about 1 of 3"], [0.5, "An error in 1 of 2"], [1, "An error in every one"]];
@@ -13,6 +13,24 @@ function choice(label, pairs, now, key) {
 
 export const deadlineField = (now) => choice("Deadline for each move", DEADLINES, now ?? 0, "deadline");
 export const drillField = (now) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", DRILLS, now, "drill");
+
+/** The assets that a side's students command, and the agent that takes the others. */
+export function commandField(label, assets, agents, usual, command) {
+  const boxes = assets.map((name) => h("input", { type: "checkbox", checked: !command || command.assets.includes(name), "aria-label": `${label} commands ${name}` }));
+  const partner = select([["", "None"], ...agents.map((name) => [name, name])], command?.partner ?? "", { "aria-label": `${label}'s partner` });
+  const chosen = () => assets.filter((_, index) => boxes[index].checked);
+  function update({ target }) {
+    if (target === partner && !partner.value) boxes.forEach((box) => (box.checked = true));
+    else if (!chosen().length) target.checked = true;
+    else if (chosen().length < assets.length) partner.value ||= usual;
+  }
+  return {
+    element: h("fieldset.stack.tight", { onchange: update },
+      h("b.small", `${label}'s students command`), h("div.assets", assets.map((name, index) => check(name, boxes[index]))),
+      field("Their partner, which takes the other assets", partner)),
+    read: () => ({ assets: chosen(), partner: partner.value || null }),
+  };
+}
 
 /** A seat's occupant: students by name, or an agent. */
 export function occupantField(label, agents, { students, agent }) {

@@ -1,6 +1,6 @@
 // The instructor's list of games, and the links.
 
-import { deadlineField, drillField, occupantField } from "./class_fields.js";
+import { commandField, deadlineField, drillField, occupantField } from "./class_fields.js";
 import { ask, button, capital, dialog, h, sideTag, table, toast } from "./dom.js";
 import { statusTag, turnOf } from "./staff.js";
 import { token } from "./wire.js";
@@ -39,11 +39,13 @@ function settings(wire, game, current) {
 function manage(wire, sheet, game, side) {
   const seat = game.seats[side], path = `/games/${game.id}/${side}`, link = linkTo(sheet, seat.link);
   const occupant = occupantField(capital(side), sheet.agents, seat);
+  const command = commandField(capital(side), game.assets[side], sheet.agents, sheet.usual[game.scenario] ?? sheet.agents[0], seat.command);
   const revoke = () => ask("Revoke this link?", "It stops working at once, and the seat gets a new one.", "Revoke",
     async () => (await wire.post(`${path}/revoke`, {})) && toast("Revoked. Copy the new link from the list."));
   dialog("", `Game ${game.number}: ${capital(side)}'s seat`, (close) =>
-    form(() => wire.post(`${path}/seat`, occupant.read()), close,
+    form(() => wire.post(`${path}/seat`, { ...occupant.read(), ...command.read() }), close,
       occupant.element, h("p.soft.small", "An agent takes over from the next move, and you can give the seat back later."),
+      h("details", { open: Boolean(seat.command) }, h("summary", "Share command with an agent"), command.element),
       h("div.row.rule", h("input.link.grow", { value: link, readonly: true, "aria-label": "Link" }),
         button("", "Copy", () => copy(link, "Link")), button("", "Revoke", () => (close(), revoke())))));
 }

@@ -1,6 +1,6 @@
 // Making games from a roster.
 
-import { deadlineField, drillField, occupantField } from "./class_fields.js";
+import { commandField, deadlineField, drillField, occupantField } from "./class_fields.js";
 import { $, button, counted, h, options, table, toast } from "./dom.js";
 
 const MAX_FILE_BYTES = 500_000;
@@ -8,6 +8,8 @@ const MAX_FILE_BYTES = 500_000;
 export function setUp(wire, sheet, created) {
   const [deadline, drill] = [deadlineField(null), drillField(0)];
   let games = []; // for each, Blue's field and Red's
+  let commands = []; // Blue's field and Red's
+  let offered = sheet().agents[0]; // the agent for empty seats, until the instructor chooses one
   let typing, asked = Promise.resolve();
 
   const seats = (names) => names.map((students, side) =>
@@ -33,8 +35,20 @@ export function setUp(wire, sheet, created) {
     });
   }
 
+  function chooseScenario() {
+    const { assets, agents, usual } = sheet(), name = $("scenario").value;
+    commands = ["Blue", "Red"].map((label) => commandField(label, assets[name][label.toLowerCase()], agents, usual[name], null));
+    $("new-commands").replaceChildren(...commands.map(({ element }) => element));
+    for (const menu of [$("agent"), ...$("seats").querySelectorAll("select")]) {
+      if (menu.value === offered) menu.value = usual[name];
+    }
+    offered = usual[name];
+  }
+
   $("scenario").append(...options(Object.entries(sheet().scenarios).map(([name, about]) => [name, about ? `${name}: ${about}` : name])));
   $("agent").append(...options(sheet().agents.map((name) => [name, name])));
+  $("scenario").addEventListener("change", chooseScenario);
+  chooseScenario();
   $("new-deadline").append(deadline.element);
   $("new-drill").append(drill.element);
   $("roster").addEventListener("input", () => {
@@ -53,10 +67,10 @@ export function setUp(wire, sheet, created) {
   $("add").addEventListener("click", () => (games.push(seats([null, []])), draw()));
   $("plan").addEventListener("submit", async (event) => {
     event.preventDefault();
-    const occupant = ({ agent, students }) => (agent ? { agent } : { students });
+    const occupant = ({ agent, students }, side) => (agent ? { agent } : { students, ...commands[side].read() });
     const made = await wire.post("/games", {
       scenario: $("scenario").value, umpire: $("umpired").checked, after: sheet().games.length,
-      games: games.map((game) => game.map((seat) => occupant(seat.read()))),
+      games: games.map((game) => game.map((seat, side) => occupant(seat.read(), side))),
       ...deadline.read(), ...drill.read(),
     }, problem);
     if (!made) return;

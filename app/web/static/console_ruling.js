@@ -27,7 +27,7 @@ export function drawRuling(item, waiting, scale) {
       h("p.soft", waiting ? "Choose a ruling from the queue." : "A move that no approved precedent covers will appear here."));
   }
   return [
-    h("div.row", sideTag(item.side), h("h2", `Game ${item.number}, turn ${item.turn}`),
+    h("div.row", sideTag(item.side), h("h2", `Game ${item.number}, turn ${item.turn}${item.slot && `, ${item.slot}`}`),
       item.draft && h("span.tag.push", `${item.about}${item.attempt.sentinel ? ` at SENTINEL-${item.attempt.sentinel}` : ""}, ${item.draft.open ? "open" : "secret"}`)),
     item.challenged && [h("div.note.small", lines(item.challenged)), h("h3", "The player challenges this:")],
     h("blockquote", item.text),

@@ -31,7 +31,8 @@ function draw(next) {
   region("plot", sheet.plot, drawPlot);
   region("schedule", sheet.schedule, drawSchedule);
   region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), h("div.listed", { tabindex: 0 }, drawLog(log))]);
-  region("news", [sheet.messages, stage === "move" && sheet.log.at(-1)], drawNews);
+  region("news", [sheet.messages, stage === "move" ? sheet.news : []], drawNews);
+  region("slots", [sheet.command, sheet.turn?.slots], drawSlots);
   region("notice", sheet.notice, (notice) => notice?.length > 0 && h("div.note.warn", lines(notice)));
   region("advice", asked && sheet.advice, drawAdvice);
   region("stage", { ...sheet, messages: null, advice: null, due: null }, () => drawStage(sheet, act));
@@ -43,20 +44,29 @@ function draw(next) {
 
 function drawSchedule({ now, rows }) {
   const when = (index) => (index + 1 === now ? ".now" : index + 1 < (now ?? Infinity) ? ".past" : "");
-  return h("table.schedule",
-    h("thead", h("tr", h("th", "Turn"), rows[0][1].map((_, n) => h(`th${when(n)}`, { scope: "col" }, n + 1 === now ? "now" : String(n + 1))))),
-    h("tbody", rows.map(([name, turns]) => h("tr", h("th", { scope: "row" }, name),
-      turns.map((yes, n) => h(`td${when(n)}`, { "aria-label": yes ? "yes" : "no" }, yes ? "●" : "–"))))));
+  const long = rows[0][1].length > 8;
+  return [h(`table.schedule${long ? ".long" : ""}`,
+    h("thead", h("tr", h("th", "Turn"), rows[0][1].map((_, n) => h(`th${when(n)}`, { scope: "col" }, n + 1 === now && !long ? "now" : String(n + 1))))),
+    h("tbody", rows.map(([name, turns, swept]) => h("tr", h("th", { scope: "row" }, name),
+      turns.map((yes, n) => h(`td${when(n)}${swept[n] ? ".swept" : ""}`, { "aria-label": (yes ? "yes" : "no") + (swept[n] ? ", in a sweep" : "") }, yes ? "●" : "–")))))),
+    rows.some(([, , swept]) => swept.length) && h("p.soft.small.key", "● a radar has a pass, or a SENTINEL can look. ", h("span.swept", "Shaded"), ": a sweep covers it.")];
 }
 
-function drawNews([messages, latest]) {
+function drawSlots([command, slots]) {
+  return [
+    command && h("p.soft.small", command),
+    slots && h("ol.plain.slots", { "aria-label": "This turn's orders" }, slots.map(({ name, where, state, text }) =>
+      h(`li.${state}`, { "aria-current": state === "now" && "step" }, h("b", name), where && h("span.soft", where), h("span", text)))),
+  ];
+}
+
+function drawNews([messages, news]) {
   const message = ({ kind, turn, text }) =>
     h("div.note.info", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${KINDS[kind]}, turn ${turn}`), h("p.prose", text));
-  const news = latest ? latest[1].filter((line) => !line.includes("was ordered to")) : [];
   return [
     messages.length > 1 && h("details", h("summary", "Earlier messages"), h("div.stack.tight", messages.slice(0, -1).map(message))),
     messages.slice(-1).map(message),
-    news.length > 0 && h(`p.note.${/CONTACT|thrown|radar is on/.test(news) ? "warn" : "info"}`, h("b", `${latest[0]}: `), news.join(" ")),
+    news.map(([turn, told]) => h(`p.note.${/CONTACT|thrown|radar is on/.test(told) ? "warn" : "info"}`, h("b", `Turn ${turn}: `), told.join(" "))),
   ];
 }
 
@@ -76,14 +86,16 @@ function drawWords(asked, before) {
   // A text stays in the box until it is played, so that one which was not understood can be mended.
   const played = before && JSON.stringify(before.log) !== JSON.stringify(sheet.log) && !["move", "waiting"].includes(before.stage);
   if (played || (before?.stage === "argue") !== arguing) $("text").value = "";
-  region("words-label", arguing ? "Why will it fail? Your opponent will see your words." : "Or try anything else, and say why it will work", String);
+  region("words-label", arguing ? "Why will it fail? Your opponent will see your words."
+    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work" : "Or try anything else, and say why it will work", String);
   const example = sheet.effects.find((effect) => effect.example)?.example;
-  $("text").placeholder = arguing || !example ? "" : `For instance: ${example}, because…`;
+  const instance = sheet.turn?.example || (example && `${example}, because…`);
+  $("text").placeholder = arguing || !instance ? "" : `For instance: ${instance}`;
   region("words-buttons", [arguing, sheet.has_model], () =>
     arguing
       ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue"))]
       : [h("button.primary", sheet.has_model ? "Read my move" : "Send to the umpire"),
-         h("span.soft.small", sheet.has_model ? "You confirm the reading before it counts." : "The umpire rules on it by hand.")]);
+         h("span.soft.small", sheet.has_model ? sheet.turn ? "A plain order counts at once. You confirm any other reading." : "You confirm the reading before it counts." : "The umpire rules on it by hand.")]);
   region("effects", mayTry && sheet.effects, (effects) => effects.length > 0 &&
     h("details.small", h("summary", "What such a move can do"),
       table("", ["Try to", "On a success", "Cost", "Base chance", "Tries left"],

@@ -6,7 +6,9 @@ import { token } from "./wire.js";
 const other = ({ side }) => (side === "blue" ? "Red" : "Blue");
 
 export const PROMPTS = {
-  move: (sheet) => (sheet.final_call ? "Your final call" : "Your move"),
+  move: ({ final_call, side, turn }) =>
+    final_call ? "Your final call" : turn && side === "red" ? `Your move: ${turn.slots.find(({ state }) => state === "now")?.name}` : "Your move",
+  partner: () => "Your partner is choosing",
   reading: () => "Your move is being read",
   confirm: () => "Is this what you meant?",
   replying: (sheet) => `${other(sheet)} may argue against your move`,
@@ -53,8 +55,14 @@ function orders(sheet, act) {
           "aria-label": `${group.title}${choice.sentinel ? ` SENTINEL-${choice.sentinel}` : ""}`,
         }))));
   }
-  const shown = sheet.orders.filter(({ buttons }) => !sheet.final_call || buttons.some((choice) => !choice.refusal));
-  return h("div", mayJam && check("Add ECM to jam this sweep, if the order leaves you shadowing or close", ecm), shown.map(row));
+  const shown = sheet.orders
+    .map((group) => ({ ...group, buttons: group.buttons.filter((choice) => !choice.partners) }))
+    .filter(({ buttons }) => buttons.some((choice) => !sheet.final_call || !choice.refusal));
+  const { hand_over: asset, may_finish: mayFinish } = sheet.turn ?? {}, once = { "data-key": null };
+  return h("div", mayJam && check("Add ECM to jam this sweep, if the order leaves you shadowing or close", ecm), shown.map(row),
+    (asset || mayFinish) && h("div.row.rule",
+      mayFinish && button("", "End the turn", () => act("finish", { step }), { ...once, title: "Your remaining assets wait or hold" }),
+      asset && button("", `Leave ${asset} to your partner`, () => act("hand_over", { step }), { ...once, title: "For this turn only" })));
 }
 
 const STAGES = {
@@ -73,9 +81,10 @@ const STAGES = {
   weighing: (sheet) => [quoted(sheet), waiting(place(sheet))],
   umpire: (sheet) => [quoted(sheet), waiting(h("p", sheet.by_hand ? "The umpire will rule on this by hand." : "The umpire is reviewing the ruling."))],
   waiting: () => waiting(h("p.soft", "This page changes by itself when it is your turn.")),
+  partner: () => waiting(h("p.soft", "Its orders will appear here.")),
   agent: () => h("p.soft", "The instructor has handed this seat to an agent, and can give it back."),
   over: (sheet) => h("div.empty.stack", h("h2", sheet.verdict),
-    h("p.soft", "See what was hidden, and what each decision cost."),
+    h("p.soft", "See what was hidden, turn by turn."),
     h("a.button.primary", { href: `/go/${token}/review/mine` }, "Open the after-action review")),
 };
 
