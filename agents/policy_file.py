@@ -14,7 +14,7 @@ from safetensors.numpy import save
 
 from ..envs import InputError, Scenario
 from ..envs.files import write_whole
-from ..envs.kin import numbered_game, plainer
+from ..envs.kin import known_by, numbered_game, plainer
 
 VERSION = 1
 SUFFIX = ".safetensors"
@@ -45,7 +45,9 @@ def digest_for(kind: str, scenario: Scenario) -> str:
 
 def fits(header: Header, scenario: Scenario) -> bool:
     """Whether a policy was made under these rules."""
-    return header.scenario_digest == digest_for(header.kind, scenario)
+    if header.kind == SOLVED:
+        return header.scenario_digest == digest_for(SOLVED, scenario)
+    return known_by(scenario, header.scenario_digest)
 
 
 def write_policy_file(

@@ -100,7 +100,7 @@ def _check_resumable(
     path: Path, earlier: "History", scenario: str | None, seed: int | None
 ) -> None:
     advice = "Leave that option out to resume it, or give another --record for a new game."
-    if scenario and load_scenario(scenario).digest != earlier.scenario.digest:
+    if scenario and not known_by(load_scenario(scenario), earlier.scenario.digest):
         raise InputError(f"{path} holds a game of another scenario. {advice}")
     if seed not in (None, earlier.seed):
         raise InputError(f"{path} holds a game with another seed. {advice}")
@@ -108,6 +108,7 @@ def _check_resumable(
 
 def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> None:
     from ..agents.user_code import REFERENCE
+    from ..envs.kin import known_by
 
     for side, spec in seating.policies.items():
         if spec not in typed and REFERENCE.fullmatch(spec):

@@ -2,7 +2,39 @@
 
 from collections.abc import Iterator
 
-from .scenario import COMMS_PRESETS, Comms, Scenario
+from .scenario import COMMS_PRESETS, Comms, Scenario, load_scenario
+
+# What these shipped effects cost before prices set their costs. Stored digests include them.
+FORMER_COSTS = {
+    "extra_pass": 2,
+    "drain_fuel": 2,
+    "learn_target": 2,
+    "extra_burn": 3,
+    "dash": 3,
+    "mask": 1,
+    "decoy": 1,
+    "cover_story": 0,
+}
+
+
+def known_by(scenario: Scenario, digest: str) -> bool:
+    """Whether this is the scenario's digest, or was when it inherited the former costs.
+
+    No tensor, action number or standard order depends on what an exception costs.
+    """
+    if digest == scenario.digest:
+        return True
+    shipped, effects = load_scenario().effects, scenario.effects
+    inherited = [n for n in FORMER_COSTS if n in effects and effects[n].cost == shipped[n].cost]
+    for own in (None, *inherited):  # a file may have set one of today's costs for itself
+        former = {
+            name: effects[name].model_copy(update={"cost": FORMER_COSTS[name]})
+            for name in inherited
+            if name != own
+        }
+        if scenario.model_copy(update={"effects": effects | former}).digest == digest:
+            return True
+    return False
 
 
 def numbered_game(scenario: Scenario) -> Scenario:

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from ..agents.learner import Learner
 from ..envs import InputError, Scenario
 from ..envs.files import write_whole
+from ..envs.kin import known_by
 
 PREFIX, MANIFEST, DRAFT = "checkpoint-", "checkpoint.json", ".checkpoint-draft"
 STATE = "learner"  # the folder that the learner fills
@@ -59,7 +60,7 @@ def last_checkpoint(
         intact = False
     if not intact:
         raise InputError(f"{folder}: damaged: its files do not match {MANIFEST}. {afresh}")
-    if found.scenario_digest != scenario.digest:
+    if not known_by(scenario, found.scenario_digest):
         raise InputError(
             f"{folder}: made for the scenario {found.scenario} ({found.scenario_digest[:8]}), "
             f"whose rules differ from those of {scenario.name} ({scenario.digest[:8]}). "

@@ -56,7 +56,7 @@ effects:
   extra_pass:
     side: blue
     summary: get tracking data from someone else's sensors
-    cost: 2
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: look, shadowing: 0.7, close: 0.5, false_alarm: 0.02}
@@ -90,7 +90,7 @@ effects:
   drain_fuel:
     side: blue
     summary: hack, jam or disrupt Red's spacecraft or its control
-    cost: 2
+    cost: 1
     base_rate: 28
     cap: 1
     success: {kind: drain, amount: 3}
@@ -101,7 +101,7 @@ effects:
   learn_target:
     side: blue
     summary: spy on Red to learn its plans
-    cost: 2
+    cost: 1
     base_rate: 28
     cap: 1
     success: {kind: learn, fact: target}
@@ -112,7 +112,7 @@ effects:
   extra_burn:
     side: blue
     summary: make an emergency manoeuvre on reserve propellant
-    cost: 3
+    cost: 1
     base_rate: 42
     cap: 1
     replaces: evade
@@ -147,7 +147,7 @@ effects:
   dash:
     side: red
     summary: rush straight to close range in one burn
-    cost: 3
+    cost: 5
     base_rate: 42
     cap: 2
     replaces: close
@@ -169,7 +169,7 @@ effects:
   mask:
     side: red
     summary: hide from Blue's radar by stealth, timing or cover
-    cost: 1
+    cost: 0
     base_rate: 42
     cap: 2
     success: {kind: degrade, sensor: radar, factor: 0.5, turns: 3}
@@ -180,7 +180,7 @@ effects:
   decoy:
     side: red
     summary: create a false contact with a decoy or a spoofed signal
-    cost: 1
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: false_contact, chance: 0.8, turns: 2}
@@ -222,7 +222,7 @@ effects:
   cover_story:
     side: red
     summary: sway opinion with a cover story, denial or diplomacy
-    cost: 0
+    cost: 1
     base_rate: 42
     cap: 1
     open: true

@@ -28,12 +28,13 @@ red:
 score: {close_to_target: 1, close_to_other: 0.3, shadowing_target: 0.15}
 
 # All that an exception can do. Blue pays in ISR and Red in fuel. `cap` counts tries in a game.
+# `ssa-wargame scenario costs` works out each `cost` from the effect's price.
 # `summary` and `examples` are what the adjudicator matches a move against.
 effects:
   extra_pass:
     side: blue
     summary: get tracking data from someone else's sensors
-    cost: 2
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: look, shadowing: 0.7, close: 0.5, false_alarm: 0.02}
@@ -67,7 +68,7 @@ effects:
   drain_fuel:
     side: blue
     summary: hack, jam or disrupt Red's spacecraft or its control
-    cost: 2
+    cost: 1
     base_rate: 28
     cap: 1
     success: {kind: drain, amount: 3}
@@ -78,7 +79,7 @@ effects:
   learn_target:
     side: blue
     summary: spy on Red to learn its plans
-    cost: 2
+    cost: 1
     base_rate: 28
     cap: 1
     success: {kind: learn, fact: target}
@@ -89,7 +90,7 @@ effects:
   extra_burn:
     side: blue
     summary: make an emergency manoeuvre on reserve propellant
-    cost: 3
+    cost: 1
     base_rate: 42
     cap: 1
     replaces: evade
@@ -124,7 +125,7 @@ effects:
   dash:
     side: red
     summary: rush straight to close range in one burn
-    cost: 3
+    cost: 5
     base_rate: 42
     cap: 2
     replaces: close
@@ -146,7 +147,7 @@ effects:
   mask:
     side: red
     summary: hide from Blue's radar by stealth, timing or cover
-    cost: 1
+    cost: 0
     base_rate: 42
     cap: 2
     success: {kind: degrade, sensor: radar, factor: 0.5, turns: 3}
@@ -157,7 +158,7 @@ effects:
   decoy:
     side: red
     summary: create a false contact with a decoy or a spoofed signal
-    cost: 1
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: false_contact, chance: 0.8, turns: 2}
@@ -199,7 +200,7 @@ effects:
   cover_story:
     side: red
     summary: sway opinion with a cover story, denial or diplomacy
-    cost: 0
+    cost: 1
     base_rate: 42
     cap: 1
     open: true

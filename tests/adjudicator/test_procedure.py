@@ -217,6 +217,6 @@ def test_the_hybrid_environment_plays_words(adjudicator):
     env.step("asdf qwer")
     assert (env.agent_selection, env.infos["blue"]["accepted"]) == ("blue", False)
     env.step(BUY)
-    assert (env.agent_selection, env.view("blue").budget) == ("red", 8)
+    assert (env.agent_selection, env.view("blue").budget) == ("red", 7)
     assert "Chance: 58%" in env.infos["blue"]["message"]
     assert "extra_pass" not in str(env.infos["red"])

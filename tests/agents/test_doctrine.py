@@ -87,7 +87,7 @@ def test_red_shadows_its_target_and_jams_the_radar():
 
 
 def test_red_leaves_the_wrong_sentinel():
-    assert courses("capstone", WAIT, Attempt("dash", 2, 0.5), 0, WAIT) == {"withdraw": 1}
+    assert courses("capstone", WAIT, Order("shadow", 2), WAIT) == {"withdraw": 1}
 
 
 def test_a_second_vehicle_feints_elsewhere():

@@ -97,7 +97,7 @@ def test_the_example_scenario_loads(tmp_path):
     (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
     effects = load_scenario(path).effects
     assert set(effects) ^ set(CAPSTONE.effects) == {"refuel", "allied_radar"}
-    assert (effects["dash"].base_rate, effects["dash"].cost) == (28, 3)
+    assert (effects["dash"].base_rate, effects["dash"].cost) == (28, 5)
 
 
 def test_every_key_of_an_effect_is_documented():

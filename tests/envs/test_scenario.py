@@ -109,7 +109,7 @@ def test_extends_merges_mappings_replaces_lists_and_removes_nulls(write):
     )
     assert (mine.name, mine.blue.radar.passes, mine.blue.radar.close) == ("custom", (1,), 0.35)
     assert set(load_scenario().effects) - set(mine.effects) == {"dash"}
-    assert (mine.effects["mask"].cap, mine.effects["mask"].cost) == (5, 1)
+    assert (mine.effects["mask"].cap, mine.effects["mask"].cost) == (5, 0)
     assert load_scenario(write("effects: {}")).effects == {}
 
 

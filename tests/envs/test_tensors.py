@@ -18,7 +18,7 @@ def test_blues_tensor(play):
         "side": {(0,): 1},
         "turn": {(2,): 1},
         "slot": {(0,): 1},
-        "budget": {(0,): round(3 / 14, 3)},
+        "budget": {(0,): round(4 / 14, 3)},
         "burns": {(0,): 1},
         "tracks": {(1, 1): 1},
         "orders": {(0, 0, 2): 1},

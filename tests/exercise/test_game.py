@@ -34,7 +34,7 @@ def test_an_exceptions_effect_shows_in_the_next_view(exercise_with):
     exercise.roll()
     exercise.order(HOLD)
     blue, red = (exercise.history.view(side) for side in Side)
-    assert (blue.budget, [report.sensor for report in blue.reports]) == (8, ["extra_pass"])
+    assert (blue.budget, [report.sensor for report in blue.reports]) == (7, ["extra_pass"])
     assert "extra_pass" not in str(red.log)
 
 
