@@ -10,6 +10,7 @@ import typer
 
 from ..envs import InputError, Scenario, Side, load_game, load_scenario
 from ..envs.files import home
+from ..envs.kin import known_by
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 from .terminal import console
 
@@ -108,7 +109,6 @@ def _check_resumable(
 
 def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> None:
     from ..agents.user_code import REFERENCE
-    from ..envs.kin import known_by
 
     for side, spec in seating.policies.items():
         if spec not in typed and REFERENCE.fullmatch(spec):
