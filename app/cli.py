@@ -8,6 +8,7 @@ from ..adjudicator import ModelError
 from ..envs import InputError
 from .baselines import baselines
 from .bench import bench
+from .bench_words import words
 from .cross_play import cross_play
 from .doctor import doctor
 from .evaluate import evaluate
@@ -50,6 +51,7 @@ app.command()(run)
 app.command()(compare)
 app.command()(figures)
 app.add_typer(scenario, name="scenario")
+bench.command()(words)
 app.add_typer(bench, name="bench")
 
 

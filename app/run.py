@@ -1,20 +1,17 @@
 """`ssa-wargame run` and `compare`."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from math import isnan
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from rich.console import Console
-from rich.table import Column, Table
 
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
+from .tables import Figures, Row, interval, print_table, signed
 from .terminal import console, errors, plain
 
-Row = Mapping[Any, Any]
-Figures = Mapping[str, Callable[[Row], str]]  # each column's heading, and its cell for a row
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
@@ -94,14 +91,14 @@ def compare(
         by = table.attrs["by"]
         figures: Figures = {
             "games": lambda row: f"{row['games']:,}",
-            "difference": lambda row: _signed(row["difference"]),
-            "95% (Welch)": lambda row: _interval(row["low"], row["high"]),
+            "difference": lambda row: signed(row["difference"]),
+            "95% (Welch)": lambda row: interval(row["low"], row["high"]),
             "p": lambda row: "" if isnan(row["p"]) else f"{row['p']:.2g}",
-            "95% (paired)": lambda row: _interval(row["paired_low"], row["paired_high"]),
-            "exact": lambda row: _signed(row["exact"]),
+            "95% (paired)": lambda row: interval(row["paired_low"], row["paired_high"]),
+            "exact": lambda row: signed(row["exact"]),
         }
         names = [*(name for name in CELL if name != by), by, "baseline"]
-        _print_table(table.to_dict("records"), names, figures, kept=by)
+        print_table(table.to_dict("records"), names, figures, kept=by)
 
 
 def _print_report(rows: Sequence[Row]) -> None:
@@ -109,30 +106,8 @@ def _print_report(rows: Sequence[Row]) -> None:
 
     figures: Figures = {
         "games": lambda row: f"{row['games']:,}",
-        "score": lambda row: _signed(row["mean"]),
-        "95% interval": lambda row: _interval(row["low"], row["high"]),
-        "exact": lambda row: _signed(row["exact"]),
+        "score": lambda row: signed(row["mean"]),
+        "95% interval": lambda row: interval(row["low"], row["high"]),
+        "exact": lambda row: signed(row["exact"]),
     }
-    _print_table(rows, Cell._fields, figures, kept="agent")
-
-
-def _print_table(rows: Sequence[Row], names: Sequence[str], figures: Figures, kept: str) -> None:
-    """What all rows share goes above the table, and a column with no figure is left out."""
-    shared = [n for n in names if n != kept and len({row[n] for row in rows}) == 1]
-    varied = [name for name in names if name not in shared]
-    filled = {heading: cell for heading, cell in figures.items() if any(map(cell, rows))}
-    table = Table(*varied, *(Column(heading, justify="right") for heading in filled), box=None)
-    for row in rows:
-        table.add_row(*(plain(row[n]) for n in varied), *(cell(row) for cell in filled.values()))
-    if shared:
-        console.print(plain(", ".join(f"{n}: {rows[0][n]}" for n in shared)), soft_wrap=True)
-    # Wide enough that no figure is ever cut short.
-    Console(width=1000, markup=False, emoji=False, highlight=False).print(table)
-
-
-def _signed(value: float | None) -> str:
-    return "" if value is None or isnan(value) else f"{value:+.3f}"
-
-
-def _interval(low: float | None, high: float | None) -> str:
-    return _signed(low) and f"{_signed(low)} to {_signed(high)}"
+    print_table(rows, Cell._fields, figures, kept="agent")

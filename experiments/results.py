@@ -70,9 +70,7 @@ class Results:
         path = fresh_folder(Path(folder), "tables", "--csv")
         tables = {"episodes": self.episodes.reset_index(), "moves": self.moves}
         for name, table in (tables | {"report": self.report} | more).items():
-            safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
-            safe = safe.astype(table.dtypes.to_dict())
-            safe.to_csv(path / f"{name}.csv", index=False, encoding=ENCODING, lineterminator="\r\n")
+            write_csv(table, path / f"{name}.csv")
         return path
 
     def _add(self, path: Path) -> None:
@@ -122,6 +120,13 @@ class Results:
             {"source": str(source)} | cell._asdict() | summary(lines) | {"misread": None}
             for cell, lines in cells.items()
         ]
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    """Write a table so that a spreadsheet takes none of its text for a formula."""
+    safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
+    safe = safe.astype(table.dtypes.to_dict())
+    safe.to_csv(path, index=False, encoding=ENCODING, lineterminator="\r\n")
 
 
 def _episodes(path: Path, digests: Mapping[str, str]) -> Iterator[Line]:

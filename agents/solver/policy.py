@@ -57,4 +57,4 @@ class NearestPolicy(SolvedPolicy):
     """The equilibrium with no solving again: weaker after an exception, but never slow."""
 
     def probabilities(self, view: View) -> Probabilities:
-        return self.nearest(view)
+        return self.nearest(view, NARROW_BEAM)

@@ -15,6 +15,7 @@ from ...envs.files import write_whole
 VERSION = 1
 MANIFEST, REPORT, EPISODES = "manifest.json", "report.json", "episodes.jsonl"
 FORMATS = {MANIFEST: "ssa-wargame-run", REPORT: "ssa-wargame-report"}
+_KEYS = {MANIFEST: ("status", "config", "inputs", "sittings"), REPORT: ("cells",)}
 _PARTS, _LOCK = "parts", ".lock"
 
 
@@ -32,6 +33,8 @@ def read_json(folder: Path, name: str) -> dict[str, Any]:
     if data.get("version") != VERSION:
         found = f"{data.get('version')!r:.20}"
         raise InputError(f"{path}: version {found}; this release reads {VERSION}. Upgrade.")
+    if missing := [key for key in _KEYS[name] if not data.get(key)]:
+        raise InputError(f"{path}: damaged: it has no {missing[0]}.")
     return data
 
 

@@ -1,0 +1,116 @@
+"""What words did in a run: each condition against the same games under the rules alone."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ..envs import InputError
+from .comparison import DICE
+from .grid.config import NO_TALK
+from .results import Results
+from .sampling import estimate
+
+BOTH = "both"
+GAME = ["agent", "side", *DICE]
+COLOURS = ("#2f6690", "#d1495b", "#66a182", "#edae49", "#6b4e9b")
+
+
+def changes(results: Results) -> pd.DataFrame:
+    """A row for each agent, talk and side, with the change in its score and a paired interval.
+
+    The side `both` averages the two seats game by game, so the game's own value cancels.
+    """
+    played, report = _against(results, NO_TALK), results.report
+    exact = report[report["talk"] == NO_TALK].set_index(["agent", "side"])["exact"]
+    rows = []
+    for (agent, talk), cell in played.groupby(["agent", "talk"], sort=False):
+        sides = {str(side): games for side, games in cell.groupby("side", sort=False)}
+        for side, games in (sides | {BOTH: cell} if len(sides) == 2 else sides).items():
+            truth = exact[[(agent, seat) for seat in games["side"].unique()]].mean(skipna=False)
+            rows.append(
+                {"agent": agent, "talk": talk, "side": side, "games": len(games)}
+                | {"exact_rules_only": truth, "rules_only": games["before"].mean()}
+                | _interval(games, "before", "rules_only_")
+                | {"score": games["score"].mean(), "change": games["change"].mean()}
+                | _interval(games, "change")
+                | games[["texts", "refused", "misread", "exceptions"]].sum().to_dict()
+            )
+    return pd.DataFrame(rows)
+
+
+def by_effect(results: Results, talk: str, plain: str) -> pd.DataFrame:
+    """The change from `plain` to `talk`, by the first exception that the agent meant to try.
+
+    Up to that move the two games are the same, so choosing games by it biases nothing.
+    """
+    played = _against(results, plain)
+    moves = results.moves.merge(played.loc[played["talk"] == talk, ["episode", "side"]])
+    tried = moves[moves["meant"].isin(moves["effect"].dropna())].drop_duplicates("episode")
+    games = tried[["episode", "meant", "chance"]].merge(played)
+    return pd.DataFrame(
+        {"side": side, "effect": effect, "games": len(own), "chance": own["chance"].mean()}
+        | {"change": own["change"].mean()}
+        | _interval(own, "change")
+        for (side, effect), own in games.groupby(["side", "meant"])
+    )
+
+
+def misreadings(results: Results) -> pd.DataFrame:
+    """Each text that was played as something else, the commonest first."""
+    wrong = results.moves[results.moves["misread"].fillna(False)]
+    wrong = wrong.assign(read=wrong["effect"].fillna(wrong["move"]))
+    return wrong.value_counts(["side", "text", "meant", "read"]).reset_index(name="times")
+
+
+def _against(results: Results, baseline: str) -> pd.DataFrame:
+    """Each episode, with the score `before`: that of the same game under the baseline's talk."""
+    episodes = results.episodes.reset_index()
+    before = episodes.loc[episodes["talk"] == baseline, [*GAME, "score"]]
+    if before.empty or before["seed"].isna().any() or before.duplicated(GAME).any():
+        raise InputError(
+            f"This needs a run of one scenario, preset and opponent, with a talk called "
+            f"{baseline}, such as: ssa-wargame run hybrid"
+        )
+    played = episodes.merge(before.rename(columns={"score": "before"}), on=GAME)
+    return played.assign(change=played["score"] - played["before"])
+
+
+def _interval(games: pd.DataFrame, column: str, prefix: str = "") -> dict[str, float]:
+    """Games with the same dice are not independent, so each set of them is one sample."""
+    mean, count = games[column].mean(), games.groupby(DICE).ngroups
+    sums = (games[column] - mean).groupby([games[key] for key in DICE]).sum()
+    margin = estimate((sums * count / len(games)).tolist()).high if count > 1 else float("nan")
+    return {f"{prefix}low": mean - margin, f"{prefix}high": mean + margin}
+
+
+def plot_changes(table: pd.DataFrame, talks: dict[str, dict[str, float]], path: Path) -> None:
+    """A panel for each title in `talks`, which gives its conditions' shares of exceptions."""
+    from matplotlib.figure import Figure
+
+    figure = Figure(figsize=(9, 3.9), layout="constrained")
+    panels = figure.subplots(1, len(talks), sharey=True, squeeze=False)[0]
+    agents = list(table["agent"].unique())
+    for axes, (title, shares) in zip(panels, talks.items(), strict=True):
+        for number, agent in enumerate(agents):
+            rows = table[(table["agent"] == agent) & table["talk"].isin(shares)]
+            if len(rows):
+                apart = 0.7 * (number - (len(agents) - 1) / 2)
+                axes.errorbar(
+                    100 * rows["talk"].map(shares) + apart,
+                    rows["change"],
+                    rows["high"] - rows["change"],
+                    fmt="o-",
+                    color=COLOURS[number % len(COLOURS)],
+                    capsize=3,
+                    markersize=4,
+                    label=agent,
+                )
+        axes.axhline(0, color="0.3", linewidth=0.8, zorder=0)
+        axes.set_xticks([100 * s for s in shares.values()], [f"{s:.0%}" for s in shares.values()])
+        axes.set_xlabel("The speaker's turns with a random exception")
+        axes.set_title(title, loc="left", fontweight="bold")
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", alpha=0.3)
+    panels[0].set_ylabel("Change in the policy's score from the rules alone,\nwith 95% intervals")
+    panels[0].legend(frameon=False)
+    figure.savefig(path, dpi=110)

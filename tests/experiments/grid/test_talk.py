@@ -1,0 +1,124 @@
+from collections import Counter
+from types import SimpleNamespace
+
+import pytest
+from servers import SMALL_MODEL
+
+from ssa_wargame.adjudicator import Precedent, Precedents, Proposal, Settings
+from ssa_wargame.adjudicator.examples import example_bank
+from ssa_wargame.adjudicator.rulings import Reading, Screening
+from ssa_wargame.envs import InputError, Order, load_scenario
+from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.experiments.grid.phrasings import load_phrasings
+from ssa_wargame.experiments.grid.plan import load_plan
+from ssa_wargame.experiments.grid.runner import run_plan
+from ssa_wargame.experiments.grid.talk import Talker
+from ssa_wargame.experiments.results import load_results
+
+PHRASINGS = load_phrasings("default")
+RADAR, WAIT = Order("radar"), Order("wait")
+TALK = {"none": {}, "plain": {"agent": 0}, "chatty": {"agent": 0.5}}
+
+
+def reading_all_as(order):
+    heard = []
+
+    def propose(view, text):
+        heard.append(text)
+        return Proposal(screening=Screening(), reading=Reading(kind="order"), order=order)
+
+    return Talker(SimpleNamespace(propose=propose), PHRASINGS, once=False), heard
+
+
+def test_the_phrasings_cover_every_effect_and_are_not_the_adjudicators_examples():
+    scenario = load_scenario()
+    assert PHRASINGS.exceptions.keys() >= scenario.effects.keys()
+    known = repr([example_bank(), scenario.effects]).lower()
+    for texts in (*PHRASINGS.orders.values(), *PHRASINGS.exceptions.values()):
+        for text in texts:
+            said = {text.replace("{k}", k).lower().rstrip(".") for k in "123"}
+            assert not any(f"'{one}{end}'" in known for one in said for end in ("", ".")), text
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("s{k} run away", "run away", "needs {k}"),
+        ("  radar:", "  rader:", "'rader' is not one of"),
+        ("  refuel:", "  resupply:", "effects of drill: refuel"),
+    ],
+)
+def test_a_bad_list_of_phrasings_is_refused(config, tmp_path, old, new, message):
+    text = (CONFIGS / "phrasings" / "default.yaml").read_text(encoding="utf-8")
+    (tmp_path / "mine.yaml").write_text(text.replace(old, new), encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        load_plan(config(talk=TALK, phrasings="mine.yaml"))
+
+
+def test_a_misreading_is_played(blue_view):
+    said = reading_all_as(WAIT)[0].say(blue_view, Order("optical", 2), 0, seed=1)
+    assert (said.move, said.misread) == (WAIT, True)
+    assert said.text in PHRASINGS.of(Order("optical", 2)) and "2" in said.text
+
+
+def test_after_three_refused_phrasings_the_order_comes_from_the_menu(blue_view):
+    talker, heard = reading_all_as(None)
+    said = talker.say(blue_view, WAIT, 0, seed=1)
+    assert (said.move, said.text, said.refused, said.misread) == (WAIT, None, 3, False)
+    assert len(set(heard)) == 3
+
+
+def test_exceptions_come_at_their_share_over_all_effects_and_nest_between_shares(blue_view):
+    talker, _ = reading_all_as(WAIT)
+    few, many = (
+        {seed: talker.say(blue_view, WAIT, share, seed).meant for seed in range(2000)}
+        for share in (0.1, 0.3)
+    )
+    assert Counter(few.values())[WAIT] == pytest.approx(1800, abs=40)
+    assert Counter(many.values())[WAIT] == pytest.approx(1400, abs=60)
+    assert all(many[seed] == meant for seed, meant in few.items() if meant != WAIT)
+    blues = {name for name, effect in blue_view.scenario.effects.items() if effect.side == "blue"}
+    assert set(many.values()) == {WAIT, *blues}
+
+
+@pytest.mark.parametrize("rulings", ["each", "once"])
+def test_a_run_in_words_repeats_from_the_cache_whatever_the_users_precedents(
+    run, stand_in_opens, model, rulings
+):
+    keys = {"agents": "doctrine", "talk": TALK, "games": 6, "rulings": rulings}
+    first = run(**keys).folder
+    model.down = True
+    precedents = [
+        Precedent(side=e.side, situation=e.summary, effect=name, base_rate=97, approver="An umpire")
+        for name, e in load_scenario().effects.items()
+    ]
+    Precedents(Settings().precedents_file).add(
+        *(precedent.model_copy(update={"status": "approved"}) for precedent in precedents)
+    )
+    second = run("again", **keys).folder
+    assert (first / "episodes.jsonl").read_bytes() == (second / "episodes.jsonl").read_bytes()
+
+    found = load_results(first)
+    assert found.manifest["model.model.digest"].item() == "stand-in"
+    counts = found.episodes.groupby("talk")[["texts", "exceptions"]].sum()
+    assert counts.texts["none"] == 0 < counts.texts["plain"] and counts.exceptions["chatty"] > 0
+    moves = found.moves.join(found.episodes["side"], on="episode", rsuffix="_of_agent")
+    assert moves[moves.side != moves.side_of_agent].text.isna().all()
+    games = found.episodes.set_index(["talk", "side", "game"])
+    understood = games.loc["plain"].query("misread == 0")
+    assert len(understood) and understood.score.equals(games.loc["none"].score[understood.index])
+
+
+def test_a_model_that_is_down_fails_only_the_cells_that_ask_it(run, stand_in_opens, model):
+    model.down = True
+    cells = run(agents="doctrine", sides="blue", talk=TALK, games=2).cells
+    assert [row["error"] for row in cells] == [None, *["The model is down."] * 2]
+
+
+@pytest.mark.model
+def test_a_real_model_plays_and_reads_a_game(config, tmp_path, small_model):
+    plan = load_plan(config(agents="llm", sides="red", talk={"plain": {"agent": 0}}, games=1))
+    settings = Settings().with_model(backend="embedded", name=SMALL_MODEL)
+    (row,) = run_plan(plan, tmp_path / "out", settings=settings).cells
+    assert (row["error"], row["games"]) == (None, 1) and row["texts"] >= row["decisions"] > 0
+    assert len(load_results(tmp_path / "out").manifest["model.model.digest"].item()) > 30
