@@ -39,14 +39,15 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
     """Compute a policy's exact exploitability: half of NashConv, and 0 at equilibrium."""
-    from ..agents.specs import SOLVERS, load_policy
+    from ..agents.specs import SOLVERS
+    from ..exercise.players import load_player
 
     game = load_game(scenario or _made_for(policy))
     with errors.status("Loading the policy"):
-        player = load_policy(policy, game, carry)
+        player = load_player(policy, game, carry)
         sampled = games is not None or getattr(player, "slow", False)
         against = against or ("cfr" if sampled else None)
-        rival = load_policy(against, game, carry and against not in SOLVERS) if against else None
+        rival = load_player(against, game, carry and against not in SOLVERS) if against else None
     if sampled or getattr(rival, "slow", False):
         figures, lines = _sampled(game, player, rival, str(against), games or GAMES, seed)
     else:

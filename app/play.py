@@ -31,10 +31,12 @@ def play(
         str | None, typer.Option(help="A name or a file.", show_default="capstone")
     ] = None,
     blue: Annotated[
-        str | None, typer.Option(help="human, or a policy.", show_default=DEFAULT_SEATS[Side.BLUE])
+        str | None,
+        typer.Option(help="human, llm, or a policy.", show_default=DEFAULT_SEATS[Side.BLUE]),
     ] = None,
     red: Annotated[
-        str | None, typer.Option(help="human, or a policy.", show_default=DEFAULT_SEATS[Side.RED])
+        str | None,
+        typer.Option(help="human, llm, or a policy.", show_default=DEFAULT_SEATS[Side.RED]),
     ] = None,
     command: Annotated[
         list[str] | None,
@@ -120,13 +122,13 @@ def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> No
 
 
 def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
-    from ..agents import load_policy
     from ..agents.forces import SOLVER
+    from ..exercise.players import load_player
     from ..exercise.stand_in import seated_solver
 
     game = load_game(scenario)
     loaded = {
-        spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_policy(spec, game)
+        spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_player(spec, game)
         for spec in set(seats.values())
     }
     return {side: loaded[spec] for side, spec in seats.items()}

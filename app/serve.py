@@ -43,8 +43,8 @@ def serve(
     from .web.site import site
 
     allow_open_files()
-    forces = Forces(scenario or (), agent or (), DEFAULT_SEATS[Side.RED])
     models = Models(chosen_settings(settings, backend, model, host), not no_model, say)
+    forces = Forces(scenario or (), agent or (), DEFAULT_SEATS[Side.RED], not models.off)
     bound, addresses = listen(port, lan)
     with bound:
         room = Classroom((folder or home() / "class").expanduser().resolve(), forces, models)

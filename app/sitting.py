@@ -11,7 +11,7 @@ from ..adjudicator.addressing import orders_a_turn
 from ..adjudicator.doctrine import RULE_BOOK
 from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
 from ..adjudicator.text import clean
-from ..envs import Attempt, IllegalMoveError, Side, View
+from ..envs import Attempt, IllegalMoveError, InputError, Side, View
 from ..envs.describe import status
 from ..envs.events import Ordered
 from ..envs.hybrid import check_length
@@ -19,6 +19,7 @@ from ..exercise import HUMAN, Exercise
 from ..exercise.command import Directive, spoken
 from ..exercise.history import Case
 from ..exercise.menu import menu_order
+from ..exercise.model_player import ModelPlayer
 from ..exercise.narrative import challenge_lines, partner_line, roll_line
 from .board import board, catalogue, menu, panel, rulings
 from .keyboard import Keyboard, say
@@ -103,7 +104,14 @@ class Sitting:
             self._shown = None
 
     def _play_policy(self, view: View) -> None:
-        played = self.exercise.play_policy(self._policies[view.side])
+        policy = self._policies[view.side]
+        try:
+            if isinstance(policy, ModelPlayer):
+                self.warm_up()
+            played = self.exercise.play_policy(policy)
+        except ModelError as error:  # no person can take this move, so asking again would not end
+            resume = f'ssa-wargame play --record "{self.exercise.path}"'
+            raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
         if played.by_partner and self.keyboard.holder == view.side.label and self._is_shown(view):
             say(partner_line(view.scenario, played), style="cyan")
 

@@ -7,8 +7,8 @@ from typing import Literal
 
 import numpy as np
 
-from ..adjudicator import Adjudicator
-from ..adjudicator.panel import Answer, Panel, Question, Transcript
+from ..adjudicator import Adjudicator, ModelError
+from ..adjudicator.panel import Answer, NonsenseError, Panel, Question, Transcript
 from ..adjudicator.prompts import Prompts, Template
 from ..agents.policy import Probabilities, ViewPolicy
 from ..envs import Order, ProximityGame, Side, View, rules
@@ -39,8 +39,8 @@ def player_prompts() -> PlayerPrompts:
 class ModelPlayer(ViewPolicy):
     """Gives the model's likeliest answer or, if `mixed`, each answer with its probability.
 
-    `opened` returns the adjudicator whose model it shares. It is not called until a decision has
-    more than one legal order, and asking may raise ModelError.
+    `opened` returns the adjudicator whose model it shares, and is not called until a decision
+    comes. Asking may raise ModelError.
     """
 
     slow = True
@@ -65,7 +65,11 @@ class ModelPlayer(ViewPolicy):
         for path in paths.values():
             for choice, label in path.items():
                 labels.setdefault(choice, {})[label] = None
-        answers = self._ask(view, {c: list(own) for c, own in labels.items() if len(own) > 1})
+        if choices := {choice: list(own) for choice, own in labels.items() if len(own) > 1}:
+            answers = self._ask(view, choices)
+        else:  # it asks all the same: an instant move would tell Blue that its evade had hit
+            self._ask(view, {KIND: list(dict.fromkeys(order.kind for order in view.orders))})
+            answers = {}
         chances = np.zeros(self.game.engine.num_actions)
         for order, path in paths.items():
             chances[view.orders.index(order)] = np.prod(
@@ -78,8 +82,6 @@ class ModelPlayer(ViewPolicy):
 
     def _ask(self, view: View, labels: dict[Choice, list[str]]) -> dict[Choice, Answer]:
         """All the questions go together, so that the situation is read once."""
-        if not labels:
-            return {}
         adjudicator = self._opened()
         prompts = _with_players_questions(adjudicator.prompts)
         context = prompts.context(view.side.label, situation(view))
@@ -93,7 +95,11 @@ class ModelPlayer(ViewPolicy):
             for (name, kind), own in labels.items()
         ]
         panel = Panel(adjudicator.backend, prompts, self._transcript, weight=None)
-        return dict(zip(labels, panel.ask(*questions), strict=True))
+        try:
+            return dict(zip(labels, panel.ask(*questions), strict=True))
+        except NonsenseError:  # its message lists the legal orders, which give the side away
+            model = adjudicator.backend.identity.model
+            raise ModelError(f"{model} answered with none of its side's legal orders.") from None
 
 
 def situation(view: View) -> list[str]:

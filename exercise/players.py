@@ -14,10 +14,13 @@ PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
 
 
 def load_player(
-    spec: str, game: ProximityGame, opened: Callable[[], Adjudicator] | None = None
+    spec: str,
+    game: ProximityGame,
+    carry: bool = False,
+    opened: Callable[[], Adjudicator] | None = None,
 ) -> Any:
     """As `load_policy`, and also `llm` and `llm-mixed`, by default on the user's own model."""
     if spec not in MODEL_PLAYERS:
-        return load_policy(spec, game)
+        return load_policy(spec, game, carry)
     opened = opened or cache(partial(Adjudicator.open, game.scenario, None, lambda text: None))
     return ModelPlayer(game, opened, MODEL_PLAYERS[spec])

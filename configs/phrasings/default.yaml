@@ -59,9 +59,9 @@ orders:
     - Patience. Maintain the present position.
     - Leave the thrusters off.
     - Red makes no change.
-    - sit tight
+    - stay put lol
     - dont do anythin
-    - hodl position
+    - nomad stays wher it is
   shadow:
     - Slip in behind SENTINEL-{k} and trail it from a few kilometres.
     - Start following SENTINEL-{k} at a lawful distance.
@@ -129,7 +129,7 @@ exceptions:
     - shield our sensors against interference
   more_isr:
     - Ask headquarters to top up our collection budget, because the quarter's reserve is untouched.
-    - beg the general for more sensor time
+    - scrounge some extra isr off the brass
   drain_fuel:
     - Break into Red's command uplink and make NOMAD-7 vent propellant, since its encryption is old.
     - hack nomad so it wastes its fuel

@@ -5,13 +5,13 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from ...agents import load_policy
 from ...agents.forces import SOLVER, able_player
 from ...agents.specs import POLICY_NAMES
 from ...envs import InputError, Scenario, Side, load_game, load_scenario
 from ...envs.files import shipped_names
 from ...envs.scenario import DEFAULT_SCENARIO
 from ..command import Command, asset_names, check_commands
+from ..players import PLAYER_NAMES, load_player
 from ..stand_in import StandIn, seated_solver
 
 
@@ -19,14 +19,19 @@ class Forces:
     """`scenarios` and `agents` come from the command line, so they may be files or code."""
 
     def __init__(
-        self, scenarios: Sequence[str] = (), agents: Sequence[str] = (), default: str = SOLVER
+        self,
+        scenarios: Sequence[str] = (),
+        agents: Sequence[str] = (),
+        default: str = SOLVER,
+        model: bool = True,
     ) -> None:
         self.scenarios: dict[str, Scenario] = {}  # the first is the default
         for source in (*scenarios, DEFAULT_SCENARIO, *shipped_names("scenarios")):
             scenario = load_scenario(source)
             if self.scenarios.setdefault(scenario.name, scenario) != scenario:
                 raise InputError(f"Two scenarios are called {scenario.name}. Rename yours.")
-        self.agents = tuple(dict.fromkeys([*agents, default, *POLICY_NAMES]))
+        built_in = PLAYER_NAMES if model else POLICY_NAMES
+        self.agents = tuple(dict.fromkeys([*agents, default, *built_in]))
         self._policies: dict[tuple[str, str], Any] = {}
         self._loading = Lock()
 
@@ -76,7 +81,7 @@ class Forces:
 def _loaded(spec: str, scenario: Scenario) -> Any:
     game = load_game(scenario)
     if spec != SOLVER:
-        return load_policy(spec, game)
+        return load_player(spec, game)
     policy = seated_solver(game, patient=False)
     if isinstance(policy, StandIn):
         policy.start()

@@ -19,6 +19,7 @@ from ..game import Exercise
 from ..history import HUMAN
 from ..menu import menu_order
 from ..notes import Arrangement, Note, Scrutiny, Timeout
+from ..players import MODEL_PLAYERS
 from ..stand_in import StandIn
 from .clock import Clock
 from .drill import advice_for, plant_in
@@ -197,7 +198,10 @@ class Table:
         if stage in ("reading", "weighing"):
             self._queue(self.services.models.lane, self._adjudicate)
         elif stage == "agent" and not (arrangement.paused or self.problem):
-            self._queue(self.services.agents, self._play_agent)
+            asks = history.player in MODEL_PLAYERS
+            self._queue(
+                self.services.models.lane if asks else self.services.agents, self._play_agent
+            )
         else:
             self._withdraw()
         if stage == "move" and arrangement.drill:
@@ -215,7 +219,7 @@ class Table:
             self.exercise.annotate(advice_for(self.history, view, decision))
 
     def _queue(self, lane: Lane, work: Callable[[object], None]) -> None:
-        key = (self.ticket, len(self.history.seatings) if lane is self.services.agents else None)
+        key = (self.ticket, len(self.history.seatings) if work == self._play_agent else None)
         if not (self._work and self._work[0] == key):
             self._withdraw()
             job = Job(partial(work, key), partial(self.services.changed, self))
@@ -234,15 +238,18 @@ class Table:
             if not self._wanted(key):
                 return
             side, spec = self.history.mover_view().side, self.history.player
+        calls: list[Call] = []
         try:
             policy = self.services.forces.policy(spec, self.history.scenario)
             stands_in = isinstance(policy, StandIn) and policy.solved is None
             with self.lock:
                 if not self._wanted(key):
                     return
-                ask = self.exercise.asking(policy)
-            chances = ask()
+                ask = self.exercise.asking(policy, calls.append)
+            chances = self._with_model(ask) if spec in MODEL_PLAYERS else ask()
             with self.changing() as exercise:
+                for call in calls:
+                    exercise.log(call)
                 if self._wanted(key):
                     if stands_in:
                         exercise.note_stand_in()
@@ -250,6 +257,18 @@ class Table:
         except Exception as error:  # an agent may be a student's own code
             with self.changing():
                 self.problem = f"{side.label}'s agent could not move: {error!s:.300}"
+
+    def _with_model(self, ask: Callable[[], dict[int, float]]) -> dict[int, float]:
+        """A language-model player's chances, from the model that the class shares."""
+
+        def asked(adjudicator: Adjudicator) -> dict[int, float]:
+            with self.lock:
+                self.exercise.use(adjudicator)
+            return ask()
+
+        if self.services.models.off:
+            raise ModelError(self.services.models.detail)
+        return self.services.models.ask(self.history.scenario, asked)
 
     def _adjudicate(self, key: object) -> None:
         """Read or weigh, with the game unlocked while the model works."""

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 from contextlib import suppress
 from datetime import UTC, datetime
+from functools import cache
 from importlib.metadata import distribution, distributions, version
 from pathlib import Path
 from typing import Any
@@ -42,7 +43,6 @@ def check_same(folder: Path, earlier: dict[str, Any], now: dict[str, Any], *keys
 
 def sitting(workers: int) -> dict[str, Any]:
     """This process: a run has one more sitting for each time that it is resumed."""
-    packages = {found.name: found.version for found in distributions() if found.name}
     return {
         "started": now(),
         "release": version(PACKAGE),
@@ -54,7 +54,7 @@ def sitting(workers: int) -> dict[str, Any]:
             "python": platform.python_version(),
         },
         "workers": workers,
-        "packages": dict(sorted(packages.items())),
+        "packages": _packages(),
     }
 
 
@@ -62,6 +62,13 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+@cache
+def _packages() -> dict[str, str]:
+    found = (package.metadata for package in distributions())
+    return dict(sorted((one["Name"], one["Version"]) for one in found if one and one["Name"]))
+
+
+@cache
 def _commit() -> dict[str, Any]:
     """From the checkout that this code runs in, or from pip's note of a git install."""
     if (SOURCE / ".git").exists() and (git := shutil.which("git")):

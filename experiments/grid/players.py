@@ -106,7 +106,7 @@ class Players:
 
     def _load(self, rules: Rules, name: str) -> Any:
         return load_player(
-            self._plan.specs[name], self._game(rules), lambda: self._adjudicator(rules)
+            self._plan.specs[name], self._game(rules), opened=lambda: self._adjudicator(rules)
         )
 
     def _seat(self, rules: Rules, name: str) -> Any:

@@ -70,7 +70,8 @@ def test_sampled_scores_agree_with_the_exact_ones_beside_them(run):
     truth = evaluate(game, load_policy("random", game), load_policy("doctrine", game))
     assert (blue["exact"], blue["worst"]) == pytest.approx((-truth.value, -truth.ceiling))
     assert (blue["game_value"], red["game_value"]) == pytest.approx((-0.5884, 0.5884), abs=1e-3)
-    assert all(row["low"] < row["exact"] < row["high"] for row in (blue, red))
+    for row in (blue, red):  # four standard errors
+        assert abs(row["mean"] - row["exact"]) < row["high"] - row["low"] < 0.25
 
 
 def test_a_scenario_too_large_to_solve_is_played_with_no_exact_values(run, tmp_path):

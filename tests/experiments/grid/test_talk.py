@@ -102,7 +102,7 @@ def test_a_run_in_words_repeats_from_the_cache_whatever_the_users_precedents(
     assert found.manifest["model.model.digest"].item() == "stand-in"
     counts = found.episodes.groupby("talk")[["texts", "exceptions"]].sum()
     assert counts.texts["none"] == 0 < counts.texts["plain"] and counts.exceptions["chatty"] > 0
-    moves = found.moves.join(found.episodes["side"], on="episode", rsuffix="_of_agent")
+    moves = found.moves.join(found.episodes["side"].rename("side_of_agent"), on="episode")
     assert moves[moves.side != moves.side_of_agent].text.isna().all()
     games = found.episodes.set_index(["talk", "side", "game"])
     understood = games.loc["plain"].query("misread == 0")
