@@ -1,17 +1,17 @@
 """`ssa-wargame bench`: speed measured on this machine."""
 
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
 import typer
-from rich.table import Table
 
 from ..agents.solver.variants import DEFAULT_TARGET
 from ..envs import InputError, load_game
 from ..envs.scenario import DEFAULT_SCENARIO
+from .rows import print_rows
 from .terminal import console, errors, plain
 
 bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
@@ -82,7 +82,7 @@ def solver(scenario: Scenario = "skirmish", target: Target = 0.005, as_json: Jso
             json.dumps(result._asdict() | {"timings": [t._asdict() for t in result.timings]})
         )
         return
-    _print_rows(result.timings)
+    print_rows(result.timings)
     ratio = f"{result.against_liteefg:,.0f} times" if result.against_liteefg else "not measurably"
     console.print(
         f"Compiling the kernels, once for each installation: {result.compile_seconds:.1f} s\n"
@@ -103,7 +103,7 @@ def variants(
     from ..experiments.solver_speed import time_variants
 
     with errors.status("Timing each variant"):
-        _print_rows(time_variants(load_game(scenario).engine, target, threads), as_json)
+        print_rows(time_variants(load_game(scenario).engine, target, threads), as_json)
 
 
 @bench.command("policy")
@@ -112,7 +112,7 @@ def policy(scenario: Scenario = DEFAULT_SCENARIO, as_json: Json = False) -> None
     from ..experiments.policy_speed import time_policy
 
     with errors.status("Timing the policy"):
-        _print_rows(time_policy(load_game(scenario)), as_json)
+        print_rows(time_policy(load_game(scenario)), as_json)
 
 
 @bench.command("recovery")
@@ -121,7 +121,7 @@ def recovery(scenario: Scenario = "skirmish", as_json: Json = False) -> None:
     from ..experiments.recovery import compare_recoveries
 
     with errors.status("Evaluating each method"):
-        _print_rows(compare_recoveries(load_game(scenario)), as_json)
+        print_rows(compare_recoveries(load_game(scenario)), as_json)
 
 
 @bench.command("learning")
@@ -144,7 +144,7 @@ def learning(
             for run in runs
         ]
     plot_curves(curves, out / "exploitability.png")
-    _print_rows([one.end for one in curves], as_json)
+    print_rows([one.end for one in curves], as_json)
     for name in dict.fromkeys(run.name for run in runs):
         middle = median(c.end.exploitability for c in curves if c.config == name)
         errors.print(plain(f"{name}: median exploitability {middle:.4f}"))
@@ -169,7 +169,7 @@ def exceptions(
     rival, loaded = load_policy(opponent, game), {s: load_policy(s, game) for s in policies}
     with errors.status("Playing the games"):
         rows = [match(game, s, p, rival, chance, games, seed) for s, p in loaded.items()]
-    _print_rows(rows, as_json)
+    print_rows(rows, as_json)
 
 
 @bench.command("scaling")
@@ -206,7 +206,7 @@ def scaling(
         lines = {name: line._asdict() for name, line in fits.items()}
         typer.echo(json.dumps({"cells": [cell._asdict() for cell in cells], "fits": lines}))
         return
-    _print_rows(cells)
+    print_rows(cells)
     for name, line in fits.items():
         console.print(f"{name}: log-log slope {line.exponent:.2f}, R² {line.r_squared:.3f}")
 
@@ -224,7 +224,7 @@ def class_load(
     from ..experiments.class_load import time_class
 
     with errors.status("Playing a class"):
-        _print_rows([time_class(games, connections or 3 * games, seconds, think, busy)], as_json)
+        print_rows([time_class(games, connections or 3 * games, seconds, think, busy)], as_json)
 
 
 @bench.command("price")
@@ -233,29 +233,8 @@ def price(scenario: Scenario = DEFAULT_SCENARIO, as_json: Json = False) -> None:
     from ..experiments.price_speed import time_prices
 
     with errors.status("Pricing each effect"):
-        _print_rows(time_prices(load_game(scenario)), as_json)
+        print_rows(time_prices(load_game(scenario)), as_json)
 
 
 def _timing_rows(timings: Mapping[str, Any]) -> dict[str, Any]:
     return {n: t._asdict() | {"steps_per_second": t.steps_per_second} for n, t in timings.items()}
-
-
-def _print_rows(rows: Sequence[Any], as_json: bool = False) -> None:
-    """Named tuples as a table, or as JSON."""
-    if as_json:
-        typer.echo(json.dumps({"rows": [row._asdict() for row in rows]}))
-        return
-    table = Table(box=None)
-    for name, first in rows[0]._asdict().items() if rows else ():
-        table.add_column(
-            name.replace("_", "\n"), justify="left" if isinstance(first, str) else "right"
-        )
-    for row in rows:
-        table.add_row(*map(_cell, row))
-    console.print(table)
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-    return "-" if value is None else f"{value:,}" if isinstance(value, int) else str(value)

@@ -1,6 +1,7 @@
 """`ssa-wargame precedents`: the umpire's file of earlier rulings."""
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,7 +14,8 @@ from .options import SettingsOption, chosen_settings
 from .terminal import console, plain
 
 precedents = typer.Typer(
-    help="List, approve, edit and retire precedents. For umpires: they hold both sides' moves.",
+    help="List, approve, edit, retire and promote precedents. "
+    "For umpires: they hold both sides' moves.",
     no_args_is_help=True,
 )
 
@@ -130,3 +132,28 @@ def edit(
 def retire(ids: list[int], settings: SettingsOption = None) -> None:
     """Stop precedents from binding. They stay in the file."""
     _show(_store(settings).edit(*ids, status="retired"))
+
+
+@precedents.command()
+def promote(
+    out: Annotated[Path, typer.Option(help="The new scenario file.")],
+    ids: Annotated[
+        list[int] | None, typer.Argument(show_default="every approved precedent")
+    ] = None,
+    scenario: Annotated[str, typer.Option(help="The scenario that it extends.")] = "capstone",
+    settings: SettingsOption = None,
+) -> None:
+    """Write a scenario in which approved precedents are cards: actions that need no model."""
+    from ..exercise import promotion
+    from ..exercise.review import too_large
+
+    before = load_scenario(scenario)
+    after = promotion.promote(scenario, promotion.chosen(_store(settings).all(), ids or ()), out)
+    table = Table("Card", "Side", "What it is", "Cost", "Chance", box=box.SIMPLE_HEAD)
+    for name in (name for name in after.cards if name not in before.cards):
+        effect, summary, cost, chance, *_ = after.card(name)
+        paid = f"{cost} {effect.mover.currency}"
+        table.add_row(name, effect.side, plain(summary), paid, f"{chance:.0%}")
+    console.print(table, plain(f"Wrote {out}"), soft_wrap=True)
+    if too_large(after):
+        console.print("It can be played, but is too large to solve. To solve it, give fewer ids.")

@@ -25,6 +25,10 @@ def review(
     reveal: Annotated[
         bool, typer.Option("--reveal", help="Show a side's moves although its game is not over.")
     ] = False,
+    prices: Annotated[
+        bool,
+        typer.Option("--prices", help="Price each exception as a card. It takes several solves."),
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
     html: Annotated[
         Path | None, typer.Option(help="Write one game's after-action review to this new file.")
@@ -33,7 +37,16 @@ def review(
     """Show what each decision cost against the equilibrium and, over games, a player's habits."""
     from ..exercise import replay
     from ..exercise.review import decisions, too_large
+    from ..exercise.review_prices import known_prices, work_out_prices
 
+    if prices:
+        with errors.status("Pricing") as status:
+            for path in records:
+                history = replay(path)
+                try:
+                    work_out_prices(history, status.update)
+                except InputError as error:
+                    raise InputError(f"{path}: {error}") from None
     if html:
         from .review_file import write_review
 
@@ -63,12 +76,34 @@ def review(
             reviewed[rules, seat].append((path, decisions(history, seat, analysts[rules])))
     if as_json:
         players = [_json(key[1], g) for key, g in reviewed.items()]
-        typer.echo(json.dumps({"players": players + [_unsolved_json(*game) for game in unsolved]}))
+        players += [_unsolved_json(*game) for game in unsolved]
+        priced = [
+            {"record": str(path), "turn": turn, "side": seat.key, "effect": attempt.effect}
+            | {"price": price and price.model_dump()}
+            for path, history in games.values()
+            for turn, seat, attempt, price in known_prices(history)
+        ]
+        typer.echo(json.dumps({"players": players, "prices": priced}))
         return
     for (_, seat), played in reviewed.items():
         _print(seat, played)
     for path, history, seat in {game[0]: game for game in unsolved}.values():
         _print_story(path, history, None if reveal or history.state.over else seat)
+    for path, history in games.values():
+        _print_prices(history, f"{path}: " if len(games) > 1 else "")
+
+
+def _print_prices(history: "History", where: str = "") -> None:
+    from ..exercise.review import too_large
+    from ..exercise.review_prices import known_prices, unfinished
+    from .keyboard import say
+
+    rulings = known_prices(history)
+    for ruling in rulings:
+        if ruling.price:
+            say(f"{where}{ruling.title}: {' '.join(ruling.lines())}")
+    if unfinished(rulings) and not too_large(history.scenario):
+        say(f"{where}To price its exceptions as cards: ssa-wargame review --prices RECORD")
 
 
 def _solving_analyst(scenario: Scenario) -> "Analyst":
@@ -204,3 +239,4 @@ def closing_costs(history: "History") -> None:
 
         for side in _people(history):
             console.print("", costs_table(side, decisions(history, side, analyst)))
+        _print_prices(history)

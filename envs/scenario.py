@@ -29,6 +29,7 @@ from .orders import STANDARD_KINDS, Order, Side, numbered_orders
 
 DEFAULT_SCENARIO = "capstone"
 MAX_STATIONS = 32
+MAX_CARDS = 40
 COMMS_PRESETS = {"none": 0.0, "light": 0.1, "heavy": 0.3}  # the chance that a report is lost
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=40)]
 SentinelNumber = Annotated[int, Field(strict=True, ge=1)]
@@ -174,7 +175,7 @@ class Scenario(Section):
     red: RedForce
     score: Score
     effects: dict[EffectName, Effect] = Field({}, max_length=40)
-    cards: dict[EffectName, Card] = Field({}, max_length=40)
+    cards: dict[EffectName, Card] = Field({}, max_length=MAX_CARDS)
     comms: Comms = Comms()
     geometry: Geometry | None = None
 
@@ -251,7 +252,7 @@ class Scenario(Section):
         degraded = self.changed(comms=preset)
         if degraded.comms == self.comms:
             return self
-        plain = _without_preset(self.name)[0][:40]
+        plain = without_preset(self.name)[0][:40]
         return degraded.changed(name=f"{plain}+{preset.lower()}" if degraded.comms.loss else plain)
 
 
@@ -263,12 +264,13 @@ def load_scenario(source: ScenarioSource = DEFAULT_SCENARIO, beside: Path = Path
     if isinstance(source, Scenario):
         return source
     path, preset = _located(source, beside)
-    shipped = path.is_relative_to(CONFIGS) and _without_preset(str(source))[0] == path.stem
+    shipped = path.is_relative_to(CONFIGS) and without_preset(str(source))[0] == path.stem
     scenario = _shipped(path) if shipped else _read(path, ())
     return scenario.under(preset) if preset else scenario
 
 
-def _without_preset(text: str) -> tuple[str, str | None]:
+def without_preset(text: str) -> tuple[str, str | None]:
+    """A scenario's name or path, apart from the preset that follows it."""
     plain, _, preset = text.rpartition("+")
     return (plain, preset) if plain and preset.lower() in COMMS_PRESETS else (text, None)
 
@@ -277,7 +279,7 @@ def _located(source: str | PathLike[str], beside: Path) -> tuple[Path, str | Non
     try:
         return locate(source, "scenarios", beside), None
     except InputError as error:
-        plain, preset = _without_preset(str(source))
+        plain, preset = without_preset(str(source))
         if preset:
             return locate(plain, "scenarios", beside), preset
         if "+" in Path(plain).name:

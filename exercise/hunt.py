@@ -84,6 +84,9 @@ def turning_points(history: History) -> list[str]:
             result = "succeeded" if played.rolls[0].outcome else "fell short"
             summary = history.scenario.effects[move.effect].summary
             lines.append(f"{when} {played.side.label} tried to {summary}, and {result}.")
+        elif move.is_card:
+            result = "succeeded" if played.rolls[0].outcome else "fell short"
+            lines.append(f"{when} {played.side.label} played the card {move}, which {result}.")
         elif move.kind in ("evade", "accuse"):
             red = played.before.position.red
             places = ("elsewhere", "shadowing it", "close to it")[closest(red, move.sentinel)]

@@ -1,4 +1,4 @@
-"""How the solver's time and memory grow with turns and SENTINELs."""
+"""How the solver's time and memory grow with turns, SENTINELs and cards."""
 
 import json
 import os
@@ -7,13 +7,13 @@ import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import stats
 
 from ..agents.solver.memory import BYTES_PER_SEQUENCE, estimated_sequences
-from ..envs import Scenario, load_engine, load_scenario
+from ..envs import InputError, Scenario, load_engine, load_scenario
 
 ITERATIONS = 10
 FIT_FROM = 100_000  # sequences, below which Python's own time and memory hide the solver's
@@ -26,6 +26,17 @@ class Cell(NamedTuple):
     sequences: int
     setup_seconds: float
     iteration_seconds: float
+    peak_megabytes: float
+
+
+class Carded(NamedTuple):
+    cards: str
+    sequences: int
+    iterations: int
+    exploitability: float
+    value: float
+    setup_seconds: float
+    seconds: float
     peak_megabytes: float
 
 
@@ -53,22 +64,38 @@ def sized(turns: int, sentinels: int) -> Scenario:
 
 
 def measure(turns: int, sentinels: int, gigabytes: float) -> Cell | None:
-    """One size, in a process of its own so that its peak memory is too. None if it is too large."""
+    """One size. None if it is too large."""
     scenario = sized(turns, sentinels)
     if estimated_sequences(load_engine(scenario)) * BYTES_PER_SEQUENCE > gigabytes * 1e9:
         return None
+    figures = solved_apart(scenario, "--iterations", str(ITERATIONS), "--target", "0")
+    if figures is None:
+        return None
+    return Cell(turns, sentinels, *(figures[name] for name in Cell._fields[2:]))
+
+
+def with_cards(scenario: Scenario, effects: Sequence[str], iterations: int) -> Carded:
+    """A solve to the default target, with each effect as a card on the catalogue's terms."""
+    carded = scenario.changed(cards={name: {"effect": name} for name in effects})
+    if (figures := solved_apart(carded, "--iterations", str(iterations))) is None:
+        raise InputError(f"With these cards {scenario.name} is too large for this machine.")
+    return Carded(", ".join(effects), *(figures[name] for name in Carded._fields[1:]))
+
+
+def solved_apart(scenario: Scenario, *options: str) -> dict[str, Any] | None:
+    """`solve`, in a process of its own so that its peak memory is too. None if it is too large."""
     with TemporaryDirectory() as folder:
         path = Path(folder) / "scenario.yaml"
         path.write_text(scenario.model_dump_json(exclude_none=True), encoding="utf-8")
         command = [sys.executable, "-m", "ssa_wargame.app", "solve", str(path), "--json"]
-        options = ["--iterations", str(ITERATIONS), "--target", "0", "--no-save"]
+        command += ["--no-save", *options]
         places = os.environ | {"SSA_WARGAME_HOME": folder}
-        done = subprocess.run([*command, *options], env=places, capture_output=True, text=True)
+        done = subprocess.run(command, env=places, capture_output=True, text=True)
     if "too large" in done.stderr:
         return None
     done.check_returncode()
-    figures = json.loads(done.stdout)
-    return Cell(turns, sentinels, *(figures[name] for name in Cell._fields[2:]))
+    figures: dict[str, Any] = json.loads(done.stdout)
+    return figures
 
 
 def study(

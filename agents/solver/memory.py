@@ -119,6 +119,7 @@ def naming(engine: Engine) -> Iterator[None]:
             "red.vehicles": len(scenario.red.vehicles),
             "blue.orders_per_turn": scenario.blue.orders_per_turn,
             "blue.sentinels": len(scenario.sentinels),
+            "cards": len(scenario.cards),
         }
         shrink = ", ".join(f"{key} (now {size})" for key, size in sizes.items() if size > 1)
         raise TooLargeError(

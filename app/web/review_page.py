@@ -38,8 +38,16 @@ def _template() -> Template:
     return environment.get_template("review.html")
 
 
-def review_page(debrief: dict[str, Any], pending: bool = False, served: bool = False) -> str:
-    """With `pending` the figures are still being worked out, and the page reloads itself."""
-    return _template().render(
-        debrief, style=Markup(_style()), policy=review_policy(), pending=pending, served=served
-    )
+def review_page(
+    debrief: dict[str, Any],
+    pending: bool = False,
+    served: bool = False,
+    staff: bool = False,
+    pricing: str | None = "",
+) -> str:
+    """With `pending` the figures are still being worked out, and the page reloads itself.
+
+    So it does while `pricing` is None. A text there says why the prices failed.
+    """
+    state = {"pending": pending, "served": served, "staff": staff, "pricing": pricing}
+    return _template().render(debrief | state, style=Markup(_style()), policy=review_policy())

@@ -5,12 +5,13 @@ from typing import Any
 
 from ...envs import Order, Side
 from ...envs.describe import describe_event
-from ...envs.events import Attempted, Briefed, Ordered
+from ...envs.events import Attempted, Briefed, CardRolled, Ordered
 from ...envs.position import LURKING, Place, Range
 from ..history import HUMAN, History, Played
 from ..hunt import scenes, turning_points
 from ..narrative import case_lines, challenge_lines, decided_lines
 from ..review import Decision
+from ..review_prices import known_prices, unfinished
 from .figures import Measured
 from .grades import occupant
 from .plot import vehicle_marks
@@ -44,6 +45,8 @@ def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
             for turn, group in groupby(moves, key=lambda move: move[0].before.position.turn)
         ],
         "rulings": _rulings(history),
+        "prices": (prices := known_prices(history) if measured else []),
+        "unpriced": unfinished(prices),
         "challenges": challenge_lines(history),
         "findings": found,
         "drill": tally(found),
@@ -160,7 +163,7 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
         for event in history.state.logs[side]
         if not isinstance(event, Briefed | Ordered)
         and event.turn == turn
-        and not (isinstance(event, Attempted) and event.side is not side)
+        and not (isinstance(event, Attempted | CardRolled) and event.side is not side)
     ]
     slot, vehicles = played.before.position.slot, history.scenario.red.vehicles
     by = (

@@ -9,6 +9,7 @@ from ...agents.solver.library import solved_policy
 from ...envs import Engine, InputError, Side, load_game
 from ..history import History
 from ..review import Decision, decisions, too_large
+from ..review_prices import work_out_prices
 from .lanes import Job, Lane
 from .table import Table
 
@@ -47,6 +48,9 @@ def measure(history: History) -> Measured | None:
 class Figures:
     def __init__(self) -> None:
         self.lane = Lane("figures")
+        # Prices take minutes, and no review should wait behind them.
+        self.price_lane = Lane("card prices")
+        self.pricing: dict[str, str | None] = {}  # by game: None while at work, then any failure
         self._known: dict[str, tuple[int, History, Future[Measured | None]]] = {}
 
     def of(self, table: Table) -> tuple[History, Future[Measured | None]]:
@@ -60,6 +64,26 @@ class Figures:
                 self._known[table.id] = table.ticket, history, future
                 self.lane.add(Job(lambda: _fill(future, history)))
             return self._known[table.id][1:]
+
+    def price(self, table: Table) -> None:
+        """Have a finished game's exceptions priced as cards."""
+        history, _ = self.of(table)
+        with table.lock:
+            if self.pricing.get(table.id, "") is None:
+                return
+            self.pricing[table.id] = None
+
+        def work() -> None:
+            failure = "The prices could not be worked out."
+            try:
+                work_out_prices(history)
+                failure = ""
+            except InputError as error:
+                failure = str(error)
+            finally:
+                self.pricing[table.id] = failure
+
+        self.price_lane.add(Job(work))
 
 
 def _fill(future: Future[Measured | None], history: History) -> None:

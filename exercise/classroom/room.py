@@ -82,6 +82,11 @@ class Classroom:
         self._resume()
         Thread(target=self._keep_time, name="deadlines", daemon=True).start()
 
+    @property
+    def _lanes(self) -> tuple[Lane, ...]:
+        slow = (self.desk.lane, self.figures.lane, self.figures.price_lane)
+        return self.models.lane, self._services.agents, *slow
+
     def holder(self, token: str) -> Staff | Seat | None:
         """Whose link this is; None if it is nobody's, or has been revoked."""
         role, _, rest = token.partition(".")
@@ -150,13 +155,13 @@ class Classroom:
 
     def settle(self) -> None:
         """Wait until the model and the agents have nothing left to do."""
-        lanes = (self.models.lane, self._services.agents, self.desk.lane, self.figures.lane)
+        lanes = self._lanes
         while sum(lane.drain() for lane in lanes):
             pass
 
     def close(self) -> None:
         self._closed.set()
-        for lane in (self.models.lane, self._services.agents, self.desk.lane, self.figures.lane):
+        for lane in self._lanes:
             lane.close()
         for table in self.tables.values():
             with table.lock:
