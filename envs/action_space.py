@@ -22,6 +22,24 @@ class Actions(spaces.Discrete):  # type: ignore[type-arg]
         return super().sample(mask, probability)
 
 
+class LegalActions(Actions):
+    """Action numbers whose samples are legal, since Gymnasium's tools sample with no mask."""
+
+    def __init__(self, n: int) -> None:
+        super().__init__(n)
+        self.legal = self.legal_at_reset = np.eye(1, n, dtype=np.int8)[0]
+
+    def seed(self, seed: int | None = None) -> Any:
+        # `check_env` seeds, samples, and only then resets: that sample must suit either state.
+        self.legal = self.legal & self.legal_at_reset
+        return super().seed(seed)
+
+    def sample(self, mask: Any = None, probability: Any = None) -> Any:
+        if mask is None and probability is None:
+            mask = self.legal
+        return super().sample(mask, probability)
+
+
 @lru_cache(maxsize=4096)
 def _allowed(mask: bytes) -> tuple[int, ...]:
     """The places of the ones; none if the mask is not binary, which `Discrete` then reports."""

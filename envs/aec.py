@@ -1,5 +1,6 @@
 """The PettingZoo AEC environment."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, ClassVar
 
@@ -28,6 +29,13 @@ def side_named(agent: str) -> Side:
     if agent not in SIDES:
         raise ValueError(f"A side is 'blue' or 'red', not {agent!r}.")
     return SIDES[agent]
+
+
+def masked_space(size: int, actions: int) -> spaces.Dict:
+    return spaces.Dict(
+        observation=spaces.Box(0, 1, (size,), np.float32),
+        action_mask=spaces.Box(0, 1, (actions,), np.int8),
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -62,23 +70,30 @@ class ProximityEnv(AECEnv):
         self.engine: Engine = load_engine(scenario)
         self.render_mode = render_mode
         self.render_side = None if render_side is None else side_named(render_side)
-        self.possible_agents = list(AGENTS)
         self._layout = layout_of(self.engine)
         size, actions = self._layout.size, self.engine.num_actions
-        self.action_spaces: dict[str, spaces.Space[Any]] = {
-            agent: Actions(actions) for agent in AGENTS
-        }
-        self.observation_spaces = {
-            agent: spaces.Dict(
-                observation=spaces.Box(0, 1, (size,), np.float32),
-                action_mask=spaces.Box(0, 1, (actions,), np.int8),
-            )
-            for agent in AGENTS
-        }
+        self._seat({side.key: (side, size, actions) for side in Side})
         self.state_space = spaces.Box(0, 1, (2 * size,), np.float32)
         self._seeds: np.random.Generator | None = None
         self._seed = 0
         self._game: State | None = None
+
+    def _seat(self, agents: Mapping[str, tuple[Side, int, int]]) -> None:
+        """Set the agents, each with its side, its tensor's size and its number of actions."""
+        self.possible_agents = list(agents)
+        self._sides = {agent: side for agent, (side, _, _) in agents.items()}
+        self.observation_spaces: dict[str, Any] = {
+            agent: masked_space(size, actions) for agent, (_, size, actions) in agents.items()
+        }
+        self.action_spaces: dict[str, spaces.Space[Any]] = {
+            agent: Actions(actions) for agent, (_, _, actions) in agents.items()
+        }
+
+    def side_of(self, agent: str) -> Side:
+        if (side := self._sides.get(agent)) is None:
+            names = " or ".join(map(repr, self._sides))
+            raise ValueError(f"An agent is {names}, not {agent!r}.")
+        return side
 
     @property
     def game_state(self) -> State:
@@ -97,49 +112,61 @@ class ProximityEnv(AECEnv):
         if seed is not None or self._seeds is None:
             self._seeds, _ = seeding.np_random(None if seed is None else int(seed))
         self._seed = int(self._seeds.bit_generator.random_raw())
-        self.agents = list(AGENTS)
-        self.rewards = dict.fromkeys(AGENTS, 0.0)
-        self._cumulative_rewards = dict.fromkeys(AGENTS, 0.0)
-        self.terminations = dict.fromkeys(AGENTS, False)
-        self.truncations = dict.fromkeys(AGENTS, False)
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in AGENTS}
+        self.agents = agents = list(self.possible_agents)
+        self.rewards = dict.fromkeys(agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(agents, 0.0)
+        self.terminations = dict.fromkeys(agents, False)
+        self.truncations = dict.fromkeys(agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
         self._tensors = [RunningTensor(self._layout, side) for side in SIDES.values()]
         self._enter(self.engine.opening())
 
     def view(self, agent: str) -> View:
-        """What an agent knows, by name instead of as a tensor."""
-        return self.engine.view(self.game_state, side_named(agent))
+        """What an agent's side knows, by name instead of as a tensor."""
+        return self.engine.view(self.game_state, self.side_of(agent))
 
     def observe(self, agent: str) -> Observation:
-        state, side = self.game_state, side_named(agent)
+        state, side = self.game_state, self.side_of(agent)
         legal = self.engine.legal_actions(state.position) if state.mover is side else ()
         return {
             "observation": self._tensors[side].at(state),
             "action_mask": _mask(self.engine.num_actions, legal).copy(),
         }
 
+    def tensor(self, agent: str) -> Tensor:
+        """An agent's observation without its mask."""
+        return self._tensors[self.side_of(agent)].at(self.game_state)
+
     def state(self) -> Tensor:
-        """Blue's observation, then Red's. Between them they hold the whole history."""
-        return np.concatenate([self.observe(agent)["observation"] for agent in AGENTS])
+        """Blue's tensor, then Red's. Between them they hold the whole history."""
+        state = self.game_state
+        return np.concatenate([running.at(state) for running in self._tensors])
 
     def step(self, action: Move | None) -> None:
         """Make a move. An illegal one raises IllegalMoveError and changes nothing."""
         if not (state := self.game_state).over:
-            self._enter(self.engine.apply(state, action))  # type: ignore[arg-type]
+            self._move(state, action)
         elif self.agents:
             self._was_dead_step(action)
         else:
             raise RuntimeError("The game is over. Call reset().")
+
+    def _move(self, state: State, action: Any) -> None:
+        self._enter(self.engine.apply(state, action))
+
+    def _agent_up(self, state: State, mover: Side) -> str:
+        return AGENTS[mover]
 
     def _enter(self, state: State) -> None:
         if state.at_chance:
             state, _ = dice.settle(self.engine, state, self._seed)
         self._game = state
         if (mover := state.mover) is not None:
-            self.agent_selection = AGENTS[mover]
+            self.agent_selection = self._agent_up(state, mover)
         else:
-            self.rewards = dict(zip(AGENTS, state.returns, strict=True))
-            self.terminations = dict.fromkeys(AGENTS, True)
+            returns = state.returns
+            self.rewards = {agent: returns[side] for agent, side in self._sides.items()}
+            self.terminations = dict.fromkeys(self._sides, True)
             self._accumulate_rewards()
         if self.render_mode == "human":
             self.render()

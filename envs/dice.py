@@ -2,11 +2,14 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
+from math import prod
 from typing import NamedTuple
 
 from .engine import Engine, State
 from .orders import Side
 from .position import Phase
+from .scenario import Scenario
+from .turns import lost_report
 
 
 class Roll(NamedTuple):
@@ -34,6 +37,22 @@ def pick(outcomes: Iterable[tuple[int, float]], value: float) -> int:
     return picked
 
 
+def pick_report(scenario: Scenario, chances: tuple[float, ...], value: float) -> int:
+    """`pick` among a report's outcomes, the highest first, in one step for each SENTINEL."""
+    loss, contact = scenario.comms.loss, 1 - prod(1 - chance for chance in chances)
+    if value >= contact:
+        return 0
+    if value < loss * contact:
+        return lost_report(scenario)
+    found, value = 0, (value - loss * contact) / (1 - loss)
+    for bit, chance in reversed(list(enumerate(chances))):
+        if value < chance or chance == 1:
+            found, value = found | 1 << bit, value / chance
+        else:
+            value = (value - chance) / (1 - chance)
+    return found
+
+
 def roll(engine: Engine, state: State, seed: int) -> Roll:
     """Roll for the chance node at hand. A low roll is a success or a contact."""
     position = state.position
@@ -45,6 +64,9 @@ def roll(engine: Engine, state: State, seed: int) -> Roll:
     else:
         turn, side, purpose = position.turn - 1, Side.BLUE, f"look {position.reports[0].look.slot}"
     value = uniform(seed, turn, side, purpose)
+    if position.phase is Phase.REPORT:
+        chances = position.reports[0].chances
+        return Roll(purpose, value, pick_report(engine.scenario, chances, value))
     return Roll(purpose, value, pick(reversed(engine.chance_outcomes(position)), value))
 
 

@@ -60,7 +60,11 @@ class Engine:
         self.chance_outcomes = lru_cache(CACHED_POSITIONS)(partial(turns.chance_outcomes, scenario))
         self._opening = State(turns.opening(scenario))
         self._legal = lru_cache(CACHED_POSITIONS)(self._find_legal)
-        self._numbered = lru_cache(CACHED_POSITIONS)(self._find_numbered)
+        # Where Red has many ways to stand, moves seldom repeat, and keeping them costs time.
+        stands = (1 + 2 * len(scenario.sentinels)) ** len(scenario.red.vehicles) * scenario.turns
+        self._numbered: Callable[[Position, int], tuple[Move, turns.Step]] = self._find_numbered
+        if stands <= CACHED_POSITIONS // 16:
+            self._numbered = lru_cache(CACHED_POSITIONS)(self._find_shared)
         # One object for equal values: lookups then match by identity, and there is less to collect.
         self._shared: Callable[[Any], Any] = lru_cache(CACHED_POSITIONS)(lambda value: value)
 
@@ -109,7 +113,7 @@ class Engine:
             move = self._checked(before, move)
             step = self.advance(before, move)
         else:
-            move, step = self._numbered(before, _number(move))
+            move, step = self._numbered(before, whole_number(move))
         position, payoff, (blue_sees, red_sees) = step
         logs = (blue_log + blue_sees, red_log + red_sees)
         return State(position, score + payoff, logs, (*history, move))
@@ -119,16 +123,19 @@ class Engine:
         side = turns.mover(position)
         move: Move = number
         if side is None:
-            if all(number != outcome for outcome, _ in self.chance_outcomes(position)):
+            if not turns.can_happen(self.scenario, position, number):
                 raise _nobodys_move(position, number)
-        elif number in self.legal_actions(position):
-            move = self.orders[side][number]
         elif 0 <= number < len(self.orders[side]):
-            move = self._checked(position, self.orders[side][number])
+            move, own = self.orders[side][number], position.own(side)
+            if refusal := turns.refusal(self.scenario, position.turn, position.slot, own, move):
+                raise IllegalMoveError(refusal)
         else:
             last = len(self.orders[side]) - 1
             raise IllegalMoveError(f"{side.label}'s actions are 0 to {last}, not {number}.")
-        after, payoff, (blue_sees, red_sees) = turns.advance(self.scenario, position, move)
+        return move, turns.advance(self.scenario, position, move)
+
+    def _find_shared(self, position: Position, number: int) -> tuple[Move, turns.Step]:
+        move, (after, payoff, (blue_sees, red_sees)) = self._find_numbered(position, number)
         share = self._shared
         after = share(Position(*after[:3], share(after.blue), share(after.red), *after[5:]))
         return move, turns.Step(after, payoff, share((share(blue_sees), share(red_sees))))
@@ -150,7 +157,7 @@ def _nobodys_move(position: Position, move: Move) -> IllegalMoveError:
     return IllegalMoveError("The game is over." if over else f"Chance cannot give {move} here.")
 
 
-def _number(action: Any) -> int:
+def whole_number(action: Any) -> int:
     try:
         return index(action)
     except TypeError:

@@ -43,12 +43,15 @@ def radars_on(scenario: Scenario, turn: int, sentinel: int) -> int:
     radar = scenario.blue.radar
     if not radar.stations:
         return int(turn in radar.passes)
-    return sum(sentinel in station.passes.get(turn, ()) for station in radar.stations)
+    return [k for station in radar.stations for k in station.passes.get(turn, ())].count(sentinel)
 
 
 def swept(scenario: Scenario, turn: int) -> list[int]:
     """The SENTINELs that a radar sweep on this turn covers."""
-    return [k for k in scenario.sentinels if radars_on(scenario, turn, k)]
+    radar = scenario.blue.radar
+    if not radar.stations:
+        return list(scenario.sentinels) if turn in radar.passes else []
+    return sorted({k for station in radar.stations for k in station.passes.get(turn, ())})
 
 
 def searched(scenario: Scenario, report: Reported) -> Sequence[int]:
@@ -65,7 +68,9 @@ def blue_refusal(scenario: Scenario, turn: int, blue: Blue, order: Order) -> str
         return "This is the final call: wait or accuse."
     match order.kind:
         case "optical":
-            if k not in (able := in_sight(scenario, turn)):
+            assert k is not None
+            if turn in rules.sentinels[k - 1].blind_turns:
+                able = in_sight(scenario, turn)
                 names = listed([f"SENTINEL-{n}" for n in able] or ["No SENTINEL"])
                 verb = "do" if len(able) > 1 else "does"
                 return f"SENTINEL-{k} has no line of sight on turn {turn}. {names} {verb}."
@@ -73,7 +78,8 @@ def blue_refusal(scenario: Scenario, turn: int, blue: Blue, order: Order) -> str
                 return f"SENTINEL-{k} is already tasked this turn."
             return unaffordable("An optical search", rules.optical.cost, blue)
         case "radar":
-            if turn not in (passes := coming_passes(scenario, turn)):
+            if turn not in rules.radar.passes:
+                passes = coming_passes(scenario, turn)
                 later = f"The next is on turn {passes[0]}." if passes else "None is left."
                 return f"The radar has no pass on turn {turn}. {later}"
             if any(look.sensor == "radar" for look in blue.looks):
@@ -191,8 +197,9 @@ def red_order(scenario: Scenario, red: Red, vehicle: int, order: Order) -> tuple
 def turn_score(scenario: Scenario, red: Red) -> float:
     """What Red scores by where it now is. Each SENTINEL scores once."""
     score, total = scenario.score, 0.0
-    for k in scenario.sentinels:
-        nearest = closest(red, k)
+    # In order of SENTINEL, and each one's nearest vehicle last.
+    near = sorted((k, distance) for distance, k in red.places if k)
+    for k, nearest in dict(near).items():
         if nearest == Range.CLOSE:
             total += score.close_to_target if k == red.target else score.close_to_other
         elif nearest == Range.SHADOWING and k == red.target:
@@ -212,8 +219,10 @@ def ecm_factor(scenario: Scenario, red: Red, sentinel: int) -> float:
 
 def contact_chance(scenario: Scenario, position: Position, look: Look, k: int) -> float:
     """The chance that a look reports a contact at SENTINEL-k."""
+    if look.sentinel not in (None, k):
+        return 0.0
     sensors = radars_on(scenario, position.turn, k) if look.sensor == "radar" else 1
-    if look.sentinel not in (None, k) or not sensors:
+    if not sensors:
         return 0.0
     optical, radar = scenario.blue.optical, scenario.blue.radar
     if look.extra:

@@ -8,7 +8,7 @@ import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from .action_space import Actions
+from .action_space import LegalActions
 from .aec import Observation, ProximityEnv, side_named
 from .dice import pick
 from .openspiel import load_game
@@ -17,24 +17,6 @@ from .scenario import DEFAULT_SCENARIO, ScenarioSource
 
 # Looked up on use, so that the environments do not import the agents.
 POLICY_LOADER = "ssa_wargame.agents:load_policy"
-
-
-class LegalActions(Actions):
-    """Action numbers whose samples are legal, since Gymnasium's tools sample with no mask."""
-
-    def __init__(self, n: int) -> None:
-        super().__init__(n)
-        self.legal = self.legal_at_reset = np.eye(n, dtype=np.int8)[0]
-
-    def seed(self, seed: int | None = None) -> Any:
-        # `check_env` seeds, samples, and only then resets: that sample must suit either state.
-        self.legal = self.legal & self.legal_at_reset
-        return super().seed(seed)
-
-    def sample(self, mask: Any = None, probability: Any = None) -> Any:
-        if mask is None and probability is None:
-            mask = self.legal
-        return super().sample(mask, probability)
 
 
 class SingleSideEnv(gymnasium.Env[Observation, int]):

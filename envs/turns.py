@@ -79,6 +79,18 @@ def chance_outcomes(scenario: Scenario, position: Position) -> tuple[tuple[int, 
     return tuple((outcome, p) for outcome, p in outcomes if p > 0)
 
 
+def can_happen(scenario: Scenario, position: Position, outcome: int) -> bool:
+    """Whether it is among `chance_outcomes`, which for a sweep may be too many to list."""
+    if position.phase is not Phase.REPORT:
+        return any(outcome == each for each, _ in chance_outcomes(scenario, position))
+    chances, loss, lost = position.reports[0].chances, scenario.comms.loss, lost_report(scenario)
+    if outcome == lost:
+        return loss > 0 and any(chances)
+    if not 0 <= outcome < lost or (outcome and loss == 1):
+        return False
+    return all(p > 0 if outcome >> bit & 1 else p < 1 for bit, p in enumerate(chances))
+
+
 def advance(scenario: Scenario, position: Position, move: Move) -> Step:
     """Make a move that is known to be legal."""
     if isinstance(move, Attempt):

@@ -3,7 +3,7 @@ from hashlib import blake2b
 
 import pytest
 
-from ssa_wargame.envs import Attempt, Side, dice
+from ssa_wargame.envs import Attempt, Side, dice, turns
 
 
 def test_a_roll_is_a_fixed_function_of_its_key():
@@ -19,6 +19,20 @@ def test_each_part_of_the_key_matters():
 @pytest.mark.parametrize(("value", "outcome"), [(0, 1), (0.249, 1), (0.25, 2), (1, 2)])
 def test_pick_never_lands_on_an_outcome_with_no_chance(value, outcome):
     assert dice.pick([(0, 0), (1, 0.25), (2, 0.75), (3, 0)], value) == outcome
+
+
+@pytest.mark.parametrize("loss", [0, 0.3, 1])
+@pytest.mark.parametrize("chances", [(0, 0, 0), (0.8, 0, 0.35), (1, 0.5, 0), (0.02, 0.7, 1)])
+def test_a_report_is_rolled_and_checked_as_if_its_outcomes_were_listed(play, chances, loss):
+    engine, state = play("optical 1, hold", comms={"loss": loss})
+    due = state.position.reports[0]._replace(chances=chances)
+    scenario, position = engine.scenario, state.position._replace(reports=(due,))
+    listed = engine.chance_outcomes(position)
+    assert [n for n in range(-1, 12) if turns.can_happen(scenario, position, n)] == list(
+        dict(listed)
+    )
+    for value in (dice.uniform(seed, 1, Side.BLUE, "look 0") for seed in range(200)):
+        assert dice.pick_report(scenario, chances, value) == dice.pick(reversed(listed), value)
 
 
 def test_a_secret_roll_shifts_no_other(play):

@@ -34,6 +34,10 @@ def test_random_simulations_with_serialization(scenario):
     pyspiel.random_sim_test(load_game(scenario), num_sims=4, serialize=True, verbose=False)
 
 
+def test_random_simulations_of_the_campaign():
+    pyspiel.random_sim_test(load_game("campaign"), num_sims=2, serialize=True, verbose=False)
+
+
 def test_the_golden_playthrough():
     """If this changes on purpose, save the new text and raise the environment's version."""
     actions = [1, 2, 2, 2, 4, 10, 2, 9]

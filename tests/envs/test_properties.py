@@ -6,6 +6,7 @@ which states that side cannot tell apart.
 
 import random
 from collections import defaultdict
+from itertools import product
 
 import numpy as np
 import pytest
@@ -224,6 +225,19 @@ def shown(game, env, state, side):
     }
 
 
+def shown_to_agents(env, state, side):
+    """What a Parallel environment, and the AEC one within it, give a side's agents."""
+    env.reset(seed=0)
+    env._env._enter(state)
+    own = [agent for agent in env.possible_agents if agent.startswith(side.key)]
+    together = env._observations()
+    return [
+        {key: value.tobytes() for key, value in seen.items()}
+        for agent in own
+        for seen in (together[agent], env._env.observe(agent))
+    ]
+
+
 def check_information(scenario, seed, side, twins):
     """Look-alikes are shown the same, and others differ. Returns the groups checked."""
     game = load_game(scenario)
@@ -297,6 +311,27 @@ def test_a_sides_picture_is_the_same_for_look_alikes_and_the_umpires_is_not(side
             assert np.array_equal(*own)
             umpire_saw_more |= not np.array_equal(*whole)
     assert umpire_saw_more
+
+
+@pytest.mark.parametrize("side", Side, ids=lambda side: side.key)
+def test_the_campaign_shows_a_side_what_it_was_told_in_either_control(side):
+    scenario = load_scenario("campaign")
+    envs = [ssa_proximity_v0.parallel_env(scenario, control=c) for c in ("side", "asset")]
+    groups = [g for seed in range(2) for g in check_information(scenario, seed, side, twins=4)]
+    assert sum(len(group) > 1 for group in groups) >= 10
+    for first, *others in groups:
+        for env, other in product(envs, others):
+            assert shown_to_agents(env, other, side) == shown_to_agents(env, first, side)
+
+
+@settings(seeded, max_examples=15)
+@given(scenarios, st.integers(0, 10**6), st.sampled_from(Side))
+def test_an_asset_is_shown_nothing_that_its_side_was_not_told(scenario, seed, side):
+    env = ssa_proximity_v0.parallel_env(scenario, control="asset")
+    for first, *others in look_alikes(env.engine, seed, side, twins=3):
+        seen = shown_to_agents(env, first, side)
+        assert all(each in env.observation_space(a) for a, each in env._observations().items())
+        assert all(shown_to_agents(env, other, side) == seen for other in others)
 
 
 def test_rounding_cannot_carry_a_return_past_the_declared_bound(play):
