@@ -4,28 +4,51 @@ Each rule offers a few courses of action with weights, since an opponent who can
 beats it. Courses that the rules forbid drop out, and the rest share their weight.
 """
 
+from collections.abc import Collection
 from typing import NamedTuple
 
 import numpy as np
 
-from ..envs import Order, Side, View
+from ..envs import Order, ProximityGame, Side, View
 from ..envs.events import Learned, Ordered, Reported
 from ..envs.position import Range, Red
+from . import team_doctrine
 from .policy import Probabilities, ViewPolicy
-
-Courses = dict[Order, float]
-WAIT, RADAR = Order("wait"), Order("radar")
-HOLD, CLOSE, WITHDRAW = Order("hold"), Order("close"), Order("withdraw")
+from .suspicion import Analyst
+from .team_doctrine import CLOSE, HOLD, RADAR, WAIT, WITHDRAW, Courses, sortie_fuel
 
 
 class DoctrinePolicy(ViewPolicy):
     """Blue searches, confirms and acts. Red creeps in, dashes and breaks contact."""
 
+    def __init__(self, game: ProximityGame) -> None:
+        super().__init__(game)
+        self._analyst = Analyst(game.scenario)
+
+    def courses(self, view: View) -> Courses:
+        if len(view.scenario.red.vehicles) == 1:
+            return blue_courses(view) if view.side is Side.BLUE else red_courses(view)
+        if view.side is Side.BLUE:
+            return team_doctrine.blue_courses(view, self._analyst.suspicions(view))
+        return team_doctrine.red_courses(view)
+
     def probabilities(self, view: View) -> Probabilities:
-        courses = blue_courses(view) if view.side is Side.BLUE else red_courses(view)
+        return self._shared_out(view, self.courses(view))
+
+    def commanding(self, view: View, allowed: Collection[Order]) -> Probabilities:
+        """The same for a side that shares its command, and may give only these orders."""
+        if view.side is Side.BLUE and len(view.scenario.red.vehicles) > 1:
+            courses = team_doctrine.watch(view, self._analyst.suspicions(view), allowed)
+        else:
+            courses = self.courses(view)
+            if view.side is Side.BLUE and not (courses.keys() - {WAIT}) & set(allowed):
+                courses = search(view)
+        return self._shared_out(view, {o: w for o, w in courses.items() if o in allowed})
+
+    def _shared_out(self, view: View, courses: Courses) -> Probabilities:
         weights = np.zeros(self.game.engine.num_actions)
         for order, weight in courses.items():
-            if view.refusal(order) is None:
+            if weight and view.refusal(order) is None:
                 weights[view.orders.index(order)] = weight
         if not weights.any():
             weights[0] = 1  # wait or hold, which is always legal
@@ -95,35 +118,19 @@ def red_courses(view: View) -> Courses:
     place = red.places[view.slot]
     turns_left = view.scenario.turns - view.turn
     if place.range is Range.LURKING:
-        return approach(view, red)
+        return {jammed(view, Order("shadow", red.target)): 1}
     if place.range is Range.CLOSE:
         courses = {WITHDRAW: 0.8, HOLD: 0.2} if red.cued else {WITHDRAW: 0.6, HOLD: 0.4}
     elif place.sentinel == red.target:
         courses = {CLOSE: 0.5, HOLD: 0.5}
-    elif view.slot == 0 and turns_left >= 2 and red.fuel > sortie_fuel(view):
+    elif turns_left >= 2 and red.fuel > sortie_fuel(view):
         courses = {WITHDRAW: 1}  # there is still time to go for the target
     else:
-        courses = {HOLD: 1}  # a feint, which stays lawful
+        courses = {HOLD: 1}  # which stays lawful
     return {jammed(view, order): weight for order, weight in courses.items()}
 
 
-def approach(view: View, red: Red) -> Courses:
-    """The lead vehicle shadows the target. The others feint, with fuel that it can spare."""
-    if view.slot == 0:
-        return {jammed(view, Order("shadow", red.target)): 1}
-    if red.fuel <= 2 * sortie_fuel(view):
-        return {HOLD: 1}
-    taken = {red.target, *(place.sentinel for place in red.places)}
-    return {Order("shadow", k): 1 for k in view.scenario.sentinels if k not in taken}
-
-
-def sortie_fuel(view: View) -> int:
-    """The fuel to go from lurking to close."""
-    return view.scenario.red.shadow.cost + view.scenario.red.close.cost
-
-
 def jammed(view: View, order: Order) -> Order:
-    """The order with ECM, if the rules allow it and no other vehicle is jamming already."""
-    assert isinstance(view.own, Red)
+    """The order with ECM, if the rules allow it."""
     with_ecm = order._replace(ecm=True)
-    return order if view.own.jamming or view.refusal(with_ecm) else with_ecm
+    return order if view.refusal(with_ecm) else with_ecm

@@ -6,7 +6,7 @@ description: Twelve turns, six SENTINELs, two radars and a team of three Red veh
 turns: 12
 
 blue:
-  isr: 24
+  isr: 20
   burns: 3
   orders_per_turn: 2
   sentinels:
@@ -16,7 +16,7 @@ blue:
     - {blind_turns: [1, 4, 7, 10]}
     - {blind_turns: [2, 5, 7, 8, 10]}
     - {blind_turns: [2, 5, 8, 11]}
-  optical: {cost: 3, contact: 0.9, false_alarm: 0.05, payoff: 0.05}
+  optical: {cost: 3, contact: 0.75, false_alarm: 0.1, payoff: 0.05}
   radar:
     cost: 1
     stations:
@@ -33,16 +33,16 @@ blue:
       - name: South
         passes: {2: [1, 2, 6], 3: [3, 4, 5], 5: [2], 7: [1, 2, 6], 9: [3, 4, 5], 10: [1, 2, 6], 12: [3, 4, 5]}
     passes: [1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12]
-    shadowing: 0.9
-    close: 0.7
-    ecm_factor: 0.8
+    shadowing: 0.95
+    close: 0.5
+    ecm_factor: 0.9
     cover_factor: 0.1
-    payoff: 0.05
+    payoff: 0.02
   evade: {from_turn: 2, payoff: 0.3}
-  accuse: {from_turn: 3, close: -4, shadowing: 4, elsewhere: 7}
+  accuse: {from_turn: 3, close: -6, shadowing: 10, elsewhere: 12}
 
 red:
-  fuel: 14
+  fuel: 12
   vehicles: [NOMAD-7, NOMAD-8, NOMAD-9]
   shadow: {cost: 2}
   close: {cost: 1}
