@@ -84,12 +84,10 @@ class NetworkPolicy(ViewPolicy):
         header, arrays = file
         if header.kind not in KINDS:
             raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")
-        policy = cls(
-            game, {side: _stored_layers(arrays, side) for side in Side}, KINDS[header.kind]
-        )
+        policy = cls(game, {side: stored_layers(arrays, side) for side in Side}, KINDS[header.kind])
         inputs, outputs = layout_of(game.engine).size, game.engine.num_actions
         for side, layers in policy.layers.items():
-            if not _fits(layers, inputs, outputs):
+            if not layers_fit(layers, inputs, outputs):
                 raise damaged(
                     path, f"{side.label}'s layers do not lead from {inputs} inputs to {outputs}"
                 )
@@ -98,7 +96,7 @@ class NetworkPolicy(ViewPolicy):
         return policy
 
 
-def _stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
+def stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
     layers: list[Layer] = []
     while True:
         names = [f"{side.key}.{len(layers)}.{part}" for part in Layer._fields]
@@ -107,7 +105,7 @@ def _stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
         layers.append(Layer(*(arrays[name] for name in names)))
 
 
-def _fits(layers: Sequence[Layer], inputs: int, outputs: int) -> bool:
+def layers_fit(layers: Sequence[Layer], inputs: int, outputs: int) -> bool:
     width = inputs
     for weight, bias in layers:
         if bias.ndim != 1 or weight.shape != (len(bias), width):

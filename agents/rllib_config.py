@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ..envs import InputError, ProximityGame
+from ..envs import InputError, ProximityGame, Side
 from ..envs.files import Section
 from .learner import Learner, LearnerConfig, Positive, Rate, Schedule, Width
 
@@ -61,6 +61,11 @@ class RllibConfig(LearnerConfig):
         if self.league and self.opponent and self.league.share + self.opponent.share > 1 + 1e-9:
             raise ValueError("league.share and opponent.share add up to more than 1")
         return self
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        """Those that learn."""
+        return tuple(Side)
 
     def beside(self, folder: Path) -> Self:
         from .specs import spec_beside

@@ -14,6 +14,7 @@ from .network import Layer
 
 # Its softmax is exactly zero. Minus infinity would make the entropy and its gradient NaN.
 ILLEGAL_LOGIT = -1e9
+CENTRAL = "state"  # an optional part of the observation, which only the critic reads
 
 
 class MaskedModule(TorchRLModule, ValueFunctionAPI):
@@ -25,6 +26,8 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         dice = torch.Generator().manual_seed(self.model_config["seed"])
         # Small last weights start the policy near uniform.
         self.actor = _mlp([*widths, int(self.action_space.n)], dice, last_gain=0.01)
+        central = self.observation_space.spaces.get(CENTRAL)
+        widths[0] += 0 if central is None else central.shape[0]
         self.critic = _mlp([*widths, 1], dice, last_gain=1.0)
 
     def _forward(self, batch: dict[str, Any], **kwargs: Any) -> dict[str, torch.Tensor]:
@@ -35,7 +38,9 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         return {Columns.ACTION_DIST_INPUTS: masked}
 
     def compute_values(self, batch: dict[str, Any], embeddings: Any = None) -> torch.Tensor:
-        return self.critic(batch[Columns.OBS]["observation"]).squeeze(-1)
+        seen = batch[Columns.OBS]
+        parts = [seen[name] for name in ("observation", CENTRAL) if name in seen]
+        return self.critic(torch.cat(parts, dim=-1)).squeeze(-1)
 
     def actor_layers(self) -> list[Layer]:
         """A copy of the actor, in NumPy."""

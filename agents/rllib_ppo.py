@@ -39,8 +39,8 @@ class WavePPO(PPO):
         for side in Side:
             if parts := [each.rows[side] for each in played if side in each.rows]:
                 batches[side.key] = _prepared(joined(parts), dice)
-            score = fmean(each.scores[side] for each in played if side in each.scores)
-            self.metrics.log_value((GAMES, f"{side.key}_score"), score, window=1)
+            if scores := [each.scores[side] for each in played if side in each.scores]:
+                self.metrics.log_value((GAMES, f"{side.key}_score"), fmean(scores), window=1)
         decisions = sum(map(len, batches.values()))
         self.metrics.log_value((GAMES, "decisions"), decisions, window=1)
         learned = self.learner_group.update(
@@ -122,4 +122,5 @@ def ppo_config(config: RllibConfig, scenario: Scenario, workers: int = 0) -> PPO
 
 
 def _own_module(agent: str, episode: Any, **kwargs: Any) -> str:
-    return agent
+    """The agent's side, which is also how an asset's name begins."""
+    return agent.partition("_")[0]

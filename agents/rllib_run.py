@@ -7,13 +7,14 @@ from typing import Any
 
 import numpy as np
 import torch
+from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core import COMPONENT_RL_MODULE
 from ray.rllib.utils.metrics import LEARNER_RESULTS
 from safetensors.torch import load_file, save_file
 from tree import map_structure
 
-from ..envs import InputError, ProximityGame, Side
-from .learner import Figures
+from ..envs import InputError, ProximityGame, Scenario, Side
+from .learner import Exportable, Figures
 from .network import NetworkPolicy
 from .ray_cluster import ray_cluster
 from .ray_in_process import ray_in_process
@@ -34,6 +35,10 @@ class RllibRun:
         self.league: list[Layers] = []
         self._average = self._actors()
 
+    @staticmethod
+    def settings(config: RllibConfig, scenario: Scenario, workers: int) -> PPOConfig:
+        return ppo_config(config, scenario, workers)
+
     def iterate(self, iteration: int) -> Figures:
         dice = np.random.default_rng([self._config.seed, iteration])
         self.algorithm.plan(iteration, self.waves(iteration, dice))
@@ -45,7 +50,7 @@ class RllibRun:
             lambda old, new: (1 - share) * old + share * new, self._average, self._actors()
         )
         figures = {name: float(value) for name, value in sorted(result[GAMES].items())}
-        for side in Side:
+        for side in self._config.sides:
             learned = result[LEARNER_RESULTS].get(side.key, {})  # Red may never have moved
             figures |= {f"{side.key}_{k}": float(learned.get(v, 0)) for k, v in LOGGED.items()}
         return figures
@@ -62,7 +67,7 @@ class RllibRun:
                 opponent = config.opponent.policy
             elif place < fixed + past:
                 opponent = self.league[dice.integers(len(self.league))]
-            for side in Side:
+            for side in (config.sides[0], config.sides[-1]):
                 seed = (config.seed, iteration, len(waves) + 1)
                 waves.append(Wave(seed) if opponent is None else Wave(seed, (side,), opponent))
         return waves
@@ -77,11 +82,18 @@ class RllibRun:
         elif (place := dice.integers(iteration // league.every)) < league.size:
             self.league[place] = self._actors()
 
-    def policy(self) -> NetworkPolicy:
-        return NetworkPolicy(self._game, self._average)
+    def policy(self) -> Exportable:
+        return self._network(self._average)
+
+    def _network(self, layers: Layers) -> Exportable:
+        return NetworkPolicy(self._game, layers)
+
+    def _layers_in(self, path: Path) -> Layers:
+        return NetworkPolicy.load(path, self._game).layers
 
     def _actors(self) -> Layers:
-        return {side: self.algorithm.get_module(side.key).actor_layers() for side in Side}
+        sides = self._config.sides
+        return {side: self.algorithm.get_module(side.key).actor_layers() for side in sides}
 
     def save(self, folder: Path) -> None:
         learner, tensors = self._learner(), dict[str, torch.Tensor]()
@@ -93,7 +105,7 @@ class RllibRun:
         save_file(tensors, folder / TENSORS)
         self.policy().save(folder / AVERAGE, {})
         for place, layers in enumerate(self.league):
-            NetworkPolicy(self._game, layers).save(folder / f"past-{place:03}.safetensors", {})
+            self._network(layers).save(folder / f"past-{place:03}.safetensors", {})
 
     def restore(self, folder: Path) -> None:
         learner = self._learner()
@@ -106,9 +118,9 @@ class RllibRun:
                 learner.get_optimizer(side).state[weight][part] = value.clone()
         weights = self.algorithm.learner_group.get_weights()
         self.algorithm.env_runner.set_state({COMPONENT_RL_MODULE: weights})
-        self._average = NetworkPolicy.load(folder / AVERAGE, self._game).layers
+        self._average = self._layers_in(folder / AVERAGE)
         past = sorted(folder.glob("past-*.safetensors"))
-        self.league = [NetworkPolicy.load(path, self._game).layers for path in past]
+        self.league = [self._layers_in(path) for path in past]
 
     def _learner(self) -> Any:
         (result,) = self.algorithm.learner_group.foreach_learner(lambda learner: learner)
@@ -116,7 +128,9 @@ class RllibRun:
 
 
 @contextmanager
-def rllib_run(config: RllibConfig, game: ProximityGame) -> Iterator[RllibRun]:
+def rllib_run(
+    config: RllibConfig, game: ProximityGame, kind: type[RllibRun] = RllibRun
+) -> Iterator[RllibRun]:
     with ExitStack() as stack:
         stack.callback(torch.set_num_threads, torch.get_num_threads())
         # One thread suits networks this small, and makes a seed give one result on any core count.
@@ -126,11 +140,11 @@ def rllib_run(config: RllibConfig, game: ProximityGame) -> Iterator[RllibRun]:
         else:
             workers = 0
             stack.enter_context(ray_in_process())
-        algorithm = ppo_config(config, game.scenario, workers).build_algo()
+        algorithm = kind.settings(config, game.scenario, workers).build_algo()
         stack.callback(algorithm.stop)
         if config.opponent and workers:
             _check_opponent(algorithm, config.opponent.policy)
-        yield RllibRun(algorithm, config, game)
+        yield kind(algorithm, config, game)
 
 
 def _workers(config: RllibConfig, free: int) -> int:

@@ -26,10 +26,11 @@ Rows = dict[str, Any]  # RLlib's columns, with a row for each decision
 
 
 class SelfPlayEnv(PettingZooEnv):
-    """The AEC environment as RLlib builds it, from a config with a `scenario`."""
+    """The AEC environment as RLlib builds it, from a config with a `scenario` and `control`."""
 
     def __init__(self, config: Mapping[str, Any]) -> None:
-        super().__init__(ssa_proximity_v0.env(config["scenario"]))
+        control = config.get("control", "side")
+        super().__init__(ssa_proximity_v0.env(config["scenario"], control=control))
         # RLlib lists the agents from a set, whose order changes from one process to the next.
         self.possible_agents = list(self.env.possible_agents)
         self.agents = list(self.possible_agents)
@@ -65,9 +66,12 @@ class WaveRunner(MultiAgentEnvRunner):
     def _loaded(self) -> dict[str, Policy]:
         return {}
 
+    def past_copy(self, layers: Layers) -> Policy:
+        return NetworkPolicy(self._game, layers)
+
     def opponent(self, opponent: str | Layers) -> Policy:
         if not isinstance(opponent, str):
-            return NetworkPolicy(self._game, opponent)
+            return self.past_copy(opponent)
         if opponent not in self._loaded:
             self._loaded[opponent] = load_policy(opponent, self._game)
         return self._loaded[opponent]

@@ -23,6 +23,8 @@ from .policy_file import CARRY, SOLVED, SUFFIX, carried_from, read_policy_file
 from .solver.library import solved_policy
 from .solver.policy import NearestPolicy, SolvedPolicy
 from .solver.solution import Solution
+from .team_policy import KINDS as TEAM_KINDS
+from .team_policy import TeamPolicy
 from .user_code import REFERENCE, imported
 
 NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
@@ -90,6 +92,8 @@ def _from_file(path: Path, game: ProximityGame) -> Policy:
     file = read_policy_file(path, game.scenario)
     if file.header.kind == SOLVED:
         return SolvedPolicy(game, Solution.from_file(path, file))
+    if file.header.kind in TEAM_KINDS:
+        return TeamPolicy.from_file(path, file, game)
     return NetworkPolicy.from_file(path, file, game)
 
 

@@ -10,6 +10,7 @@ from ..envs.files import locate, read_yaml, validate
 from .learner import LearnerConfig
 from .psro_config import PsroConfig
 from .rllib_config import RllibConfig
+from .team_config import TeamConfig
 from .torch_config import MmdConfig, PpoConfig
 from .user_code import REFERENCE, imported
 
@@ -17,6 +18,8 @@ LEARNERS: dict[str, type[LearnerConfig]] = {
     "mmd": MmdConfig,
     "ppo": PpoConfig,
     "rllib-ppo": RllibConfig,
+    "ippo": TeamConfig,
+    "mappo": TeamConfig,
     "psro": PsroConfig,
 }
 

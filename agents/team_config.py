@@ -1,0 +1,45 @@
+"""The settings of the team learners, `ippo` and `mappo`."""
+
+from contextlib import AbstractContextManager
+from typing import ClassVar, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ..envs import ProximityGame, Side
+from .learner import Learner, Positive, Rate, Schedule, Width
+from .rllib_config import RllibConfig
+from .team_policy import Sight
+
+
+class TeamConfig(RllibConfig):
+    fixed: ClassVar[tuple[str, ...]] = (*RllibConfig.fixed, "side", "sees")
+
+    learner: Literal["ippo", "mappo"]
+    side: Literal["both", "blue", "red"] = "both"
+    sees: Sight = "local"
+
+    evaluations: int = Field(0, strict=True, ge=0)
+    minibatch_size: Positive = 1024
+    epochs: int = Field(3, strict=True, ge=1, le=100)
+    hidden_layers: tuple[Width, ...] = Field((128, 64), max_length=8)
+    learning_rate: Schedule = Schedule(start=0.003, end=0.0003)
+    entropy: Schedule = Schedule(start=0.05, end=0.005)
+    gae_lambda: Rate = 0.8
+
+    @model_validator(mode="after")
+    def _one_side_has_an_opponent(self) -> Self:
+        if self.side != "both" and not (self.opponent and self.opponent.share == 1):
+            raise ValueError(f"side: {self.side} learns alone, so give an opponent with share 1")
+        if self.side != "both" and self.evaluations:
+            raise ValueError("evaluations: exploitability needs both sides. Set it to 0")
+        return self
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return tuple(side for side in Side if self.side in ("both", side.key))
+
+    def start(self, game: ProximityGame) -> AbstractContextManager[Learner]:
+        from .rllib_run import rllib_run
+        from .team_ppo import TeamRun
+
+        return rllib_run(self, game, TeamRun)
