@@ -304,7 +304,7 @@ def test_look_alikes_really_differ_in_every_hidden_fact(side, crowd):
 @pytest.mark.parametrize("side", Side, ids=lambda side: side.key)
 def test_a_sides_picture_is_the_same_for_look_alikes_and_the_umpires_is_not(side):
     engine, umpire_saw_more = load_game().engine, False
-    for first, *others in look_alikes(engine, seed=1, side=side, twins=4):
+    for first, *others in look_alikes(engine, seed=2, side=side, twins=6):
         for other in others[:1]:
             own = [draw_board(engine.view(s, side)) for s in (first, other)]
             whole = [draw_board(*(engine.view(s, each) for each in Side)) for s in (first, other)]
