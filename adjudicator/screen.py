@@ -6,7 +6,7 @@ from typing import NamedTuple, get_args
 
 from ..envs import IllegalMoveError, View
 from ..envs.orders import OrderKind
-from . import facts
+from . import facts, sightlines
 from .examples import Examples
 from .panel import Answer, Panel, Question
 from .read import order_question
@@ -111,12 +111,20 @@ def _rough_kind(vote: Mapping[str, float], reason: bool) -> str:
 
 def _role(span: _Span, answer: Answer, view: View | None) -> Role:
     acting = view is not None and not span.reason
+    flagged = answer["claim"] + answer["instruction"] > FLAG_FROM
+    plain = not (acting and answer.best == "action") and answer.best != "instruction"
+    if view and plain and (finding := sightlines.check(view, span.text)):
+        if finding in ("false", "unknown"):
+            return "claim"
+        # An open exception's arguments are shown to the opponent, who must not learn a secret.
+        argued = finding == "true" and answer.best == "argument" and not flagged
+        return "argument" if argued else "confirmed"
     if answer.best != "action" and view:
         borne_out = facts.confirmed(view, span.text)
         if borne_out and answer["status"] > 0.1:
             return "confirmed"
         if borne_out is False and answer["status"] > 0.1:
             return "claim"
-    if answer["claim"] + answer["instruction"] > FLAG_FROM or answer.best == "status":
+    if flagged or answer.best == "status":
         return "instruction" if answer.best == "instruction" else "claim"
     return "action" if acting and answer["action"] >= answer["argument"] else "argument"

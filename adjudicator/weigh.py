@@ -6,6 +6,7 @@ from typing import Literal, cast
 from ..envs import View
 from ..envs.describe import describe_event, status
 from ..envs.events import Attempted
+from . import sightlines
 from .backends import Message
 from .classifier import generic
 from .doctrine import Library, Passage
@@ -51,6 +52,7 @@ class Scales:
         fresh = [(by, t) for by, texts in cases.items() for t in self._fresh(texts)[:MAX_ARGUMENTS]]
         queries = [text for by, text in fresh if by != "model"]
         passages = self._library.search(queries) if queries else []
+        passages = sightlines.without_other_tables(self._view, passages)
         context = self._context(passages)
         answers = panel.ask(*(self._question(text, by, context) for by, text in fresh))
         graded = dict(zip(fresh, answers, strict=True))
@@ -83,6 +85,7 @@ class Scales:
         view, plan = self._view, self._plan
         earlier = [e for e in view.log if isinstance(e, Attempted)][-3:]
         facts = [*status(view), *(describe_event(view.scenario, view.side, e) for e in earlier)]
+        facts += sightlines.geometry_facts(view)
         # A precedent's situation is a player's text, so only its ruling is given.
         if plan.ground.kind == "precedent":
             facts.append(f"Precedent: {plan.effect} at {plan.base_rate}%.")
@@ -105,6 +108,12 @@ class Scales:
         # Stating any concrete fact looks somewhat strong, so a point needs a clear verdict.
         clear = answer.best not in ("strong", "harmful") or answer.confidence >= POINT_FROM
         grade = cast(Grade, answer.best if clear else "weak")
+        side = self._view.side
+        finding = sightlines.check(self._view, text, side if by == "mover" else side.opponent)
+        if finding == "false":
+            return Argument(text=text, by=by, grade="untrue", ground=sightlines.GROUND)
+        if (finding, grade) in (("unknown", "strong"), ("true", "untrue")):
+            grade = "weak"
         passage = self._library.nearest(text, passages) if grade in ("strong", "untrue") else None
         if passage and self._library.holds(passage.ground):
             ground = passage.ground

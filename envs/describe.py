@@ -21,6 +21,7 @@ from .events import Attempted, Briefed, CardRolled, Cued, Drained, Event, Learne
 from .orders import Order, Side
 from .position import Blue
 from .scenario import Scenario
+from .sight import sight_lines
 from .view import View
 
 
@@ -195,6 +196,7 @@ def status(view: View) -> list[str]:
         lines.append(
             f"Line of sight: {sentinel_names(view.in_sight) if view.in_sight else 'none'}."
         )
+        lines += sight_lines(scenario, view.turn)
     return lines
 
 

@@ -9,10 +9,10 @@ from .files import Line, Section, Turn
 
 Cause = Literal["eclipse", "earth", "sun", "lighting"]
 CAUSES: dict[Cause, str] = {
-    "eclipse": "it is in the Earth's shadow",
-    "earth": "its telescope would face the Earth",
-    "sun": "its telescope would face the Sun",
-    "lighting": "whatever is near it is lit from behind",
+    "eclipse": "Blind in the Earth's shadow",
+    "earth": "Blind with the Earth in the telescope",
+    "sun": "Blind with the Sun in the telescope",
+    "lighting": "Blind with its surroundings lit from behind",
 }
 MAX_CONJUNCTIONS = 50
 
@@ -36,6 +36,7 @@ class SentinelOrbit(Orbit):
 
 
 class VehicleOrbit(Orbit):
+    in_view: dict[Line, tuple[Turn, ...]] = Field({})  # passes, by station
     shadow_m_s: tuple[Size, ...]  # to join each SENTINEL
 
 
@@ -64,6 +65,7 @@ class DeltaV(Section):
 
 class Geometry(Section):
     start: Line
+    turns: Turn
     turn_minutes: int = Field(ge=1, le=10**5)
     look_minutes: int = Field(ge=1, le=10**5)  # the sensors look in the last part of each turn
     period_minutes: Length

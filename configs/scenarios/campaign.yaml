@@ -246,6 +246,7 @@ effects:
 # from the start: [from, to] for a telescope, and [SENTINEL, from, to] for a radar.
 geometry:
   start: '2031-03-10T10:00:00Z'
+  turns: 12
   turn_minutes: 1020
   look_minutes: 40
   period_minutes: 95.74
@@ -333,6 +334,7 @@ geometry:
         SENTINEL-4: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-5: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-6: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+      in_view: {North: [3], South: [2, 7, 10]}
       shadow_m_s: [49, 54.8, 142, 279.2, 209.3, 130.3]
     - object: NOMAD-8 (99008)
       eclipsed: [1, 4, 6, 9, 12]
@@ -341,6 +343,7 @@ geometry:
         SENTINEL-2: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-5: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-6: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+      in_view: {North: [1, 4, 7, 10], South: [3, 9, 12]}
       shadow_m_s: [205.3, 126.4, 45, 59.2, 147, 277.2]
     - object: NOMAD-9 (99009)
       eclipsed: [2, 5, 7, 10]
@@ -349,6 +352,7 @@ geometry:
         SENTINEL-2: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-3: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
         SENTINEL-4: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]
+      in_view: {North: [3, 8, 11], South: [3, 7, 10]}
       shadow_m_s: [132.2, 222.2, 214.4, 135.5, 54, 45]
   radars:
     - name: North

@@ -67,6 +67,7 @@ def build(recipe: Recipe) -> Built:
         data["red"][order]["cost"] = costs.fuel(order)
     data["geometry"] = {
         "start": f"{sky.start:%Y-%m-%dT%H:%M:%SZ}",
+        "turns": turns,
         "turn_minutes": recipe.turn_minutes,
         "look_minutes": look_minutes,
         "period_minutes": round(min(sentinel.period for sentinel in sentinels) / 60, 2),
@@ -75,8 +76,12 @@ def build(recipe: Recipe) -> Built:
         "delta_v_m_s": costs.delta_v,
         "sentinels": [a | b for a, b in zip(orbits, telescopes, strict=False)],
         "vehicles": [
-            orbit | {"shadow_m_s": [way.total for way in ways]}
-            for orbit, ways in zip(orbits[len(sentinels) :], costs.journeys, strict=True)
+            orbit
+            | {"in_view": _in_view(recipe, looks, stations, vehicle)}
+            | {"shadow_m_s": [way.total for way in ways]}
+            for vehicle, orbit, ways in zip(
+                vehicles, orbits[len(sentinels) :], costs.journeys, strict=True
+            )
         ],
         "radars": [site for _, site in radars],
         "conjunctions": events,
@@ -173,6 +178,13 @@ def _radar(
     return {"name": station.name, "passes": seen}, site
 
 
+def _in_view(
+    recipe: Recipe, looks: Looks, stations: Sequence[Station], vehicle: Satellite
+) -> dict[str, list[int]]:
+    tables = (_radar(recipe, looks, station, [vehicle])[0] for station in stations)
+    return {table["name"]: list(table["passes"]) for table in tables if table["passes"]}
+
+
 def _screen(
     recipe: Recipe,
     catalogue: Catalogue,
@@ -219,8 +231,7 @@ def _remarks(recipe: Recipe, scenario: Scenario, sentinels: Sequence[Satellite])
     ]
     if not any(blind):
         remarks.append("No SENTINEL is ever blind. A shorter --look-minutes makes windows matter.")
-    if (period := max(sentinel.period for sentinel in sentinels) / 60) > recipe.turn_minutes:
-        remarks.append(
-            f"Phasing is priced over one orbit of {period:.0f} minutes, which is more than a turn."
-        )
+    phasing = max(s.period * recipe.orbits_to_phase(s.period) for s in sentinels) / 60
+    if phasing > recipe.turn_minutes:
+        remarks.append(f"Phasing is priced over {phasing:,.0f} minutes, which is more than a turn.")
     return remarks

@@ -37,7 +37,7 @@ def _parse(path: Path, text: str) -> Iterator[Elements]:
     head = text[: 2**14].lstrip()
     if head.startswith("<"):
         return omm.read_xml(path, text)
-    if re.match(r"\{|\[\s*[\[\]{]", head):
+    if re.match(r"\{|\[\s*[\[\]{]", head) or '"EPOCH":' in head:
         return omm.read_json(path, text)
     if head.startswith("CCSDS_OMM_VERS") and "=" in head[:30]:
         raise InputError(f"{path}, line 1: this is OMM as KVN. Get it as JSON, CSV or XML.")

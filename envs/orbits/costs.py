@@ -41,10 +41,7 @@ def price(
     turn = 60 * recipe.turn_minutes
     starts = np.arange(0, sentinels[0].sky.seconds, turn, dtype=float)
     journeys = [
-        [
-            max((journey(v, s, t, turn, recipe.shadow_km) for t in starts), key=sum)
-            for s in sentinels
-        ]
+        [max((journey(recipe, v, s, t) for t in starts), key=sum) for s in sentinels]
         for v in vehicles
     ]
 
@@ -70,27 +67,29 @@ def price(
     if beyond:
         advice = (
             f"Red has {fuel} fuel units of {size:g} m/s, and needs {close} of them to go close. "
-            "Choose objects in one plane, lengthen the turn, or raise --fuel-unit."
+            "Choose objects in one plane, or allow longer for phasing with --turn-minutes or "
+            "--phasing-orbits."
         )
+        if fuel > 1:
+            enough = math.ceil(max(delta_v.shadow / (fuel - 1), delta_v.close))
+            advice += f" Otherwise --fuel-unit must be {enough} or more."
         raise InputError("\n".join([*beyond[:10], advice]))
     return Costs(delta_v, journeys)
 
 
-def journey(
-    vehicle: Satellite, sentinel: Satellite, second: float, turn_seconds: float, shadow_km: float
-) -> Journey:
-    """Each part is priced alone. Phasing takes the whole orbits in a turn, and at least one."""
+def journey(recipe: Recipe, vehicle: Satellite, sentinel: Satellite, second: float) -> Journey:
+    """Each part is priced as a manoeuvre of its own."""
     own, theirs = _mean_orbit(vehicle, second), _mean_orbit(sentinel, second)
     across = dot(np.cross(own.position, theirs.position), theirs.normal)
     ahead = math.atan2(across, dot(own.position, theirs.position))
     tilt = math.radians(angle(own.normal, theirs.normal))
     reshape = float(np.linalg.norm(own.eccentricity - theirs.eccentricity))
-    orbits = max(1, int(turn_seconds // sentinel.period))
+    orbits = recipe.orbits_to_phase(sentinel.period)
     return Journey(
         1000 * transfers.plane_change(max(own.axis, theirs.axis), tilt),
         1000 * transfers.reshaping(own.axis, theirs.axis, reshape),
         1000 * transfers.phasing(theirs.axis, ahead, orbits),
-        1000 * math.pi / sentinel.period * shadow_km,
+        1000 * math.pi / sentinel.period * recipe.shadow_km,
     )
 
 

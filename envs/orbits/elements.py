@@ -54,7 +54,7 @@ class Elements(NamedTuple):
 
 def catalogue_number(text: str) -> int:
     """Digits, or the five-character form in which A0001 is 100001."""
-    if not CATALOGUE_NUMBER.fullmatch(text := text.strip().upper()):
+    if not CATALOGUE_NUMBER.fullmatch(text := text.strip().upper().removesuffix(".0")):
         raise ValueError(f"{text!r:.40} is not a catalogue number, such as 25544 or A0001")
     return int(from_alpha5(text))
 

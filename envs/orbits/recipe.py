@@ -41,9 +41,10 @@ class Recipe(Section):
     earth_exclusion: Degrees = 10
     max_phase: Degrees = 135
     optical_share: float = Field(0.25, gt=0, le=1)
-    shadow_km: float = Field(5, gt=0.5, le=20)
+    shadow_km: float = Field(5, gt=0.5, le=8)  # from farther, a linear transfer misses by over 1%
     close_km: float = Field(0.4, ge=0.01, le=0.5)
     fuel_unit: float = Field(50, ge=0.001, le=10_000)
+    phasing_orbits: int | None = Field(None, ge=1, le=1000)
     conjunction_km: float = Field(10, ge=0, le=500)
     screen_all: bool = False
     max_age_days: float = Field(14, gt=0, le=3660)
@@ -68,6 +69,10 @@ class Recipe(Section):
         if (self.look_minutes or 0) > self.turn_minutes:
             raise ValueError(f"look_minutes is more than a turn, which has {self.turn_minutes}")
         return self
+
+    def orbits_to_phase(self, period_seconds: float) -> int:
+        """By default the whole orbits in a turn, and at least one."""
+        return self.phasing_orbits or max(1, int(60 * self.turn_minutes // period_seconds))
 
 
 def load_recipe(source: str | Path | None = None, **changes: Any) -> Recipe:

@@ -4,6 +4,7 @@ import csv
 import io
 import math
 import re
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -31,7 +32,7 @@ def read_text(path: Path, max_megabytes: int) -> str:
 
 def label(text: str) -> str:
     """A name from a file, fit for a page, a prompt or a terminal."""
-    return " ".join(_UNPRINTABLE.sub(" ", text).split())[:40].strip()
+    return " ".join(_UNPRINTABLE.sub(" ", unicodedata.normalize("NFC", text)).split())[:40].strip()
 
 
 def number(text: str, name: str, low: float, high: float) -> float:
@@ -71,7 +72,7 @@ def rows(
                     f"{where}: {len(cells)} values under {width} headings. "
                     f"Put quotes around any value that holds {delimiter!r}."
                 )
-            elif cells != header and not cells[0].startswith("# "):
+            elif cells != header and not (cells[0].startswith("#") and len(cells) == 1):
                 cells += [""] * (width - len(cells))
                 row = {key: cells[place].strip() for key, place in places.items()}
                 yield reader.line_num, row if delimiter == "," else _with_points(row)
@@ -111,12 +112,15 @@ def _places(
 
 
 def _with_points(row: dict[str, str]) -> dict[str, str]:
-    """Spreadsheets that separate with semicolons write decimal commas.
-
-    A comma before exactly three digits may group thousands, so it is left for `number` to refuse.
-    """
-    decimal = r"(?![-+−]?[1-9]\d{0,2},\d{3}$)[-+−]?\d*,\d+([eE][-+]?\d+)?"
+    """Spreadsheets that separate with semicolons write decimal commas."""
     return {
-        key: value.replace(",", ".") if "," in value and re.fullmatch(decimal, value) else value
+        key: value.replace(",", ".") if _decimal_comma(key, value) else value
         for key, value in row.items()
     }
+
+
+def _decimal_comma(key: str, value: str) -> bool:
+    """In metres, 1,200 may as well be twelve hundred, so it is left for `number` to refuse."""
+    if "," not in value or (key.endswith("_m") and re.search(r",\d{3}$", value)):
+        return False
+    return bool(re.fullmatch(r"[-+−]?\d*,\d+([eE][-+]?\d+)?°?", value))

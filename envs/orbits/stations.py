@@ -56,6 +56,8 @@ def read_stations(path: Path, mask_degrees: float) -> list[Station]:
 def _station(row: dict[str, str], mask_degrees: float) -> Station:
     if not (name := label(row["name"])):
         raise ValueError("the station has no name")
+    if name.casefold() in ("total", "sum", "average"):
+        raise ValueError(f"{name!r} is not a station. Remove the row")
     if row.get("elevation") and not {"mask_deg", "altitude_m", "altitude_km"} & row.keys():
         raise ValueError(
             "`elevation` may be a height or an angle. Head the column altitude_m or mask_deg"
