@@ -8,6 +8,7 @@ from ..adjudicator import ModelError
 from ..envs import InputError
 from .baselines import baselines
 from .bench import bench
+from .bench_orbits import orbits
 from .bench_words import words
 from .cross_play import cross_play
 from .doctor import doctor
@@ -52,6 +53,7 @@ app.command()(compare)
 app.command()(figures)
 app.add_typer(scenario, name="scenario")
 bench.command()(words)
+bench.command()(orbits)
 app.add_typer(bench, name="bench")
 
 

@@ -1,5 +1,6 @@
-"""`ssa-wargame scenario build`: a scenario whose tables follow from orbits."""
+"""`ssa-wargame scenario build` and `draw`: a scenario whose tables follow from orbits."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,7 +8,7 @@ import typer
 
 from ..envs import InputError
 from ..envs.orbits.recipe import Recipe, load_recipe
-from ..envs.scenario import Scenario
+from ..envs.scenario import Scenario, load_scenario
 from .terminal import errors, plain
 
 NEEDED = {
@@ -20,8 +21,9 @@ NEEDED = {
 
 def _option(key: str, text: str, panel: str = "The game", *names: str) -> Any:
     field = Recipe.model_fields[key]
-    default = False if field.is_required() or not field.default else str(field.default)
-    return typer.Option(*names, help=text, rich_help_panel=panel, show_default=default)
+    if not field.is_required() and field.default:
+        text += f" Default: {field.default}."
+    return typer.Option(*names, help=text, rich_help_panel=panel)
 
 
 def _sensor(key: str, text: str) -> Any:
@@ -57,7 +59,7 @@ def build(
         _option("vehicles", "Where a Red vehicle starts, likewise.", "The game", "--vehicle"),
     ] = None,
     start: Annotated[
-        str | None, _option("start", "Such as 2024-03-01T12:00, in UTC. Default: the newest epoch.")
+        str | None, _option("start", "Such as 2024-03-01T12:00, in UTC. Default: after the epochs.")
     ] = None,
     turn_minutes: Annotated[int | None, _option("turn_minutes", "The length of a turn.")] = None,
     turns: Annotated[int | None, _option("turns", "Default: the base's.")] = None,
@@ -93,6 +95,9 @@ def build(
     ] = None,
     shadow_km: Annotated[float | None, _orbit("shadow_km", "The range of shadowing.")] = None,
     close_km: Annotated[float | None, _orbit("close_km", "The range of being close.")] = None,
+    phasing_orbits: Annotated[
+        int | None, _orbit("phasing_orbits", "To reach a SENTINEL. Default: those in a turn.")
+    ] = None,
     conjunction_km: Annotated[
         float | None, _orbit("conjunction_km", "The widest miss that is a conjunction; 0 for none.")
     ] = None,
@@ -112,8 +117,8 @@ def build(
     }
     if recipe is None and (missing := [flag for key, flag in NEEDED.items() if key not in given]):
         raise InputError(f"Give {', '.join(missing)}, or a recipe such as `campaign`.")
-    if out and out.exists():
-        raise InputError(f"{out}: already exists. Remove it, or give another --out.")
+    if out:
+        _refuse_existing(out)
     from ..envs.orbits.build import build as from_orbits
     from ..envs.orbits.scenario_file import scenario_text
 
@@ -124,11 +129,35 @@ def build(
     if out is None:
         typer.echo(content, nl=False)
         return
-    write_new(out, content)
+    _write_new(out, content)
     typer.echo("\n".join([f"Wrote {out}.", *_summary(scenario)]))
 
 
-def write_new(path: Path, content: bytes) -> None:
+def draw(
+    source: Annotated[str, typer.Argument(help="A built scenario.", metavar="SCENARIO")],
+    out: Annotated[Path, typer.Option(help="The folder for the two SVG files.")] = Path(),
+) -> None:
+    """Draw a built scenario's windows on a timeline, and its transfers in the Hill frame."""
+    from ..envs.orbits import pictures
+
+    scenario = load_scenario(source)
+    drawn = {
+        out / f"{scenario.name}-{name}.svg": pictures.draw(scenario, name)
+        for name in pictures.PICTURES
+    }
+    for path in drawn:
+        _refuse_existing(path)
+    for path, text in drawn.items():
+        _write_new(path, text.encode())
+        typer.echo(f"Wrote {path}.")
+
+
+def _refuse_existing(path: Path) -> None:
+    if os.path.lexists(path):
+        raise InputError(f"{path}: already exists. Remove it, or give another --out.")
+
+
+def _write_new(path: Path, content: bytes) -> None:
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with path.open("xb") as file:

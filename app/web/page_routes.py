@@ -8,6 +8,8 @@ from fastapi.responses import FileResponse, HTMLResponse
 from starlette.concurrency import run_in_threadpool
 
 from ...adjudicator.doctrine import RULE_BOOK
+from ...envs.orbits import pictures
+from ...envs.sight import geometry_of
 from ...exercise.classroom import Table
 from ...exercise.classroom.debrief import debrief
 from ...exercise.classroom.seat import Seat
@@ -35,6 +37,17 @@ async def page(request: Request, token: str) -> Response:
     holder = door_of(request).admit(request, token, "seat", "umpire", "instructor")
     name = "seat" if isinstance(holder, Seat) else {"umpire": "console"}.get(holder, "class")
     return FileResponse(STATIC / f"{name}.html")
+
+
+@router.get("/go/{token}/picture/{name}.svg")
+def picture(request: Request, token: str, name: str, turn: int | None = None) -> Response:
+    """Drawn from the scenario and the request alone, so it tells nothing of the game."""
+    holder = door_of(request).admit(request, token, "seat")
+    assert isinstance(holder, Seat)
+    scenario = holder.history.scenario
+    if name not in pictures.PICTURES or not geometry_of(scenario):
+        raise HTTPException(404, "This game has no such picture.")
+    return Response(pictures.draw(scenario, name, turn), media_type="image/svg+xml")
 
 
 def _finished(request: Request, token: str, game: str) -> Table:

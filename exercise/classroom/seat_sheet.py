@@ -11,6 +11,7 @@ from ...adjudicator import Proposal
 from ...adjudicator.explain import outcome_lines, proposal_lines
 from ...envs import Order, Side, View
 from ...envs.describe import describe_order, heading, order_cost
+from ...envs.sight import geometry_of, sight_lines
 from ..history import HUMAN, History
 from ..narrative import case_lines, challenge_lines, command_line, decided_lines, own_story, verdict
 from .grades import occupant
@@ -40,6 +41,8 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "final_call": view.final_call,
             "plot": plot(view),
             "schedule": schedule(view),
+            "geometry": geometry_of(view.scenario)
+            and {"turn": view.turn, "lines": sight_lines(view.scenario, view.turn)},
             "log": log(history, side),
             "news": _news(history, view),
             "command": command_line(history, side),

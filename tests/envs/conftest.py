@@ -12,6 +12,8 @@ from ssa_wargame.envs import (
     load_engine,
     load_scenario,
 )
+from ssa_wargame.envs.orbits.build import build
+from ssa_wargame.envs.orbits.recipe import load_recipe
 
 
 class Game(NamedTuple):
@@ -108,8 +110,10 @@ def carded():
     return load_scenario("drill+heavy").changed(cards=cards)
 
 
-@pytest.fixture(scope="session", params=["drill", "capstone", "crowded", "carded"])
+@pytest.fixture(scope="session", params=["drill", "capstone", "crowded", "carded", "published"])
 def scenario(request, crowd, carded):
+    if request.param == "published":
+        return build(load_recipe(request.config.rootpath / "examples/orbits/recipe.yaml")).scenario
     if request.param == "carded":
         return carded
     if request.param == "crowded":

@@ -1,6 +1,7 @@
 // A player's page.
 
 import { $, button, capital, dialog, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
+import { drawGeometry } from "./geometry.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { PROMPTS, drawStage } from "./seat_stage.js";
 import { Wire } from "./wire.js";
@@ -30,6 +31,8 @@ function draw(next) {
   region("mission", asked && stage === "move" ? sheet.mission : "", String);
   region("plot", sheet.plot, drawPlot);
   region("schedule", sheet.schedule, drawSchedule);
+  $("geometry").hidden = !sheet.geometry;
+  region("geometry", sheet.geometry, drawGeometry);
   region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), h("div.listed", { tabindex: 0 }, drawLog(log))]);
   region("news", [sheet.messages, stage === "move" ? sheet.news : []], drawNews);
   region("slots", [sheet.command, sheet.turn?.slots], drawSlots);

@@ -174,3 +174,19 @@ def test_the_umpire_approves_a_precedent_and_a_repeated_message_is_sent_once(htt
         http.post(f"{console}/games/{game.table.id}/message", json=message)
     replayed = CliRunner().invoke(app, ["replay", str(game.table.exercise.path), "--side", "blue"])
     assert replayed.output.count("A storm") == 1
+
+
+def test_both_sides_get_the_same_pictures_whatever_red_does(http, new_game):
+    game = new_game(scenario="campaign")
+
+    def pictures(side):
+        names = ("timeline.svg?turn=1", "hill.svg")
+        return [http.get(f"/go/{link(game, side)}/picture/{name}").text for name in names]
+
+    before = pictures(Side.BLUE)
+    for seat, text in [(game.blue, "wait"), (game.blue, "wait"), (game.red, "shadow 2")]:
+        seat.order(seat.step, text)
+    assert before == pictures(Side.BLUE) == pictures(Side.RED)
+    assert all(text.startswith("<svg") for text in before)
+    assert http.get(f"/go/{link(game)}/picture/other.svg").status_code == 404
+    assert http.get(f"/go/{link(new_game())}/picture/hill.svg").status_code == 404

@@ -1,0 +1,138 @@
+"""Windows against PyEphem, which has its own SGP4, its own Sun and its own frames."""
+
+import math
+from datetime import UTC, datetime
+
+import ephem
+import numpy as np
+import pytest
+from scipy.optimize import brentq
+
+from ssa_wargame.envs.orbits import windows
+from ssa_wargame.envs.orbits.catalogue import read_elements
+from ssa_wargame.envs.orbits.recipe import load_recipe
+from ssa_wargame.envs.orbits.sky import DAY, EARTH_KM, Satellite, Sky
+from ssa_wargame.envs.orbits.stations import Station
+from ssa_wargame.experiments.catalogue_speed import listings
+
+START = datetime(2025, 8, 7, tzinfo=UTC)
+STATIONS = [
+    Station("north", 78.2, 15.4, 500, 5),
+    Station("middle", 30.6, -86.2, 40, 10),
+    Station("equator", -0.5, 200.0, 3000, 0),
+    Station("south", -53.0, -70.9, 0, 25),
+]
+
+
+def crossings(margin, seconds, step=20):
+    times = np.arange(0, seconds + 1, step)
+    signs = np.array([margin(t) > 0 for t in times])
+    changes = np.flatnonzero(signs[1:] != signs[:-1])
+    return [brentq(margin, times[i], times[i + 1], xtol=0.01) for i in changes]
+
+
+def pyephems_edges(listing, station, start, seconds):
+    body, site, zero = ephem.readtle(*listing), ephem.Observer(), ephem.Date(start)
+    site.lat, site.lon = math.radians(station.latitude), math.radians(station.longitude)
+    site.elevation, site.pressure = station.altitude_m, 0
+
+    def above_mask(second):
+        site.date = zero + second / DAY
+        body.compute(site)
+        return math.degrees(body.alt) - station.mask_degrees
+
+    return crossings(above_mask, seconds)
+
+
+def edges(spans, seconds):
+    return [edge for span in spans for edge in span if 0 < edge < seconds]
+
+
+def test_pass_times_on_published_elements_agree_with_pyephem(example):
+    path, looks, errors = example / "iridium.tle", windows.Looks(1, DAY, DAY), []
+    for elements, listing in zip(read_elements(path), listings(path), strict=True):
+        satellite = Satellite(elements, Sky(START, DAY))
+        for station in STATIONS:
+            [spans] = windows.radar_passes(looks, station, satellite)
+            theirs = pyephems_edges(listing, station, START, DAY)
+            errors += [abs(a - b) for a, b in zip(edges(spans, DAY), theirs, strict=True)]
+    print(f"{len(errors)} rises and sets; the largest difference is {max(errors):.2f} s")
+    assert len(errors) > 300
+    assert max(errors) < 2
+
+
+def test_a_scenarios_radar_table_is_pyephems(example, built):
+    scenario, start = built().scenario, datetime(2025, 8, 7, 12, tzinfo=UTC)
+    by_name = {listing[0]: listing for listing in listings(example / "iridium.tle")}
+    turn, expected = 660 * 60, {}
+    for k, name in enumerate(["IRIDIUM 106", "IRIDIUM 103", "IRIDIUM 102"], start=1):
+        found = pyephems_edges(by_name[name], Station("", 57.5, -4.2, 120, 10), start, 6 * turn)
+        for rises, sets in zip(found[::2], found[1::2], strict=True):
+            for t in range(1, 7):
+                if min(sets, t * turn) - max(rises, t * turn - 3600) >= 60:
+                    expected[t] = (*expected.get(t, ()), k)
+    assert scenario.blue.radar.stations[0].passes == expected != {}
+
+
+def test_eclipses_agree_with_pyephem():
+    path, start = load_recipe("campaign").elements[0], datetime(2031, 3, 10, tzinfo=UTC)
+    satellite = Satellite(read_elements(path)[0], Sky(start, 20_000))
+    [spans] = windows.Looks(1, 20_000, 20_000).spans(lambda t: windows.eclipsed(satellite, t))
+    body = ephem.readtle(*listings(path)[0])
+
+    def dark(second):
+        body.compute(ephem.Date(start) + second / DAY)
+        return body.eclipsed - 0.5
+
+    assert len(spans) >= 3
+    # The penumbra takes about 10 s to cross, and the two draw their lines at different depths.
+    assert edges(spans, 20_000) == pytest.approx(crossings(dark, 20_000), abs=8)
+
+
+@pytest.fixture
+def closed_share(example):
+    """The part of an orbit that one cause closes, for an Iridium on a date."""
+
+    def share(cause, start=START, **changes):
+        elements = read_elements(example / "iridium.tle")[0]
+        satellite = Satellite(elements, Sky(start, DAY))
+        times = np.linspace(0, satellite.period, 2000)
+        return windows.obstacles(load_recipe("campaign", **changes), satellite)[cause](times).mean()
+
+    return share
+
+
+@pytest.mark.parametrize("exclusion", [0, 10, 20])
+def test_the_earth_closes_the_lower_part_of_the_ellipse(closed_share, exclusion):
+    from_nadir = math.asin(EARTH_KM / (EARTH_KM + 790)) + math.radians(exclusion)
+    expected = math.atan(math.tan(from_nadir) / 2) / math.pi
+    assert closed_share("earth", earth_exclusion=exclusion) == pytest.approx(expected, abs=0.01)
+
+
+def test_the_sun_closes_by_exclusion_and_then_by_phase(closed_share):
+    """The Sun is 80 degrees out of this plane, so always 80 to 100 degrees from the telescope."""
+    assert closed_share("eclipse") == closed_share("sun", sun_exclusion=60) == 0
+    assert closed_share("sun", sun_exclusion=110) == 1
+    assert closed_share("lighting", max_phase=110) == 0
+    assert closed_share("lighting", max_phase=60) == 1
+
+
+def test_a_telescope_that_faces_the_sun_is_closed_and_one_with_its_back_to_it_is_not(example):
+    satellite = Satellite(read_elements(example / "iridium.tle")[0], sky := Sky(START, DAY))
+    # At the ascending node the telescope looks straight back along the track.
+    node = np.array([-satellite.from_node(np.zeros(1))[0] % math.tau / math.tau * satellite.period])
+    [velocity] = satellite.state(node)[1]
+    closed = windows.obstacles(load_recipe("campaign"), satellite)["sun"]
+    sky.sun = lambda _: -velocity
+    assert closed(node)
+    sky.sun = lambda _: velocity
+    assert not closed(node)
+
+
+def test_the_earth_hides_what_is_past_the_tangent():
+    radius = EARTH_KM + 550
+    limit = 2 * math.acos(EARTH_KM / radius)
+    others = radius * np.array(
+        [[math.cos(a), math.sin(a), 0] for a in (0, limit - 0.01, limit + 0.01)]
+    )
+    assert windows.behind_earth(np.array([radius, 0, 0]), others).tolist() == [False, False, True]
