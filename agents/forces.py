@@ -34,9 +34,10 @@ def able_player(spec: str, scenario: Scenario) -> str:
 
 def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:
     if not trained_for(game.scenario, name):
+        advice = carry_advice(read_policy_file(force_file(name), None).header, game.scenario)
         raise InputError(
             f"{name} is trained for the rules of capstone, and those of {game.scenario.name} "
-            f"differ. Use cfr or doctrine, or train one: ssa-wargame train {name} --scenario ..."
-            + carry_advice(read_policy_file(force_file(name), None).header, game.scenario)
+            f"differ.{advice} Use cfr or doctrine, or train one: "
+            f"ssa-wargame train {name} --scenario ..."
         )
     return NetworkPolicy.load(force_file(name), game)

@@ -16,6 +16,7 @@ from .evaluate import evaluate
 from .figures import figures
 from .play import play
 from .precedents import precedents
+from .price import cards, price
 from .qualify import qualify
 from .records import replay, verify
 from .review import review
@@ -45,6 +46,7 @@ app.add_typer(precedents, name="precedents")
 app.command()(review)
 app.command()(solve)
 app.command()(evaluate)
+app.command()(price)
 app.command()(train)
 app.command()(cross_play)
 app.command()(baselines)
@@ -54,6 +56,7 @@ app.command()(figures)
 app.add_typer(scenario, name="scenario")
 bench.command()(words)
 bench.command()(orbits)
+bench.command()(cards)
 app.add_typer(bench, name="bench")
 
 

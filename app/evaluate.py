@@ -9,7 +9,7 @@ import typer
 
 from ..envs import InputError, ProximityGame, Side, load_game
 from ..envs.files import shipped_names
-from ..envs.scenario import DEFAULT_SCENARIO
+from ..envs.scenario import DEFAULT_SCENARIO, without_preset
 from .terminal import console, errors, plain
 
 GAMES = 200
@@ -64,10 +64,10 @@ def _made_for(policy: str) -> str:
     from ..agents.policy_file import read_policy_file
 
     try:
-        name = None if policy in POLICY_NAMES else read_policy_file(Path(policy), None)[0].scenario
+        name = "" if policy in POLICY_NAMES else read_policy_file(Path(policy), None)[0].scenario
     except (InputError, ValueError):  # loading it will say what is wrong
-        name = None
-    return name if name and name in shipped_names("scenarios") else DEFAULT_SCENARIO
+        name = ""
+    return name if without_preset(name)[0] in shipped_names("scenarios") else DEFAULT_SCENARIO
 
 
 def _exact(game: ProximityGame, player: Any, rival: Any, against: str | None) -> Outcome:

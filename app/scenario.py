@@ -9,11 +9,13 @@ from rich.table import Column, Table
 
 from ..envs import load_engine
 from ..envs.scenario import DEFAULT_SCENARIO
+from .price import costs
 from .scenario_build import build, draw
 from .terminal import console, plain
 
 scenario = typer.Typer(help="Tools for editing a scenario.", no_args_is_help=True)
 scenario.command()(build)
+scenario.command()(costs)
 scenario.command()(draw)
 
 

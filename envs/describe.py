@@ -107,8 +107,9 @@ def describe_card(scenario: Scenario, name: str, sentinel: int | None = None) ->
         for change in (card.effect.success, card.effect.shortfall)
     )
     uses = "once" if card.uses == 1 else f"{card.uses} times"
+    summary = card.summary[:1].upper() + card.summary[1:].rstrip(".")
     return (
-        f"{card.summary.rstrip('.')}. {card.chance:.0%}: {success}. Otherwise {shortfall}. "
+        f"{summary}. {card.chance:.0%}: {success}. Otherwise {shortfall}. "
         f"{'Open' if card.open else 'Secret'}, {uses} in a game."
     )
 
@@ -136,14 +137,15 @@ def describe_event(scenario: Scenario, side: Side, event: Event) -> str:
             ]
             return " ".join(cues) or "No cue."
         case Reported():
+            nothing = "no contact, or the report was lost" if scenario.comms.loss else "no contact"
             if event.sentinel:
-                found = "CONTACT, range unknown" if event.contacts else "no contact"
+                found = "CONTACT, range unknown" if event.contacts else nothing
                 return f"Optical report from SENTINEL-{event.sentinel}: {found}."
             found = f"CONTACT at {sentinel_names(event.contacts)}" if event.contacts else ""
             source = "Radar report" if event.sensor == "radar" else f"Report from {event.sensor}"
             if len(covered := rules.searched(scenario, event)) < len(scenario.sentinels):
                 source += f", covering only {sentinel_names(list(covered))}"
-            return f"{source}: {found or 'no contact'}."
+            return f"{source}: {found or nothing}."
         case Attempted():
             what = f"{'open' if event.open else 'secret'} exception {event.effect}"
             return _roll(scenario, what, event)

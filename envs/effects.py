@@ -69,7 +69,7 @@ def _vehicle_refusal(
         if reason := rules.thrown_back(scenario, own, slot):
             return reason
         if isinstance(effect.success, Move):
-            goal, place = _place(effect.success, sentinel), own.places[slot]
+            goal, place = place_of(effect.success, sentinel), own.places[slot]
             if place.sentinel == sentinel and place.range >= goal.range:
                 return f"{scenario.red.vehicles[slot]} is already {place}."
     return None
@@ -137,7 +137,7 @@ def _apply(position: Position, side: Side, attempt: Attempt, change: Change | No
             assert value is not None
             return Result(position, mover_sees=(Learned(turn, slot, change.fact, value),))
         case Move():
-            return Result(position._replace(red=rules.placed(red, slot, _place(change, k))))
+            return Result(position._replace(red=rules.placed(red, slot, place_of(change, k))))
         case ThrowBack():
             assert k is not None
             return Result(position._replace(blue=blue._replace(evading=(*blue.evading, k))))
@@ -146,7 +146,7 @@ def _apply(position: Position, side: Side, attempt: Attempt, change: Change | No
     return Result(position)
 
 
-def _place(move: Move, sentinel: int | None) -> Place:
+def place_of(move: Move, sentinel: int | None) -> Place:
     return Place(Range[move.to.upper()], sentinel)
 
 

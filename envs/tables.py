@@ -18,6 +18,7 @@ from .position import Position
 
 CHANCE, END = 2, 3  # movers, after players 0 and 1
 MAX_POSITIONS = 500_000
+MAX_CARDED_POSITIONS = 1_000_000  # a card that lasts some turns multiplies positions by about four
 Signal = tuple[int, ...]  # events, by their places in `Tables.events`
 
 
@@ -177,7 +178,8 @@ def engine_branches(engine: Engine, position: Position) -> tuple[int, list[Branc
 
 def engine_tables(engine: Engine) -> Tables:
     """The tables of a scenario's standard orders and cards."""
-    return tabulate(engine.opening().position, partial(engine_branches, engine))
+    limit = MAX_CARDED_POSITIONS if engine.scenario.cards else MAX_POSITIONS
+    return tabulate(engine.opening().position, partial(engine_branches, engine), limit)
 
 
 def openspiel_tables(game: Any) -> Tables:

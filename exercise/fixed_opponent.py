@@ -63,6 +63,13 @@ class FixedOpponent:
         self.engine, self.side = policy.game.engine, side
         self.positions, self.logs = Numbered(), Numbered(())
         self._policy, self._forced, self._tremble = policy, forced, tremble
+        # A drain is news to the equilibrium only where one of the side's cards could have made it.
+        cards = map(self.engine.scenario.card, self.engine.scenario.cards)
+        self._drains_expected = any(
+            change.kind == "drain" and card.effect.mover is side
+            for card in cards
+            for change in card.effect.changes
+        )
         self._edges: dict[tuple[int, turns.Move], tuple[int, float, int, int]] = {}
         self._mixes: dict[Hashable, list[tuple[turns.Move, float]]] = {}
         self._runs: dict[Hidden, Leg] = {}
@@ -145,6 +152,6 @@ class FixedOpponent:
         return tuple(
             event
             for event in log
-            if not isinstance(event, Drained)
+            if (self._drains_expected or not isinstance(event, Drained))
             and not (isinstance(event, Attempted) and event.side is self.side)
         )

@@ -6,8 +6,10 @@ from functools import cache, partial
 from math import log
 from typing import NamedTuple
 
-from ...envs import View, rules
-from ...envs.events import Attempted, Cued, Ordered, Reported
+from ...envs import View, effects, rules
+from ...envs.catalogue import Move
+from ...envs.events import Attempted, CardRolled, Cued, Ordered, Reported
+from ...envs.orders import numbered_orders
 from ...envs.position import LURKING, Place, Red
 from .logs import ROOT, Leg, legs
 from .sequences import START, Infoset, Words
@@ -44,6 +46,7 @@ def _extended(solution: Solution, view: View, beam: list[Match], leg: Leg) -> It
     sequences, strategy = solution.sequences[view.side], solution.profile[view.side]
     fitting, needed = _wording(leg)
     moved = cache(partial(_moved, view, leg))
+    standard = len(numbered_orders(view.side, len(view.scenario.sentinels)))
 
     @cache
     def difference(move: int, words: Words) -> float:
@@ -58,7 +61,8 @@ def _extended(solution: Solution, view: View, beam: list[Match], leg: Leg) -> It
         for (choice, words, child), row in zip(links, rows, strict=True):
             move, reached = moves[choice], Infoset(child, row + infoset.row)
             extra = difference(move, words) - RARITY * log(chances[choice] + 1e-4)
-            yield Match(cost + extra, (*path, (move, words)), reached, moved(before, move))
+            roll = words[1:2] if move >= standard else ()
+            yield Match(cost + extra, (*path, (move, words)), reached, moved(before, move, roll))
 
 
 def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
@@ -76,12 +80,21 @@ def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
     return fitting, needed
 
 
-def _moved(view: View, leg: Leg, places: tuple[Place, ...], move: int) -> tuple[Place, ...]:
+def _moved(
+    view: View, leg: Leg, places: tuple[Place, ...], move: int, roll: Words
+) -> tuple[Place, ...]:
+    """`roll` is what the solved history says of a card's roll, if the move is a card."""
     after = list(places)
     if places and move != START:
         own = leg.events[0]
         assert isinstance(own, Ordered | Attempted)
-        after[own.slot] = rules.destination(places[own.slot], view.orders[move])
+        order = view.orders[move]
+        after[own.slot] = rules.destination(places[own.slot], order)
+        if roll:
+            won = CardRolled(own.turn, own.slot, view.side, order.kind, order.sentinel, True)
+            rolled = replace(won, succeeded=roll == (str(won),))
+            if isinstance(change := effects.rolled_change(view.scenario, rolled), Move):
+                after[own.slot] = effects.place_of(change, order.sentinel)
     for event in leg.events:
         for vehicle in event.thrown if isinstance(event, Cued) else ():
             after[vehicle] = LURKING

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
 from ...adjudicator.doctrine import RULE_BOOK
@@ -67,14 +67,26 @@ def _finished(request: Request, token: str, game: str) -> Table:
 @router.get("/go/{token}/review/{game}")
 async def review(request: Request, token: str, game: str, save: bool = False) -> Response:
     table = _finished(request, token, game)
-    figures = asyncio.wrap_future(door_of(request).room.figures.of(table)[1])
+    room = door_of(request).room
+    figures = asyncio.wrap_future(room.figures.of(table)[1])
     done, _ = await asyncio.wait([figures], timeout=None if save else PATIENCE_SECONDS)
     measured = figures.result() if done else None
+    staff = not save and not isinstance(room.holder(token), Seat)
+    pricing = "" if save else room.figures.pricing.get(table.id, "")
     text = await run_in_threadpool(
-        lambda: review_page(debrief(table.history, measured), pending=not done, served=not save)
+        lambda: review_page(debrief(table.history, measured), not done, not save, staff, pricing)
     )
     headers = {"content-security-policy": review_policy()}
     return HTMLResponse(text, headers=headers | (_saved_as(table, "html") if save else {}))
+
+
+@router.get("/go/{token}/prices/{game}")
+async def prices(request: Request, token: str, game: str) -> Response:
+    """A link, since the review has neither script nor form. Asking twice does the work once."""
+    door = door_of(request)
+    door.admit(request, token, "umpire", "instructor")
+    door.room.figures.price(table := _finished(request, token, game))
+    return RedirectResponse(f"../review/{table.id}", 303)
 
 
 @router.get("/go/{token}/record/{game}")

@@ -195,3 +195,12 @@ def test_memory_stays_flat():
                 gc.collect()
                 sizes.append(psutil.Process().memory_info().rss)
     assert sizes[1] - sizes[0] < 10e6  # keeping each iteration's tensors would add over 100 MB
+
+
+@pytest.mark.slow
+def test_red_learns_to_play_a_card_that_is_worth_it():
+    gift = {"effect": "cover_story", "cost": 0, "chance": 1.0}
+    rich = {"cover_story": {"success": {"payoff": 3.0}}}
+    game = load_game(DRILL.changed(cards={"gift": gift}, effects=rich, comms="heavy"))
+    policy = trained(config(iterations=30), game).policy()
+    assert evaluate(game, policy).value > 2.5

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from ssa_wargame.agents.solver.library import SHIPPED
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
 
@@ -52,3 +53,13 @@ def test_the_console_script_finds_a_module_in_the_current_folder(tmp_path):
     found = json.loads(subprocess.check_output(command, cwd=tmp_path))
     assert (found["policy"], found["scenario"]) == ("mine:make", "drill")
     assert found["exploitability"] == pytest.approx(0.811, abs=5e-4)
+
+
+def test_a_policy_is_evaluated_under_lost_reports_only_on_request():
+    (file,) = SHIPPED.glob("drill-*")
+    asked = ["evaluate", str(file), "--scenario", "drill+heavy", "--against", "cfr", "--json"]
+    with pytest.raises(InputError, match="--carry"):
+        CliRunner().invoke(app, asked, catch_exceptions=False)
+    found = json.loads(CliRunner().invoke(app, [*asked, "--carry"]).stdout)
+    assert found["exploitability"] > 0.01
+    assert found["against"]["blue"] + found["against"]["red"] < 0  # the rival is not carried

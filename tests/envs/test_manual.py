@@ -109,3 +109,13 @@ def test_the_tensor_table_is_the_layout():
     rows = re.findall(r"^\| `(\w+)` \| (\([\d, ]+\)) \|", ENVIRONMENTS, re.MULTILINE)
     assert rows == [(name, str(shape)) for name, shape in layout.shapes.items()]
     assert f"{layout.size} numbers from 0 to 1. The first {layout.present_size}," in ENVIRONMENTS
+
+
+def test_the_page_on_cards_has_the_shipped_costs_and_a_scenario_that_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "cards.md").read_text(encoding="utf-8")
+    rows = re.findall(r"^\| `(\w+)` \| \w+ \| (\d+)% \| [\d.]+ \| (\d+) \|", page, re.MULTILINE)
+    assert rows == [(n, str(e.base_rate), str(e.cost)) for n, e in CAPSTONE.effects.items()]
+    [text] = examples(page, "yaml")
+    (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
+    blue, red = load_engine(path).orders
+    assert [str(order) for order in (blue[11], red[12])] == ["commercial_pass", "dash 1"]

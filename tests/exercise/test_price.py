@@ -5,7 +5,7 @@ from statistics import median
 import pytest
 
 from ssa_wargame.agents.solver.explain import Analyst
-from ssa_wargame.agents.solver.library import known_policy
+from ssa_wargame.agents.solver.library import known_policy, solved_policy
 from ssa_wargame.envs import Attempt, InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import Exercise
 from ssa_wargame.exercise.price import price, price_lines
@@ -144,3 +144,12 @@ def test_there_is_no_price_for_an_illegal_exception_or_an_unsolved_scenario(poli
     unsolved = load_scenario("drill").changed(red={"fuel": 2})
     with Exercise.start(tmp_path / "g.jsonl", unsolved, dict.fromkeys(Side, "human")) as game:
         assert "not solved" in price_lines(game.history, Attempt("protest", None, 0.42))[0]
+
+
+@pytest.mark.slow
+def test_the_price_agrees_with_playing_out_among_cards_and_lost_reports():
+    cards = {"rush": {"effect": "dash", "chance": 0.72}, "hack": {"effect": "drain_isr"}}
+    scenario = load_scenario("drill+heavy").changed(cards=cards, blue={"isr": 4})
+    found = errors(solved_policy(load_game(scenario)), [1, 2])
+    assert len(found) >= 20
+    assert median(found) < 0.005

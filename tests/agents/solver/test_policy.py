@@ -9,7 +9,7 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
 from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.agents.solver.nearest import nearest
-from ssa_wargame.envs import Attempt, Order, dice, load_game
+from ssa_wargame.envs import Attempt, Order, dice, load_game, load_scenario
 from ssa_wargame.experiments.recovery import attempts
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
@@ -106,3 +106,11 @@ def test_any_run_of_exceptions_leaves_a_legal_mix_and_an_explanation(random_game
             tries = [attempt._replace(open=draw.random() < 0.5) for attempt in attempts(view)]
             move = draw.choice(tries if tries and draw.random() < 0.4 else view.legal_orders)
             state, _ = dice.settle(engine, engine.apply(state, move), number)
+
+
+def test_after_a_dash_red_plays_as_after_the_card_that_does_the_same(after):
+    cards = {"rush": {"effect": "dash", "chance": 0.72}}
+    game = load_game(load_scenario("drill").changed(cards=cards))
+    solution = load_policy("cfr", game).solution
+    view = after(game, 0, WAIT, Attempt("dash", 1, 0.5), 1, WAIT).view()
+    assert nearest(solution, view).places == view.own.places

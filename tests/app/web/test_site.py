@@ -190,3 +190,29 @@ def test_both_sides_get_the_same_pictures_whatever_red_does(http, new_game):
     assert all(text.startswith("<svg") for text in before)
     assert http.get(f"/go/{link(game)}/picture/other.svg").status_code == 404
     assert http.get(f"/go/{link(new_game())}/picture/hill.svg").status_code == 404
+
+
+def test_staff_have_prices_worked_out_and_a_seat_sees_none_before_the_end(http, room, new_game):
+    game, umpire = new_game(), room.links.staff("umpire")
+    asking, review = f"/go/{umpire}/prices/{game.table.id}", f"/go/{umpire}/review/{game.table.id}"
+
+    def sheets():
+        return "".join(http.get(f"/api/seat/{link(game, side)}").text for side in Side).lower()
+
+    game.to_gate(game.blue)
+    room.desk.price_draft(game.table)
+    room.settle()
+    (surprise,) = room.desk.prices(game.table).values()
+    at_gate = sheets()
+    game.decide("accept")
+    assert http.get(asking).status_code == 403
+    assert not any(told in at_gate + sheets() for told in ("price", str(surprise.success)))
+
+    game.orders("hold", "accuse 1")
+    room.figures.of(game.table)[1].result()
+    assert "Work out the prices" in http.get(review).text
+    assert "Work out the prices" not in http.get(f"/go/{link(game)}/review/mine").text
+    assert http.get(f"/go/{link(game)}/prices/mine").status_code in (403, 404)
+    assert http.get(asking, follow_redirects=True).url.path == review
+    room.settle()
+    assert "As a card at 58%" in http.get(f"/go/{link(game)}/review/mine").text
