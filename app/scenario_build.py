@@ -78,6 +78,9 @@ def build(
     pass_seconds: Annotated[
         float | None, _sensor("pass_seconds", "The shortest radar pass that counts.")
     ] = None,
+    aim: Annotated[
+        str | None, _sensor("aim", "A telescope looks `behind`, or follows a `circling` point.")
+    ] = None,
     sun_exclusion: Annotated[
         float | None, _sensor("sun_exclusion", "Degrees that a telescope keeps from the Sun.")
     ] = None,

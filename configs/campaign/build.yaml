@@ -11,5 +11,6 @@ vehicles: [NOMAD-7, NOMAD-8, NOMAD-9]
 start: 2031-03-10T10:00:00Z
 turn_minutes: 1020
 look_minutes: 40
+aim: circling
 optical_share: 0.2
 fuel_unit: 150

@@ -37,6 +37,7 @@ class Recipe(Section):
     look_minutes: int | None = Field(None, ge=1)
     mask: float = Field(10, ge=0, le=89)
     pass_seconds: float = Field(60, ge=10)
+    aim: Literal["behind", "circling"] = "behind"
     sun_exclusion: Degrees = 30
     earth_exclusion: Degrees = 10
     max_phase: Degrees = 135

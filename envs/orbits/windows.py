@@ -72,7 +72,7 @@ def behind_earth(positions: Array, others: Array) -> Truth:
 
 
 def obstacles(recipe: Recipe, sentinel: Satellite) -> dict[Cause, Condition]:
-    """What can keep a SENTINEL's telescope from seeing a vehicle that circles it."""
+    """What can keep a SENTINEL's telescope from seeing the point on the ellipse that it aims at."""
 
     def holds(cause: Cause, seconds: Array) -> Truth:
         if cause == "eclipse":
@@ -80,7 +80,8 @@ def obstacles(recipe: Recipe, sentinel: Satellite) -> dict[Cause, Condition]:
         position, velocity = sentinel.state(seconds)
         up = unit(position)
         ahead = np.cross(unit(np.cross(position, velocity)), up)
-        offset = circling(math.tau / sentinel.period, 1, sentinel.from_node(seconds))
+        phase = sentinel.from_node(seconds) if recipe.aim == "circling" else np.zeros_like(seconds)
+        offset = circling(math.tau / sentinel.period, 1, phase)
         sight = offset[:, :1] * up + offset[:, 1:2] * ahead
         if cause == "earth":
             return above_limb(position, sight) < recipe.earth_exclusion

@@ -8,5 +8,6 @@ vehicles: [IRIDIUM 109]
 start: 2025-08-07T12:00
 turn_minutes: 660
 look_minutes: 60
+aim: circling
 optical_share: 0.5
 fuel_unit: 250

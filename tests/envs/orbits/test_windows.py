@@ -7,6 +7,7 @@ import ephem
 import numpy as np
 import pytest
 from scipy.optimize import brentq
+from skyfield.api import EarthSatellite, load, wgs84
 
 from ssa_wargame.envs.orbits import windows
 from ssa_wargame.envs.orbits.catalogue import read_elements
@@ -58,6 +59,29 @@ def test_pass_times_on_published_elements_agree_with_pyephem(example):
             errors += [abs(a - b) for a, b in zip(edges(spans, DAY), theirs, strict=True)]
     print(f"{len(errors)} rises and sets; the largest difference is {max(errors):.2f} s")
     assert len(errors) > 300
+    assert max(errors) < 2
+
+
+def test_slow_passes_of_a_high_orbit_agree_with_skyfield(saved):
+    """Skyfield shares the propagator, but not the frames. PyEphem's differs in deep space."""
+    gps = (  # as the US Space Force published it
+        "1 24876U 97035A   25316.81786533  .00000057  00000+0  00000+0 0  9999",
+        "2 24876  55.8805 107.0391 0096491  56.9975 303.9217  2.00563366207613",
+    )
+    start, clock = datetime(2025, 11, 13, tzinfo=UTC), load.timescale(builtin=True)
+    satellite = Satellite(read_elements(saved("\n".join(gps)))[0], Sky(start, DAY))
+    zero, errors, apart = clock.from_datetime(start), [], []
+    for station in STATIONS:
+        ours = edges(windows.radar_passes(windows.Looks(1, DAY, DAY), station, satellite)[0], DAY)
+        site = wgs84.latlon(*station[1:4])
+        times, kinds = EarthSatellite(*gps, ts=clock).find_events(
+            site, zero, zero + 1, station.mask_degrees
+        )
+        errors += [abs(a - (b - zero) * DAY) for a, b in zip(ours, times[kinds != 1], strict=True)]
+        apart += list(np.abs(np.subtract(ours, pyephems_edges(("GPS", *gps), station, start, DAY))))
+    print(
+        f"{len(errors)} in all: {max(errors):.2f} s from Skyfield, {max(apart):.1f} s from PyEphem"
+    )
     assert max(errors) < 2
 
 
@@ -127,6 +151,24 @@ def test_a_telescope_that_faces_the_sun_is_closed_and_one_with_its_back_to_it_is
     assert closed(node)
     sky.sun = lambda _: velocity
     assert not closed(node)
+
+
+def test_looking_behind_meets_the_earth_only_past_the_dip_of_its_limb(closed_share):
+    """From 790 km the limb is 27 degrees below the track."""
+    assert closed_share("earth", aim="behind", earth_exclusion=26) == 0
+    assert closed_share("earth", aim="behind", earth_exclusion=28) == 1
+
+
+def test_a_geostationary_telescope_faces_the_sun_for_four_hours_a_day_at_the_equinox(example):
+    start = datetime(2025, 9, 22, tzinfo=UTC)
+    elements = read_elements(example / "iridium.tle")[0]
+    elements = elements._replace(epoch=start, values=(1.0027, 0.0002, 0.03, 80, 0, 0, 0))
+    closed = windows.obstacles(
+        load_recipe("campaign", aim="behind"), Satellite(elements, Sky(start, DAY))
+    )
+    hours = {cause: 24 * holds(np.arange(0.0, DAY, 30)).mean() for cause, holds in closed.items()}
+    expected = {"sun": 60 / 15, "lighting": 30 / 15, "eclipse": 17.4 / 15, "earth": 0}
+    assert hours == pytest.approx(expected, abs=0.05)
 
 
 def test_the_earth_hides_what_is_past_the_tangent():
