@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ..envs import IllegalMoveError, Scenario, Side, View
+from ..envs.hybrid import check_length
 from ..envs.rules import listed
 from . import mentions
 from .asset_names import (
@@ -80,7 +81,7 @@ def orders_a_turn(scenario: Scenario, side: Side) -> int:
 
 def parts(scenario: Scenario, side: Side, line: str) -> list[Part]:
     """The orders in a line. Raises IllegalMoveError where it is unclear whose one is."""
-    text = clean(line)
+    check_length(text := clean(line))
     listing = re.split(r" ?[,;\n] ?(?:and |then )?| and | then ", text.rstrip(".!;"), flags=re.I)
     kinds = "|".join({order.kind for order in scenario.orders(side)})
     for shape in (r"\d{1,6}", rf"(?:{kinds}){_DETAILS}"):

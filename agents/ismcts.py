@@ -5,7 +5,7 @@ from zlib import crc32
 
 import numpy as np
 
-from ..envs import ProximityGame, ProximityState, Side, View
+from ..envs import InputError, ProximityGame, ProximityState, Side, View
 from ..envs.events import Log
 from ..envs.openspiel import information_state
 from ..envs.position import Blue, Red
@@ -14,6 +14,7 @@ from .doctrine import DoctrinePolicy
 from .policy import Probabilities, ViewPolicy
 
 SIMULATIONS = 200
+MAX_PLACINGS = 500  # to imagine a hidden state, every one that fits the view is weighed
 EXPLORATION = 2.0  # UCT's constant, near the spread of the scores
 
 
@@ -24,6 +25,13 @@ class SearchPolicy(ViewPolicy):
 
     def __init__(self, game: ProximityGame, simulations: int = SIMULATIONS) -> None:
         super().__init__(game)
+        scenario = game.scenario
+        placings = (2 * len(scenario.sentinels) + 1) ** len(scenario.red.vehicles)
+        if placings > MAX_PLACINGS:
+            raise InputError(
+                f"{scenario.name} is too large for IS-MCTS: it would weigh {placings:,} placings "
+                f"of Red's vehicles at each step, and the limit is {MAX_PLACINGS:,}. Use doctrine."
+            )
         self._simulations = simulations
         self._searched = lru_cache(maxsize=4096)(self._search)
 

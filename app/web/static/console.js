@@ -102,7 +102,7 @@ function drawGame(game) {
   region("plot", game?.plot, (plot) => plot && drawPlot(plot));
   region("truth", game && { ...game, draft: null }, () => game && [
     h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", `${turnOf(game)} · Red's score ${signed(game.score)}`)),
-    h("div.sides", ["blue", "red"].map((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), drawLog(game.logs[side])))),
+    h("div.sides", ["blue", "red"].map((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), h("div.listed", { tabindex: 0 }, drawLog(game.logs[side]))))),
     game.stage === "over" && h("p", h("a.button", { href: `/go/${token}/review/${game.id}`, target: "_blank" }, "Open the review")),
   ]);
   region("sent", game?.messages, (messages) => messages && [...messages].reverse().map(({ turn, kind, to, text }) =>

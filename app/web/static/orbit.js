@@ -53,7 +53,7 @@ function vehicle({ name, range, sentinel: near }, angleOf, spacing) {
 /** One of several vehicles: a disc with its mark, inside the shell. A name would not fit. */
 function teammate(facts, vehicles, angleOf) {
   const { mark, range, sentinel: near } = facts, alike = vehicles.filter((each) => each.range === range && each.sentinel === near);
-  const offset = 25 * (alike.indexOf(facts) - (alike.length - 1) / 2), radius = SHELL - (range === "close" ? 24 : 54);
+  const offset = 25 * (alike.indexOf(facts) - (alike.length - 1) / 2), radius = SHELL - (range === "close" ? 20 : 44);
   const [x, y] = near ? at(angleOf(near) + (offset / radius) * (180 / Math.PI), radius) : [LURKING[0] + offset, LURKING[1]];
   return svg("g", { class: `teammate ${range}` }, svg("circle", { cx: x, cy: y, r: 11.5 }), svg("text", { x, y: y + 5 }, mark));
 }
