@@ -17,11 +17,12 @@ from ..exercise import History, Played
 from ..exercise.command import Chain
 from ..exercise.hunt import turning_points
 from ..exercise.narrative import (
+    by_turn,
     case_lines,
     challenge_lines,
     command_line,
     message_lines,
-    own_story,
+    told,
     verdict,
 )
 from .terminal import plain
@@ -39,7 +40,7 @@ def board(history: History, side: Side, recent: int | None = None) -> Renderable
     view = history.view(side)
     facts = "\n".join(filter(None, [*status(view), command_line(history, side)]))
     parts: list[RenderableType] = [Text(plain(facts)), _sentinels(view)]
-    if turns := own_story(history, side):
+    if turns := by_turn(told(history, side)):
         log = Table.grid(padding=(0, 2))
         log.add_column(no_wrap=True)
         if recent and turns[0][0] < view.turn - recent:

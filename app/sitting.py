@@ -63,6 +63,7 @@ class Sitting:
         self._umpire = UmpireSeat(exercise, self.keyboard, umpire_name)
         self._last_text: dict[Side, str] = {}
         self._shown: View | None = None
+        self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
 
     def run(self) -> None:
@@ -112,7 +113,8 @@ class Sitting:
         except ModelError as error:  # no person can take this move, so asking again would not end
             resume = f'ssa-wargame play --record "{self.exercise.path}"'
             raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
-        if played.by_partner and self.keyboard.holder == view.side.label and self._is_shown(view):
+        if played.by_partner and self._turn_begun == (view.side, view.turn):  # or the board tells
+            self._face(view.side)
             say(partner_line(view.scenario, played), style="cyan")
 
     def _is_shown(self, view: View) -> bool:
@@ -132,7 +134,7 @@ class Sitting:
                 say(f"Type your move in plain English, or: {more}orders, help.", style="dim")
         elif self._shown and view.own != self._shown.own:
             say(status(view)[0], style="dim")
-        self._shown = view
+        self._shown, self._turn_begun = view, (view.side, view.turn)
 
     def _take_kept(self, view: View, text: str, declared: bool) -> None:
         self._face(view.side)

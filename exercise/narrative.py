@@ -1,5 +1,9 @@
 """A game's moves in words, for the closing review and for `replay`."""
 
+from collections.abc import Iterable
+from itertools import groupby
+from typing import Literal, NamedTuple
+
 from ..adjudicator.explain import decision_line, ruling_lines
 from ..envs import Attempt, Order, Scenario, Side
 from ..envs.describe import describe_change, describe_event, describe_order
@@ -27,30 +31,47 @@ def command_line(history: History, side: Side) -> str:
     )
 
 
-def partner_line(scenario: Scenario, played: Played) -> str:
+def partner_line(scenario: Scenario, played: Played, partner: str = "Your partner") -> str:
     assert isinstance(played.move, Order)
-    vehicles = scenario.red.vehicles
-    actor = vehicles[played.before.position.slot] if played.side is Side.RED else "Blue"
-    return f"Your partner ordered {actor} to {describe_order(played.move)}."
+    vehicle = scenario.red.vehicles[played.before.position.slot] if played.side else None
+    verb = f"ordered {vehicle}" if vehicle else "chose"
+    return f"{partner} {verb} to {describe_order(played.move)}."
 
 
-def own_story(history: History, side: Side) -> list[tuple[int, list[str]]]:
-    """The side's log as sentences, grouped by turn, which tell the partner's orders apart."""
+class Told(NamedTuple):
+    """One event of a side's log, in words."""
+
+    turn: int
+    line: str
+    kind: Literal["order", "partner", "news"]
+
+
+def told(history: History, side: Side, partner: str = "Your partner") -> list[Told]:
+    """The side's log as sentences, which tell its partner's orders from its own."""
     partners = {
         (played.before.position.turn, played.before.position.slot): played
         for played in history.moves
         if played.side is side and played.by_partner
     }
-    turns: dict[int, list[str]] = {}
+    found: list[Told] = []
     for event in history.state.logs[side]:
-        if not isinstance(event, Briefed):
-            line = describe_event(history.scenario, side, event)
-            if isinstance(event, Ordered) and (played := partners.get((event.turn, event.slot))):
-                line = partner_line(history.scenario, played)
-            lines = turns.setdefault(event.turn, [])
-            if not (isinstance(event, Ordered) and lines[-1:] == [line]):  # one wait says it all
-                lines.append(line)
-    return list(turns.items())
+        if isinstance(event, Briefed):
+            continue
+        line = describe_event(history.scenario, side, event)
+        if not isinstance(event, Ordered):
+            found.append(Told(event.turn, line, "news"))
+            continue
+        order = Told(event.turn, line, "order")
+        if played := partners.get((event.turn, event.slot)):
+            order = Told(event.turn, partner_line(history.scenario, played, partner), "partner")
+        if found[-1:] != [order]:  # one wait says it all
+            found.append(order)
+    return found
+
+
+def by_turn(lines: Iterable[Told]) -> list[tuple[int, list[str]]]:
+    grouped = groupby(lines, key=lambda each: each.turn)
+    return [(turn, [each.line for each in group]) for turn, group in grouped]
 
 
 def roll_line(scenario: Scenario, played: Played) -> str:

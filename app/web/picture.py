@@ -14,6 +14,7 @@ from ...envs import InputError, Side, load_scenario
 from ...envs.aec import side_named
 from ...exercise import HUMAN, Exercise
 from ...exercise.classroom import Classroom, Forces, Models
+from ...exercise.command import Command, read_assets
 from ...exercise.notes import Arrangement
 from .listening import listen, run
 from .site import site
@@ -27,6 +28,7 @@ def picture(
     scenario: str = "capstone",
     side: str = "blue",
     opponent: str = "mmd",
+    command: Annotated[str | None, typer.Option(help="Assets; `opponent` is the partner.")] = None,
     order: Annotated[list[str] | None, typer.Option(help="Given first. May be repeated.")] = None,
     seed: int = 0,
     height: int = 850,
@@ -36,7 +38,10 @@ def picture(
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         settings = Settings(precedents=Path(scratch, "precedents.json"))
         seats = {own: HUMAN, own.opponent: opponent}
-        with Exercise.start(Path(scratch, "game.jsonl"), rules, seats, True, seed) as exercise:
+        shares = read_assets(rules, [command]) if command else {}
+        commands = {seat: Command(assets=names, partner=opponent) for seat, names in shares.items()}
+        path = Path(scratch, "game.jsonl")
+        with Exercise.start(path, rules, seats, True, seed, commands=commands) as exercise:
             students = [["Student 1"] if seat is own else [] for seat in Side]
             exercise.annotate(Arrangement.model_validate({"number": 1, "students": students}))
         # No one types a move, so the model is offered and never loaded.
@@ -46,7 +51,8 @@ def picture(
             for text in order or ():
                 room.settle()
                 with table.changing() as exercise:
-                    exercise.order({str(o): o for o in rules.orders(own)}[text])
+                    if not exercise.direct(text):
+                        table.take(text)
             room.settle()
             bound, addresses = listen(0, lan=False)
             Thread(target=run, args=(site(room, addresses), bound), daemon=True).start()

@@ -116,7 +116,7 @@ def _truth(room: Classroom, table: Table) -> dict[str, Any]:
         return game_line(table) | {
             "plot": plot(*views),
             "score": history.state.score,
-            "logs": {view.side.key: log(history, view.side) for view in views},
+            "logs": {view.side.key: log(history, view.side, "The partner") for view in views},
             "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
             "draft": draft and draft._asdict(),
         }

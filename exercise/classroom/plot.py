@@ -7,7 +7,7 @@ from ...envs import Scenario, Side, View
 from ...envs.position import Blue
 from ...envs.rules import swept
 from ..history import History
-from ..narrative import own_story
+from ..narrative import by_turn, told
 
 
 def vehicle_marks(scenario: Scenario) -> dict[str, str]:
@@ -72,8 +72,8 @@ def schedule(view: View) -> dict[str, Any]:
     return {"now": None if view.over else view.turn, "rows": rows}
 
 
-def log(history: History, side: Side) -> list[tuple[str, list[str]]]:
+def log(history: History, side: Side, partner: str = "Your partner") -> list[tuple[str, list[str]]]:
     return [
         ("Final call" if turn > history.scenario.turns else f"Turn {turn}", lines)
-        for turn, lines in own_story(history, side)
+        for turn, lines in by_turn(told(history, side, partner))
     ]

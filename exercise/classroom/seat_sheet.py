@@ -13,7 +13,15 @@ from ...envs import Order, Side, View
 from ...envs.describe import describe_order, heading, order_cost
 from ...envs.sight import geometry_of, sight_lines
 from ..history import HUMAN, History
-from ..narrative import case_lines, challenge_lines, command_line, decided_lines, own_story, verdict
+from ..narrative import (
+    by_turn,
+    case_lines,
+    challenge_lines,
+    command_line,
+    decided_lines,
+    told,
+    verdict,
+)
 from .grades import occupant
 from .plot import log, plot, schedule
 from .primer import effect_help, mission, order_help, order_title, primer
@@ -124,16 +132,14 @@ def _notice(seat: Seat, view: View) -> list[str]:
 
 def _news(history: History, view: View) -> list[tuple[int, list[str]]]:
     """What the side has learned since its last turn, and what its partner did then."""
-    news = []
-    for turn, lines in own_story(history, view.side)[-2:]:
-        lines = [line for line in lines if "was ordered to" not in line]
-        if turn == view.turn:  # the partner's orders of this turn are beside the person's own
-            lines = [line for line in lines if not line.startswith("Your partner")]
-        elif view.side is Side.RED:
-            lines = [line for line in lines if line.startswith("Your partner")]
-        if lines and turn >= view.turn - 1:
-            news.append((turn, lines))
-    return news
+    # Blue's reports come at the end of a turn, and Red's cue at the start of its move.
+    since = view.turn - (view.side is Side.BLUE)
+    return by_turn(
+        each
+        for each in told(history, view.side)
+        if (each.kind == "news" and each.turn >= since)
+        or (each.kind == "partner" and each.turn == view.turn - 1)
+    )
 
 
 def _rulings(seat: Seat) -> list[dict[str, Any]]:

@@ -10,7 +10,7 @@ from ssa_wargame.envs import IllegalMoveError, InputError, Order, Side, load_gam
 from ssa_wargame.exercise import HUMAN, Exercise, RecordError, read_record, replay
 from ssa_wargame.exercise.command import Command, asset_names, blue_asset, read_assets
 from ssa_wargame.exercise.menu import menu_order
-from ssa_wargame.exercise.narrative import own_story
+from ssa_wargame.exercise.narrative import told
 from ssa_wargame.exercise.record import digest
 from ssa_wargame.exercise.seating import Seating, arranged
 
@@ -151,8 +151,8 @@ def test_a_partner_keeps_to_its_assets_and_the_game_replays(start, seed):
         assert played.seat == ("random" if played.by_partner else HUMAN)
     assert history.moves[-1].seat == HUMAN  # the final call
     assert replay(game.path).moves == history.moves
-    told = [line for _, lines in own_story(history, RED) for line in lines]
-    assert sum(line.startswith("Your partner") for line in told) == given(game, RED).count("*")
+    lines = [each.line for each in told(history, RED)]
+    assert sum(line.startswith("Your partner") for line in lines) == given(game, RED).count("*")
 
 
 def test_a_partner_is_shown_nothing_of_the_other_side(start):

@@ -82,6 +82,11 @@ function drawAdvice(advice) {
     h("ul.plain.advice.stack.tight", advice.lines.map((text, line) => h("li", h("span", text), line < advice.lines.length - 1 && flag(line)))));
 }
 
+function wordsNote({ turn, has_model: hasModel }) {
+  if (turn) return `A plain order counts at once. ${hasModel ? "You confirm any other reading." : "The umpire rules on anything else."}`;
+  return hasModel ? "You confirm the reading before it counts." : "The umpire rules on it by hand.";
+}
+
 function drawWords(asked, before) {
   const arguing = sheet.stage === "argue", heard = sheet.has_model || sheet.has_umpire;
   const mayTry = asked && !arguing && heard && !sheet.final_call;
@@ -94,11 +99,11 @@ function drawWords(asked, before) {
   const example = sheet.effects.find((effect) => effect.example)?.example;
   const instance = sheet.turn?.example || (example && `${example}, because…`);
   $("text").placeholder = arguing || !instance ? "" : `For instance: ${instance}`;
-  region("words-buttons", [arguing, sheet.has_model], () =>
+  region("words-buttons", [arguing, sheet.has_model, Boolean(sheet.turn)], () =>
     arguing
       ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue"))]
-      : [h("button.primary", sheet.has_model ? "Read my move" : "Send to the umpire"),
-         h("span.soft.small", sheet.has_model ? sheet.turn ? "A plain order counts at once. You confirm any other reading." : "You confirm the reading before it counts." : "The umpire rules on it by hand.")]);
+      : [h("button.primary", sheet.has_model ? "Read my move" : sheet.turn ? "Send" : "Send to the umpire"),
+         h("span.soft.small", wordsNote(sheet))]);
   region("effects", mayTry && sheet.effects, (effects) => effects.length > 0 &&
     h("details.small", h("summary", "What such a move can do"),
       table("", ["Try to", "On a success", "Cost", "Base chance", "Tries left"],

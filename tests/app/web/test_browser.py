@@ -251,3 +251,31 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
         "Revoke", exact=True
     ).click()
     blue.sees("has been revoked")
+
+
+def test_a_student_shares_the_campaigns_red_with_a_partner_on_a_phone(serve, window, tmp_path):
+    served = serve("--no-model")
+    instructor = window(served.instructor)
+    instructor.type("Roster", "Ben")
+    instructor.page.select_option("#pairing", "red")
+    instructor.page.select_option("#scenario", "campaign")
+    instructor.page.get_by_text("Share command with an agent").click()
+    instructor.page.get_by_label("Red commands NOMAD-8").uncheck()
+    instructor.press("Create 1 game")
+    instructor.sees("Copy all links")
+    (game,) = served.http.get(f"/api/class/{served.token}").json()["games"]
+    link = f"{served.address}/go/{game['seats']['red']['link']}"
+    red = window(link, viewport={"width": 360, "height": 740}, has_touch=True)
+    red.press("Got it")
+    red.sees("Your move: NOMAD-7")
+    red.page.fill("#text", "NOMAD-9 shadows SENTINEL-6")
+    red.press("Send")
+    red.sees("Kept: NOMAD-9 shadows SENTINEL-6")
+    assert red.page.evaluate("document.documentElement.scrollWidth") <= 360
+    red.press("Leave NOMAD-7 to your partner")
+    red.sees("Turn 2 of 12")
+    red.sees("Your partner ordered NOMAD-8")
+    (record,) = (tmp_path / "class").glob("*.jsonl")
+    moves = [played for played in replay(record).moves if played.side is Side.RED]
+    assert [played.by_partner for played in moves] == [True, True, False]
+    assert moves[2].move == Order("shadow", 6)
