@@ -16,6 +16,7 @@ NUMBER = rf"""(?: \d{{1,4}} | {"|".join(_WORDS)} ) (?! [\w-] | [.,]\d | \s* % )
 AND = r"(?: \ ?[,&/+]\ ? (?:and\ )? | \ and\  )"
 _NUMBERED = re.compile(r"(?P<stem>.*?[^\W\d_])[ _.-]*(?P<number>\d{1,4})")
 _SIGN = r"(?: number\ | no\.?\ ? | \# )"
+_POINTERS = ("with", "use", "using", "from", "and", "jam", "jams", "task", "have", "leave", "takes")
 _STATION_NOUN = r"(?:\ (?:ground\ )?(?:radar|station|site))"
 
 
@@ -112,10 +113,15 @@ def _stands_for(word: str, stem: str) -> bool:
 
 
 def _station(name: str) -> str:
+    """A name such as North is also a word, so it needs its capital, or a word that points to it."""
     core = re.sub(rf"{_STATION_NOUN}+$", "", name, flags=_FLAGS)
     spelled = r"[\ _.-]*".join(map(re.escape, core.replace("-", " ").split()))
-    lead = r"(?:the\ |our\ |their\ )? (?:(?:ground\ )?(?:radar|station)\ (?:at\ )?)?"
-    return rf"(?<![\w-]) {lead} {spelled} (?:'s(?=\ radar))? {_STATION_NOUN}* (?![\w-])"
+    pointed = "|".join(rf"(?<=\b{word}\ )" for word in _POINTERS)
+    return rf"""(?<![\w-]) (?: (?:the\ |our\ |their\ )?
+          (?: (?:ground\ )?(?:radar|station)\ (?:at\ )? {spelled}
+            | {spelled} (?:'s)? {_STATION_NOUN}+ )
+        | (?: (?-i:{spelled}) | (?:^|{pointed}) {spelled} ) (?! \ of\b | \ (?-i:[A-Z][a-z]) )
+        ) (?![\w-])"""
 
 
 def radar_pattern(scenario: Scenario) -> str:

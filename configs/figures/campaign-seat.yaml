@@ -5,7 +5,7 @@ seconds: 15
 commands:
   - >-
     python -m ssa_wargame.app.web.picture campaign-seat.png --scenario campaign --side red
-    --opponent doctrine --command NOMAD-7,NOMAD-9 --order "shadow 2, hold"
-    --order "NOMAD-9 shadows SENTINEL-5" --seed 3 --height 930
+    --opponent doctrine --command NOMAD-7,NOMAD-9 --order "shadow 6, hold"
+    --order "NOMAD-9 shadows SENTINEL-5" --seed 3 --height 890
 images:
   campaign-seat.png: campaign-seat.png

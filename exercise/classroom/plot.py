@@ -56,7 +56,10 @@ def schedule(view: View) -> dict[str, Any]:
     """Each turn's radar passes and lines of sight and, with stations, what a sweep covers."""
     scenario, turns = view.scenario, range(1, view.scenario.turns + 1)
     stations = scenario.blue.radar.stations
-    passes = [(station.name, station.passes) for station in stations]
+    passes = [
+        (each.name if "radar" in each.name.lower() else f"{each.name} radar", each.passes)
+        for each in stations
+    ]
     rows = [
         (name, [turn in when for turn in turns], [])
         for name, when in passes or [("Radar pass", scenario.blue.radar.passes)]

@@ -157,6 +157,16 @@ def test_a_station_is_the_radar_if_it_has_a_pass(adjudicator_with):
     assert readable(TWO_RADARS, Side.RED, "Jam Cape North and Southgate") == "Jam the ground radar"
 
 
+def test_a_station_named_by_a_common_word_leaves_that_word_alone():
+    compass = TWO_RADARS.changed(
+        blue={"radar": {"stations": [STATIONS[0] | {"name": "South"}], "passes": None}}
+    )
+    for line in ("Drift south a little", "Buy a pass from South Africa", "South of S2, we wait"):
+        assert readable(compass, Side.BLUE, line) == line
+    for name in ("South", "south", "the south radar", "our ground station at South"):
+        assert readable(compass, Side.BLUE, f"Sweep with {name}") == "Sweep with the ground radar"
+
+
 def test_a_scenario_with_one_vehicle_and_no_stations_is_read_as_it_is_written():
     line = "NOMAD number 7, the second vehicle, 8 holds north of S2"
     assert all(readable(load_scenario(), side, line) == line for side in Side)

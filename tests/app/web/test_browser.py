@@ -256,7 +256,7 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
 def test_a_student_shares_the_campaigns_red_with_a_partner_on_a_phone(serve, window, tmp_path):
     served = serve("--no-model")
     instructor = window(served.instructor)
-    instructor.type("Roster", "Ben")
+    instructor.page.fill("#roster", "Ben")
     instructor.page.select_option("#pairing", "red")
     instructor.page.select_option("#scenario", "campaign")
     instructor.page.get_by_text("Share command with an agent").click()
