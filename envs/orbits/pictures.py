@@ -37,7 +37,7 @@ def _geometry(scenario: Scenario) -> Geometry:
     )
 
 
-def _tag(name: str, text: str = "", **attributes: object) -> str:
+def _tag(name: str, text: str = "", /, **attributes: object) -> str:
     """Only presentation attributes are used, which a page's security policy allows."""
     values = {k: round(v, 1) if isinstance(v, float) else v for k, v in attributes.items()}
     listed = "".join(f' {k.replace("_", "-")}="{escape(str(v))}"' for k, v in values.items())
@@ -91,7 +91,7 @@ def timeline(scenario: Scenario, now: int | None = None) -> str:
         _text(16, 46, caption, SOFT),
         _text(16, top - 8, "Turn", SOFT),
     ]
-    if now in turns:
+    if now and now in turns:
         x = left + pitch * (now - 1) - gap / 2
         parts.append(_box(x, top - 24, pitch, bottom - top + 20, "#e8f0fd", stroke=BLUE, rx=4))
     parts += [_text(middle(t), top - 8, str(t), text_anchor="middle") for t in turns]
