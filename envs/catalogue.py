@@ -154,7 +154,7 @@ class Card(Section):
     summary: Line = ""
     cost: Count | None = None
     chance: Chance | None = None
-    uses: int = Field(1, strict=True, ge=1, le=1000)
+    uses: int = Field(default=1, strict=True, ge=1, le=1000)
     open: bool = False
 
     def terms(self, effect: Effect) -> "Terms":

@@ -137,7 +137,7 @@ class Engine:
     def _find_shared(self, position: Position, number: int) -> tuple[Move, turns.Step]:
         move, (after, payoff, (blue_sees, red_sees)) = self._find_numbered(position, number)
         share = self._shared
-        after = share(Position(*after[:3], share(after.blue), share(after.red), *after[5:]))
+        after = share(after._replace(blue=share(after.blue), red=share(after.red)))
         return move, turns.Step(after, payoff, share((share(blue_sees), share(red_sees))))
 
     def _checked(self, position: Position, move: Order | Attempt) -> Order | Attempt:

@@ -108,7 +108,9 @@ class Pricing:
         # Spelled out, so that equal cards share their place on disk.
         spelled = {"cost": terms.cost, "chance": terms.chance, "open": terms.open}
         self._card = {"effect": card.effect, "uses": card.uses} | spelled
-        self._extended = scenario.changed(cards={self._name: self._card})
+        # Not validated, so that a review of a scenario with no room for a card can still ask.
+        cards = scenario.cards | {self._name: Card.model_validate(self._card)}
+        self._extended = scenario.model_copy(update={"cards": cards})
         self._tables: Tables | None = None
 
     @property
