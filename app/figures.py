@@ -1,6 +1,5 @@
 """`ssa-wargame figures`."""
 
-import shutil
 from pathlib import Path
 from typing import Annotated
 
@@ -27,7 +26,7 @@ def figures(
     ] = None,
 ) -> None:
     """Remake the docs' plots and tables of measurements. Exits 1 if any fails."""
-    from ..experiments.figures import chosen_figures, remake
+    from ..experiments.figures import chosen_figures, publish, remake
     from ..experiments.folders import fresh_folder
 
     chosen = chosen_figures(names or ())
@@ -49,8 +48,7 @@ def figures(
             errors.print(plain(f"FAILED: {name}: {problem}"))
             failed = True
         elif docs:
-            for image in figure.images:
-                shutil.copyfile(folder / image, docs / image)
+            publish(name, figure, folder, docs)
     console.print(plain(f"Wrote each figure's output and images to {folder}"), soft_wrap=True)
     if failed:
         raise typer.Exit(1)

@@ -14,7 +14,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..envs import InputError
-from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate
+from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate, write_whole
 
 PROGRAMS = {"ssa-wargame": [sys.executable, "-m", "ssa_wargame.app"], "python": [sys.executable]}
 Command = Annotated[str, Field(pattern=rf"^({'|'.join(PROGRAMS)}) ")]
@@ -29,6 +29,7 @@ class Figure(Section):
     commands: tuple[Command, ...] = Field(min_length=1)
     small: tuple[Command, ...] = ()  # a quick check; by default, the same commands
     images: dict[FileName, str] = Field({})  # each file in docs/, and where the commands put it
+    results: dict[FileName, str] = Field({})  # the same for configs/results/NAME/
 
 
 def shipped_figures() -> dict[str, Figure]:
@@ -73,3 +74,12 @@ def remake(
         elif not problems:
             problems.append(f"Its commands did not write {made}.")
     return " ".join(problems) or None
+
+
+def publish(name: str, figure: Figure, out: Path, docs: Path) -> None:
+    """Replace the project's copies of what `remake` wrote into `out`."""
+    for image in figure.images:
+        shutil.copyfile(out / image, docs / image)
+    for result, made in figure.results.items():
+        stored = docs.resolve().parent / "configs" / "results" / name / result
+        write_whole(stored, (out / name / made).read_bytes())

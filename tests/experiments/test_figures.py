@@ -57,8 +57,9 @@ def test_a_failure_loses_no_other_figure_and_only_full_sizes_reach_the_docs(tmp_
     def figure(seconds, code):
         command = shlex.join(["python", "-c", code])
         images = {f"{seconds}.png": "made.png"}
+        files = {"images": images, "results": images}
         return Figure(
-            version=1, about="", page="p.md", seconds=seconds, commands=[command], images=images
+            version=1, about="", page="p.md", seconds=seconds, commands=[command], **files
         )
 
     shipped = {
@@ -67,16 +68,18 @@ def test_a_failure_loses_no_other_figure_and_only_full_sizes_reach_the_docs(tmp_
         "sound": figure(3, "print(6 * 7); open('made.png', 'w').write('new')"),
     }
     monkeypatch.setattr(figures, "shipped_figures", lambda: shipped)
+    (docs := tmp_path / "docs").mkdir()
     for name in ("p.md", "1.png", "3.png"):
-        (tmp_path / name).write_bytes(b"old")
+        (docs / name).write_bytes(b"old")
     with pytest.raises(InputError, match="Small figures"):
-        remake("--small", "--docs", tmp_path)
+        remake("--small", "--docs", docs)
     with pytest.raises(InputError, match="No figure is called 'nope'"):
         remake("nope")
-    result = remake("--out", tmp_path / "out", "--docs", tmp_path)
+    result = remake("--out", tmp_path / "out", "--docs", docs)
     assert result.exit_code == 1
     assert "no luck" in result.stderr and "did not write made.png" in result.stderr
-    assert [(tmp_path / name).read_bytes() for name in ("1.png", "3.png")] == [b"old", b"new"]
+    assert [(docs / name).read_bytes() for name in ("1.png", "3.png")] == [b"old", b"new"]
+    assert (tmp_path / "configs/results/sound/3.png").read_bytes() == b"new"
     assert b"\n42" in (tmp_path / "out" / "sound.txt").read_bytes()
 
 
