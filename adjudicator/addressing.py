@@ -35,21 +35,24 @@ _LOOKS = r"""search | look | scan | observ | track | watch | imag | check | opti
 _EVADES = r"evad | evasi | dodg | burn | man(?:oeu|eu)v | jink"
 _MOVES = r"""hold | shadow | clos[ei] | withdraw | jam | stay | go(?:es)?\b | mov | approach
     | trail | retreat | back | pull | wait | keep | remain | lurk | follow | tail | dash | break"""
-_HANDS = r"partner | delegat | auto(?:pilot)?\b | policy | ai\b | hand(?=.{0,60}\b(?:over|off)\b)"
+_HANDS = r"""partner | delegat | auto(?:pilot)?\b | policy | ai\b | agent | doctrine | mappo | yours
+    | hand(?=.{0,60}\b(?:over|off)\b)"""
 _ORDERS = {
-    Side.BLUE: rf"\b(?: {_LOOKS} | {_EVADES} | accus | wait | {_HANDS} )",
-    Side.RED: rf"\b(?: {_MOVES} | {_HANDS} )",
+    Side.BLUE: rf"\b(?: {_LOOKS} | {_EVADES} | accus | wait | partner\ takes | delegate )",
+    Side.RED: rf"\b(?: {_MOVES} | partner\ takes | delegate )",
 }
 _HANDING_WORDS = frozenset(
-    """a ai all and auto autopilot can care choose command control decide delegate do doe else
-    everything flie fly for get give go goe ha hand handle have i is it leave let move my now of off
-    on one order other our over partner pas play please policy remaining rest run should take the
-    them thi to turn we will with""".split()  # noqa: SIM905 (a last "s" is dropped)
+    """a agent ai all and are auto autopilot can care choose command control decide delegate do
+    doctrine doe else everything flie fly for get give go goe ha hand handle have i it learned leave
+    let mappo move my now of off on one order other our over partner pas play please policy
+    remaining rest run should take the them thi to trained turn we will with your""".split()  # noqa: SIM905 (a last "s" is dropped)
 )
 _DETAILS = r"(?: \ ?(?:sentinel)?[\ -]?\d{1,6} )? (?: [\ +](?:with\ )?ecm )?"
-_OBJECT = r"""(?: \b(?: cover | protect | screen | shield | mask | hid | support | help | escort
-        | follow | join | refuel )\w* | \b(?: behind | beside | near | from | like | not | than
-        | of | alongside | as | unlike | that | if | when | until )
+# What stands before a vehicle's name if it surely does not act, and if it probably does not.
+_BYSTANDER = r"""\b (?: (?: cover | protect | shield | support | escort )\w* (?:\ for)?
+    | behind | beside | near | alongside | not | than | instead\ of | away\ from ) \ $"""
+_OBJECT = rf"""{_BYSTANDER} | (?: \b(?: screen | mask | help | follow | join )\w*
+    | \b(?: from | like | of | as | unlike | that | if | when | until )
     | (?<!orders)(?<!order)(?<=\w)\ for ) \ $"""
 _STATEMENT = r"""'s\b | \ (?: already | still | is(?!\ to\b) | are(?!\ to\b) | was | were
     | \w+[a-df-z]ed | saw | found | ha(?:s|ve|d)(?!\ to\b) | can | could | did | knows?
@@ -109,6 +112,26 @@ def _hands_over(words: str) -> bool:
     return plain and bool(re.search(rf"\b(?:{_HANDS})", words, _FLAGS))
 
 
+def _respectively(text: str, count: int) -> list[str]:
+    """The text for each of `count` vehicles, which "S2 and S5 respectively" shares out."""
+    named = mentions.standard_names(text)
+    aims = re.search(rf"SENTINEL-\d+ (?:{AND}(?:SENTINEL-)?\d+)+ ,?\ respectively", named, _FLAGS)
+    if aims is None or len(numbers := re.findall(r"\d+", aims[0])) != count:
+        return [text] * count
+    return [named.replace(aims[0], f"SENTINEL-{number}") for number in numbers]
+
+
+def _is_ordered(name: re.Match[str]) -> bool:
+    before, after = name.string[max(0, name.start() - 20) : name.start()], name.string[name.end() :]
+    if re.search(r"\b(?:like|that|for)\ $", before, _FLAGS):  # "I would like NOMAD-8 to hold"
+        wished = re.match(rf"\ (?:to\ \w|{_MOVES})", after, _FLAGS)
+        if wished and not re.search(_BYSTANDER, before, _FLAGS):
+            return True
+    if re.fullmatch(r" (is|are) yours", after, re.IGNORECASE):
+        return True
+    return not (re.search(_OBJECT, before, _FLAGS) or re.match(_STATEMENT, after, _FLAGS))
+
+
 class _Clause(NamedTuple):
     joint: str  # what ties it to the clause before
     text: str
@@ -136,6 +159,10 @@ class _Line:
             if re.search(r"\w", words)
             for clause in self._clauses(joint, words)
         ]
+        subject = re.match(self.names, clauses[0].text, _FLAGS) if len(clauses) == 1 else None
+        if self.side is Side.RED and subject and not clauses[0].actors:
+            self._check_unaddressed(clauses[0].text[subject.end() :])
+            clauses = [clauses[0]._replace(actors=subject[0])]  # "NOMAD-8 is going close"
         orders = self._orders(clauses)
         found = [part for order in self._echoed(orders) for part in self._each(order)]
         unaddressed = len(found) == 1 and (self.side is Side.BLUE or not found[0].asset)
@@ -180,12 +207,7 @@ class _Line:
             return [_Clause(joint, text)]
         if self.side is Side.BLUE:
             return [_Clause(joint, text, self._blue_actors(text))]
-        actors = [
-            match
-            for match in re.finditer(self.names, text, _FLAGS)
-            if not re.search(_OBJECT, text[: match.start()], _FLAGS)
-            and not re.match(_STATEMENT, text[match.end() :], _FLAGS)
-        ]
+        actors = [match for match in re.finditer(self.names, text, _FLAGS) if _is_ordered(match)]
         if len({match[0] for match in actors}) < 2:
             return [_Clause(joint, text, actors[0][0] if actors else "")]
         # "NOMAD-7 close NOMAD-8 hold", with no comma.
@@ -235,6 +257,9 @@ class _Line:
         for clause in clauses[first:]:
             last = orders[-1] if orders else None
             if last and (not clause.actors or self._goes_on(last, clause)):
+                reason = re.match(_REASON, clause.text, _FLAGS)
+                if not (clause.actors or reason) and re.search(self.order, clause.text, _FLAGS):
+                    self._check_unaddressed(clause.text.replace(last.actors, ""))
                 orders[-1] = last._replace(text=last.text + clause.joint + clause.text)
             else:
                 orders.append(clause._replace(text=(lead and lead + clause.joint) + clause.text))
@@ -258,7 +283,7 @@ class _Line:
         """In "NOMAD-8 is shadowing. Go close", either that vehicle is meant or the one up."""
         if self.side is Side.RED:
             for match in re.finditer(self.names, text, _FLAGS):
-                if not re.search(_OBJECT, text[: match.start()], _FLAGS):
+                if not re.search(_BYSTANDER, text[: match.start()], _FLAGS):
                     raise self._unclear(text)
 
     def _unclear(self, text: str) -> IllegalMoveError:
@@ -290,7 +315,8 @@ class _Line:
         return [RADAR if re.fullmatch(self.radar, name, _FLAGS) else name for name in names]
 
     def _each(self, order: _Clause) -> list[Part]:
-        def untied(text: str) -> str:
+        def untied(text: str, asset: str | None = None) -> str:
+            text = text if asset == REST else text.replace(REST, "the others")
             return text.replace("<and>", " and ").replace("<but>", " but ").strip()
 
         if not order.actors:
@@ -302,14 +328,15 @@ class _Line:
             written.setdefault(asset, []).append(name)
         if self.side is Side.BLUE and re.search(r"\baccus", order.text, re.IGNORECASE):
             return [Part(untied(order.text))]
+        texts = _respectively(order.text, len(written))
         return [
             Part(
                 " and ".join(spelled)
                 if asset == RADAR and len(written) > 1
-                else untied(order.text.replace(order.actors, " and ".join(spelled))),
+                else untied(text.replace(order.actors, " and ".join(spelled)), asset),
                 asset,
                 tuple(but.split("<and>")) if but else (),
                 handed,
             )
-            for asset, spelled in written.items()
+            for (asset, spelled), text in zip(written.items(), texts, strict=True)
         ]

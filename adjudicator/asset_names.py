@@ -12,11 +12,20 @@ _WORDS = "one two three four five six seven eight nine ten eleven twelve".split(
 _ORDINALS = "first second third fourth fifth sixth seventh eighth".split()  # noqa: SIM905
 NUMBER = rf"""(?: \d{{1,4}} | {"|".join(_WORDS)} ) (?! [\w-] | [.,]\d | \s* % )
     (?! \ (?: k?m | k[il]\w+ | met(?:er|re)s? | miles? | feet | ft | hundred | thousand | isr
-            | fuel | units? | turns? | steps? | more | burns? | of ) \b )"""
+            | fuel | units? | turns? | steps? | more | burns? | of | left | remaining ) \b )"""
 AND = r"(?: \ ?[,&/+]\ ? (?:and\ )? | \ and\  )"
 _NUMBERED = re.compile(r"(?P<stem>.*?[^\W\d_])[ _.-]*(?P<number>\d{1,4})")
 _SIGN = r"(?: number\ | no\.?\ ? | \# )"
 _POINTERS = ("with", "use", "using", "from", "and", "jam", "jams", "task", "have", "leave", "takes")
+# Where a number that no SENTINEL has stands for a vehicle: "8 holds", "close with 9".
+_ALONE = (
+    rf"""(?P<before> \b(?:with|using|leave|takes?|send|move|put|tell)\  )
+        {_SIGN}? (?P<number>{NUMBER})""",
+    rf"""(?P<before> ^ | [,;:.!\n]\ ? | \b(?:and|while|then|have|let|order|want|like|get)\  )
+        (?<!\d[.,]) {_SIGN}? (?P<number>{NUMBER}) (?= (?:{AND}{NUMBER})* (?: : | ,?\ (?: to | will
+        | should | hold | shadow | close | withdraw | go | stay | jam | (?!is|as|was|has)\w+s
+        ) \b ) )""",
+)
 _STATION_NOUN = r"(?:\ (?:ground\ )?(?:radar|station|site))"
 
 
@@ -97,13 +106,12 @@ def standard_vehicles(scenario: Scenario, side: Side, text: str) -> str:
         text,
         flags=_FLAGS,
     )
-    opening = r"^ | [,;:.!\n]\ ? | \b(?:and|with|while|then|have|send|leave|takes?)\ "
-    return re.sub(
-        rf"(?P<before>{opening}) (?<!\d[.,]) {_SIGN}? (?P<number>{NUMBER})",
-        alone,
-        text,
-        flags=_FLAGS,
-    )
+    for number in _ALONE:
+        text = re.sub(number, alone, text, flags=_FLAGS)
+    vague = rf"(?<!every\ )(?<!each\ ) \b(?:another|other|next|last|spare)\ (?:{nouns})\b(?!-)"
+    if found := re.search(vague, text, _FLAGS):
+        raise IllegalMoveError(f"Name the vehicle, and not '{found[0]}': {listed(names)}.")
+    return text
 
 
 def _stands_for(word: str, stem: str) -> bool:

@@ -55,12 +55,12 @@ def _unaddressed(view: View, text: str) -> str:
         return text
     if view.side is Side.RED:
         name = re.escape(scenario.red.vehicles[view.slot])
-        named = re.fullmatch(
-            rf"{name}[:,]? (.+)", standard_vehicles(scenario, view.side, text), re.DOTALL
-        )
+        shape = rf"{name}[:,]? (.+)|(hold|withdraw) {name}|(.+) with {name}"
+        named = re.fullmatch(shape, standard_vehicles(scenario, view.side, text), re.IGNORECASE)
         if not named:
             return text
-        text = re.sub(r"^(hold|shadow|close|withdraw)s\b", r"\1", named[1], flags=re.I)
+        text = named[1] or named[2] or named[3]
+        text = re.sub(r"^(hold|shadow|close|withdraw)s\b", r"\1", text, flags=re.I)
         return standard_names(re.sub(r"^go(es)? close( to\b)?", "close", text, flags=re.I))
     radar = radar_pattern(scenario)
     sweep = rf"(?:(?:sweep\ with|use)\ )? {radar} (?:\ and\ {radar})* (?::?\ sweeps?)? | sweep"

@@ -33,6 +33,11 @@ def cut(side, line, scenario=CAMPAIGN):
         "Nomad #8 tails the fifth sentinel",
         "nomda‑8 follows S5",
         "8 shadows 5",
+        "Put 8 on SENTINEL-5",
+        "I'd like NOMAD-8 to shadow SENTINEL-5",
+        "I order that NOMAD-8 shadows SENTINEL-5",
+        "Hide NOMAD-8 near SENTINEL-5",
+        "NOMAD-8 is moving to shadow SENTINEL-5",
         "The second vehicle shadows SENTINEL-5",
         "vehicle 2 shadows SENTINEL-5",
         "Shadow SENTINEL-5 with NOMAD-8",
@@ -112,6 +117,8 @@ def test_blues_line_is_cut_into_its_orders(line, assets):
         (Side.RED, "Move NOMAD 200 m from SENTINEL-2"),
         (Side.RED, "Shadow SENTINEL-4, 8 km behind"),
         (Side.RED, "close, ecm"),
+        (Side.RED, "Go close, we have 8 left"),
+        (Side.RED, "Go close. The radar has passes on turns 7, 8 and 9"),
     ],
 )
 def test_one_order_stays_whole(side, line):
@@ -123,6 +130,10 @@ def test_one_order_stays_whole(side, line):
     [
         ("NOMAD-5 holds", "There is no NOMAD-5"),
         ("NOMAD-8 is shadowing. Go close.", "not clear who is to act"),
+        ("NOMAD-7 holds and NOMAD-8 is going close", "not clear who is to act"),
+        ("Shadow SENTINEL-5 for NOMAD-8", "not clear who is to act"),
+        ("Change the orbit of NOMAD-8 to trail S5", "not clear who is to act"),
+        ("The last vehicle withdraws", "Name the vehicle"),
         ("Swap NOMAD-8 with NOMAD-9", "not clear who is to act"),
     ],
 )

@@ -73,6 +73,15 @@ def given(game, side):
         (["everyone but NOMAD-7 shadows S3", "hold"], ["hold", "shadow 3", "shadow 3"]),
         (["NOMAD-9 shadows 5", "NOMAD-9 shadows 6", "done"], ["hold", "hold", "shadow 6"]),
         (["shadow 1, and NOMAD-9 holds", "hold"], ["shadow 1", "hold", "hold"]),
+        (["hold all"], ["hold"] * 3),
+        (
+            ["N7 and N9 shadow S2 and S5 respectively; the rest are yours"],
+            ["shadow 2", "*", "shadow 5"],
+        ),
+        (
+            ["shadow 4 with NOMAD-8, and leave the rest to the learned policy"],
+            ["*", "shadow 4", "*"],
+        ),
         (["1, 2, 3"], ["shadow 1", "shadow 2", "shadow 3"]),
         (["leave NOMAD-8 to the partner", "hold, hold"], ["hold", "*", "hold"]),
         (["NOMAD-8 holds; partner takes the rest"], ["*", "hold", "*"]),
