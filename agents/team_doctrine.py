@@ -115,7 +115,7 @@ def strike(view: View, red: Red, slot: int) -> Courses:
     if place.range is Range.SHADOWING:
         chance = PRESS if left else 1 - LEAVE
         return {CLOSE: chance, HOLD: 1 - chance}
-    exposed = red.cued and red.target in view.swept and not escorted(view, red)
+    exposed = red.cued and red.target in view.swept and not escorted(view, red, slot)
     chance = LEAVE if not left else FLINCH * exposed
     return {WITHDRAW: chance, HOLD: 1 - chance}
 
@@ -133,17 +133,26 @@ def sortie_fuel(view: View) -> int:
     return view.scenario.red.shadow.cost + view.scenario.red.close.cost
 
 
-def escorted(view: View, red: Red) -> bool:
-    """Whether a vehicle away from the target can give cover at least as good as its own ECM."""
+def cover_helps(view: View) -> bool:
+    """Whether another vehicle's ECM hides the striker at least as well as its own."""
     radar = view.scenario.blue.radar
-    useful = radar.cover_factor is None or radar.cover_factor <= radar.ecm_factor
-    return useful and any(place.sentinel not in (None, red.target) for place in red.places)
+    return radar.cover_factor is None or radar.cover_factor <= radar.ecm_factor
+
+
+def escorted(view: View, red: Red, slot: int) -> bool:
+    """Whether a vehicle will be away from the target this turn, to jam for this one."""
+    there = any(place.sentinel not in (None, red.target) for place in red.places)
+    later = [v for v in range(slot + 1, len(red.places)) if v not in red.thrown]
+    fuelled = red.fuel > sortie_fuel(view) + view.scenario.red.shadow.cost
+    coming = fuelled and any(red.places[v].range is Range.LURKING for v in later)
+    return cover_helps(view) and (there or coming)
 
 
 def jammed(view: View, red: Red, slot: int, order: Order) -> Order:
     """The order with ECM, if the radar is on the target and this is the vehicle to jam it."""
     if red.jamming or not red.cued or red.target not in view.swept:
         return order
-    with_ecm = order._replace(ecm=True)
     at_target = rules.destination(red.places[slot], order).sentinel == red.target
-    return order if at_target == escorted(view, red) or view.refusal(with_ecm) else with_ecm
+    wanted = not escorted(view, red, slot) if at_target else cover_helps(view)
+    with_ecm = order._replace(ecm=True)
+    return with_ecm if wanted and not view.refusal(with_ecm) else order
