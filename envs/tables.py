@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import turns
+from .bounds import max_decisions
 from .engine import Engine
 from .files import InputError
-from .position import Position
+from .position import Phase, Position
 
 CHANCE, END = 2, 3  # movers, after players 0 and 1
 MAX_POSITIONS = 500_000
@@ -179,7 +180,26 @@ def engine_branches(engine: Engine, position: Position) -> tuple[int, list[Branc
 def engine_tables(engine: Engine) -> Tables:
     """The tables of a scenario's standard orders and cards."""
     limit = MAX_CARDED_POSITIONS if engine.scenario.cards else MAX_POSITIONS
+    _check_reds_positions(engine, limit)
     return tabulate(engine.opening().position, partial(engine_branches, engine), limit)
+
+
+def _check_reds_positions(engine: Engine, limit: int) -> None:
+    """Refuse at once a game that is too large even if Blue only waits, as with several vehicles.
+
+    Red can reach a position for any target, and can then hold there until the end.
+    """
+    scenario = engine.scenario
+    layer = {engine.apply(engine.opening(), 0).position}
+    for left in range(max_decisions(scenario), 1, -1):
+        if len(layer) * left * len(scenario.sentinels) > limit:
+            raise TooLargeError(f"over {limit:,} positions")
+        layer = {
+            turns.advance(scenario, position, order).position
+            for position in layer
+            for action in (engine.legal_actions(position) if turns.mover(position) else (0,))
+            if not (order := engine.orders[position.phase is Phase.RED][action]).is_card
+        }
 
 
 def openspiel_tables(game: Any) -> Tables:

@@ -62,3 +62,9 @@ def test_a_game_without_end_is_refused():
         tabulate(0, step(lambda n: (n + 1) % 3))
     with pytest.raises(TooLargeError, match="over 50 positions"):
         tabulate(0, step(lambda n: n + 1), limit=50)
+
+
+def test_the_campaign_is_refused_before_it_is_explored(monkeypatch):
+    monkeypatch.delattr("ssa_wargame.envs.tables.tabulate")
+    with pytest.raises(TooLargeError, match="over 500,000 positions"):
+        engine_tables(load_engine("campaign"))
