@@ -10,6 +10,7 @@ from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import nn
 
+from ..envs.assets import IDLE
 from .network import Layer
 
 # Its softmax is exactly zero. Minus infinity would make the entropy and its gradient NaN.
@@ -26,6 +27,8 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         dice = torch.Generator().manual_seed(self.model_config["seed"])
         # Small last weights start the policy near uniform.
         self.actor = _mlp([*widths, int(self.action_space.n)], dice, last_gain=0.01)
+        with torch.no_grad():
+            self.actor[-1].bias[IDLE] = self.model_config.get("idle_logit", 0.0)
         central = self.observation_space.spaces.get(CENTRAL)
         widths[0] += 0 if central is None else central.shape[0]
         self.critic = _mlp([*widths, 1], dice, last_gain=1.0)

@@ -1,5 +1,6 @@
 """RLlib's PPO as a learner: whom it plays, where it runs, and its checkpoints."""
 
+import gc
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -144,6 +145,9 @@ def rllib_run(
         stack.callback(algorithm.stop)
         if config.opponent and workers:
             _check_opponent(algorithm, config.opponent.policy)
+        # Otherwise a quarter of the time goes on the collector's walks through torch and Ray.
+        gc.freeze()
+        stack.callback(gc.unfreeze)
         yield kind(algorithm, config, game)
 
 

@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ..envs import ProximityGame, Side
 from .learner import Learner, Positive, Rate, Schedule, Width
-from .rllib_config import RllibConfig
+from .rllib_config import WAVE, RllibConfig
 from .team_policy import Sight
 
 
@@ -19,8 +19,9 @@ class TeamConfig(RllibConfig):
     sees: Sight = "local"
 
     evaluations: int = Field(0, strict=True, ge=0)
-    minibatch_size: Positive = 1024
-    epochs: int = Field(3, strict=True, ge=1, le=100)
+    games: int = Field(2 * WAVE, strict=True, ge=2 * WAVE, le=2**18, multiple_of=2 * WAVE)
+    minibatch_size: Positive = 512
+    epochs: int = Field(4, strict=True, ge=1, le=100)
     hidden_layers: tuple[Width, ...] = Field((128, 64), max_length=8)
     learning_rate: Schedule = Schedule(start=0.003, end=0.0003)
     entropy: Schedule = Schedule(start=0.05, end=0.005)

@@ -16,6 +16,8 @@ from .network import NetworkPolicy
 from .rollout import Numbers, draw
 from .team_policy import TeamPolicy
 
+TOGETHER = 128  # games; more would save no time
+
 # From an asset's number, the games in which it has a choice, and its masks there: its own actions.
 Team = Callable[[int, list[int], NDArray[np.int8]], Numbers]
 
@@ -92,3 +94,12 @@ class TeamGames:
                 states[at], _ = dice.settle(
                     engine, engine.apply(states[at], action), self._seeds[at]
                 )
+
+
+def scores_of(
+    game: ProximityGame, policies: Mapping[Side, Any], seeds: Sequence[int]
+) -> NDArray[np.float64]:
+    """Red's score in one game for each seed of the dice."""
+    choices = np.random.default_rng(seeds[0])
+    batches = (seeds[start : start + TOGETHER] for start in range(0, len(seeds), TOGETHER))
+    return np.concatenate([TeamGames(game, batch, choices).play(policies) for batch in batches])

@@ -61,15 +61,18 @@ class TeamPolicy(ViewPolicy):
         assets = [a for a in self._roster.assets[view.side][last + 1 :] if a.number in own]
         return self._asked(view, assets, allowed)
 
+    def check_plays(self, side: Side) -> None:
+        if side not in self.layers:
+            raise InputError(
+                f"This team was trained only as {side.opponent.label}, and cannot play "
+                f"{side.label}. To play both, train it with `side: both`."
+            )
+
     def asset_probabilities(
         self, side: Side, asset: int, teams: Tensor, masks: NDArray[Any]
     ) -> Probabilities:
         """For one asset in many games: the chance of each of its own actions."""
-        if side not in self.layers:
-            raise InputError(
-                f"This team was trained only as {side.opponent.label}. "
-                f"Give {side.label} another policy."
-            )
+        self.check_plays(side)
         inputs = actor_inputs(local_layout(self.game.engine, side), teams, asset, self.sees)
         return self._network.tensor_probabilities(side, inputs, masks)
 

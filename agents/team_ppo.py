@@ -30,6 +30,9 @@ from .team_critic import secrets
 from .team_games import TeamGames
 from .team_policy import Sight, TeamPolicy, actor_inputs
 
+# Assets start out mostly idle. Uniform ones spend the budget, or accuse, in the first turns.
+IDLE_LOGIT = 2.5
+
 
 @dataclass(frozen=True)
 class Inputs:
@@ -148,5 +151,9 @@ def _module(config: TeamConfig, game: ProximityGame, inputs: Inputs, side: Side)
         MaskedModule,
         observation_space=spaces.Dict(**parts, action_mask=spaces.Box(0, 1, (actions,), np.int8)),
         action_space=spaces.Discrete(actions),
-        model_config={"hidden_layers": config.hidden_layers, "seed": 2 * config.seed + side},
+        model_config={
+            "hidden_layers": config.hidden_layers,
+            "seed": 2 * config.seed + side,
+            "idle_logit": IDLE_LOGIT,
+        },
     )

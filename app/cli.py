@@ -9,10 +9,12 @@ from ..envs import InputError
 from .baselines import baselines
 from .bench import bench
 from .bench_orbits import orbits
+from .bench_teams import assets, teams
 from .bench_words import words
 from .cross_play import cross_play
 from .doctor import doctor
 from .evaluate import evaluate
+from .exploit import exploit
 from .figures import figures
 from .play import play
 from .precedents import precedents
@@ -47,6 +49,7 @@ app.command()(review)
 app.command()(solve)
 app.command()(evaluate)
 app.command()(price)
+app.command()(exploit)
 app.command()(train)
 app.command()(cross_play)
 app.command()(baselines)
@@ -55,6 +58,8 @@ app.command()(compare)
 app.command()(figures)
 app.add_typer(scenario, name="scenario")
 bench.command()(words)
+bench.command()(teams)
+bench.command()(assets)
 bench.command()(orbits)
 bench.command()(cards)
 app.add_typer(bench, name="bench")

@@ -42,7 +42,7 @@ def evaluate(
     from ..agents.specs import SOLVERS
     from ..exercise.players import load_player
 
-    game = load_game(scenario or _made_for(policy))
+    game = load_game(scenario or made_for(policy))
     with errors.status("Loading the policy"):
         player = load_player(policy, game, carry)
         sampled = games is not None or getattr(player, "slow", False)
@@ -59,7 +59,7 @@ def evaluate(
         console.print(plain(f"{policy} on {name}: " + "\n".join(lines)), soft_wrap=True)
 
 
-def _made_for(policy: str) -> str:
+def made_for(policy: str) -> str:
     from ..agents import POLICY_NAMES
     from ..agents.policy_file import read_policy_file
 
@@ -77,7 +77,10 @@ def _exact(game: ProximityGame, player: Any, rival: Any, against: str | None) ->
     try:
         check_scenario(game.engine)
     except InputError as error:
-        raise InputError(f"{error} Or play games: --against doctrine --games {GAMES}") from None
+        raise InputError(
+            f"{error} Or play games: --against doctrine --games {GAMES}. "
+            "For a lower bound from a trained response, use `exploit`."
+        ) from None
     from ..agents.solver.cfr import Solver
     from ..agents.solver.form import form_of
     from ..agents.solver.profiles import strategy_of

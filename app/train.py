@@ -30,7 +30,7 @@ def train(
         str | None, typer.Option(help="For RLlib: a running Ray cluster, as HOST:PORT.")
     ] = None,
 ) -> None:
-    """Train Blue and Red, watch their exact exploitability fall, and export the policy."""
+    """Train Blue and Red, or their teams of assets, and export the policy."""
     from ..agents.training_config import load_training
     from ..experiments import training
     from ..experiments.folders import fresh_folder

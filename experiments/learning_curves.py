@@ -50,11 +50,15 @@ def planned(configs: Sequence[str], seeds: int, out: Path) -> list[Run]:
             if not config.evaluations:
                 raise InputError(f"{source}: evaluations: a curve needs at least 1.")
             check_evaluable(load_game(scenario))
-            check_training(config, scenario)
             runs.append(run := Run(name, config, scenario, out / f"{name}-{seed}"))
-            if run.folder.exists() and not _holds(run):
-                raise InputError(f"{run.folder}: holds something else. Give another --out.")
+            check_run(run)
     return runs
+
+
+def check_run(run: Run) -> None:
+    check_training(run.config, run.scenario)
+    if run.folder.exists() and not _holds(run):
+        raise InputError(f"{run.folder}: holds something else. Give another --out.")
 
 
 def _holds(run: Run) -> bool:
@@ -65,7 +69,7 @@ def _holds(run: Run) -> bool:
     return same and known_by(run.scenario, scenario.digest)
 
 
-def curve(run: Run, on_step: Callable[[Run, Step], object]) -> Curve:
+def finished_log(run: Run, on_step: Callable[[Run, Step], object]) -> list[dict[str, str]]:
     """Finish the run, if need be, and read its log."""
     from .training_log import TABLE
 
@@ -73,7 +77,11 @@ def curve(run: Run, on_step: Callable[[Run, Step], object]) -> Curve:
         run.folder.mkdir(parents=True, exist_ok=True)
         train(run.config, run.scenario, run.folder, lambda step: on_step(run, step))
     with (run.folder / TABLE).open(encoding="utf-8", newline="") as file:
-        rows = [row for row in csv.DictReader(file) if row["exploitability"]]
+        return list(csv.DictReader(file))
+
+
+def curve(run: Run, on_step: Callable[[Run, Step], object]) -> Curve:
+    rows = [row for row in finished_log(run, on_step) if row["exploitability"]]
     columns = ([float(row[key]) for row in rows] for key in ("seconds", "exploitability"))
     return Curve(run.name, run.config.seed, *columns)
 

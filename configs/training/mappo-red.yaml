@@ -1,0 +1,7 @@
+# A Red team learns to beat scripted Blue on the campaign. `bench teams` trains this.
+version: 1
+learner: mappo
+scenario: campaign
+side: red
+opponent: {policy: doctrine, share: 1.0}
+iterations: 100

@@ -1,0 +1,122 @@
+"""Learned Red teams against scripted Red, with and without cover from each other's ECM."""
+
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..agents import load_policy
+from ..agents.team_config import TeamConfig
+from ..agents.team_games import scores_of
+from ..agents.training_config import load_training
+from ..envs import InputError, Scenario, Side, load_game
+from .learning_curves import Run, check_run
+from .sampling import Estimate, estimate, game_seed
+from .training import POLICY
+
+MAPPO, IPPO, UNCOVERED = "mappo", "ippo", "mappo-no-cover"
+SCRIPTED, SCRIPTED_UNCOVERED, SHIPPED = "doctrine", "doctrine-no-cover", "shipped"
+COMPARED = (
+    (MAPPO, SCRIPTED),
+    (IPPO, SCRIPTED),
+    (SHIPPED, SCRIPTED),
+    (MAPPO, UNCOVERED),
+    (SCRIPTED, SCRIPTED_UNCOVERED),
+    (MAPPO, IPPO),
+)
+Scores = NDArray[np.float64]  # seeds × games
+
+
+class Summary(NamedTuple):
+    """A team's score, or the difference between two on the same dice."""
+
+    name: str
+    by_seed: list[float]
+    over_games: Estimate  # for these very networks
+    over_seeds: Estimate | None  # for the method: it also counts the luck of training
+
+
+def without_cover(scenario: Scenario) -> Scenario:
+    """A jammer still has its own ECM, which does nothing for any other SENTINEL."""
+    name = f"{scenario.name[:39]}-no-cover"
+    return scenario.changed(name=name, blue={"radar": {"cover_factor": 1}})
+
+
+def planned(source: str, seeds: int, iterations: int | None, out: Path) -> list[Run]:
+    """For each seed: MAPPO, independent PPO, and MAPPO without cover, otherwise all alike."""
+    runs = []
+    for seed in range(seeds):
+        config, scenario = load_training(source, seed=seed, iterations=iterations)
+        if not (isinstance(config, TeamConfig) and config.side == "red"):
+            raise InputError(f"{source}: give an ippo or mappo config with `side: red`.")
+        for name in (MAPPO, IPPO, UNCOVERED):
+            own = config.model_copy(update={"learner": IPPO if name == IPPO else MAPPO})
+            rules = without_cover(scenario) if name == UNCOVERED else scenario
+            runs.append(run := Run(name, own, rules, out / f"{name}-{seed}"))
+            check_run(run)
+    return runs
+
+
+def play_teams(
+    runs: Sequence[Run], games: int, series: int, on_match: Callable[[int, int], object]
+) -> dict[str, Scores]:
+    """Every team against the Blue that the learners met. Each seed has its own fresh games."""
+    matches: list[tuple[str, Any, Run]] = []
+    for run in runs:
+        matches.append((run.name, run.folder / POLICY, run))
+        if run.name != IPPO:
+            matches.append((SCRIPTED if run.name == MAPPO else SCRIPTED_UNCOVERED, SCRIPTED, run))
+    found: dict[str, list[Scores]] = {}
+    for done, (name, red, (_, config, scenario, _)) in enumerate(matches, start=1):
+        assert isinstance(config, TeamConfig) and config.opponent
+        game, specs = load_game(scenario), (config.opponent.policy, red)
+        policies = {side: load_policy(specs[side], game) for side in Side}
+        seeds = [game_seed(series, config.seed * games + number) for number in range(games)]
+        found.setdefault(name, []).append(scores_of(game, policies, seeds))
+        on_match(done, len(matches))
+    return {name: np.array(rows) for name, rows in found.items()}
+
+
+def summary(name: str, scores: Scores) -> Summary:
+    means = scores.mean(axis=1).tolist()
+    over_seeds = estimate(means) if len(means) > 1 else None
+    return Summary(name, means, estimate(scores.ravel().tolist()), over_seeds)
+
+
+def differences(scores: Mapping[str, Scores]) -> list[Summary]:
+    return [summary(f"{a} − {b}", scores[a] - scores[b]) for a, b in COMPARED if a in scores]
+
+
+def plot_teams(
+    curves: Mapping[str, Sequence[Sequence[float]]],
+    games: int,
+    teams: Sequence[Summary],
+    path: Path,
+) -> None:
+    """Each run's score in training, with `games` an iteration, beside the scores on fresh games."""
+    from matplotlib.figure import Figure
+
+    colours = {MAPPO: "C0", IPPO: "C1", UNCOVERED: "C3", SHIPPED: "C2"}
+    figure = Figure(figsize=(10, 4), layout="constrained")
+    training, final = figure.subplots(1, 2, width_ratios=(5, 4))
+    for name, runs in curves.items():
+        for seed, scores in enumerate(runs):
+            width = min(8, len(scores))
+            smooth = np.convolve(scores, np.ones(width) / width, "valid")
+            played = games * (np.arange(len(smooth)) + (width + 1) / 2)
+            training.plot(played, smooth, color=colours[name], label=None if seed else name, lw=1.2)
+    training.set(xlim=0, xlabel="Games played", ylabel="Red's score")
+    training.set_title("In training, by seed", loc="left", fontweight="bold")
+    training.legend(frameon=False)
+    ranked = sorted(teams, key=lambda team: team.over_games.mean)
+    for row, (name, by_seed, (mean, _, high), _) in enumerate(ranked):
+        final.barh(row, mean, 0.6, xerr=high - mean, color=colours.get(name, "0.6"), capsize=4)
+        final.plot(by_seed, [row] * len(by_seed), "o", color="white", mec="black", ms=4)
+    final.set_yticks(range(len(ranked)), [team.name for team in ranked])
+    final.set_xlabel("Red's score, with its 95% interval and a dot for each seed")
+    final.set_title("On fresh games", loc="left", fontweight="bold")
+    for axes in (training, final):
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.savefig(path, dpi=110)
