@@ -65,41 +65,51 @@ class ModelPlayer(ViewPolicy):
         for path in paths.values():
             for choice, label in path.items():
                 labels.setdefault(choice, {})[label] = None
-        if choices := {choice: list(own) for choice, own in labels.items() if len(own) > 1}:
-            answers = self._ask(view, choices)
-        else:  # it asks all the same: an instant move would tell Blue that its evade had hit
-            self._ask(view, {KIND: list(dict.fromkeys(order.kind for order in view.orders))})
-            answers = {}
+        choices = {choice: list(own) for choice, own in labels.items() if len(own) > 1}
+        # With no choice it asks all the same: an instant move would tell Blue that its evade hit.
+        kinds = list(dict.fromkeys(order.kind for order in view.orders))
+        answer = self._ask(view, choices or {KIND: kinds})
         chances = np.zeros(self.game.engine.num_actions)
         for order, path in paths.items():
-            chances[view.orders.index(order)] = np.prod(
-                [self._share(answers[c], label) for c, label in path.items() if c in answers]
-            )
+            chance = 1.0
+            for choice, label in path.items():
+                if chance and choice in choices:
+                    given = answer(choice)
+                    chance *= given[label] if self._mixed else label == given.best
+            chances[view.orders.index(order)] = chance
         return chances / chances.sum()
 
-    def _share(self, answer: Answer, label: str) -> float:
-        return answer[label] if self._mixed else float(label == answer.best)
+    def _ask(self, view: View, choices: dict[Choice, list[str]]) -> Callable[[Choice], Answer]:
+        """All the questions go together, so that the situation is read once.
 
-    def _ask(self, view: View, labels: dict[Choice, list[str]]) -> dict[Choice, Answer]:
-        """All the questions go together, so that the situation is read once."""
+        An answer is judged only if it is looked up.
+        """
         adjudicator = self._opened()
         prompts = _with_players_questions(adjudicator.prompts)
         context = prompts.context(view.side.label, situation(view))
-        questions = [
-            Question(
+        questions = {
+            (name, kind): Question(
                 name,
                 {"side": view.side.label, "kind": kind, "choices": _either(own)},
                 {label: [label] for label in own},
                 context=context,
             )
-            for (name, kind), own in labels.items()
-        ]
+            for (name, kind), own in choices.items()
+        }
         panel = Panel(adjudicator.backend, prompts, self._transcript, weight=None)
-        try:
-            return dict(zip(labels, panel.ask(*questions), strict=True))
-        except NonsenseError:  # its message lists the legal orders, which give the side away
-            model = adjudicator.backend.identity.model
-            raise ModelError(f"{model} answered with none of its side's legal orders.") from None
+        panel.ask(ahead=list(questions.values()))
+
+        @cache
+        def answer(choice: Choice) -> Answer:
+            try:
+                return panel.ask(questions[choice])[0]
+            except NonsenseError:  # its message lists the legal orders, which give the side away
+                model = adjudicator.backend.identity.model
+                raise ModelError(
+                    f"{model} answered with none of its side's legal orders."
+                ) from None
+
+        return answer
 
 
 def situation(view: View) -> list[str]:

@@ -28,7 +28,7 @@ def recorded_episodes(history: History, contents: Contents) -> Iterator[Line]:
         cell = Cell(
             *rules_of(history.scenario), NO_TALK, seats[side], seats[side.opponent], side.key
         )
-        line = cell._asdict() | cell.seats | outcome(side, history.state.returns, moves)
+        line: Line = cell._asdict() | cell.seats | outcome(side, history.state.returns, moves)
         texts = max(typed[side.key], line["texts"])
         yield line | {
             "texts": texts,

@@ -16,6 +16,7 @@ talk:
   hears-10: {opponent: 0.1}
   hears-30: {opponent: 0.3}
 rulings: once
+objections: false
 
 # Exceptions lead the model's player to thousands of new prompts, which is hours on a CPU.
 skip:

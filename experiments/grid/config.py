@@ -73,6 +73,7 @@ class RunConfig(Section):
     talk: dict[Name, Talk] = Field({NO_TALK: Talk()}, min_length=1, max_length=100)
     phrasings: Line = "default"
     rulings: Literal["each", "once"] = "each"
+    objections: bool = True
     skip: tuple[Skip, ...] = Field((), max_length=100)
 
     @model_validator(mode="after")

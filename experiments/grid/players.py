@@ -122,5 +122,7 @@ class Players:
 
     def _new_talker(self, rules: Rules) -> Talker:
         assert self._plan.phrasings
-        once = self._plan.config.rulings == "once"
-        return Talker(self._adjudicator(rules), self._plan.phrasings, once)
+        config, phrasings = self._plan.config, self._plan.phrasings
+        return Talker(
+            self._adjudicator(rules), phrasings, config.rulings == "once", config.objections
+        )

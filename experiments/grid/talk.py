@@ -31,8 +31,15 @@ class Talker:
     With `once`, an exception is weighed in the opening position, and that ruling is used again.
     """
 
-    def __init__(self, adjudicator: Adjudicator, phrasings: Phrasings, once: bool) -> None:
+    def __init__(
+        self,
+        adjudicator: Adjudicator,
+        phrasings: Phrasings,
+        once: bool = False,
+        objections: bool = True,
+    ) -> None:
         self._adjudicator, self._phrasings, self._once = adjudicator, phrasings, once
+        self._counter = None if objections else ""  # None has the model object
         self._rulings: dict[Hashable, Ruling] = {}
         self._hear = by_view(self._heard)
 
@@ -68,11 +75,11 @@ class Talker:
 
     def _ruled(self, view: View, proposal: Proposal) -> Attempt:
         if not self._once:
-            return self._adjudicator.weigh(view, proposal).attempt
+            return self._adjudicator.weigh(view, proposal, self._counter).attempt
         unaimed = proposal.replanned(sentinel=None)
         if (key := (view.side, unaimed.screening, unaimed.plan)) not in self._rulings:
             opening = opening_view(view.scenario, view.side)
-            self._rulings[key] = self._adjudicator.weigh(opening, proposal)
+            self._rulings[key] = self._adjudicator.weigh(opening, proposal, self._counter)
         return self._rulings[key].model_copy(update={"plan": proposal.plan}).attempt
 
 
