@@ -5,11 +5,8 @@ from typing import Annotated
 
 import typer
 
-from ..envs import InputError
 from .tables import Figures, interval, print_table, signed
 from .terminal import console, plain
-
-PANELS = {"agent": "The policy speaks", "opponent": "Its opponent speaks"}
 
 
 def words(
@@ -20,30 +17,16 @@ def words(
 ) -> None:
     """Report what misreading and exceptions did to each policy's score in a run."""
     from ..agents.extras import require
-    from ..experiments import price_of_words
     from ..experiments.folders import fresh_folder
-    from ..experiments.grid.folder import MANIFEST, read_json
-    from ..experiments.results import load_results, write_csv
+    from ..experiments.price_of_words import plot_changes, words_of
+    from ..experiments.results import write_csv
 
     require("plots")
-    talks = read_json(run.expanduser(), MANIFEST)["config"]["talk"]
-    alone = {
-        who: {name: talk[who] for name, talk in talks.items() if _speakers(talk) == [who]}
-        for who in PANELS
-    }
-    if not any(alone.values()):
-        raise InputError(f"{run}: no one speaks alone in this run. Try: ssa-wargame run hybrid")
-    results = load_results(run)
-    table = price_of_words.changes(results)
-    tables = {"benchmark": table, "misread": price_of_words.misreadings(results)}
-    if len(spoken := sorted(alone["agent"], key=alone["agent"].__getitem__)) > 1:
-        tables["effects"] = price_of_words.by_effect(results, spoken[1], spoken[0])
-    folder = fresh_folder(out, "words")
-    for name, content in tables.items():
+    found = words_of(run)
+    folder, overall = fresh_folder(out, "words"), found.overall
+    for name, content in found.tables.items():
         write_csv(content.round(4), folder / f"{name}.csv")
-    overall = table[table["side"] == table["side"].iloc[-1]]
-    panels = {PANELS[who]: shares for who, shares in alone.items() if shares}
-    price_of_words.plot_changes(overall, panels, folder / "benchmark.png")
+    plot_changes(overall, found.panels).savefig(folder / "benchmark.png", dpi=110)
     figures: Figures = {
         "games": lambda row: f"{row['games']:,}",
         "rules, exact": lambda row: signed(row["exact_rules_only"]),
@@ -55,7 +38,3 @@ def words(
     }
     print_table(overall.to_dict("records"), ["agent", "talk", "side"], figures, kept="talk")
     console.print(plain(f"Wrote the tables and the plot to {folder}"), soft_wrap=True)
-
-
-def _speakers(talk: dict[str, float | None]) -> list[str]:
-    return [who for who, share in talk.items() if share is not None]

@@ -1,18 +1,65 @@
 """What words did in a run: each condition against the same games under the rules alone."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
 from ..envs import InputError
+from ..envs.files import CONFIGS, read_yaml
 from .comparison import DICE
 from .grid.config import NO_TALK
-from .results import Results
+from .grid.folder import MANIFEST, read_json
+from .results import Results, load_results
 from .sampling import estimate
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 BOTH = "both"
 GAME = ["agent", "side", *DICE]
 COLOURS = ("#2f6690", "#d1495b", "#66a182", "#edae49", "#6b4e9b")
+PANELS = {"agent": "The policy speaks", "opponent": "Its opponent speaks"}
+SHIPPED = CONFIGS / "results" / "hybrid"
+Talks = dict[str, dict[str, float]]
+
+
+class Words(NamedTuple):
+    """A run's tables `benchmark`, `misread` and, if it has exceptions, `effects`."""
+
+    tables: dict[str, pd.DataFrame]
+    panels: Talks  # for each title, the conditions in which that player alone speaks
+
+    @property
+    def overall(self) -> pd.DataFrame:
+        """The rows of `benchmark` for both seats together, if the run has both."""
+        table = self.tables["benchmark"]
+        return table[table["side"] == table["side"].iloc[-1]]
+
+
+def words_of(run: Path) -> Words:
+    panels = _panels(read_json(run.expanduser(), MANIFEST)["config"]["talk"])
+    if not panels:
+        raise InputError(f"{run}: no one speaks alone in this run. Try: ssa-wargame run hybrid")
+    results, shares = load_results(run), panels.get(PANELS["agent"], {})
+    tables = {"benchmark": changes(results), "misread": misreadings(results)}
+    if len(spoken := sorted(shares, key=shares.__getitem__)) > 1:
+        tables["effects"] = by_effect(results, spoken[1], spoken[0])
+    return Words(tables, panels)
+
+
+def shipped_words() -> Words:
+    """The tables of the run that the docs report."""
+    tables = {path.stem: pd.read_csv(path) for path in SHIPPED.glob("*.csv")}
+    return Words(tables, _panels(read_yaml(CONFIGS / "experiments" / "hybrid.yaml")["talk"]))
+
+
+def _panels(talks: Talks) -> Talks:
+    panels: Talks = {title: {} for title in PANELS.values()}
+    for name, talk in talks.items():
+        if len(speakers := [who for who, share in talk.items() if share is not None]) == 1:
+            panels[PANELS[speakers[0]]][name] = talk[speakers[0]]
+    return {title: shares for title, shares in panels.items() if shares}
 
 
 def changes(results: Results) -> pd.DataFrame:
@@ -83,7 +130,7 @@ def _interval(games: pd.DataFrame, column: str, prefix: str = "") -> dict[str, f
     return {f"{prefix}low": mean - margin, f"{prefix}high": mean + margin}
 
 
-def plot_changes(table: pd.DataFrame, talks: dict[str, dict[str, float]], path: Path) -> None:
+def plot_changes(table: pd.DataFrame, talks: Talks) -> "Figure":
     """A panel for each title in `talks`, which gives its conditions' shares of exceptions."""
     from matplotlib.figure import Figure
 
@@ -113,4 +160,4 @@ def plot_changes(table: pd.DataFrame, talks: dict[str, dict[str, float]], path: 
         axes.grid(axis="y", alpha=0.3)
     panels[0].set_ylabel("Change in the policy's score from the rules alone,\nwith 95% intervals")
     panels[0].legend(frameon=False)
-    figure.savefig(path, dpi=110)
+    return figure
