@@ -16,7 +16,7 @@ HOLD, CLOSE, WITHDRAW = Order("hold"), Order("close"), Order("withdraw")
 
 # Blue
 
-EXPECTED_LOSS = 0.15  # of the score for a close turn: what each further turn is thought to cost
+EXPECTED_LOSS = 0.35  # of the score for a close turn: what each further turn is thought to cost
 HESITATION = 0.3  # in the same unit: how far around the break-even point Blue mixes its choice
 BURN_AT = 0.8  # the chance of a vehicle at a SENTINEL that is worth a burn
 LOOK_AT = 0.25  # the threat that is worth a search, even with little ISR to spare
@@ -81,8 +81,7 @@ def watch(
 
 # Red
 
-PRESS = 0.9  # the chance that the striker goes close from shadowing
-FLINCH = 0.1  # that it backs off under a sweep with no escort
+PRESS = 0.95  # the chance that the striker goes close from shadowing
 LEAVE = 0.5  # that it backs off on the last turn, ahead of the final call
 
 
@@ -115,9 +114,7 @@ def strike(view: View, red: Red, slot: int) -> Courses:
     if place.range is Range.SHADOWING:
         chance = PRESS if left else 1 - LEAVE
         return {CLOSE: chance, HOLD: 1 - chance}
-    exposed = red.cued and red.target in view.swept and not escorted(view, red, slot)
-    chance = LEAVE if not left else FLINCH * exposed
-    return {WITHDRAW: chance, HOLD: 1 - chance}
+    return {HOLD: 1} if left else {WITHDRAW: LEAVE, HOLD: 1 - LEAVE}
 
 
 def escort(view: View, red: Red, slot: int) -> Courses:

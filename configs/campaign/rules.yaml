@@ -5,12 +5,12 @@ extends: capstone
 turns: 12
 
 blue:
-  isr: 20
+  isr: 26
   burns: 3
   orders_per_turn: 2
-  # Telescopes are scarce and unsure, so Blue leans on the radar, and jamming it matters.
-  optical: {cost: 3, contact: 0.75, false_alarm: 0.1}
-  radar: {cost: 1, shadowing: 0.95, close: 0.5, ecm_factor: 0.9, cover_factor: 0.1, payoff: 0.02}
+  # Searches are dear, so Blue leans on the radar, and jamming it matters.
+  optical: {cost: 3}
+  radar: {cost: 1, shadowing: 0.95, close: 0.5, ecm_factor: 0.9, cover_factor: 0.15, payoff: 0.02}
   # A wrong accusation must cost about what Red could score, or Blue would end the game on a guess.
   accuse: {from_turn: 3, close: -6, shadowing: 10, elsewhere: 12}
 

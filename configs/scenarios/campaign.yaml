@@ -6,7 +6,7 @@ description: Twelve turns, six SENTINELs, two radars and a team of three Red veh
 turns: 12
 
 blue:
-  isr: 20
+  isr: 26
   burns: 3
   orders_per_turn: 2
   sentinels:
@@ -16,7 +16,7 @@ blue:
     - {blind_turns: [1, 4, 7, 10]}
     - {blind_turns: [2, 5, 7, 8, 10]}
     - {blind_turns: [2, 5, 8, 11]}
-  optical: {cost: 3, contact: 0.75, false_alarm: 0.1, payoff: 0.05}
+  optical: {cost: 3, contact: 0.9, false_alarm: 0.05, payoff: 0.05}
   radar:
     cost: 1
     stations:
@@ -36,7 +36,7 @@ blue:
     shadowing: 0.95
     close: 0.5
     ecm_factor: 0.9
-    cover_factor: 0.1
+    cover_factor: 0.15
     payoff: 0.02
   evade: {from_turn: 2, payoff: 0.3}
   accuse: {from_turn: 3, close: -6, shadowing: 10, elsewhere: 12}
