@@ -59,6 +59,7 @@ def _sentinels(view: View) -> Table:
     stations = bool(scenario.blue.radar.stations)
     if stations:
         table.add_column("In a sweep on")
+        table.padding, table.show_edge = (0, 1, 0, 0), False  # to fit 80 columns
     table.add_column("Latest report" if view.side is Side.BLUE else "Red")
     turns = range(view.turn if stations else 1, scenario.turns + 1)
     for k, sentinel in zip(scenario.sentinels, scenario.blue.sentinels, strict=True):

@@ -80,7 +80,7 @@ def play(
     )
     earlier = replay(path) if path.exists() and read_record(path).entries else None
     rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
-    before = earlier and Seating(earlier.seats, earlier.chain.commands)
+    before = Seating(earlier.seats, earlier.chain.commands) if earlier else None
     seating = arranged(rules, before, DEFAULT_SEATS[Side.RED], given, command or (), partner)
     typed = {*given.values(), partner}
     if earlier:

@@ -123,7 +123,13 @@ def _print_story(path: Path, history: "History", only: Side | None) -> None:
 
 
 def _unsolved_json(path: Path, history: "History", side: Side) -> dict[str, Any]:
-    figures = {"cost": None, "estimate": False, "hinted": False, "beliefs": {}, "options": []}
+    figures: dict[str, Any] = {
+        "cost": None,
+        "estimate": False,
+        "hinted": False,
+        "beliefs": {},
+        "options": [],
+    }
     moves = [
         {"turn": played.before.position.turn, "move": str(played.move)} | figures
         for played in history.moves

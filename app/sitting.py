@@ -50,7 +50,7 @@ An order is for the vehicle in the prompt, unless it names another. One line may
 SHARED = """\
   partner          leave the rest of this turn to your partner
   partner takes {0}   or just that asset, for this turn"""
-RECENT_TURNS = 2  # on the board of a side with several orders a turn
+RECENT_TURNS = 1  # before this one, on the board of a side with several orders a turn
 
 
 class Sitting:

@@ -391,7 +391,7 @@ class Exercise:
         self._check_free()
         self.history.chain.check_persons_move(self.history.mover_view())
 
-    def _move(self, move: Order | Attempt, **who: str) -> Played:
+    def _move(self, move: Order | Attempt, **who: Any) -> Played:
         state = self.history.state
         result = result_json(state, *self.history.outcome(state, move))
         self._note("move", move=move_json(move), result=result, **who)

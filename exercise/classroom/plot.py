@@ -1,6 +1,7 @@
 """What views show between them, as data for a picture of the orbits."""
 
 import re
+from collections.abc import Container
 from typing import Any
 
 from ...envs import Scenario, Side, View
@@ -56,11 +57,11 @@ def schedule(view: View) -> dict[str, Any]:
     """Each turn's radar passes and lines of sight and, with stations, what a sweep covers."""
     scenario, turns = view.scenario, range(1, view.scenario.turns + 1)
     stations = scenario.blue.radar.stations
-    passes = [
+    passes: list[tuple[str, Container[int]]] = [
         (each.name if "radar" in each.name.lower() else f"{each.name} radar", each.passes)
         for each in stations
     ]
-    rows = [
+    rows: list[tuple[str, list[bool], list[bool]]] = [
         (name, [turn in when for turn in turns], [])
         for name, when in passes or [("Radar pass", scenario.blue.radar.passes)]
     ]
