@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from pydantic import FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..envs import InputError
 from ..exercise import read_record, replay
@@ -23,6 +24,7 @@ CELL = list(Cell._fields)
 _PLAYED = [*CELL, "blue", "red", "seed", "game", "score", "red_score", *COUNTS]
 _EPISODE = ["source", *_PLAYED, "rules", "record", "names"]
 _MOVE = ["turn", "side", "move", "effect", "chance", "text", "meant", "misread", "refused"]
+_SCORES, _COUNTS = TypeAdapter(list[FiniteFloat]), TypeAdapter(list[NonNegativeInt])
 
 
 class Results:
@@ -144,7 +146,9 @@ def _episode(text: str, digests: Mapping[str, str], where: str) -> Line:
         line: Any = json.loads(text)
         episode = {key: line[key] for key in (*_PLAYED, "moves")}
         rules = digests[f"{line['scenario']}/{line['preset']}"]
-        return episode | {"score": float(line["score"]), "rules": rules}
+        _SCORES.validate_python([line["score"], line["red_score"]], strict=True)
+        _COUNTS.validate_python([line[key] for key in ("seed", "game", *COUNTS)], strict=True)
+        return episode | {"rules": rules}
     except (ValueError, LookupError, TypeError, RecursionError):
         raise InputError(f"{where}: damaged, or not an episode of this run.") from None
 

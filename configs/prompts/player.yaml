@@ -1,6 +1,6 @@
 # What is said to the language-model player, after the prefix of questions.yaml. Raise `version`
 # with any change.
-version: 1
+version: 2
 
 # The situation is the side's status, Blue's contacts so far, and this many of its latest events
 # for each order that it gives in a turn.
@@ -16,10 +16,11 @@ goals:
 contacts: "Contacts so far: {contacts}."
 contact: SENTINEL-{sentinel} on turn {turn}
 
+# Each ends as a question of the prefix does, so that a small model answers in one word.
 questions:
   play_order:
-    ask: "Of {choices}, what is the best {side} order?"
+    ask: "Pick the best of {choices}\n{side} order?"
   play_sentinel:
-    ask: "For {kind}, of {choices}, which SENTINEL is chosen?"
+    ask: "Pick the best of {choices} for {kind}\nWhich SENTINEL is chosen?"
   play_ecm:
-    ask: "Does Red jam the radar?"
+    ask: "Pick the best of {choices}\nDoes Red jam the radar?"

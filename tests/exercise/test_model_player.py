@@ -3,7 +3,8 @@ import pytest
 from stand_ins import StandInModel
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator import ModelError
+from ssa_wargame.adjudicator import ModelError, ModelSettings
+from ssa_wargame.adjudicator.backends import open_backend
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Order, Side, dice, load_game, load_scenario
 from ssa_wargame.exercise import read_record, replay
@@ -120,3 +121,14 @@ def test_a_class_with_no_model_never_loads_one_for_it(new_game, open_room, model
     game = new_game(AGAINST_THE_MODEL, room=open_room(model=False))
     game.orders("wait")
     assert "--no-model" in game.table.problem and model.prompts == []
+
+
+@pytest.mark.model
+def test_a_real_model_answers_with_legal_orders(seated, small_model, view_after):
+    backend = open_backend(ModelSettings(backend="embedded", name=small_model), lambda text: None)
+    player = seated(backend, "llm-mixed")
+    blue = view_after(Order("wait"), Order("hold"))
+    for view in (blue, view_after(Order("wait"), Order("hold"), Order("radar"))):
+        chances = chosen(player, view)
+        assert chances.keys() == set(map(str, view.legal_orders))
+        assert len({round(chance, 6) for chance in chances.values()}) > len(chances) / 2

@@ -110,6 +110,7 @@ def test_players_text_stays_text_in_csv_files(record, tmp_path):
     [
         ("episodes.jsonl", lambda text: text[:-9], "line 80: damaged"),
         ("episodes.jsonl", lambda text: text.partition("\n")[2], "has 79 games"),
+        ("episodes.jsonl", lambda text: text.replace('"seed":0', '"seed":NaN'), "line 1: damaged"),
         ("report.json", lambda text: text.replace('"version": 1', '"version": 2'), "Upgrade"),
         ("report.json", lambda text: text.replace('"cells"', '"rows"'), "damaged"),
         ("manifest.json", lambda text: text.replace('"finished"', '"unfinished"'), "not finished"),

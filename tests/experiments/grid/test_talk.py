@@ -2,7 +2,6 @@ from collections import Counter
 from types import SimpleNamespace
 
 import pytest
-from servers import SMALL_MODEL
 
 from ssa_wargame.adjudicator import Precedent, Precedents, Proposal, Settings
 from ssa_wargame.adjudicator.examples import example_bank
@@ -11,7 +10,6 @@ from ssa_wargame.envs import InputError, Order, load_scenario
 from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.experiments.grid.phrasings import load_phrasings
 from ssa_wargame.experiments.grid.plan import load_plan
-from ssa_wargame.experiments.grid.runner import run_plan
 from ssa_wargame.experiments.grid.talk import Talker
 from ssa_wargame.experiments.results import load_results
 
@@ -113,12 +111,3 @@ def test_a_model_that_is_down_fails_only_the_cells_that_ask_it(run, stand_in_ope
     model.down = True
     cells = run(agents="doctrine", sides="blue", talk=TALK, games=2).cells
     assert [row["error"] for row in cells] == [None, *["The model is down."] * 2]
-
-
-@pytest.mark.model
-def test_a_real_model_plays_and_reads_a_game(config, tmp_path, small_model):
-    plan = load_plan(config(agents="llm", sides="red", talk={"plain": {"agent": 0}}, games=1))
-    settings = Settings().with_model(backend="embedded", name=SMALL_MODEL)
-    (row,) = run_plan(plan, tmp_path / "out", settings=settings).cells
-    assert (row["error"], row["games"]) == (None, 1) and row["texts"] >= row["decisions"] > 0
-    assert len(load_results(tmp_path / "out").manifest["model.model.digest"].item()) > 30
