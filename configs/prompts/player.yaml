@@ -1,10 +1,10 @@
 # What is said to the language-model player, after the prefix of questions.yaml. Raise `version`
 # with any change.
-version: 2
+version: 3
 
 # The situation is the side's status, Blue's contacts so far, and this many of its latest events
 # for each order that it gives in a turn.
-recent_events: 2
+recent_events: 1
 
 context: |
   You command {side}. {facts}
