@@ -15,8 +15,13 @@ from pydantic import Field
 
 from ..envs import InputError
 from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate, write_whole
+from .grid.manifest import SOURCE
 
-PROGRAMS = {"ssa-wargame": [sys.executable, "-m", "ssa_wargame.app"], "python": [sys.executable]}
+PROGRAMS = {
+    "ssa-wargame": [sys.executable, "-m", "ssa_wargame.app"],
+    "python": [sys.executable],
+    "pytest": [sys.executable, "-m", "pytest"],
+}
 Command = Annotated[str, Field(pattern=rf"^({'|'.join(PROGRAMS)}) ")]
 FileName = Annotated[str, Field(pattern=r"^[\w.-]+$")]
 
@@ -58,7 +63,7 @@ def remake(
             program, *arguments = shlex.split(command)
             done = subprocess.run(
                 [*PROGRAMS[program], *arguments],
-                cwd=work,
+                cwd=SOURCE if program == "pytest" else work,
                 stdin=subprocess.DEVNULL,
                 stdout=transcript,
                 stderr=subprocess.PIPE,

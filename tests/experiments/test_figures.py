@@ -42,6 +42,9 @@ def test_every_command_exists_and_takes_its_options():
         if program == "python":
             assert words[0] == "-m" and find_spec(words[1]), line
             continue
+        if program == "pytest":
+            assert all((figures.SOURCE / w).exists() for w in words if w[0] != "-"), line
+            continue
         command = root
         while hasattr(command, "commands"):
             command = command.commands[words.pop(0)]
