@@ -6,6 +6,7 @@ stations: stations.csv
 sentinels: [IRIDIUM 106, IRIDIUM 103, IRIDIUM 102]
 vehicles: [IRIDIUM 109]
 start: 2025-08-07T12:00
+turns: 5
 turn_minutes: 660
 look_minutes: 60
 aim: circling

@@ -40,7 +40,7 @@ def test_the_file_is_the_scenario_and_is_the_same_from_every_format(built, examp
 
 
 def test_the_base_gives_all_that_is_not_physics(built):
-    scenario, base = built(base="skirmish", vehicles=[41919, 41922]).scenario, load_scenario()
+    scenario, base = built(base="skirmish", turns=None, vehicles=[41919, 41922]).scenario, load_scenario()
     assert (scenario.turns, scenario.red.vehicles) == (3, ("NOMAD-7", "NOMAD-8"))
     assert (scenario.effects, scenario.score) == (base.effects, base.score)
     assert scenario.digest == scenario.changed(geometry=None).digest
@@ -89,7 +89,7 @@ def test_a_decayed_orbit_is_named(built, edited):
         InputError, match=r"edited.tle, line 8: IRIDIUM 109 \(41919\) has decayed by"
     ):
         built(elements=falling)
-    assert built(elements=falling, vehicles=[41922], conjunction_km=500).scenario.turns == 6
+    assert built(elements=falling, vehicles=[41922], conjunction_km=500).scenario.turns == 5
 
 
 def test_an_eccentric_orbit_is_refused(built, edited):

@@ -90,9 +90,9 @@ def test_a_scenarios_radar_table_is_pyephems(example, built):
     by_name = {listing[0]: listing for listing in listings(example / "iridium.tle")}
     turn, expected = 660 * 60, {}
     for k, name in enumerate(["IRIDIUM 106", "IRIDIUM 103", "IRIDIUM 102"], start=1):
-        found = pyephems_edges(by_name[name], Station("", 57.5, -4.2, 120, 10), start, 6 * turn)
+        found = pyephems_edges(by_name[name], Station("", 57.5, -4.2, 120, 10), start, 5 * turn)
         for rises, sets in zip(found[::2], found[1::2], strict=True):
-            for t in range(1, 7):
+            for t in range(1, 6):
                 if min(sets, t * turn) - max(rises, t * turn - 3600) >= 60:
                     expected[t] = (*expected.get(t, ()), k)
     assert scenario.blue.radar.stations[0].passes == expected != {}
