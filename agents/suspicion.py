@@ -14,8 +14,8 @@ Ranges = tuple[float, float, float]  # lurking, shadowing, close
 Chain = tuple[Ranges, Ranges, Ranges]  # from each range, to each
 
 # What Blue assumes of Red, turn by turn.
-AT_TARGET: Chain = ((0.35, 0.65, 0.0), (0.0, 0.35, 0.65), (0.0, 0.15, 0.85))
-ELSEWHERE: Chain = ((0.88, 0.12, 0.0), (0.05, 0.9, 0.05), (0.0, 0.1, 0.9))
+AT_TARGET: Chain = ((0.45, 0.55, 0.0), (0.02, 0.73, 0.25), (0.0, 0.15, 0.85))
+ELSEWHERE: Chain = ((0.88, 0.12, 0.0), (0.05, 0.92, 0.03), (0.0, 0.1, 0.9))
 COVERED = (0.75, 0.3)  # how often another vehicle jams for the one at the target, and elsewhere
 DOUBT = 0.01  # no report is impossible, since Red may have a decoy or a dazzler
 SURE = 1e-9  # what intelligence of the target leaves of the other hypothesis
@@ -92,7 +92,7 @@ class Analyst:
             chances = (optical.false_alarm, optical.contact, optical.contact)
             return Evidence(chances, chances)
         cover = radar.ecm_factor if radar.cover_factor is None else radar.cover_factor
-        alone = (1 + radar.ecm_factor) / 2
+        alone = radar.ecm_factor  # a feint may jam, to pass for a close vehicle
         factors = (share * cover + (1 - share) * alone for share in COVERED)
         return Evidence(*((0.0, radar.shadowing * f, radar.close * f) for f in factors))
 

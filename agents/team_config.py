@@ -21,11 +21,11 @@ class TeamConfig(RllibConfig):
     evaluations: int = Field(0, strict=True, ge=0)
     games: int = Field(2 * WAVE, strict=True, ge=2 * WAVE, le=2**18, multiple_of=2 * WAVE)
     minibatch_size: Positive = 512
-    epochs: int = Field(4, strict=True, ge=1, le=100)
+    epochs: int = Field(5, strict=True, ge=1, le=100)
     hidden_layers: tuple[Width, ...] = Field((128, 64), max_length=8)
     learning_rate: Schedule = Schedule(start=0.003, end=0.0003)
-    entropy: Schedule = Schedule(start=0.05, end=0.005)
-    gae_lambda: Rate = 0.8
+    entropy: Schedule = Schedule(start=0.03, end=0.002)
+    gae_lambda: Rate = 0.7
 
     @model_validator(mode="after")
     def _one_side_has_an_opponent(self) -> Self:

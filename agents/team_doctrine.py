@@ -16,10 +16,12 @@ HOLD, CLOSE, WITHDRAW = Order("hold"), Order("close"), Order("withdraw")
 
 # Blue
 
-EXPECTED_LOSS = 0.35  # of the score for a close turn: what each further turn is thought to cost
-HESITATION = 0.3  # in the same unit: how far around the break-even point Blue mixes its choice
-BURN_AT = 0.8  # the chance of a vehicle at a SENTINEL that is worth a burn
-LOOK_AT = 0.25  # the threat that is worth a search, even with little ISR to spare
+HESITATION = (
+    0.3  # in a close turn's score: how far around the break-even point Blue mixes its choice
+)
+OCCUPIED = 0.6  # the chance of a vehicle at a SENTINEL, below which a burn is not risked
+BURN_AT = 0.25  # the threat that is worth a burn
+LOOK_AT = 0.25  # and a search, even with little ISR to spare
 
 
 def blue_courses(view: View, suspicions: dict[int, Suspicion]) -> Courses:
@@ -40,7 +42,7 @@ def accusation(view: View, suspicions: dict[int, Suspicion]) -> tuple[int, float
         for k, (_, (away, shadowing, close), _) in suspicions.items()
     )
     unit = abs(scenario.score.close_to_target) or 1.0
-    margin = EXPECTED_LOSS * (scenario.turns + 1 - view.turn) - payoff / unit
+    margin = -payoff / unit
     return k, 0.0 if margin < -4 * HESITATION else 1 / (1 + exp(-margin / HESITATION))
 
 
@@ -61,9 +63,9 @@ def watch(
     threats = {k: each.threat for k, each in suspicions.items() if k not in blue.evading}
     # A burn on the last turn saves little, and spoils the final call.
     if left and blue.burns:
-        # An escort is worth throwing back too: it costs Red fuel, and the striker its cover.
-        occupied = [Order("evade", k) for k in threats if 1 - suspicions[k].ranges[0] > BURN_AT]
-        if burns := {o: threats[o.sentinel or 0] + 1e-9 for o in occupied if allowed(o)}:
+        occupied = [Order("evade", k) for k in threats if 1 - suspicions[k].ranges[0] > OCCUPIED]
+        weights = {order: threats[order.sentinel or 0] for order in occupied if allowed(order)}
+        if burns := {order: p for order, p in weights.items() if p > BURN_AT}:
             return burns
     # Searches are spread over the game, and leave enough for the sweeps to come.
     sweeps = sum(turn > view.turn for turn in scenario.blue.radar.passes)
@@ -119,7 +121,7 @@ def strike(view: View, red: Red, slot: int) -> Courses:
 
 def escort(view: View, red: Red, slot: int) -> Courses:
     """Shadow a SENTINEL that has no company, with fuel that the striker can spare."""
-    if red.places[slot].range is not Range.LURKING or red.fuel <= sortie_fuel(view):
+    if red.places[slot].range is not Range.LURKING or not spare_fuel(view, red.fuel):
         return {HOLD: 1}
     taken = {red.target, *(place.sentinel for place in red.places)}
     return {Order("shadow", k): 1 for k in view.scenario.sentinels if k not in taken}
@@ -128,6 +130,11 @@ def escort(view: View, red: Red, slot: int) -> Courses:
 def sortie_fuel(view: View) -> int:
     """The fuel to go from lurking to close."""
     return view.scenario.red.shadow.cost + view.scenario.red.close.cost
+
+
+def spare_fuel(view: View, fuel: int) -> bool:
+    """Whether an escort can set out, and leave enough for a strike."""
+    return fuel - view.scenario.red.shadow.cost >= sortie_fuel(view)
 
 
 def cover_helps(view: View) -> bool:
@@ -140,7 +147,7 @@ def escorted(view: View, red: Red, slot: int) -> bool:
     """Whether a vehicle will be away from the target this turn, to jam for this one."""
     there = any(place.sentinel not in (None, red.target) for place in red.places)
     later = [v for v in range(slot + 1, len(red.places)) if v not in red.thrown]
-    fuelled = red.fuel > sortie_fuel(view) + view.scenario.red.shadow.cost
+    fuelled = spare_fuel(view, red.fuel - view.scenario.red.shadow.cost)
     coming = fuelled and any(red.places[v].range is Range.LURKING for v in later)
     return cover_helps(view) and (there or coming)
 

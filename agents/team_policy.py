@@ -1,6 +1,7 @@
 """A learned team: one network for each side, which each of its assets runs on what it observes."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal, Self
 
@@ -26,6 +27,29 @@ def actor_inputs(layout: LocalLayout, teams: Tensor, asset: int, sees: Sight) ->
     if sees == "local":
         return own
     return np.hstack([own, teams[:, :, layout.past].reshape(len(teams), -1)])
+
+
+def outputs_meaning(layout: LocalLayout, teams: Tensor) -> NDArray[np.intp]:
+    """Games × a network's outputs: the asset's action that each stands for.
+
+    Red's outputs count SENTINELs from the target, so that one lesson holds for every target.
+    """
+    targets = teams[:, 0, layout.at["target"]].argmax(axis=1)
+    return _meanings(layout)[targets if layout.side is Side.RED else np.zeros_like(targets)]
+
+
+@lru_cache(maxsize=16)
+def _meanings(layout: LocalLayout) -> NDArray[np.intp]:
+    engine = layout.engine
+    if layout.side is Side.BLUE:
+        return np.arange(roster_of(engine).num_actions(Side.BLUE))[None]
+    orders, count = engine.orders[Side.RED], len(engine.scenario.sentinels)
+
+    def turned(order: Order, by: int) -> int:
+        k = order.sentinel and (order.sentinel - 1 + by) % count + 1
+        return orders.index(order._replace(sentinel=k))
+
+    return np.array([[turned(order, by) for order in orders] for by in range(count)])
 
 
 def input_size(layout: LocalLayout, sees: Sight) -> int:
@@ -73,8 +97,11 @@ class TeamPolicy(ViewPolicy):
     ) -> Probabilities:
         """For one asset in many games: the chance of each of its own actions."""
         self.check_plays(side)
-        inputs = actor_inputs(local_layout(self.game.engine, side), teams, asset, self.sees)
-        return self._network.tensor_probabilities(side, inputs, masks)
+        layout, chances = local_layout(self.game.engine, side), np.zeros(masks.shape)
+        at = np.arange(len(teams))[:, None], outputs_meaning(layout, teams)
+        inputs = actor_inputs(layout, teams, asset, self.sees)
+        chances[at] = self._network.tensor_probabilities(side, inputs, masks[at])
+        return chances
 
     def _asked(
         self, view: View, assets: Sequence[Asset], allowed: Collection[Order] | None = None

@@ -28,7 +28,7 @@ from .rollout import Decisions, Numbers, advantages, sign
 from .team_config import TeamConfig
 from .team_critic import secrets
 from .team_games import TeamGames
-from .team_policy import Sight, TeamPolicy, actor_inputs
+from .team_policy import Sight, TeamPolicy, actor_inputs, outputs_meaning
 
 # Assets start out mostly idle. Uniform ones spend the budget, or accuse, in the first turns.
 IDLE_LOGIT = 2.5
@@ -41,12 +41,15 @@ class Inputs:
     sees: Sight
     central: bool
 
-    def of(self, table: TeamGames, side: Side, asset: int, games: list[int]) -> dict[str, Any]:
+    def of(
+        self, table: TeamGames, side: Side, asset: int, games: list[int]
+    ) -> tuple[dict[str, Any], Numbers]:
+        """An asset's inputs in these games, and the actions that the actor's outputs stand for."""
         layout, teams = local_layout(table.engine, side), table.observations(side, games)
-        own = actor_inputs(layout, teams, asset, self.sees)
-        if not self.central:
-            return {"observation": own}
-        return {"observation": own, CENTRAL: secrets(table, side, asset, games)}
+        seen = {"observation": actor_inputs(layout, teams, asset, self.sees)}
+        if self.central:
+            seen[CENTRAL] = secrets(table, side, asset, games)
+        return seen, outputs_meaning(layout, teams)
 
 
 @dataclass
@@ -63,7 +66,8 @@ class Trainee:
 
     @torch.no_grad()
     def __call__(self, asset: int, games: list[int], masks: NDArray[np.int8]) -> Numbers:
-        seen = self.inputs.of(self.table, self.side, asset, games) | {"action_mask": masks}
+        seen, meaning = self.inputs.of(self.table, self.side, asset, games)
+        seen["action_mask"] = np.take_along_axis(masks, meaning, axis=1)
         logits = self.module.forward_exploration(_batch(seen))[Columns.ACTION_DIST_INPUTS]
         logs = logits.log_softmax(-1).numpy()
         actions, numbers = self.table.drawn(np.exp(logs)), np.arange(len(games))
@@ -80,7 +84,7 @@ class Trainee:
         so_far = self._own(np.array([self.table.states[at].score for at in games]))
         self.steps.append(Decisions(trajectories, rows, actions, rows, so_far))
         self.count += len(games)
-        return actions
+        return meaning[numbers, actions]
 
     @torch.no_grad()
     def finished(self, scores: NDArray[np.float64], decay: float) -> Rows:
@@ -145,7 +149,7 @@ def _module(config: TeamConfig, game: ProximityGame, inputs: Inputs, side: Side)
     actions = table.roster.num_actions(side)
     parts = {
         name: spaces.Box(0, 1, rows.shape[1:], np.float32)
-        for name, rows in inputs.of(table, side, 0, [0]).items()
+        for name, rows in inputs.of(table, side, 0, [0])[0].items()
     }
     return RLModuleSpec(
         MaskedModule,

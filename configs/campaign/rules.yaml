@@ -6,13 +6,15 @@ turns: 12
 
 blue:
   isr: 26
-  burns: 3
+  burns: 4
   orders_per_turn: 2
   # Searches are dear, so Blue leans on the radar, and jamming it matters.
   optical: {cost: 3}
-  radar: {cost: 1, shadowing: 0.95, close: 0.5, ecm_factor: 0.9, cover_factor: 0.15, payoff: 0.02}
-  # A wrong accusation must cost about what Red could score, or Blue would end the game on a guess.
-  accuse: {from_turn: 3, close: -6, shadowing: 10, elsewhere: 12}
+  radar: {cost: 1, shadowing: 0.95, close: 0.6, ecm_factor: 0.95, cover_factor: 0.15, payoff: 0.02}
+  evade: {payoff: 0.2}
+  # A wrong accusation costs about what Red could still score on turn 7. With less, Blue would end
+  # the game on a guess. With more, Red would do best to bait one.
+  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 7}
 
 red:
   fuel: 12

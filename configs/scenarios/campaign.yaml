@@ -7,7 +7,7 @@ turns: 12
 
 blue:
   isr: 26
-  burns: 3
+  burns: 4
   orders_per_turn: 2
   sentinels:
     - {blind_turns: [3, 6, 8, 11]}
@@ -34,12 +34,12 @@ blue:
         passes: {2: [1, 2, 6], 3: [3, 4, 5], 5: [2], 7: [1, 2, 6], 9: [3, 4, 5], 10: [1, 2, 6], 12: [3, 4, 5]}
     passes: [1, 2, 3, 4, 5, 7, 8, 9, 10, 11, 12]
     shadowing: 0.95
-    close: 0.5
-    ecm_factor: 0.9
+    close: 0.6
+    ecm_factor: 0.95
     cover_factor: 0.15
     payoff: 0.02
-  evade: {from_turn: 2, payoff: 0.3}
-  accuse: {from_turn: 3, close: -6, shadowing: 10, elsewhere: 12}
+  evade: {from_turn: 2, payoff: 0.2}
+  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 7}
 
 red:
   fuel: 12

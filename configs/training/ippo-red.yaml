@@ -4,4 +4,4 @@ learner: ippo
 scenario: campaign
 side: red
 opponent: {policy: doctrine, share: 1.0}
-iterations: 100
+iterations: 80

@@ -4,4 +4,4 @@ learner: mappo
 scenario: campaign
 side: red
 opponent: {policy: doctrine, share: 1.0}
-iterations: 100
+iterations: 80

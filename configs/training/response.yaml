@@ -5,4 +5,4 @@ learner: mappo
 scenario: campaign
 sees: side
 opponent: {policy: doctrine, share: 1.0}
-iterations: 150
+iterations: 100
