@@ -3,6 +3,7 @@
 python start.py                 play, as Blue
 python start.py --red human     play, with any of `play`'s options
 python start.py test            run the tests, with any of pytest's options
+python start.py notebooks       open the notebooks, with any of JupyterLab's options
 python start.py doctor          any other `ssa-wargame` command
 """
 
@@ -19,6 +20,12 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TORCH = "torch==2.13.0"  # the release that the tests run on
+# JupyterLab would otherwise ask outside hosts for news, updates and extensions.
+OFFLINE = (
+    "--LabApp.news_url=None",
+    "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    "--LabApp.extension_manager=readonly",
+)
 
 
 def succeeds(*arguments: str, quietly: bool = False) -> bool:
@@ -58,10 +65,14 @@ def main(arguments: list[str]) -> int:
     if command == "test":
         install("test")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    research = command in ("train", "cross-play", "baselines", "bench")
-    install("english,train,plots" if research else "english")
-    # Ctrl-C is the game's to handle: it saves, and says how to resume.
+    extras = dict.fromkeys(("train", "cross-play", "baselines", "bench"), "english,train,plots")
+    extras |= {"notebooks": "english,notebooks", "figures": "english,train,notebooks"}
+    install(extras.get(command or "play", "english"))
+    # Ctrl-C is the child's to handle: the game saves, and says how to resume.
     signal.signal(signal.SIGINT, lambda *_: None)
+    if command == "notebooks":
+        lab = [PYTHON, "-m", "jupyterlab", *OFFLINE, *arguments[1:]]
+        return subprocess.call(lab, cwd=ROOT / "notebooks")
     arguments = arguments if command else ["play", "--warm", *arguments]
     return subprocess.call([PYTHON, "-m", "ssa_wargame.app", *arguments])
 

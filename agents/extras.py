@@ -11,6 +11,7 @@ MODULES = {
     "crossplay": ("cvxpy", "matplotlib", "networkx"),
     "plots": ("matplotlib",),
     "bench": ("LiteEFG",),
+    "notebooks": ("nbclient", "ipykernel", "matplotlib"),
 }
 
 

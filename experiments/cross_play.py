@@ -26,7 +26,9 @@ class CrossPlay(NamedTuple):
         return float(self.nash[0] @ self.scores @ self.nash[1])
 
 
-def exact_cross_play(game: ProximityGame, policies: Sequence[Any], report: Report) -> CrossPlay:
+def exact_cross_play(
+    game: ProximityGame, policies: Sequence[Any], report: Report = lambda job, done, total: None
+) -> CrossPlay:
     from ..agents.solver.form import form_of
     from ..agents.solver.profiles import strategy_of
 

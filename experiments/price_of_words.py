@@ -73,7 +73,9 @@ def changes(results: Results) -> pd.DataFrame:
     for (agent, talk), cell in played.groupby(["agent", "talk"], sort=False):
         sides = {str(side): games for side, games in cell.groupby("side", sort=False)}
         for side, games in (sides | {BOTH: cell} if len(sides) == 2 else sides).items():
-            truth = exact[[(agent, seat) for seat in games["side"].unique()]].mean(skipna=False)
+            truth = exact.reindex([(agent, seat) for seat in games["side"].unique()]).mean(
+                skipna=False
+            )
             rows.append(
                 {"agent": agent, "talk": talk, "side": side, "games": len(games)}
                 | {"exact_rules_only": truth, "rules_only": games["before"].mean()}

@@ -30,3 +30,15 @@ def test_a_cpu_torch_is_installed_first_on_linux_without_a_gpu(
     installs = [command for command in commands if "pip install" in command]
     assert installs[0].endswith("+cpu") is cpu_first
     assert installs[-1].endswith("[train]")
+
+
+def test_notebooks_installs_its_extra_and_opens_jupyterlab_offline(pytestconfig, monkeypatch):
+    main, calls = runpy.run_path(str(pytestconfig.rootpath / "start.py"))["main"], []
+    monkeypatch.setitem(main.__globals__, "install", calls.append)
+    monkeypatch.setattr(subprocess, "call", lambda command, cwd: calls.append((command, cwd)))
+    monkeypatch.setattr("signal.signal", lambda *_: None)
+    main(["notebooks", "--no-browser"])
+    extras, (command, folder) = calls
+    assert "notebooks" in extras.split(",") and any(folder.glob("*.ipynb"))
+    assert command[1:3] == ["-m", "jupyterlab"] and command[-1] == "--no-browser"
+    assert "--LabApp.news_url=None" in command

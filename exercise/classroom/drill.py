@@ -37,7 +37,11 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
     dice, view = _dice(history, "plant"), history.mover_view()
     if dice.random() >= history.notes.arrangement.drill:
         return None
-    fault: Fault = dice.choice(get_args(Fault))
+    return false_draft(view, ruling, dice.choice(get_args(Fault)), dice)
+
+
+def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -> Plant:
+    """The ruling with this fault, or with a wrong sum if the model raised no objection."""
     kept = [argument for argument in ruling.arguments if argument.by != "model"]
     # A false objection takes the place of the model's own, since an extra one would give it away.
     if fault == "wrong sum" or len(kept) == len(ruling.arguments):
