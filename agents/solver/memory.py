@@ -12,7 +12,7 @@ import psutil
 
 from ...envs import Engine, Side
 from ...envs.position import Phase, Position
-from ...envs.tables import TooLargeError, engine_branches
+from ...envs.tables import Branch, TooLargeError, engine_branches
 
 BYTES_PER_SEQUENCE = 160  # the solver's peak, on scenarios large enough for it to matter
 MAX_BYTES = 32 * 10**9  # cells have 32-bit numbers
@@ -61,6 +61,8 @@ def estimated_sequences(engine: Engine, width: int = CLOSE_LOOK) -> int:
 def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
     """Histories that leave the side in one state are counted together, by a few positions."""
     dice, total = random.Random(0), 0.0
+    cards = {name: engine.scenario.card(name) for name in engine.scenario.cards}
+    shown = {name for name, card in cards.items() if card.open}
     strata: list[tuple[float, list[Position]]] = [(1.0, [engine.opening().position])]
     while strata and total < HOPELESS:
         histories: dict[Hashable, float] = defaultdict(float)
@@ -69,10 +71,10 @@ def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
             onward: dict[tuple[Hashable, Hashable], None] = {}
             for position in positions:
                 mover, branches = engine_branches(engine, position)
-                for _, _, _, seen, child in branches:
+                for seen, child in _rolled(engine, side, branches):
                     if child.phase is not Phase.OVER:
-                        fitting[key := _own_state(child, side)][child] = None
-                        onward[key, seen[side]] = None
+                        fitting[key := _own_state(child, side, shown)][child] = None
+                        onward[key, seen] = None
             total += count * len(branches) * (mover == side)
             for key, _ in onward:
                 histories[key] += count
@@ -83,9 +85,22 @@ def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
     return int(total)
 
 
-def _own_state(position: Position, side: Side) -> Hashable:
+def _rolled(
+    engine: Engine, side: Side, branches: list[Branch]
+) -> Iterator[tuple[Hashable, Position]]:
+    """A card with its roll is one step, or a secret one would count the side's history twice."""
+    for _, _, _, seen, child in branches:
+        if child.phase is Phase.ROLL:
+            for roll in engine_branches(engine, child)[1]:
+                yield (*seen[side], *roll.seen[side]), roll.child
+        else:
+            yield seen[side], child
+
+
+def _own_state(position: Position, side: Side, open_cards: set[str]) -> Hashable:
+    spent = tuple(name for name in position.own(side.opponent).played if name in open_cards)
     due = () if side else tuple(report.look for report in position.reports)
-    return position.turn, position.phase, position.slot, position.own(side), due
+    return position.turn, position.phase, position.slot, position.own(side), due, spent
 
 
 def _thinned(
@@ -101,7 +116,8 @@ def _thinned(
 def check_scenario(engine: Engine) -> None:
     """Raise InputError within seconds for a scenario that is plainly too large."""
     sequences = estimated_sequences(engine, GLANCE)
-    if available_bytes() / DOUBT < sequences * BYTES_PER_SEQUENCE < MAX_BYTES * DOUBT:
+    small = -1 if engine.scenario.cards else available_bytes() / DOUBT  # a glance misses cards
+    if small < sequences * BYTES_PER_SEQUENCE < MAX_BYTES * DOUBT:
         sequences = estimated_sequences(engine)
     with naming(engine):
         check_sequences(sequences, "an estimated ")

@@ -92,6 +92,15 @@ def test_the_estimate_is_near_the_true_size(name, sequences):
     assert memory.estimated_sequences(load_game(name).engine) == pytest.approx(sequences, rel=0.25)
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("effects", [("extra_pass", "dazzle"), ("protest", "cover_story")])
+def test_the_estimate_is_near_the_true_size_with_cards(skirmish, effects):
+    cards = {name: {"effect": name} for name in effects}
+    engine = load_game(skirmish.scenario.changed(cards=cards)).engine
+    true = sum(tree.size for tree in SequenceForm.of(engine).sequences)
+    assert memory.estimated_sequences(engine) == pytest.approx(true, rel=0.3)
+
+
 def test_the_exact_size_is_checked_too(skirmish, monkeypatch):
     tables = form_of(skirmish.engine).tables
     monkeypatch.setattr(memory, "BYTES_PER_SEQUENCE", 10**8)

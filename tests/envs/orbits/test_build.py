@@ -40,7 +40,10 @@ def test_the_file_is_the_scenario_and_is_the_same_from_every_format(built, examp
 
 
 def test_the_base_gives_all_that_is_not_physics(built):
-    scenario, base = built(base="skirmish", turns=None, vehicles=[41919, 41922]).scenario, load_scenario()
+    scenario, base = (
+        built(base="skirmish", turns=None, vehicles=[41919, 41922]).scenario,
+        load_scenario(),
+    )
     assert (scenario.turns, scenario.red.vehicles) == (3, ("NOMAD-7", "NOMAD-8"))
     assert (scenario.effects, scenario.score) == (base.effects, base.score)
     assert scenario.digest == scenario.changed(geometry=None).digest
