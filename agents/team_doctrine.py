@@ -16,9 +16,8 @@ HOLD, CLOSE, WITHDRAW = Order("hold"), Order("close"), Order("withdraw")
 
 # Blue
 
-HESITATION = (
-    0.3  # in a close turn's score: how far around the break-even point Blue mixes its choice
-)
+EXPECTED_LOSS = 0.5  # of the score for a close turn: what each further turn is thought to cost
+HESITATION = 0.3  # in the same unit: how far around the break-even point Blue mixes its choice
 OCCUPIED = 0.6  # the chance of a vehicle at a SENTINEL, below which a burn is not risked
 BURN_AT = 0.25  # the threat that is worth a burn
 LOOK_AT = 0.25  # and a search, even with little ISR to spare
@@ -42,7 +41,7 @@ def accusation(view: View, suspicions: dict[int, Suspicion]) -> tuple[int, float
         for k, (_, (away, shadowing, close), _) in suspicions.items()
     )
     unit = abs(scenario.score.close_to_target) or 1.0
-    margin = -payoff / unit
+    margin = EXPECTED_LOSS * (scenario.turns + 1 - view.turn) - payoff / unit
     return k, 0.0 if margin < -4 * HESITATION else 1 / (1 + exp(-margin / HESITATION))
 
 

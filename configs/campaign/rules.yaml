@@ -14,7 +14,7 @@ blue:
   evade: {payoff: 0.2}
   # A wrong accusation costs about what Red could still score on turn 7. With less, Blue would end
   # the game on a guess. With more, Red would do best to bait one.
-  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 7}
+  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 10}
 
 red:
   fuel: 12

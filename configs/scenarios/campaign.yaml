@@ -39,7 +39,7 @@ blue:
     cover_factor: 0.15
     payoff: 0.02
   evade: {from_turn: 2, payoff: 0.2}
-  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 7}
+  accuse: {from_turn: 7, close: -6, shadowing: 6, elsewhere: 10}
 
 red:
   fuel: 12
