@@ -28,7 +28,7 @@ class MaskedModule(TorchRLModule, ValueFunctionAPI):
         # Small last weights start the policy near uniform.
         self.actor = _mlp([*widths, int(self.action_space.n)], dice, last_gain=0.01)
         with torch.no_grad():
-            self.actor[-1].bias[IDLE] = self.model_config.get("idle_logit", 0.0)
+            self.actor[-1].get_parameter("bias")[IDLE] = self.model_config.get("idle_logit", 0.0)
         central = self.observation_space.spaces.get(CENTRAL)
         widths[0] += 0 if central is None else central.shape[0]
         self.critic = _mlp([*widths, 1], dice, last_gain=1.0)

@@ -147,7 +147,7 @@ class TeamRun(RllibRun):
 def _module(config: TeamConfig, game: ProximityGame, inputs: Inputs, side: Side) -> RLModuleSpec:
     table = TeamGames(game, [0], np.random.default_rng(0))
     actions = table.roster.num_actions(side)
-    parts = {
+    parts: dict[str, Any] = {
         name: spaces.Box(0, 1, rows.shape[1:], np.float32)
         for name, rows in inputs.of(table, side, 0, [0])[0].items()
     }

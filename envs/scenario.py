@@ -62,7 +62,7 @@ class Station(Section):
 class Radar(Section):
     cost: Count
     stations: tuple[Station, ...] = Field((), max_length=MAX_STATIONS)
-    passes: tuple[Turn, ...] = Field(None, validate_default=True)  # type: ignore[assignment]
+    passes: tuple[Turn, ...] = Field(None, validate_default=True)
     shadowing: Chance
     close: Chance
     ecm_factor: Chance  # at the jammer's SENTINEL
