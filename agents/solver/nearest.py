@@ -66,7 +66,7 @@ def _extended(solution: Solution, view: View, beam: list[Match], leg: Leg) -> It
 
 
 def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
-    """The standard events that agree with a leg, and the cost of lacking each of its contacts."""
+    """The standard events that agree with a leg, and the cost of lacking each contact or card."""
     fitting, needed = set(leg.words), []
     for event in leg.events:
         if isinstance(event, Reported):
@@ -77,6 +77,8 @@ def _wording(leg: Leg) -> tuple[set[str], list[tuple[set[str], float]]]:
             }
             fitting |= ways
             needed += [(ways, LOST_CONTACT)] * bool(event.contacts)
+        elif isinstance(event, CardRolled):
+            needed.append(({str(event)}, OTHER_NEWS))
     return fitting, needed
 
 

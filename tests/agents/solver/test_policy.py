@@ -114,3 +114,11 @@ def test_after_a_dash_red_plays_as_after_the_card_that_does_the_same(after):
     solution = load_policy("cfr", game).solution
     view = after(game, 0, WAIT, Attempt("dash", 1, 0.5), 1, WAIT).view()
     assert nearest(solution, view).places == view.own.places
+
+
+def test_after_its_own_exception_blue_still_heeds_an_open_card(after):
+    game = load_game(
+        load_scenario("drill").changed(cards={"rush": {"effect": "dash", "open": True}})
+    )
+    view = after(game, 0, Attempt("protest", None, 0.5), 1, Order("rush", 2), 1).view()
+    assert view.orders[load_policy("cfr", game).nearest(view).argmax()] == Order("accuse", 2)
