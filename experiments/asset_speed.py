@@ -1,5 +1,6 @@
 """How the cost of a step grows with the number of assets."""
 
+import gc
 import random
 from collections.abc import Sequence
 from time import process_time
@@ -9,6 +10,7 @@ import numpy as np
 
 from ..envs import Scenario, Side, load_scenario, ssa_proximity_v0
 from ..envs.assets import roster_of
+from .env_speed import Timing
 
 # SENTINELs and vehicles, up to the most that a scenario may have.
 SIZES = ((2, 1), (4, 2), (6, 3), (8, 4), (10, 6), (12, 8))
@@ -66,6 +68,19 @@ def _parallel_game(env: Any, seen: Any, rng: random.Random) -> int:
     return steps
 
 
+def _timed(env: Any, games: int, rng: random.Random) -> Timing:
+    """The collector is off, as in `timeit`: a pause would be charged to whichever size was up."""
+    gc.disable()
+    try:
+        steps, start = 0, process_time()
+        for _ in range(games):
+            began = env.reset(seed=rng.randrange(2**31))
+            steps += _parallel_game(env, began[0], rng) if began else _aec_game(env, rng)
+        return Timing(steps, process_time() - start)
+    finally:
+        gc.enable()
+
+
 def step_costs(games: int, seed: int = 0) -> list[Cost]:
     """Play random games at each size. The time includes filling the caches."""
     rng, scenarios = random.Random(seed), [sized(*size) for size in SIZES]
@@ -80,12 +95,9 @@ def step_costs(games: int, seed: int = 0) -> list[Cost]:
     seconds, steps = np.zeros((2, len(SIZES), len(KINDS)))
     for share in np.array_split(np.arange(games), ROUNDS):
         for size, kind in np.ndindex(seconds.shape):
-            env, start = envs[size][kind], process_time()
-            for _ in share:
-                began = env.reset(seed=rng.randrange(2**31))
-                played = _parallel_game(env, began[0], rng) if began else _aec_game(env, rng)
-                steps[size, kind] += played
-            seconds[size, kind] += process_time() - start
+            timing = _timed(envs[size][kind], len(share), rng)
+            steps[size, kind] += timing.steps
+            seconds[size, kind] += timing.seconds
     counts = [sum(len(roster_of(own[0].engine).assets[side]) for side in Side) for own in envs]
     rows = zip(SIZES, counts, (1e6 * seconds / steps).tolist(), strict=True)
     return [Cost(*size, assets, *costs) for size, assets, costs in rows]

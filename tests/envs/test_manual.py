@@ -6,19 +6,20 @@ from typing import get_args
 
 import pytest
 
-from ssa_wargame.envs import load_engine, load_scenario
+from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.envs.catalogue import BaseRate, Effect
 from ssa_wargame.envs.describe import describe_change
 from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.envs.local import local_layout
 from ssa_wargame.envs.rules import listed
 from ssa_wargame.envs.tensors import layout_of
 
 CAPSTONE = load_scenario("capstone")
 BOOK = (CONFIGS / "rules.md").read_text(encoding="utf-8").replace("−", "-")
 SECTIONS = dict(part.split("\n", 1) for part in BOOK.split("\n## ")[1:])
-ENVIRONMENTS, SCENARIOS = (
+ENVIRONMENTS, SCENARIOS, CAMPAIGN = (
     (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
-    for name in ("environments.md", "scenarios.md")
+    for name in ("environments.md", "scenarios.md", "campaign.md")
 )
 
 
@@ -87,7 +88,7 @@ def test_the_rule_book_has_every_effect_and_no_other():
             assert change.kind != "look" or f"a {change.false_alarm:.0%} chance" in text
 
 
-@pytest.mark.parametrize("code", examples(ENVIRONMENTS + SCENARIOS, "python"), ids=len)
+@pytest.mark.parametrize("code", examples(ENVIRONMENTS + SCENARIOS + CAMPAIGN, "python"), ids=len)
 def test_the_examples_run_and_their_assertions_hold(code):
     exec(code, {})
 
@@ -119,3 +120,26 @@ def test_the_page_on_cards_has_the_shipped_costs_and_a_scenario_that_loads(tmp_p
     (path := tmp_path / "mine.yaml").write_text(text, encoding="utf-8")
     blue, red = load_engine(path).orders
     assert [str(order) for order in (blue[11], red[12])] == ["commercial_pass", "dash 1"]
+
+
+def test_the_campaigns_page_has_its_numbers_and_every_local_part():
+    engine, page = load_engine("campaign"), CAMPAIGN.replace("−", "-")
+    blue, red = engine.scenario.blue, engine.scenario.red
+    radar, accuse = blue.radar, blue.accuse
+    layouts = [local_layout(engine, side) for side in Side]
+    phrases = [
+        f"{blue.isr} ISR, {blue.burns} burns, {blue.orders_per_turn} orders",
+        f"{red.fuel} fuel between",
+        f"| optical | {blue.optical.cost} ISR |",
+        f"{radar.cost} ISR and {radar.payoff:+g}.",
+        f"shadowing vehicle {radar.shadowing:.0%}",
+        f"close one {radar.close:.0%}",
+        f"by {radar.ecm_factor:g} at the jammer's SENTINEL, and by {radar.cover_factor:g} at",
+        f"| evade | {blue.evade.payoff:+g} |",
+        f"turn {accuse.from_turn}: {accuse.close:+g} if Red is close",
+        f"{accuse.shadowing:+g} if it is shadowing, {accuse.elsewhere:+g} if it is elsewhere",
+        f"{red.shadow.cost} to shadow, {red.close.cost} to close, {red.withdraw.cost} to withdraw",
+        *(f"| {layout.size} numbers |" for layout in layouts),
+        *(f"`{part}`" for layout in layouts for part in layout.shapes),
+    ]
+    assert [phrase for phrase in phrases if phrase not in page] == []
