@@ -59,8 +59,8 @@ def check_policy(weights: Weights, side: Side) -> str:
     if loss <= ALLOWED_LOSS:
         return f"{found}, and may lose {ALLOWED_LOSS}."
     response = best_response(game, policy)
-    pair = (response, policy) if side is Side.RED else (policy, response)
-    theirs = [d for d in reached(game, *pair, least=1e-3) if d.view.side is not side]
+    blue, red = (response, policy) if side is Side.RED else (policy, response)
+    theirs = [d for d in reached(game, blue, red, least=1e-3) if d.view.side is not side]
     choices = sorted(
         [d for d in theirs if len(d.view.legal_orders) > 1][:8], key=lambda d: d.view.turn
     )

@@ -18,17 +18,24 @@ from ..folders import fresh_folder
 from . import SMALL
 
 NOTEBOOKS = CONFIGS.resolve().parent / "notebooks"
-CELL_SECONDS = 900
+NAMES = (
+    "1-first-game",
+    "2-cfr-and-learning",
+    "3-price-of-words",
+    "4-three-decisions",
+    "5-workbook",
+)
+CELL_SECONDS = 3600
 
 
 def chosen_notebooks(names: list[str]) -> list[Path]:
-    """Those whose file names hold one of these words, or else all."""
-    paths = sorted(NOTEBOOKS.glob("*.ipynb"))
+    """Those whose names hold one of these words, or else all. A user's own copies are not run."""
     for name in names:
-        if not any(name in path.name for path in paths):
-            known = ", ".join(path.stem for path in paths)
+        if not any(name in own for own in NAMES):
+            known = ", ".join(NAMES)
             raise InputError(f"No notebook has {name!r:.60} in its name. There are: {known}.")
-    return [path for path in paths if not names or any(name in path.name for name in names)]
+    chosen = [own for own in NAMES if not names or any(name in own for name in names)]
+    return [NOTEBOOKS / f"{name}.ipynb" for name in chosen]
 
 
 def executed(path: Path, folder: Path, small: bool = False) -> Any:
