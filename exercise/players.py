@@ -1,5 +1,6 @@
 """Whatever can take a seat: any policy, or the language model."""
 
+import sys
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -22,5 +23,6 @@ def load_player(
     """As `load_policy`, and also `llm` and `llm-mixed`, by default on the user's own model."""
     if spec not in MODEL_PLAYERS:
         return load_policy(spec, game, carry)
-    opened = opened or cache(partial(Adjudicator.open, game.scenario, None, lambda text: None))
+    announce = partial(print, file=sys.stderr)
+    opened = opened or cache(partial(Adjudicator.open, game.scenario, None, announce))
     return ModelPlayer(game, opened, MODEL_PLAYERS[spec])

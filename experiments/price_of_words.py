@@ -7,6 +7,7 @@ import pandas as pd
 
 from ..envs import InputError
 from ..envs.files import CONFIGS, read_yaml
+from ..envs.orders import STANDARD_KINDS
 from .comparison import DICE
 from .grid.config import NO_TALK
 from .grid.folder import MANIFEST, read_json
@@ -94,7 +95,9 @@ def by_effect(results: Results, talk: str, plain: str) -> pd.DataFrame:
     """
     played = _against(results, plain)
     moves = results.moves.merge(played.loc[played["talk"] == talk, ["episode", "side"]])
-    tried = moves[moves["meant"].isin(moves["effect"].dropna())].drop_duplicates("episode")
+    meant = moves["meant"].dropna().unique()
+    effects = [name for name in meant if name.split()[0] not in STANDARD_KINDS]
+    tried = moves[moves["meant"].isin(effects)].drop_duplicates("episode")
     games = tried[["episode", "meant", "chance"]].merge(played)
     return pd.DataFrame(
         {"side": side, "effect": effect, "games": len(own), "chance": own["chance"].mean()}

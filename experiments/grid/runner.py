@@ -1,6 +1,7 @@
 """Running a plan into a folder, or resuming it there."""
 
 import json
+import os
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -11,6 +12,7 @@ from ...adjudicator.backends.interface import Announce
 from ...adjudicator.backends.remembering import Remembering
 from ...agents.extras import require
 from ...agents.ray_cluster import check_reachable
+from ...envs import InputError
 from ...envs.files import home, write_whole
 from ..folders import fresh_folder
 from . import manifest
@@ -51,6 +53,8 @@ def run_plan(
         require("ray")
     if address is not None:
         check_reachable(address)
+    elif workers > (most := 2 * (os.cpu_count() or 1)):
+        raise InputError(f"--workers may be {most} here, which is twice this machine's cores.")
     out = out and out.expanduser()
     if out and (earlier := earlier_manifest(out)):  # refused now, before a model takes a minute
         manifest.check_same(out, earlier, manifest.recipe(plan, None), "config", "inputs")

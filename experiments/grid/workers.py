@@ -38,7 +38,10 @@ def play_here(players: Players, blocks: Iterable[Block]) -> Iterator[Played]:
 def play_on_ray(
     plan: Plan, blocks: Iterable[Block], workers: int, address: str | None
 ) -> Generator[Played, None, None]:
-    """`workers` blocks at a time, on the cluster at `address` or on a new one on loopback."""
+    """`workers` blocks at a time, on the cluster at `address` or on a new one on loopback.
+
+    With just one worker asked for, a cluster gets a block for each of its free CPUs.
+    """
     import ray
 
     with ExitStack() as stack:
@@ -47,6 +50,7 @@ def play_on_ray(
         )
         if address and not cpus:
             raise InputError(f"The Ray cluster at {address} has no free CPU.")
+        workers = workers if workers > 1 else cpus
         task = ray.remote(num_cpus=1, max_retries=1)(_play_there)
         shared, waiting = [ray.put(plan)], iter(blocks)
         running: dict[Any, Block] = {}

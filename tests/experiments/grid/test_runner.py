@@ -99,6 +99,11 @@ def test_a_finished_run_and_a_strangers_folder_are_left_alone(run, tmp_path):
         run(out=".")
 
 
+def test_far_more_workers_than_cores_are_refused(config, tmp_path):
+    with pytest.raises(InputError, match="twice this machine's cores"):
+        run_plan(load_plan(config()), tmp_path / "out", workers=10_000)
+
+
 def test_two_processes_cannot_write_one_run(run, tmp_path):
     (tmp_path / "out").mkdir()
     with FileLock(tmp_path / "out" / ".lock"), pytest.raises(InputError, match="still going"):
