@@ -1,19 +1,26 @@
-"""The trained policies that ship. Each is remade by the training config of its name."""
+"""The trained policies that ship. Each file is remade by the training config of its name."""
 
 from pathlib import Path
 
-from ..envs import InputError, ProximityGame, Scenario, load_engine
+from ..envs import InputError, ProximityGame, Scenario, Side, load_engine
 from ..envs.files import CONFIGS
 from .network import NetworkPolicy
 from .policy_file import SUFFIX, carry_advice, fits, read_policy_file
 from .solver.memory import check_scenario
+from .team_policy import TeamPolicy
 
 SOLVER = "cfr"
 FORCES = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
+TEAM = "mappo"  # the campaign's usual force
+TEAMS = {
+    TEAM: ("mappo-selfplay", "mappo-red"),
+    "mappo-selfplay": ("mappo-selfplay",) * 2,
+}  # by side
 
 
 def force_file(name: str) -> Path:
-    return CONFIGS / "policies" / f"{name}{SUFFIX}"
+    """A team's is its Red's."""
+    return CONFIGS / "policies" / f"{TEAMS[name][Side.RED] if name in TEAMS else name}{SUFFIX}"
 
 
 def trained_for(scenario: Scenario, name: str) -> bool:
@@ -22,9 +29,11 @@ def trained_for(scenario: Scenario, name: str) -> bool:
 
 
 def able_player(spec: str, scenario: Scenario) -> str:
-    """`spec`, or the solver or else doctrine for a force that never learned this scenario."""
-    if spec not in FORCES or trained_for(scenario, spec):
+    """`spec` or, for a force that never learned this scenario, the team, the solver or doctrine."""
+    if spec not in (*FORCES, *TEAMS) or trained_for(scenario, spec):
         return spec
+    if trained_for(scenario, TEAM):
+        return TEAM
     try:
         check_scenario(load_engine(scenario))
     except InputError:
@@ -32,12 +41,15 @@ def able_player(spec: str, scenario: Scenario) -> str:
     return SOLVER
 
 
-def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy:
+def shipped_force(game: ProximityGame, name: str) -> NetworkPolicy | TeamPolicy:
     if not trained_for(game.scenario, name):
-        advice = carry_advice(read_policy_file(force_file(name), None).header, game.scenario)
+        header = read_policy_file(file := force_file(name), None).header
         raise InputError(
-            f"{name} is trained for the rules of capstone, and those of {game.scenario.name} "
-            f"differ.{advice} Use cfr or doctrine, or train one: "
-            f"ssa-wargame train {name} --scenario ..."
+            f"{name} is trained for the rules of {header.scenario}, and those of "
+            f"{game.scenario.name} differ.{carry_advice(header, game.scenario)} Use cfr or "
+            f"doctrine, or train one: ssa-wargame train {file.stem} --scenario ..."
         )
-    return NetworkPolicy.load(force_file(name), game)
+    if name not in TEAMS:
+        return NetworkPolicy.load(force_file(name), game)
+    teams = [TeamPolicy.load(force_file(part), game) for part in TEAMS[name]]
+    return TeamPolicy(game, {side: teams[side].layers[side] for side in Side})

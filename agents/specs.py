@@ -13,7 +13,7 @@ from ..envs import InputError, ProximityGame, load_game
 from ..envs.kin import plainer
 from .carry import carry_policy
 from .doctrine import DoctrinePolicy
-from .forces import FORCES, force_file, shipped_force
+from .forces import FORCES, TEAMS, force_file, shipped_force
 from .ismcts import SearchPolicy
 from .network import NetworkPolicy
 from .openspiel_cfr import ALGORITHMS, solve
@@ -32,7 +32,7 @@ NAMED: dict[str, Callable[[ProximityGame], Policy]] = {
     "doctrine": DoctrinePolicy,
     "cfr": solved_policy,
     "cfr-nearest": lambda game: NearestPolicy(game, solved_policy(game).solution),
-    **{name: partial(shipped_force, name=name) for name in FORCES},
+    **{name: partial(shipped_force, name=name) for name in (*FORCES, *TEAMS)},
     **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
     "openspiel-ismcts": SearchPolicy,
 }
@@ -58,6 +58,9 @@ def load_policy(spec: str | PathLike[str], game: ProximityGame, carry: bool = Fa
             return carry_policy(NAMED[spec](load_game(next(plainer(game.scenario)))), game)
         if carry and spec in FORCES:
             return _carried_file(force_file(spec), game)
+        if carry and spec in TEAMS:
+            plain = carried_from(read_policy_file(force_file(spec), None).header, game.scenario)
+            return carry_policy(shipped_force(load_game(plain) if plain else game, spec), game)
         if spec in NAMED:
             return NAMED[spec](game)
         if _is_factory(spec):

@@ -61,10 +61,14 @@ def evaluate(
 
 def made_for(policy: str) -> str:
     from ..agents import POLICY_NAMES
+    from ..agents.forces import TEAMS, force_file
     from ..agents.policy_file import read_policy_file
 
+    if policy in POLICY_NAMES and policy not in TEAMS:
+        return DEFAULT_SCENARIO
     try:
-        name = "" if policy in POLICY_NAMES else read_policy_file(Path(policy), None)[0].scenario
+        path = force_file(policy) if policy in TEAMS else Path(policy)
+        name = read_policy_file(path, None).header.scenario
     except (InputError, ValueError):  # loading it will say what is wrong
         name = ""
     return name if without_preset(name)[0] in shipped_names("scenarios") else DEFAULT_SCENARIO

@@ -17,11 +17,10 @@ from .sampling import Estimate, estimate, game_seed
 from .training import POLICY
 
 MAPPO, IPPO, UNCOVERED = "mappo", "ippo", "mappo-no-cover"
-SCRIPTED, SCRIPTED_UNCOVERED, SHIPPED = "doctrine", "doctrine-no-cover", "shipped"
+SCRIPTED, SCRIPTED_UNCOVERED = "doctrine", "doctrine-no-cover"
 COMPARED = (
     (MAPPO, SCRIPTED),
     (IPPO, SCRIPTED),
-    (SHIPPED, SCRIPTED),
     (MAPPO, UNCOVERED),
     (SCRIPTED, SCRIPTED_UNCOVERED),
     (MAPPO, IPPO),
@@ -86,7 +85,7 @@ def summary(name: str, scores: Scores) -> Summary:
 
 
 def differences(scores: Mapping[str, Scores]) -> list[Summary]:
-    return [summary(f"{a} − {b}", scores[a] - scores[b]) for a, b in COMPARED if a in scores]
+    return [summary(f"{a} − {b}", scores[a] - scores[b]) for a, b in COMPARED]
 
 
 def plot_teams(
@@ -98,7 +97,7 @@ def plot_teams(
     """Each run's score in training, with `games` an iteration, beside the scores on fresh games."""
     from matplotlib.figure import Figure
 
-    colours = {MAPPO: "C0", IPPO: "C1", UNCOVERED: "C3", SHIPPED: "C2"}
+    colours = {MAPPO: "C0", IPPO: "C1", UNCOVERED: "C3"}
     figure = Figure(figsize=(10, 4), layout="constrained")
     training, final = figure.subplots(1, 2, width_ratios=(5, 4))
     for name, runs in curves.items():

@@ -1,4 +1,5 @@
-# A Red team learns to beat scripted Blue on the campaign. `bench teams` trains this.
+# A Red team learns to beat scripted Blue on the campaign. It is the Red of `mappo`, and what
+# `bench teams` trains.
 version: 1
 learner: mappo
 scenario: campaign

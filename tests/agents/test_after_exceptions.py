@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
-from ssa_wargame.agents.forces import FORCES
+from ssa_wargame.agents.forces import FORCES, TEAMS
 from ssa_wargame.agents.ismcts import SearchPolicy
 from ssa_wargame.envs import Attempt, load_game, load_scenario
 
@@ -16,7 +16,7 @@ EFFECTS = load_scenario("drill").effects
 
 @pytest.fixture(scope="module")
 def drill_agents(drill, untrained):
-    names = [name for name in POLICY_NAMES if name not in ("openspiel-ismcts", *FORCES)]
+    names = [name for name in POLICY_NAMES if name not in ("openspiel-ismcts", *FORCES, *TEAMS)]
     return [untrained(drill), SearchPolicy(drill, 3), *(load_policy(n, drill) for n in names)]
 
 

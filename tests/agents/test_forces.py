@@ -2,13 +2,15 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.forces import FORCES, force_file
+from ssa_wargame.agents.forces import FORCES, TEAMS, able_player, force_file
 from ssa_wargame.agents.policy_file import read_policy_file
 from ssa_wargame.agents.rollout import draw
+from ssa_wargame.agents.team_games import scores_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.ssa_proximity_v0 import batch_env
 from ssa_wargame.experiments.exploitability import exploitability
+from ssa_wargame.experiments.sampling import estimate
 from ssa_wargame.experiments.under_exceptions import match
 
 GAME = load_game("capstone")
@@ -22,6 +24,42 @@ def test_a_force_is_small_and_was_made_by_the_config_of_its_name(name):
     assert origin["iterations"] == config.iterations
     assert config.exceptions
     assert force_file(name).stat().st_size < 600_000
+
+
+@pytest.mark.parametrize("name", TEAMS)
+def test_a_team_was_made_by_the_config_of_its_files_name(name):
+    config, campaign = load_training(force_file(name).stem)
+    origin = read_policy_file(force_file(name), campaign).header.origin
+    assert origin["config"] == config.model_dump(mode="json")
+
+
+def test_the_team_takes_the_usual_seat_in_the_campaign_and_can_be_carried_to_lost_reports():
+    campaign, lossy = load_game("campaign"), load_game("campaign+heavy")
+    assert able_player("mmd", campaign.scenario) == "mappo"
+    assert able_player("mappo", lossy.scenario) == "doctrine"
+    with pytest.raises(InputError, match=r"rules of campaign, .* train mappo-red"):
+        load_policy("mappo", GAME)
+    own, carried = (
+        load_policy("mappo+carry", game).action_probabilities(game.new_initial_state().child(0))
+        for game in (campaign, lossy)
+    )
+    assert carried == pytest.approx(own)
+
+
+@pytest.mark.slow
+def test_the_team_beats_doctrine_in_each_seat():
+    game = load_game("campaign")
+    team, doctrine = (load_policy(name, game) for name in ("mappo", "doctrine"))
+    scripted, as_red, as_blue = (
+        scores_of(game, dict(zip(Side, pair, strict=True)), range(games))
+        for *pair, games in (
+            (doctrine, doctrine, 800),
+            (doctrine, team, 800),
+            (team, doctrine, 128),
+        )
+    )
+    assert estimate((as_red - scripted).tolist()).low > 0
+    assert estimate((scripted[:128] - as_blue).tolist()).low > 0
 
 
 def test_a_force_is_refused_under_other_rules():

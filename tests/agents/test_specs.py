@@ -5,7 +5,7 @@ import pytest
 from open_spiel.python.policy import Policy
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
-from ssa_wargame.agents.forces import FORCES
+from ssa_wargame.agents.forces import FORCES, TEAMS
 from ssa_wargame.envs import InputError, load_game
 
 
@@ -28,7 +28,8 @@ def user_module(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("name", POLICY_NAMES)
 def test_every_name_is_an_openspiel_policy_for_both_sides(name, drill):
-    game = load_game("capstone") if name in FORCES else drill
+    own = dict.fromkeys(FORCES, "capstone") | dict.fromkeys(TEAMS, "campaign")
+    game = load_game(own[name]) if name in own else drill
     policy = load_policy(name, game)
     assert isinstance(policy, Policy)
     blue = game.new_initial_state().child(0)

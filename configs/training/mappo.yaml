@@ -1,8 +1,0 @@
-# The team that ships as `mappo`: both sides of the campaign. Half of the games are self-play, so
-# that neither side learns only to beat the script.
-version: 1
-learner: mappo
-scenario: campaign
-opponent: {policy: doctrine, share: 0.5}
-iterations: 150
-entropy: {start: 0.03, end: 0.01}
