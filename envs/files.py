@@ -93,6 +93,18 @@ def read_yaml(path: Path) -> dict[str, Any]:
     return data
 
 
+def read_text(path: Path, megabytes: int) -> str:
+    """A UTF-8 file, with or without a byte order mark, and with any line ends."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(megabytes * 1024**2 + 1)
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"{path}: cannot be read as UTF-8 text ({error}).") from None
+    if len(text) > megabytes * 1024**2:
+        raise InputError(f"{path}: over the limit of {megabytes} MB.")
+    return text
+
+
 def validate(model: type[ModelT], data: Any, source: object) -> ModelT:
     """`data` as a `model`, or an InputError that names `source` and each key at fault."""
     try:

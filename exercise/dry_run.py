@@ -14,10 +14,10 @@ from ..adjudicator.addressing import parts
 from ..adjudicator.explain import proposal_lines, ruling_lines
 from ..adjudicator.panel import Call
 from ..envs import IllegalMoveError, InputError, Scenario, Side, View, load_engine
-from ..envs.files import validate
+from ..envs.files import read_text, validate
 from ..envs.hybrid import check_length
 
-MAX_FILE_BYTES = 20 * 1024**2
+MAX_MEGABYTES = 20
 PROSE_QUESTIONS = ("object", "explain")
 
 LineT = TypeVar("LineT", bound=BaseModel)
@@ -38,14 +38,7 @@ class Spoken(BaseModel):
 
 def read_lines(path: Path, model: type[LineT]) -> list[LineT]:
     """A JSON Lines file, checked whole before any of it is used."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(MAX_FILE_BYTES + 1)
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text ({error}).") from None
-    if len(text) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: over the limit of {MAX_FILE_BYTES // 1024**2} MB.")
-    return list(_parsed(path, text, model))
+    return list(_parsed(path, read_text(path, MAX_MEGABYTES), model))
 
 
 def _parsed(path: Path, text: str, model: type[LineT]) -> Iterator[LineT]:
@@ -80,11 +73,12 @@ def _for_the_vehicle_named(view: View, text: str) -> View:
 
 
 def dry_run(
-    adjudicator: Adjudicator, move: Spoken, calls: list[Call] | None = None
+    adjudicator: Adjudicator, move: Spoken, calls: list[Call] | None = None, weigh: bool = True
 ) -> dict[str, Any]:
     """The line that `rule` prints for a move. A ModelError is not caught.
 
-    The exchanges with the model are added to `calls`, which must be empty.
+    The exchanges with the model are added to `calls`, which must be empty. Without `weigh`, an
+    exception is read but gets no probability.
     """
     view = opening_view(adjudicator.scenario, Side[move.side.upper()])
     calls = [] if calls is None else calls
@@ -99,9 +93,11 @@ def dry_run(
         line["claims"] = bool(proposal.screening.flagged)
         line["legal"] = not proposal.refusal
         if plan:
-            ruling = adjudicator.weigh(view, proposal, move.counter, calls.append)
-            line |= {"probability": ruling.percent / 100, "effects": [plan.effect]}
+            line["effects"] = [plan.effect]
             line |= {"base_rate": plan.base_rate / 100, "ground": plan.ground.kind}
+        if plan and weigh:
+            ruling = adjudicator.weigh(view, proposal, move.counter, calls.append)
+            line["probability"] = ruling.percent / 100
             words += ruling_lines(view.scenario, ruling)
         elif proposal.impossible:
             line["probability"] = 0.0

@@ -234,9 +234,8 @@ def adjudicator_trials(adjudicator: Adjudicator, data: Data) -> Iterator[Trial]:
     yield from growth_trials(adjudicator, data, store)
     untimed = copy(adjudicator)
     untimed.backend = Remembering(adjudicator.backend)
-    # How a move is read does not depend on the model's objection, which is slow to write.
-    rest = [m.model_copy(update={"counter": ""}) for m in data.moves if m not in timed.moves]
-    for trial in move_trials(partial(dry_run, untimed), data._replace(moves=rest)):
+    rest = [move for move in data.moves if move not in timed.moves]
+    for trial in move_trials(partial(dry_run, untimed, weigh=False), data._replace(moves=rest)):
         if not trial.measure.startswith("seconds"):
             yield trial
     yield from ranking_trials(partial(dry_run, untimed), data)
