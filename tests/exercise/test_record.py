@@ -37,7 +37,7 @@ def test_it_holds_all_that_happened(played, model):
     assert first["proposal"]["screened"] == "Buy a tracking pass from a commercial provider"
     assert first["model"]["model"] == model.identity.model_dump()
     assert first["decision"]["decision"] == {"kind": "unreviewed"}
-    assert first["move"]["result"]["change"] == {"isr": [10, 8]}
+    assert first["move"]["result"]["change"] == {"isr": [10, 7]}
     assert 0 <= first["move"]["result"]["rolls"][0]["value"] < 1
     calls = [entry for entry in entries if entry["type"] == "call"]
     sent = [[list(m) for m in (*prompt.prefix, *prompt.tail)] for prompt in model.prompts]
