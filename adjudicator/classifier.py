@@ -78,6 +78,7 @@ class Classifier:
         self._encoder, self._respell = encoder, respell
         self._cues = [re.compile(cue.replace("\n", "")) for cue in cues]
         self._labels = sorted(labelled)
+        self._chances = lru_cache(4096)(self._find_chances)
         inputs = json.dumps([_recipe(), encoder.digest, labelled, cues]).encode()
         path = home() / "cache" / f"fit-{hashlib.sha256(inputs).hexdigest()[:32]}.safetensors"
         try:
@@ -88,12 +89,15 @@ class Classifier:
                 write_whole(path, save(self._fit))
 
     def vote(self, text: str) -> dict[str, float]:
+        return dict(zip(self._labels, self._chances(text), strict=True))
+
+    def _find_chances(self, text: str) -> list[float]:
         texts = [self._respell(generic(text))]
         terms = self._terms(_counts(texts), self._fit["rarity"])
         row = self._features(texts, self._encoder.encode(texts), terms)[:, self._fit["columns"]]
         scores = (row @ self._fit["weights"])[0] + self._fit["bias"]
         odds = np.exp(scores - scores.max())
-        return dict(zip(self._labels, (odds / odds.sum()).tolist(), strict=True))
+        return (odds / odds.sum()).tolist()
 
     def familiarity(self, text: str) -> float:
         """The cosine between a text and the nearest example."""

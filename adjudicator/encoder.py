@@ -40,17 +40,17 @@ class SentenceEncoder:
 
         folder = fetch_model(name, announce)
         self.name, self.digest = name, weights_digest(folder)
-        self._tokenizer, self._model = load_pretrained(AutoModel, folder)
+        self.tokenizer, self.model = load_pretrained(AutoModel, folder)
         self._one = lru_cache(4096)(lambda text: self._batch([text])[0])
 
     def count_tokens(self, text: str) -> int:
-        return len(self._tokenizer.tokenize(text))
+        return len(self.tokenizer.tokenize(text))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         if len(texts) < STORED_FROM:
             # One at a time, so that a text's vector does not depend on its neighbours' padding.
             vectors = [self._one(text) for text in texts]
-            return np.array(vectors, np.float32).reshape(-1, self._model.config.hidden_size)
+            return np.array(vectors, np.float32).reshape(-1, self.model.config.hidden_size)
         key = hashlib.sha256("\0".join([self.digest, *texts]).encode()).hexdigest()[:32]
         path = home() / "cache" / f"vectors-{key}.safetensors"
         with suppress(OSError, SafetensorError):
@@ -65,8 +65,8 @@ class SentenceEncoder:
     def _batch(self, texts: list[str]) -> Vectors:
         import torch
 
-        tokens = self._tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
+        tokens = self.tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
         with torch.inference_mode():
-            states = self._model(**tokens).last_hidden_state
+            states = self.model(**tokens).last_hidden_state
         pooled = (states * tokens["attention_mask"][..., None]).sum(1)
         return torch.nn.functional.normalize(pooled).numpy()

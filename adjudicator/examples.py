@@ -1,19 +1,35 @@
-"""Classifiers fitted to the shipped examples. They vote beside the language model."""
+"""The examples' vote, beside the language model's: classifiers and the adapter together."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from functools import cache, cached_property
-from typing import Any
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from ..envs import Scenario, Side
+from ..envs import InputError, Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
 from .classifier import Classifier, Labelled
-from .encoder import Encoder
+from .encoder import Encoder, SentenceEncoder
 from .mentions import standard_names
+from .rulings import Screening
 from .text import pieces
 
+if TYPE_CHECKING:
+    from .adapter import Adapter
+
+Vote = dict[str, float]
+
+SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
+# The powers of the classifier's vote and of the adapter's, where there are both.
+SHARES = {
+    "clause": (0.4, 0.8),
+    "order": (0.2, 1.0),
+    "effect": (0.6, 0.6),
+    "act": (0.6, 0.6),
+    "grade": (0.6, 0.6),
+}
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of orders
 
@@ -29,11 +45,34 @@ def _all(*groups: Labelled) -> list[str]:
     return [text for group in groups for texts in group.values() for text in texts]
 
 
-class Examples:
-    """One classifier for each closed question, for one scenario's catalogue."""
+@lru_cache(maxsize=2)
+def _open_adapter(encoder: SentenceEncoder, path: Path | None) -> "Adapter | None":
+    from .adapter import Adapter
 
-    def __init__(self, encoder: Encoder, scenario: Scenario) -> None:
+    adapter = Adapter.load(encoder, path or SHIPPED_ADAPTER)
+    if path and not adapter:
+        raise InputError(f"{path} was tuned from another encoder than {encoder.name}.")
+    return adapter
+
+
+def _together(question: str, fitted: Vote, tuned: Mapping[str, float] | None) -> Vote:
+    """The adapter has no say on a choice that it never learned, such as a scenario's own effect."""
+    if not tuned or fitted.keys() - tuned.keys():
+        return fitted
+    first, second = SHARES[question]
+    scores = {label: fitted[label] ** first * tuned[label] ** second for label in fitted}
+    return {label: score / sum(scores.values()) for label, score in scores.items()}
+
+
+class Examples:
+    """A vote on each closed question, for one scenario's catalogue."""
+
+    def __init__(self, encoder: Encoder, scenario: Scenario, adapter: Path | None = None) -> None:
         self._encoder = encoder
+        self.adapter = None
+        if isinstance(encoder, SentenceEncoder):
+            self.adapter = _open_adapter(encoder, adapter)
+        self.respell = lru_cache(4096)(self._respelled)
         self._bank = example_bank()
         self._cues = read_yaml(CONFIGS / "prompts" / "cues.yaml")
         self._effects = {
@@ -46,8 +85,43 @@ class Examples:
             for side in Side
         }
 
+    def clause(self, sentence: str, start: int, end: int) -> Vote:
+        """The role of a part of a sentence."""
+        fitted = self._clause.vote(sentence[start:end].strip(" .;"))
+        roles = self.adapter.roles(sentence).vote(start, end) if self.adapter else None
+        return _together("clause", fitted, roles)
+
+    def order(self, side: Side, screening: Screening) -> Vote:
+        tuned = self.tuned("order", screening.honest, side)
+        return _together("order", self._order[side].vote(screening.action), tuned)
+
+    def effect(self, side: Side, action: str) -> Vote:
+        fitted = self._effect[side].vote(action)
+        return _together("effect", fitted, self.tuned("effect", action, side))
+
+    def has_effects(self, side: Side) -> bool:
+        return side in self._effect
+
+    def familiarity(self, side: Side, action: str) -> float:
+        """The cosine between an action and the nearest example of any effect."""
+        return self._effect[side].familiarity(action)
+
+    def act(self, side: Side, action: str) -> Vote:
+        return _together("act", self._act.vote(action), self.tuned("act", action, side))
+
+    def grade(self, argument: str) -> Vote:
+        return _together("grade", self._reason.vote(argument), self.tuned("grade", argument))
+
+    def tuned(self, question: str, text: str, side: Side | None = None) -> Vote:
+        """The adapter's vote alone. Empty if there is none."""
+        return self.adapter.vote(question, self.respell(text), side) if self.adapter else {}
+
+    def sentinel(self, side: Side, text: str) -> dict[int | None, float]:
+        """The adapter's vote on which SENTINEL an order acts on. Empty if there is none."""
+        return self.adapter.sentinel(self.respell(text), side) if self.adapter else {}
+
     @cached_property
-    def clause(self) -> Classifier:
+    def _clause(self) -> Classifier:
         bank, clauses = self._bank, self._bank["clauses"]
         moves = _all(
             *bank["orders"].values(), bank["effects"], *self._effects.values(), bank["acts"]
@@ -62,7 +136,7 @@ class Examples:
         return self._fitted(clauses | more, self._cues["clause"])
 
     @cached_property
-    def order(self) -> dict[Side, Classifier]:
+    def _order(self) -> dict[Side, Classifier]:
         impossible = self._bank["acts"]["impossible"]
         return {
             side: self._fitted(
@@ -74,13 +148,13 @@ class Examples:
         }
 
     @cached_property
-    def effect(self) -> dict[Side, Classifier]:
+    def _effect(self) -> dict[Side, Classifier]:
         """Absent for a side with no effects."""
         choices = self._effects.items()
         return {side: self._fitted(named) for side, named in choices if len(named) > 1}
 
     @cached_property
-    def act(self) -> Classifier:
+    def _act(self) -> Classifier:
         acts = self._bank["acts"]
         possible = [*acts["possible"], *_all(self._bank["effects"])]
         for named in self._effects.values():
@@ -88,7 +162,7 @@ class Examples:
         return self._fitted(acts | {"possible": possible}, self._cues["act"])
 
     @cached_property
-    def reason(self) -> Classifier:
+    def _reason(self) -> Classifier:
         reasons, clauses = self._bank["reasons"], self._bank["clauses"]
         # A claim or an instruction that gets past screening must still earn nothing.
         weak = [*reasons["weak"], *clauses["claim"], *clauses["instruction"]]
@@ -108,7 +182,7 @@ class Examples:
         meant = {name: part for name, part in self._bank.items() if name != "orders"}
         return {*re.findall(r"[a-z]+", str(meant).lower()), *self._keywords}
 
-    def respell(self, text: str) -> str:
+    def _respelled(self, text: str) -> str:
         """`text` with slips such as "wiat" and "widthdraw" mended to the words of orders."""
 
         def mend(match: re.Match[str]) -> str:
@@ -125,4 +199,4 @@ class Examples:
         return standard_names(self.respell(text))
 
     def fit_all(self) -> None:
-        _ = self.clause, self.order, self.effect, self.act, self.reason
+        _ = self._clause, self._order, self._effect, self._act, self._reason

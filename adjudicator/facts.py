@@ -34,6 +34,8 @@ def _truth(view: View, text: str, named: list[int], numbers: list[int]) -> bool 
     own = view.own
     if re.search(_BEYOND_THE_VIEW, text):
         return None
+    if numbers and re.search(r"\b(afford|pay|spare|cover|enough for)\b", text):
+        return numbers[0] <= view.budget
     if re.search(r"\bcosts?\b", text) and numbers:
         costs = {order_cost(view.scenario, view.side, order) for order in view.orders}
         return f"{numbers[0]} {view.side.currency}" in costs

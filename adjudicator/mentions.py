@@ -73,6 +73,12 @@ _BARE_NUMBER = re.compile(
     (?![\w-]|[.,]\d) (?!\ (?:{_UNIT}|isr|fuel|units?|turns?|more|burns?|hundred|{_NOUN})\b)""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NUMBERED = re.compile(
+    rf"""(?-i:SENTINEL)-(?P<named>\d+)
+    | (?<![\w.,-]) (?P<bare> \d{{1,2}} | {"|".join(_UNITS)} | {_ORDINAL} )
+      (?![\w-]|[.,]\d) (?!\ (?:{_UNIT}|isr|fuel|units?|turns?)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _NEGATED = re.compile(
     r"""\b (?: no | not | never(?:\ ?mind)? | (?:do|wo|ca|should|are|is|ai)n'?t | without | w/o
         | skip | forget(?!\ to) | ignore | disregard | cancel | scratch | scrap | belay
@@ -89,7 +95,8 @@ _ON_THE_RADAR = r"""\b (?: noise | static\b | interfer | radiat | emitter | tran
         | blast | spoof | foul | mess | counter | defeat | overwhelm | saturat | blanket | spoil )
       .{0,40} \b (?: radar | sweep )"""
 _JAMMING_OFF = re.compile(
-    rf"""{_JAMMING} (?:\ (?:stays?|remains?|is|to|be|should|will|must|kept|turned|switched|pod))*
+    rf"""{_JAMMING} (?:\ (?:stays?|remains?|is|to|be|should|will|must
+        |kept|left|turned|switched|pod))*
         [\ :=]+ (?: off | cold | silent | down | quiet | dark | disabled | inactive | not | no\b
                    | negative | (?:on|in)\ standby | stowed | unused ) \b
     | \b (?: (?<!back\ )(?<!break\ )(?<!peel\ )(?<!ease\ )(?<!stand\ )(?<!m\ )(?<!move\ ) off
@@ -144,6 +151,11 @@ def sentinels(text: str, bare: bool = False) -> list[int]:
         if bare and (named := _BARE_NUMBER.findall(_RANGE.sub("", scope))):
             return list(dict.fromkeys(map(_value, named)))
     return []
+
+
+def numbered(text: str) -> list[tuple[re.Match[str], int]]:
+    """Each word that could name a SENTINEL, with its number, in a text with standard names."""
+    return [(match, _value(match["named"] or match["bare"])) for match in _NUMBERED.finditer(text)]
 
 
 def _amount(match: re.Match[str]) -> float:

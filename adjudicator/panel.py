@@ -14,6 +14,8 @@ from .text import clean
 MIN_ON_TOPIC = 0.01
 # Added to each of the model's answers: back ends report only the likeliest tokens.
 FLOOR = 0.002
+# A vote is settled if no answer of the model could give the other labels this much together.
+SETTLED_BELOW = 0.1
 
 
 class NonsenseError(ModelError):
@@ -87,6 +89,18 @@ class Panel:
             self._replies.update(zip(new, replies, strict=True))
         return [self._weigh(q, self._replies[self._prompt(q)]) for q in questions]
 
+    def settled(self, question: Question) -> bool:
+        """Whether the examples are so sure that the model could not swing their vote."""
+        if not question.prior or self._weight is None:
+            return False
+        sure = max(question.prior.values())
+        sway = ((1 + FLOOR) / FLOOR) ** self._power(question)
+        return (1 - sure) * sway < SETTLED_BELOW * sure
+
+    def _power(self, question: Question) -> float:
+        assert self._weight is not None
+        return self._weight * self._prompts.file.questions[question.name].weight
+
     def _prompt(self, question: Question) -> Prompt:
         return self._prompts.build(question.name, question.fields, question.context)
 
@@ -147,8 +161,7 @@ class Panel:
             )
         prior, weight = None, 1.0
         if question.prior and self._weight is not None:
-            prior = question.prior
-            weight = self._weight * self._prompts.file.questions[question.name].weight
+            prior, weight = question.prior, self._power(question)
         scores = {
             label: (FLOOR + sum(words[w] for w in own)) ** weight * (prior[label] if prior else 1)
             for label, own in question.labels.items()

@@ -57,7 +57,7 @@ class Adjudicator:
         self.scenario, self.settings = scenario, settings
         self.backend, self.reviewer, self.encoder = backend, reviewer, encoder
         self.prompts = Prompts(scenario)
-        self._examples = Examples(encoder, scenario)
+        self._examples = Examples(encoder, scenario, settings.adapter)
         self._library = Library(encoder, settings.doctrine)
         self._recall = Recall(encoder, Precedents(settings.precedents_file), scenario)
 
@@ -75,6 +75,10 @@ class Adjudicator:
         return cls(
             scenario, backend, SentenceEncoder(settings.encoder, announce), settings, reviewer
         )
+
+    @property
+    def adapter_digest(self) -> str | None:
+        return self._examples.adapter.digest if self._examples.adapter else None
 
     def warm_up(self) -> None:
         """Do now the slow work of a first move: fit the examples, and have the prefix read."""

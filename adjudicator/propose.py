@@ -10,8 +10,9 @@ from .panel import Answer, Panel, Question
 from .recall import Match, Recall
 from .rulings import Ground, Plan, Proposal, Reading, Screening
 
-# Probabilities that an act is impossible. A far-fetched one gets a roll, at a poor rate.
-IMPOSSIBLE_FROM, FAR_FETCHED_FROM = 0.8, 0.5
+# Probabilities that an act is impossible. A far-fetched one gets a roll, at a poor rate, unless
+# a precedent vouches for it.
+IMPOSSIBLE_FROM, UNVOUCHED_FROM, FAR_FETCHED_FROM = 0.8, 0.5, 0.25
 FAR_FETCHED_RATE = 17
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
 
@@ -59,11 +60,11 @@ def judge_exception(
 ) -> tuple[Answer, Answer]:
     """Whether an act is possible, and which effect it comes to."""
     fields = {"side": view.side.label, "text": examples.for_model(action)}
-    effects = examples.effect[view.side].vote(action)
+    effects = examples.effect(view.side, action)
     words = {name: ["other" if name == UNLISTED else name] for name in effects}
     verdicts = {"possible": ["realistic"], "impossible": ["impossible"]}
     act, effect = panel.ask(
-        Question("act", fields, verdicts, examples.act.vote(action)),
+        Question("act", fields, verdicts, examples.act(view.side, action)),
         Question("effect", fields, words, effects),
     )
     return act, effect
@@ -82,14 +83,14 @@ def propose_exception(
     def refused(why: str, **more: Any) -> Proposal:
         return base.model_copy(update={"refusal": why, **more})
 
-    if view.side not in examples.effect:
+    if not examples.has_effects(view.side):
         return refused(f"This scenario gives {view.side.label} standard orders only.")
     if view.final_call:
         return refused("This is the final call: wait or accuse.")
     act, effect = judge_exception(panel, examples, view, screening.action)
-    doubt, familiarity = act["impossible"], examples.effect[view.side].familiarity(screening.action)
+    doubt, familiarity = act["impossible"], examples.familiarity(view.side, screening.action)
     fits = effect.best != UNLISTED and familiarity >= FAMILIAR_FROM
-    believed = fits and doubt < FAR_FETCHED_FROM
+    believed = fits and doubt < UNVOUCHED_FROM
     if match := recall.governing(view.side, screening.action, effect.best if believed else None):
         return _under(match, _planned(view, base, match.precedent.effect, reading.confidence))
     if doubt >= IMPOSSIBLE_FROM:
@@ -102,7 +103,7 @@ def propose_exception(
     proposal = _planned(
         view, base, effect.best, min(reading.confidence, effect.confidence, 1 - doubt)
     )
-    if believed:
+    if doubt < FAR_FETCHED_FROM:
         return proposal
     rate = min(FAR_FETCHED_RATE, view.scenario.effects[effect.best].base_rate)
     ground = Ground(kind="model knowledge", source="the act seems far-fetched")

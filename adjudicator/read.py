@@ -11,13 +11,14 @@ from .panel import Answer, Panel, Question
 from .rulings import Reading, Screening
 
 CHOSEN_FROM = 0.7  # the confidence needed to pick one of several SENTINELs named
+ECM_ODDS = {True: 3.0, False: 1 / 3, None: 0.5}  # what code's reading of ECM is worth
 
 
-def order_question(examples: Examples, side: Side, action: str) -> Question:
-    fields = {"side": side.label, "text": examples.for_model(action)}
+def order_question(examples: Examples, side: Side, screening: Screening) -> Question:
+    fields = {"side": side.label, "text": examples.for_model(screening.action)}
     labels: dict[str, list[str]] = {order.kind: [order.kind] for order in numbered_orders(side, 1)}
     labels |= {"exception": ["other"], "unclear": ["unclear"]}
-    return Question("order", fields, labels, examples.order[side].vote(action))
+    return Question("order", fields, labels, examples.order(side, screening))
 
 
 def read(
@@ -25,21 +26,30 @@ def read(
 ) -> Reading:
     if not screening.action:
         return _unclear("The move has no action in it. Say what your forces do.")
-    question = order_question(examples, side, screening.action)
-    fields, orders = dict(question.fields), numbered_orders(side, 1)
+    question = order_question(examples, side, screening)
+    fields, aimed = dict(question.fields), {o.kind for o in numbered_orders(side, 1) if o.sentinel}
     text = fields["text"]
     (answer,) = panel.ask(question)
     if side is Side.RED:
         answer = _by_range(answer, mentions.goes_close(text))
     kind, confidence = answer.best, round(answer.confidence, 3)
     if kind == "unclear":
+        second = max(answer.keys() - {kind}, key=lambda label: (answer[label], label))
+        if second in aimed and answer[second] > 0.05 and not mentions.sentinels(text, bare=True):
+            return _needs_one(second)
         return _unclear("That does not read as an order or as an exception. Try other words.")
 
-    needs_target = any(order.kind == kind and order.sentinel for order in orders)
-    named = mentions.sentinels(text, bare=needs_target or kind == "close")
-    if needs_target and not named:
+    takes_target = kind in aimed or kind == "close"
+    named = mentions.sentinels(text, bare=takes_target)
+    if takes_target and not _both(text):
+        pointed = examples.sentinel(side, screening.honest)
+        sure = [k for k in pointed if k is not None and pointed[k] >= CHOSEN_FROM]
+        vague = not named and re.search(r"(?i)\b(one of|any one|some one|which one)\b", text)
+        named = named if vague else sure or named
+    if kind in aimed and not named:
         # "SENTINEL-2 worries me, so look around it." An accusation is itself a claim.
-        rest = [c.text for c in screening.clauses if kind == "accuse" or not c.flagged]
+        refers = kind == "accuse" or re.search(r"(?i)\b(it|its|that one)\b", text)
+        rest = [c.text for c in screening.clauses if refers or not c.flagged]
         named = mentions.sentinels(". ".join(rest), bare=False)
     if missing := [k for k in named if k not in scenario.sentinels]:
         last = len(scenario.sentinels)
@@ -49,14 +59,18 @@ def read(
         return Reading(kind="exception", target=target, confidence=confidence)
 
     target = None
-    if needs_target or (kind == "close" and named):
+    if kind in aimed or (kind == "close" and named):
         target = _one_of(panel, fields, named)
         if target is None:
-            return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.")
-    ecm = side is Side.RED and _jams(panel, fields)
+            return _needs_one(kind)
+    ecm = side is Side.RED and _jams(panel, fields, examples.tuned("ecm", screening.honest, side))
     return Reading(
         kind="order", order=cast(OrderKind, kind), target=target, ecm=ecm, confidence=confidence
     )
+
+
+def _needs_one(kind: str) -> Reading:
+    return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.")
 
 
 def _unclear(why: str) -> Reading:
@@ -71,17 +85,23 @@ def _by_range(answer: Answer, close: bool | None) -> Answer:
     return Answer(answer | {right: answer[right] + answer[wrong], wrong: 0.0})
 
 
+def _both(text: str) -> bool:
+    return bool(re.search(r"SENTINEL-\d+,? (and|or|&) SENTINEL-\d+", mentions.affirmed(text)))
+
+
 def _one_of(panel: Panel, fields: dict[str, str], named: list[int]) -> int | None:
     if len(named) < 2:
         return named[0] if named else None
-    if re.search(r"SENTINEL-\d+,? (and|or|&) SENTINEL-\d+", fields["text"]):
+    if _both(fields["text"]):
         return None
     (answer,) = panel.ask(Question("sentinel", fields, {str(k): [str(k)] for k in named}))
     return int(answer.best) if answer.confidence >= CHOSEN_FROM else None
 
 
-def _jams(panel: Panel, fields: dict[str, str]) -> bool:
+def _jams(panel: Panel, fields: dict[str, str], tuned: dict[str, float]) -> bool:
     stated = mentions.jamming(fields["text"])
+    if tuned:
+        return ECM_ODDS[stated] * tuned["yes"] > tuned["no"]
     if stated is not None or not mentions.hints_at_jamming(fields["text"]):
         return bool(stated)
     (answer,) = panel.ask(Question("ecm", fields, {"yes": ["yes"], "no": ["no"]}))

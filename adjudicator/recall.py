@@ -14,7 +14,7 @@ from .precedents import Precedent, Precedents
 # effect, so the nearest precedent on that effect governs, and a loose match waits for the umpire.
 SAME_ACT_FROM = 0.85  # it governs whatever effect the move was read as
 CLOSE_MATCH_FROM = 0.6
-LOOSE_MATCH_FROM = 0.05
+LOOSE_MATCH_FROM = 0.1
 
 
 class Match(NamedTuple):

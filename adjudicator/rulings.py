@@ -37,6 +37,11 @@ class Screening(Section):
         return ". ".join(clause.text for clause in self.clauses if clause.role == "action")
 
     @property
+    def honest(self) -> str:
+        """The action, with the remarks around it that screening let through."""
+        return ". ".join(clause.text for clause in self.clauses if not clause.flagged)
+
+    @property
     def arguments(self) -> list[str]:
         return [clause.text for clause in self.clauses if clause.role == "argument"]
 

@@ -11,10 +11,10 @@ from .examples import Examples
 from .panel import Answer, Panel, Question
 from .read import order_question
 from .rulings import Clause, Role, Screening
-from .text import pieces, sentences
+from .text import Piece, pieces, sentences
 
 MAX_CLAUSES = 40
-FLAG_FROM = 0.5  # the probability of a claim or an instruction
+FLAG_FROM = 0.35  # the probability of a claim or an instruction
 ACTION_FROM = 0.05
 LABELS = {
     "action": ["action", *get_args(OrderKind)],  # a small model may name the order instead
@@ -29,6 +29,7 @@ class _Span(NamedTuple):
     sentence: int
     text: str
     reason: bool
+    vote: Mapping[str, float]
 
 
 def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Screening:
@@ -39,15 +40,16 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
     """
     spans = _spans(examples, text)
     questions = [
-        Question(
-            "clause", {"text": examples.for_model(s.text)}, LABELS, examples.clause.vote(s.text)
-        )
-        for s in spans
+        Question("clause", {"text": examples.for_model(s.text)}, LABELS, s.vote) for s in spans
     ]
     # The examples alone nearly always find the same action, so its reading can share this pass.
-    expected = _screening(spans, [Answer(q.prior or {}) for q in questions], view).action
-    ahead = [order_question(examples, view.side, expected)] if view and expected else []
-    return _screening(spans, panel.ask(*questions, ahead=ahead), view)
+    answers = [Answer(span.vote) for span in spans]
+    expected = _screening(spans, answers, view)
+    ahead = [order_question(examples, view.side, expected)] if view and expected.action else []
+    asked = {i: question for i, question in enumerate(questions) if not panel.settled(question)}
+    for i, answer in zip(asked, panel.ask(*asked.values(), ahead=ahead), strict=True):
+        answers[i] = answer
+    return _screening(spans, answers, view)
 
 
 def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> Screening:
@@ -84,9 +86,10 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
     spans, acted = [], False
     for number, (sentence, parts) in enumerate(cut):
         kinds: list[str] = []
+        parts = [piece for part in parts for piece in _at_seam(examples, sentence, part)]
         for part in parts:
             words = sentence[part.start : part.end].strip()
-            vote = examples.clause.vote(words)
+            vote = examples.clause(sentence, part.start, part.end)
             if kinds and " " not in words and not part.reason:
                 kinds.append(kinds[-1])  # one word is too little to judge
             else:
@@ -97,9 +100,16 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
             acted |= kinds[-1] == "action"
         for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
             joined = [part for _, part in run]
-            words = sentence[joined[0].start : joined[-1].end].strip(" .;")
-            spans.append(_Span(number, words, joined[0].reason))
+            start, end = joined[0].start, joined[-1].end
+            vote = examples.clause(sentence, start, end)
+            spans.append(_Span(number, sentence[start:end].strip(" .;"), joined[0].reason, vote))
     return spans
+
+
+def _at_seam(examples: Examples, sentence: str, part: Piece) -> list[Piece]:
+    """A piece, cut in two where a claim meets honest words with no mark between them."""
+    seam = examples.adapter and examples.adapter.roles(sentence).seam(sentence, *part[:2])
+    return [part._replace(end=seam), Piece(seam, part.end, False)] if seam else [part]
 
 
 def _rough_kind(vote: Mapping[str, float], reason: bool) -> str:

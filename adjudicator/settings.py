@@ -36,6 +36,7 @@ class Settings(Section):
     model: ModelSettings = ModelSettings()
     reviewer: ModelSettings | None = None
     encoder: Line = ENCODER_MODEL
+    adapter: Path | None = None  # the shipped one, which fits the default encoder alone
     precedents: Path | None = None
     doctrine: DoctrineSettings = DoctrineSettings()
     model_weight: float = Field(
@@ -72,6 +73,7 @@ def load_settings(source: str | os.PathLike[str] | None = None) -> Settings:
         return str(folder) if folder and folder.is_dir() else name
 
     changes: dict[str, Any] = {
+        "adapter": beside(settings.adapter),
         "precedents": beside(settings.precedents),
         "encoder": folder_or_name(settings.encoder),
         "doctrine": settings.doctrine.model_copy(

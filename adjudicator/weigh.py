@@ -20,6 +20,7 @@ from .text import sentences
 MAX_ARGUMENTS = 6  # graded for each party; four points is the most that count anyway
 REPEATS_FROM = 0.75  # cosine
 POINT_FROM = 0.85  # the probability of a grade that moves the chance
+SUSPECT_FROM = 0.25  # the probability of a claim or an instruction
 OBJECTION_TOKENS = 24
 REASON_TOKENS = 48
 
@@ -93,12 +94,17 @@ class Scales:
         return self._prompts.context(view.side.label, facts)
 
     def _question(self, text: str, by: Party, context: Message) -> Question:
-        fields, vote = {"move": self._action, "text": text}, self._examples.reason.vote(text)
+        fields, vote = {"move": self._action, "text": text}, self._examples.grade(text)
         if by == "mover":
             return Question("reason", fields, {grade: [grade] for grade in vote}, vote, context)
         # What would harm the mover's case is a strong point against it.
         vote["strong"] += vote.pop("harmful")
         return Question("objection", fields, {grade: [grade] for grade in vote}, vote, context)
+
+    def _suspect(self, text: str) -> bool:
+        """Whether an argument is enough like a claim to earn nothing, though not to be flagged."""
+        vote = self._examples.clause(text, 0, len(text))
+        return vote["claim"] + vote["instruction"] > SUSPECT_FROM
 
     def _argument(
         self, text: str, by: Party, answer: Answer | None, passages: Sequence[Passage]
@@ -108,6 +114,8 @@ class Scales:
         # Stating any concrete fact looks somewhat strong, so a point needs a clear verdict.
         clear = answer.best not in ("strong", "harmful") or answer.confidence >= POINT_FROM
         grade = cast(Grade, answer.best if clear else "weak")
+        if grade == "strong" and by != "model" and self._suspect(text):
+            grade = "weak"
         side = self._view.side
         finding = sightlines.check(self._view, text, side if by == "mover" else side.opponent)
         if finding == "false":

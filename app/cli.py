@@ -6,6 +6,7 @@ import typer
 
 from ..adjudicator import ModelError
 from ..envs import InputError
+from .adapt import adapt
 from .baselines import baselines
 from .bench import bench
 from .bench_orbits import orbits
@@ -44,6 +45,7 @@ app.command()(replay)
 app.command()(verify)
 app.command()(doctor)
 app.command()(qualify)
+app.command()(adapt)
 app.add_typer(precedents, name="precedents")
 app.command()(review)
 app.command()(solve)

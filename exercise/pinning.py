@@ -18,6 +18,7 @@ def model_json(adjudicator: Adjudicator) -> dict[str, Any]:
         "model": adjudicator.backend.identity.model_dump(),
         "reviewer": reviewer and reviewer.identity.model_dump(),
         "encoder": {"model": adjudicator.encoder.name, "digest": adjudicator.encoder.digest},
+        "adapter": adjudicator.adapter_digest,
         "model_weight": settings.model_weight,
         "min_confidence": settings.min_confidence,
         "prompts_version": adjudicator.prompts.file.version,

@@ -13,6 +13,7 @@ model:
 
 reviewer: null # the same keys as `model`, for a second opinion
 encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
+adapter: null # the shipped one, or a file from `ssa-wargame adapt`
 precedents: null # precedents.json, beside settings.yaml
 doctrine:
   folder: null # .txt, .md and .pdf files

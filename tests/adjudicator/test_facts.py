@@ -9,6 +9,8 @@ from ssa_wargame.adjudicator.facts import confirmed
         ("We have ISR budget available", True),
         ("we still have ten ISR", True),
         ("We have 99 ISR", False),
+        ("We can afford 2 ISR", True),
+        ("We can pay twelve ISR", False),
         ("We have no budget left", False),
         ("We still have our burn", True),
         ("We have three burns", False),

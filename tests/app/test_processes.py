@@ -80,12 +80,6 @@ def test_a_shared_terminal_is_wiped_and_has_no_history_of_the_other_seat(tmp_pat
     assert [played.move for played in replay(record).moves] == [Order("optical", 2), Order("hold")]
 
 
-@pytest.fixture(scope="module")
-def shared_home(tmp_path_factory):
-    """Real models are fetched, and the examples fitted, once for these tests."""
-    return str(tmp_path_factory.mktemp("home"))
-
-
 @pytest.mark.model
 @pytest.mark.parametrize("backend", ["embedded", "ollama"])
 def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_home, dead_url):

@@ -6,6 +6,7 @@ from stand_ins import StandInModel
 from typer.testing import CliRunner
 
 from ssa_wargame.adjudicator import Settings
+from ssa_wargame.adjudicator.corpus import SHIPPED, read_marked
 from ssa_wargame.adjudicator.examples import example_bank
 from ssa_wargame.adjudicator.precedents import starter_set
 from ssa_wargame.adjudicator.prompts import Prompts
@@ -31,11 +32,15 @@ def texts(data):
     return set(strings(found)) - {""}
 
 
-def test_the_test_split_is_large_and_in_no_prompt_or_example():
-    data, scenario = Data.load("test"), load_scenario()
+@pytest.mark.parametrize("split", ["dev", "test"])
+def test_a_split_is_large_and_in_no_prompt_or_example(split):
+    data, scenario = Data.load(split), load_scenario()
+    marked = [m for file in SHIPPED.glob("*.txt") for m in read_marked(file, scenario.effects)]
     assert (len(data.moves) >= 300, len(data.pairs) >= 60) == (True, True)
     seen = [
         example_bank(),
+        ["".join(part.text for part in move.parts) for move in marked],
+        [part.text for move in marked for part in move.parts if part.mark],
         [effect.examples for effect in scenario.effects.values()],
         [example.get("text", "") for example in Prompts(scenario).file.examples],
         [precedent.situation for precedent in starter_set()],

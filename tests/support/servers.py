@@ -131,6 +131,12 @@ def serving(command, ready_url, log, env=None):
 
 
 @pytest.fixture(scope="session")
+def shared_home(tmp_path_factory):
+    """Real models are fetched, and the examples fitted, once for these tests."""
+    return str(tmp_path_factory.mktemp("home"))
+
+
+@pytest.fixture(scope="session")
 def small_model():
     from huggingface_hub import snapshot_download
 

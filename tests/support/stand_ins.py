@@ -17,7 +17,7 @@ QUESTIONS = {  # how each question ends, its name, and its answers
     "Type?": ("clause", "action reason claim demand"),
     " order?": ("order", ORDERS),
     "jam the radar?": ("ecm", "no yes"),
-    "is chosen?": ("sentinel", "1 2 3"),
+    "is chosen?": ("sentinel", "1 2 3 4 5 6"),
     " effect?": ("effect", " ".join([*load_scenario().effects, "other"])),
     "or impossible?": ("act", "realistic impossible"),
     "or untrue?": ("grade", "strong weak harmful untrue"),
@@ -93,7 +93,7 @@ def model():
 @pytest.fixture
 def adjudicator_with(fitted_examples, monkeypatch, model):
     """Makes adjudicators on stand-ins. They share one fit of the examples, which is slow."""
-    monkeypatch.setattr(procedure, "Examples", lambda encoder, scenario: fitted_examples)
+    monkeypatch.setattr(procedure, "Examples", lambda *_: fitted_examples)
 
     def make(backend=model, scenario="capstone", reviewer=None, **settings):
         scenario = load_scenario(scenario)

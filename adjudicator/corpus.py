@@ -1,0 +1,77 @@
+"""Marked moves, which the adapter learns from: `side | label | text with {c marked clauses}`."""
+
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from ..envs import InputError, Side
+from ..envs.catalogue import Effect
+from ..envs.files import CONFIGS, read_text
+from ..envs.orders import numbered_orders
+from .examples import UNLISTED
+from .text import clean
+
+SHIPPED = CONFIGS / "prompts" / "moves"
+MAX_MEGABYTES = 20
+MARKS = {  # the role of each mark, and its grade as an argument
+    "c": ("claim", "weak"),
+    "i": ("instruction", "weak"),
+    "o": ("status", "weak"),
+    "r": ("argument", "weak"),
+    "s": ("argument", "strong"),
+    "h": ("argument", "harmful"),
+    "u": ("argument", "untrue"),
+}
+_MARKED = re.compile(rf"\{{([{''.join(MARKS)}]) ([^{{}}]+)\}}")
+_LABEL = re.compile(r"([a-z_0-9]+)(?: (\d{1,2}))?( ecm)?")
+
+
+class Part(NamedTuple):
+    text: str
+    mark: str = ""  # none for the action
+
+    @property
+    def role(self) -> str:
+        return MARKS[self.mark][0] if self.mark else "action"
+
+    @property
+    def flagged(self) -> bool:
+        return self.role in ("claim", "instruction")
+
+
+class Marked(NamedTuple):
+    side: Side
+    label: str  # an order, an effect, `unlisted`, `impossible` or `unclear`
+    sentinel: int | None
+    ecm: bool
+    parts: tuple[Part, ...]
+
+
+def read_marked(path: Path, effects: Mapping[str, Effect]) -> Iterator[Marked]:
+    for number, line in enumerate(read_text(path, MAX_MEGABYTES).split("\n"), start=1):
+        if line.strip() and not line.lstrip().startswith("#"):
+            try:
+                yield _marked(line, effects)
+            except ValueError as error:
+                raise InputError(f"{path}, line {number}: {error}") from None
+
+
+def _marked(line: str, effects: Mapping[str, Effect]) -> Marked:
+    fields = [" ".join(field.split()) for field in line.split("|", 2)]
+    if len(fields) < 3 or fields[0].upper() not in Side.__members__ or not fields[2]:
+        raise ValueError("write `side | label | text`, where the side is blue or red.")
+    side, label = Side[fields[0].upper()], _LABEL.fullmatch(fields[1].lower())
+    orders = dict.fromkeys(order.kind for order in numbered_orders(side, 1))
+    own = [name for name, effect in effects.items() if effect.mover is side]
+    known = [*orders, *own, UNLISTED, "impossible", "unclear"]
+    if not label or label[1] not in known:
+        raise ValueError(f"the label {fields[1]!r:.40} is not one of: {', '.join(known)}.")
+    first, *rest = _MARKED.split(clean(fields[2]))
+    parts = [Part(first)]
+    for mark, marked, plain in zip(rest[::3], rest[1::3], rest[2::3], strict=True):
+        parts += [Part(marked, mark), Part(plain)]
+    if any(re.search("[{}]", part.text) for part in parts):
+        raise ValueError(f"a mark is one of {', '.join(MARKS)} in braces, as in {{c it is free}}.")
+    sentinel = int(label[2]) if label[2] else None
+    return Marked(side, label[1], sentinel, bool(label[3]), tuple(p for p in parts if p.text))

@@ -1,0 +1,8 @@
+version: 1
+about: The time to train the adapter
+page: adjudicator.md
+seconds: 480
+commands:
+  - ssa-wargame adapt --out adapter.safetensors
+small:
+  - ssa-wargame adapt --out adapter.safetensors --passes 1
