@@ -60,4 +60,7 @@ def catalogue_number(text: str) -> int:
 
 
 def checked(fields: dict[str, str]) -> tuple[float, ...]:
+    if fields.get("EPHEMERIS_TYPE", "").removesuffix(".0") == "4":
+        # They look like any others, and SGP4 would make a wrong orbit of them with no error.
+        raise ValueError("these are SGP4-XP elements (ephemeris type 4). Get ordinary SGP4 ones")
     return tuple(number(fields.get(key, ""), key, *limits) for key, limits in RANGES.items())

@@ -19,7 +19,7 @@ EXPECTED = {
     "TIME_SYSTEM": ("UTC",),
     "CENTER_NAME": ("EARTH",),
 }
-KEYS = frozenset((*REQUIRED, *EXPECTED, "OBJECT_NAME"))
+KEYS = frozenset((*REQUIRED, *EXPECTED, "OBJECT_NAME", "EPHEMERIS_TYPE"))
 MAX_DEPTH = 32
 _SPACE = re.compile(r"\s*")
 _DAY_OF_YEAR = re.compile(r"(\d{4})-(\d{3})(T.*)")

@@ -120,7 +120,7 @@ def _with_points(row: dict[str, str]) -> dict[str, str]:
 
 
 def _decimal_comma(key: str, value: str) -> bool:
-    """In metres, 1,200 may as well be twelve hundred, so it is left for `number` to refuse."""
-    if "," not in value or (key.endswith("_m") and re.search(r",\d{3}$", value)):
+    """In a height, 1,200 may as well be twelve hundred, so it is left for `number` to refuse."""
+    if "," not in value or (key.endswith(("_m", "_ft")) and re.search(r",\d{3}$", value)):
         return False
     return bool(re.fullmatch(r"[-+−]?\d*,\d+([eE][-+]?\d+)?°?", value))

@@ -7,7 +7,13 @@ from ..files import InputError
 from .sheets import label, number, read_text, rows
 
 MAX_STATIONS = 8
+METRES = {"altitude_m": 1, "altitude_km": 1000, "altitude_ft": 0.3048}
 _HEIGHTS = ("altitude", "alt", "height")
+_HEIGHTS_WITH_UNIT = (*_HEIGHTS, "elevation", "elev")
+_MASKS = (
+    *("mask", "elevation_mask", "elev_mask", "el_mask", "horizon_mask"),
+    *("minimum_elevation", "min_elevation", "min_elev", "min_el"),
+)
 
 
 def _in_degrees(*names: str) -> list[str]:
@@ -18,12 +24,14 @@ COLUMNS = {
     "name": ["name", "station", "site", "station_name", "site_name"],
     "latitude": _in_degrees("latitude", "lat"),
     "longitude": _in_degrees("longitude", "lon", "long", "lng"),
-    "altitude_m": [*_HEIGHTS, *(f"{name}_m" for name in (*_HEIGHTS, "elevation", "elev"))],
-    "altitude_km": [f"{name}_km" for name in (*_HEIGHTS, "elevation")],
-    "mask_deg": _in_degrees(
-        "mask", "elevation_mask", "min_elevation", "minimum_elevation", "min_elev", "min_el"
-    ),
-    "elevation": _in_degrees("elevation"),
+    "altitude_m": [
+        *_HEIGHTS,
+        *(f"{name}_{unit}" for name in _HEIGHTS_WITH_UNIT for unit in ("m", "metres", "meters")),
+    ],
+    "altitude_km": [f"{name}_km" for name in _HEIGHTS_WITH_UNIT],
+    "altitude_ft": [f"{name}_{unit}" for name in _HEIGHTS_WITH_UNIT for unit in ("ft", "feet")],
+    "mask_deg": _in_degrees(*_MASKS, *(f"{name}_angle" for name in _MASKS)),
+    "elevation": _in_degrees("elevation", "elev"),
 }
 
 
@@ -58,14 +66,15 @@ def _station(row: dict[str, str], mask_degrees: float) -> Station:
         raise ValueError("the station has no name")
     if name.casefold() in ("total", "sum", "average"):
         raise ValueError(f"{name!r} is not a station. Remove the row")
-    if row.get("elevation") and not {"mask_deg", "altitude_m", "altitude_km"} & row.keys():
+    if name.startswith("#"):
+        raise ValueError(f"{name!r} may be a comment. Remove the row, or the #")
+    if row.get("elevation") and not ("mask_deg" in row and METRES.keys() & row.keys()):
         raise ValueError(
             "`elevation` may be a height or an angle. Head the column altitude_m or mask_deg"
         )
-    if row.get("altitude_km"):
-        altitude_m = 1000 * number(row["altitude_km"], "altitude_km", -0.5, 9)
-    else:
-        altitude_m = number(row.get("altitude_m") or "0", "altitude_m", -500, 9000)
+    key = next((key for key in METRES if row.get(key)), "altitude_m")
+    unit = METRES[key]
+    altitude_m = unit * number(row.get(key) or "0", key, -500 / unit, 9000 / unit)
     return Station(
         name,
         number(row["latitude"].removesuffix("°"), "latitude", -90, 90),

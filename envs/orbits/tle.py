@@ -25,7 +25,7 @@ COLUMNS = {
 
 def read_tle(path: Path, text: str) -> Iterator[Elements]:
     name, at = "", 0
-    first: tuple[int, int, datetime, str] | None = None  # its line, number, epoch and drag
+    first: tuple[int, int, datetime, dict[str, str]] | None = None  # line, number, epoch, the rest
     try:
         for at, raw in enumerate(text.split("\n"), start=1):
             line = raw.replace("\xa0", " ").strip().lstrip("\ufeff")
@@ -38,16 +38,17 @@ def read_tle(path: Path, text: str) -> Iterator[Elements]:
                 name = label(line.removeprefix("0 "))
             elif kind == "1":
                 _verify(line)
-                first = (at, catalogue_number(line[2:7]), _epoch(line), _drag(line))
+                fields = {"BSTAR": _drag(line), "EPHEMERIS_TYPE": line[62]}
+                first = (at, catalogue_number(line[2:7]), _epoch(line), fields)
             elif first is None:
                 raise ValueError("line 2 of a set of elements has no line 1 above it")
             else:
                 _verify(line)
-                start, listed, epoch, drag = first
+                start, listed, epoch, fields = first
                 if (own := catalogue_number(line[2:7])) != listed:
                     raise ValueError(f"this is object {own}, but line {start} is object {listed}")
-                fields = {key: line[columns].strip() for key, columns in COLUMNS.items()}
-                fields |= {"ECCENTRICITY": f".{line[26:33].replace(' ', '0')}", "BSTAR": drag}
+                fields |= {key: line[columns].strip() for key, columns in COLUMNS.items()}
+                fields["ECCENTRICITY"] = f".{line[26:33].replace(' ', '0')}"
                 yield Elements(path, start, listed, name, epoch, checked(fields))
                 name, first = "", None
         if first:
@@ -82,6 +83,8 @@ def _epoch(line: str) -> datetime:
 
 
 def _drag(line: str) -> str:
-    """` 12345-4` is 0.12345e-4."""
+    """` 12345-4` is 0.12345e-4. An exponent of two digits takes the place of the sign."""
+    if line[58] == "-":
+        return f".{line[53:58]}e{line[58:61]}"
     digits, exponent = line[54:59].replace(" ", "0"), line[59:61].replace(" ", "0")
     return f"{line[53].strip()}.{digits}e{exponent}"

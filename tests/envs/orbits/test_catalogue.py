@@ -91,6 +91,22 @@ def test_a_fault_is_named_with_its_file_and_line(saved, objects, form, old, new,
     assert message in refusal(saved(FORMATS[form](objects).replace(old, new, 1)))
 
 
+@pytest.mark.parametrize("form", FORMATS)
+def test_elements_of_the_extended_theory_are_refused(saved, objects, form):
+    name, one, two = objects[0]
+    text = FORMATS[form]([(name, fix_checksum(f"{one[:62]}4{one[63:]}"), two)])
+    assert "SGP4-XP elements (ephemeris type 4)" in refusal(saved(text))
+
+
+@pytest.mark.parametrize(
+    ("written", "drag"), [("87000-10", 0.87e-10), ("+87000-9", 0.87e-9), ("-87000+1", -8.7)]
+)
+def test_each_way_of_writing_the_drag(saved, objects, written, drag):
+    _, one, two = objects[0]
+    [found] = read_elements(saved(f"{fix_checksum(one[:53] + written + one[61:])}\n{two}"))
+    assert found.values[-1] == drag
+
+
 def test_what_is_not_a_catalogue_is_refused(saved, tmp_path):
     for content in ("", "[]", "No GP data found", "<html></html>"):
         assert refusal(saved(content)).startswith("FILE: no elements found.")
