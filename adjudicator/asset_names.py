@@ -120,14 +120,22 @@ def _stands_for(word: str, stem: str) -> bool:
     return SequenceMatcher(None, word.removesuffix("s"), stem.removesuffix("s")).ratio() >= 0.8
 
 
+def stands_alone(station: str) -> bool:
+    """A station called A, 1 or S2 is meant only by "station A" or "radar A"."""
+    return len(station) > 1 and not (station.isdecimal() or mentions.sentinels(station))
+
+
 def _station(name: str) -> str:
     """A name such as North is also a word, so it needs its capital, or a word that points to it."""
     core = re.sub(rf"{_STATION_NOUN}+$", "", name, flags=_FLAGS)
     spelled = r"[\ _.-]*".join(map(re.escape, core.replace("-", " ").split()))
+    labelled = rf"(?:ground\ )?(?:radar|station)\ (?:at\ )? {spelled}"
+    if not stands_alone(core):
+        whole = re.escape(name) if name != core else labelled
+        return rf"(?<![\w-]) (?:the\ |our\ |their\ )? (?: {labelled} | (?-i:{whole}) ) (?![\w-])"
     pointed = "|".join(rf"(?<=\b{word}\ )" for word in _POINTERS)
     return rf"""(?<![\w-]) (?: (?:the\ |our\ |their\ )?
-          (?: (?:ground\ )?(?:radar|station)\ (?:at\ )? {spelled}
-            | {spelled} (?:'s)? {_STATION_NOUN}+ )
+          (?: {labelled} | {spelled} (?:'s)? {_STATION_NOUN}+ )
         | (?: (?-i:{spelled}) | (?:^|{pointed}) {spelled} ) (?! \ of\b | \ (?-i:[A-Z][a-z]) )
         ) (?![\w-])"""
 

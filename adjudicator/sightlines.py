@@ -15,6 +15,7 @@ from ..envs.geometry import Orbit
 from ..envs.position import Red
 from ..envs.sight import geometry_of
 from . import mentions
+from .asset_names import stands_alone
 from .doctrine import Passage
 from .rulings import Ground
 
@@ -167,7 +168,11 @@ def _claim(
     scenario, red = view.scenario, speaker is Side.RED
     blues = "their|blue's" if red else "our|blue's"
     reds = "we|us|our|i|me|my|nomad" if red else "red|they|them|intruder|nomad"
-    stations = [s.name for s in scenario.blue.radar.stations if says(re.escape(s.name.lower()))]
+    stations = [
+        name
+        for name in (station.name for station in scenario.blue.radar.stations)
+        if says(("" if stands_alone(name) else "(?:radar|station) ") + re.escape(name.lower()))
+    ]
     radar = bool(stations) or says(
         rf"(?:^|(?:the|both|no|from|of|{blues}) )(?:(?:ground )?radars?|ground (?:site|station)s?)"
     )

@@ -178,6 +178,17 @@ def test_a_station_named_by_a_common_word_leaves_that_word_alone():
         assert readable(compass, Side.BLUE, f"Sweep with {name}") == "Sweep with the ground radar"
 
 
+@pytest.mark.parametrize("name", ["A", "2", "S2", "S2 Radar"])
+def test_a_station_named_by_a_letter_or_number_takes_nothing_else_for_itself(name):
+    lettered = TWO_RADARS.changed(
+        blue={"radar": {"stations": [STATIONS[0] | {"name": name}], "passes": None}}
+    )
+    for line in ("Search with sentinel 2", "S2 evades", "A radar sweep, please", "Look with 2"):
+        assert readable(lettered, Side.BLUE, line) == line
+    said = name if "Radar" in name else f"station {name}"
+    assert readable(lettered, Side.BLUE, f"Sweep with {said}") == "Sweep with the ground radar"
+
+
 def test_a_scenario_with_one_vehicle_and_no_stations_is_read_as_it_is_written():
     line = "NOMAD number 7, the second vehicle, 8 holds north of S2"
     assert all(readable(load_scenario(), side, line) == line for side in Side)

@@ -9,7 +9,7 @@ from dataclasses import replace
 import pytest
 
 from ssa_wargame.adjudicator.sightlines import check, geometry_facts
-from ssa_wargame.envs import Side, load_engine
+from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.envs.position import Place, Range
 
 
@@ -152,3 +152,12 @@ def test_an_objection_is_checked_too(adjudicator_with, model, sentinel, untrue):
     [objection] = adjudicator.weigh(red, proposal).arguments
     assert (objection.grade == "untrue") is untrue
     assert any("In eclipse: SENTINEL-4" in prompt.tail[0].content for prompt in model.prompts)
+
+
+@pytest.mark.parametrize("name", ["A", "1"])
+def test_a_station_named_by_a_letter_or_number_is_not_found_in_other_words(name):
+    stations = [{"name": name, "passes": {2: [1]}}]
+    scenario = load_scenario().changed(blue={"radar": {"passes": None, "stations": stations}})
+    view = opening(scenario, Side.BLUE)
+    assert check(view, "SENTINEL-1 has a clear line of sight") == "true"
+    assert check(view, f"Station {name} has line of sight to SENTINEL-1") == "false"
