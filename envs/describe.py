@@ -222,8 +222,12 @@ def story(view: View) -> list[tuple[int, list[str]]]:
     ]
 
 
+def turn_label(scenario: Scenario, turn: int) -> str:
+    return "Final call" if turn > scenario.turns else f"Turn {turn}"
+
+
 def describe_view(view: View) -> str:
-    past = [f"Turn {turn}: {' '.join(lines)}" for turn, lines in story(view)]
+    past = [f"{turn_label(view.scenario, turn)}: {' '.join(lines)}" for turn, lines in story(view)]
     return "\n".join([heading(view), *status(view), *past])
 
 

@@ -4,7 +4,7 @@ from itertools import groupby
 from typing import Any
 
 from ...envs import Order, Side
-from ...envs.describe import describe_event
+from ...envs.describe import describe_event, turn_label
 from ...envs.events import Attempted, Briefed, CardRolled, Ordered
 from ...envs.position import LURKING, Place, Range
 from ..history import HUMAN, History, Played
@@ -77,10 +77,6 @@ def _dearest(moves: list[tuple[Played, Decision | None]]) -> list[str]:
     return lines
 
 
-def _label(history: History, turn: int) -> str:
-    return "Final call" if turn > history.scenario.turns else f"Turn {turn}"
-
-
 def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dict[str, Any]:
     """Where Red's first vehicle was at each of Blue's turns, and where Blue should have thought."""
     vehicle = history.scenario.red.vehicles[0]
@@ -96,7 +92,7 @@ def _chart(history: History, moves: list[tuple[Played, Decision | None]]) -> dic
     ]
     return {
         "vehicle": vehicle,
-        "columns": [_label(history, position.turn) for position, _ in columns],
+        "columns": [turn_label(history.scenario, position.turn) for position, _ in columns],
         "rows": [
             {
                 "place": str(place),
@@ -142,7 +138,7 @@ def _turn(
 ) -> dict[str, Any]:
     after = moves[-1][0].after
     return {
-        "label": _label(history, turn),
+        "label": turn_label(history.scenario, turn),
         "places": [
             f"{name} is {place}"
             for name, place in zip(
@@ -218,6 +214,6 @@ def _rulings(history: History) -> list[dict[str, Any]]:
         if d.move is None
     ]
     return [
-        {"label": _label(history, turn), "side": side.key, "lines": lines}
+        {"label": turn_label(history.scenario, turn), "side": side.key, "lines": lines}
         for turn, side, _, lines in sorted(refused + played, key=lambda ruling: ruling[:3])
     ]

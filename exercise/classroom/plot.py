@@ -5,6 +5,7 @@ from collections.abc import Container
 from typing import Any
 
 from ...envs import Scenario, Side, View
+from ...envs.describe import turn_label
 from ...envs.position import Blue
 from ...envs.rules import swept
 from ..history import History
@@ -78,6 +79,6 @@ def schedule(view: View) -> dict[str, Any]:
 
 def log(history: History, side: Side, partner: str = "Your partner") -> list[tuple[str, list[str]]]:
     return [
-        ("Final call" if turn > history.scenario.turns else f"Turn {turn}", lines)
+        (turn_label(history.scenario, turn), lines)
         for turn, lines in by_turn(told(history, side, partner))
     ]

@@ -28,6 +28,11 @@ def test_reds_briefing(play):
     assert lines[-1] == "Turn 3: NOMAD-7 was thrown back by an evasive burn."
 
 
+def test_the_final_call_is_not_numbered_as_a_turn(play):
+    lines = describe_view(play("wait, hold, wait", turns=1).blue).splitlines()
+    assert [line.partition(":")[0] for line in lines[-2:]] == ["Turn 1", "Final call"]
+
+
 def test_the_heading_says_which_order_or_vehicle_is_up(play, crowd):
     assert heading(play("wait", **crowd).blue) == "Blue: turn 1 of 6, order 2 of 2"
     assert heading(play("wait, wait, hold", **crowd).red) == "Red: turn 1 of 6, orders for NOMAD-8"
