@@ -123,7 +123,7 @@ def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> No
 
 def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
     from ..agents.forces import SOLVER
-    from ..exercise.players import load_player
+    from ..exercise.players import check_side, load_player
     from ..exercise.stand_in import seated_solver
 
     game = load_game(scenario)
@@ -131,6 +131,8 @@ def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[
         spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_player(spec, game)
         for spec in set(seats.values())
     }
+    for side, spec in seats.items():
+        check_side(spec, loaded[spec], side)
     return {side: loaded[spec] for side, spec in seats.items()}
 
 

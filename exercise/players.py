@@ -7,7 +7,9 @@ from typing import Any
 
 from ..adjudicator import Adjudicator
 from ..agents import POLICY_NAMES, load_policy
-from ..envs import ProximityGame
+from ..agents.carry import CarriedPolicy
+from ..agents.team_policy import TeamPolicy
+from ..envs import InputError, ProximityGame, Side
 from .model_player import ModelPlayer
 
 MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
@@ -26,3 +28,13 @@ def load_player(
     announce = partial(print, file=sys.stderr)
     opened = opened or cache(partial(Adjudicator.open, game.scenario, None, announce))
     return ModelPlayer(game, opened, MODEL_PLAYERS[spec])
+
+
+def check_side(spec: str, player: Any, side: Side) -> None:
+    """Refuse a team that was trained only as the other side."""
+    team = player.policy if isinstance(player, CarriedPolicy) else player
+    try:
+        if isinstance(team, TeamPolicy):
+            team.check_plays(side)
+    except InputError as error:
+        raise InputError(f"{spec}: {error}") from None

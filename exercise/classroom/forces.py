@@ -11,7 +11,7 @@ from ...envs import InputError, Scenario, Side, load_game, load_scenario
 from ...envs.files import shipped_names
 from ...envs.scenario import DEFAULT_SCENARIO
 from ..command import Command, asset_names, check_commands
-from ..players import PLAYER_NAMES, load_player
+from ..players import PLAYER_NAMES, check_side, load_player
 from ..stand_in import StandIn, seated_solver
 
 
@@ -42,10 +42,10 @@ class Forces:
             )
         return self.scenarios[name]
 
-    def seated(self, spec: str, scenario: Scenario) -> str:
-        """The agent that takes a seat offered to `spec`, once it is known to load."""
+    def seated(self, spec: str, scenario: Scenario, side: Side) -> str:
+        """The agent that takes a seat offered to `spec`, once it is known to load and to fit."""
         spec = able_player(spec, scenario)
-        self.policy(spec, scenario)
+        check_side(spec, self.policy(spec, scenario), side)
         return spec
 
     @cached_property
@@ -60,7 +60,7 @@ class Forces:
         every = asset_names(scenario, side)
         if partner is None and set(assets) in (set(), set(every)):
             return None
-        spec = self.seated(partner or self.agents[0], scenario)
+        spec = self.seated(partner or self.agents[0], scenario, side)
         command = Command(assets=tuple(dict.fromkeys(assets)) or every, partner=spec)
         check_commands(scenario, {side: command})
         return command

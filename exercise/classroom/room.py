@@ -115,13 +115,10 @@ class Classroom:
     def create(self, plan: Plan) -> list[Table]:
         """The plan is checked whole before any game is made."""
         scenario = self.forces.scenario(plan.scenario)
-        asked = {occupant.agent for game in plan.games for occupant in game if occupant.agent}
-        agents = {spec: self.forces.seated(spec, scenario) for spec in asked}
-        shares = {
-            (side, occupant.assets, occupant.partner)
-            for game in plan.games
-            for side, occupant in zip(Side, game, strict=True)
-        }
+        seated = [seat for game in plan.games for seat in zip(Side, game, strict=True)]
+        asked = {(side, occupant.agent) for side, occupant in seated if occupant.agent}
+        agents = {(side, spec): self.forces.seated(spec, scenario, side) for side, spec in asked}
+        shares = {(side, occupant.assets, occupant.partner) for side, occupant in seated}
         commands = {share: self.forces.command(scenario, *share) for share in shares}
         with self._creating:
             if plan.after not in (None, len(self.tables)):
@@ -133,7 +130,7 @@ class Classroom:
                 number = self._next_number()
                 path = self.folder / f"game-{number:03}-{secrets.token_hex(2)}.jsonl"
                 seats = {
-                    side: agents[occupant.agent] if occupant.agent else HUMAN
+                    side: agents[side, occupant.agent] if occupant.agent else HUMAN
                     for side, occupant in zip(Side, (blue, red), strict=True)
                 }
                 shared = {

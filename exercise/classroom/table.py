@@ -114,7 +114,7 @@ class Table:
     def reseat(self, side: Side, spec: str, command: Command | None = None) -> None:
         """`command` shares a person's seat with a partner."""
         if spec != HUMAN:
-            spec = self.services.forces.seated(spec, self.history.scenario)
+            spec = self.services.forces.seated(spec, self.history.scenario, side)
         with self.changing() as exercise:
             if self.history.state.over:
                 raise InputError("The game is over.")

@@ -5,6 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
+from ssa_wargame.agents.forces import force_file
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Attempt, InputError, Order, Side
 from ssa_wargame.exercise import replay
@@ -74,6 +75,13 @@ def test_a_whole_game_against_the_usual_opponent_needs_no_solver(play, record, t
 def test_a_force_that_cannot_play_it_is_refused_before_a_record_is_made(play, record, policy):
     with pytest.raises(InputError, match="too large"):
         play("--command", "NOMAD-7", "--partner", policy)
+    assert not record.exists()
+
+
+@pytest.mark.parametrize("option", ["--partner", "--blue"])
+def test_a_red_team_is_refused_as_blue_before_a_record_is_made(play, record, option):
+    with pytest.raises(InputError, match=r"mappo-red\.safetensors: .* cannot play Blue"):
+        play(option, force_file("mappo"))
     assert not record.exists()
 
 

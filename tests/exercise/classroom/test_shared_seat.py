@@ -6,7 +6,9 @@ import json
 
 import pytest
 
+from ssa_wargame.agents.forces import force_file
 from ssa_wargame.envs import InputError, Order, Side
+from ssa_wargame.exercise.classroom import Forces
 from ssa_wargame.exercise.classroom.grades import grades_csv
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
 from ssa_wargame.exercise.hunt import scenes, turning_points
@@ -75,6 +77,16 @@ def test_a_bad_share_makes_no_game(new_game, room, change, message):
     with pytest.raises(InputError, match=message):
         new_game([BLUE | change, RED], "campaign")
     assert not room.tables
+
+
+def test_a_red_team_is_refused_as_blues_agent_or_partner():
+    forces = Forces(agents=[team := str(force_file("mappo"))])
+    campaign = forces.scenario("campaign")
+    assert forces.seated(team, campaign, Side.RED) == team
+    with pytest.raises(InputError, match="cannot play Blue"):
+        forces.seated(team, campaign, Side.BLUE)
+    with pytest.raises(InputError, match="cannot play Blue"):
+        forces.command(campaign, Side.BLUE, ["radar"], team)
 
 
 def test_the_review_tells_what_was_there_when_blue_looked(new_game):
