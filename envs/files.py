@@ -95,14 +95,18 @@ def read_yaml(path: Path) -> dict[str, Any]:
 
 def read_text(path: Path, megabytes: int) -> str:
     """A UTF-8 file, with or without a byte order mark, and with any line ends."""
+    limit = megabytes * 1024**2
     try:
-        with path.open(encoding="utf-8-sig") as file:
-            text = file.read(megabytes * 1024**2 + 1)
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text ({error}).") from None
-    if len(text) > megabytes * 1024**2:
-        raise InputError(f"{path}: over the limit of {megabytes} MB.")
-    return text
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+        if len(content) > limit:
+            raise InputError(f"{path}: over the limit of {megabytes} MB.")
+        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from None
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
 
 
 def validate(model: type[ModelT], data: Any, source: object) -> ModelT:

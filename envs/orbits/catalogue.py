@@ -7,10 +7,10 @@ from difflib import get_close_matches
 from itertools import islice
 from pathlib import Path
 
-from ..files import InputError
+from ..files import InputError, read_text
 from . import omm
 from .elements import CATALOGUE_NUMBER, Elements, catalogue_number
-from .sheets import label, read_text
+from .sheets import label
 from .tle import read_tle
 
 MAX_MEGABYTES = 128

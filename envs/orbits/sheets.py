@@ -1,4 +1,4 @@
-"""Text files of orbits and stations: their size limit, their rows and their numbers."""
+"""The rows, names and numbers in files of orbits and stations."""
 
 import csv
 import io
@@ -12,22 +12,6 @@ from ..files import InputError
 
 HEADER_WITHIN = 20  # lines, so that a title may stand above it
 _UNPRINTABLE = re.compile(r"[^\w .,:()/+&'#-]+")
-
-
-def read_text(path: Path, max_megabytes: int) -> str:
-    """A UTF-8 file, with every kind of line ending made a newline."""
-    limit = max_megabytes * 2**20
-    try:
-        with path.open("rb") as file:
-            content = b"" if (large := path.stat().st_size > limit) else file.read(limit + 1)
-        if large or len(content) > limit:
-            raise InputError(f"{path}: larger than the limit of {max_megabytes} MB.")
-        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
 
 
 def label(text: str) -> str:

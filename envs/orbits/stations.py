@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from ..files import InputError
-from .sheets import label, number, read_text, rows
+from ..files import InputError, read_text
+from .sheets import label, number, rows
 
 MAX_STATIONS = 8
 METRES = {"altitude_m": 1, "altitude_km": 1000, "altitude_ft": 0.3048}
