@@ -5,7 +5,7 @@ The tables are filled by asking the rules, so they hold no second copy of them.
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -15,6 +15,7 @@ from . import turns
 from .bounds import max_decisions
 from .engine import Engine
 from .files import InputError
+from .orders import Side
 from .position import Phase, Position
 
 CHANCE, END = 2, 3  # movers, after players 0 and 1
@@ -181,7 +182,48 @@ def engine_tables(engine: Engine) -> Tables:
     """The tables of a scenario's standard orders and cards."""
     limit = MAX_CARDED_POSITIONS if engine.scenario.cards else MAX_POSITIONS
     _check_reds_positions(engine, limit)
+    check_cards(engine)
     return tabulate(engine.opening().position, partial(engine_branches, engine), limit)
+
+
+def check_cards(engine: Engine) -> None:
+    """Refuse at once a game whose cards make too many positions, though it has few turns."""
+    if engine.scenario.cards and fewest_positions(engine) > MAX_CARDED_POSITIONS:
+        raise TooLargeError(f"over {MAX_CARDED_POSITIONS:,} positions")
+
+
+@lru_cache(maxsize=8)
+def fewest_positions(engine: Engine) -> int:
+    """A lower bound, counted no further than the limit.
+
+    While neither side hinders the other, every state of Blue's meets every state of Red's.
+    """
+    total = 0
+    for blue, red in zip(*(_unopposed(engine, side) for side in Side), strict=True):
+        total += blue * red * len(engine.scenario.sentinels)
+        if total > MAX_CARDED_POSITIONS:
+            break
+    return total
+
+
+def _unopposed(engine: Engine, side: Side) -> Iterator[int]:
+    """The positions of each decision, with its dice, if the opponent is idle and left alone."""
+    start = engine.apply(engine.opening(), 0).position
+    untouched, later = start.own(side.opponent).budget, {start}
+    while later:
+        found, waiting, later = later, list(later), set()
+        for position in waiting:
+            mover, branches = engine_branches(engine, position)
+            for *_, child in branches[:1] if mover == side.opponent else branches:
+                hinders = child.blue.evading or child.own(side.opponent).budget != untouched
+                if hinders or child.phase is Phase.OVER or child in found:
+                    continue
+                if child.phase is Phase.ROLL or position.phase is Phase.REPORT:
+                    found.add(child)
+                    waiting.append(child)
+                else:
+                    later.add(child)
+        yield len(found)
 
 
 def _check_reds_positions(engine: Engine, limit: int) -> None:

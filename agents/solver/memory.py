@@ -12,7 +12,7 @@ import psutil
 
 from ...envs import Engine, Side
 from ...envs.position import Phase, Position
-from ...envs.tables import Branch, TooLargeError, engine_branches
+from ...envs.tables import Branch, TooLargeError, check_cards, engine_branches
 
 BYTES_PER_SEQUENCE = 160  # the solver's peak, on scenarios large enough for it to matter
 MAX_BYTES = 32 * 10**9  # cells have 32-bit numbers
@@ -121,6 +121,7 @@ def check_scenario(engine: Engine) -> None:
         sequences = estimated_sequences(engine)
     with naming(engine):
         check_sequences(sequences, "an estimated ")
+        check_cards(engine)
 
 
 @contextmanager

@@ -3,13 +3,15 @@ import random
 import numpy as np
 import pytest
 
-from ssa_wargame.envs import load_engine
+from ssa_wargame.agents.solver.memory import check_scenario
+from ssa_wargame.envs import load_engine, load_scenario
 from ssa_wargame.envs.tables import (
     CHANCE,
     END,
     Branch,
     TooLargeError,
     engine_tables,
+    fewest_positions,
     tabulate,
 )
 
@@ -68,3 +70,29 @@ def test_the_campaign_is_refused_before_it_is_explored(monkeypatch):
     monkeypatch.delattr("ssa_wargame.envs.tables.tabulate")
     with pytest.raises(TooLargeError, match="over 500,000 positions"):
         engine_tables(load_engine("campaign"))
+
+
+def carded(effects, copies=1, **changes):
+    cards = {f"{effect}{n}": {"effect": effect} for effect in effects for n in range(copies)}
+    return load_engine(load_scenario("drill").changed(cards=cards, **changes))
+
+
+@pytest.mark.parametrize("check", [engine_tables, check_scenario])
+def test_a_short_game_with_many_cards_is_refused_before_it_is_explored(check, monkeypatch):
+    monkeypatch.delattr("ssa_wargame.envs.tables.tabulate")
+    with pytest.raises(TooLargeError, match="over 1,000,000 positions"):
+        check(carded(load_scenario().effects, copies=2))
+
+
+@pytest.mark.parametrize(
+    ("effects", "changes"),
+    [
+        (["extra_burn", "drain_isr", "drain_fuel"], {}),
+        (["harden_sensors", "mask"], {"comms": "heavy"}),
+        (["extra_pass", "dash"], {"turns": 1, "blue": {"orders_per_turn": 2}}),
+    ],
+)
+def test_the_fewest_positions_are_never_more_than_there_are(effects, changes):
+    engine = carded(effects, **changes)
+    positions = len(engine_tables(engine).positions)
+    assert positions / 10 < fewest_positions(engine) <= positions
