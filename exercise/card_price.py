@@ -146,6 +146,9 @@ class Pricing:
 
     def _break_even(self, found: CardPrice, on_solve: OnSolve) -> float | None:
         """By bisection, which takes it that a better chance never lowers the price."""
+        if self._target > DEFAULT_TARGET:  # so wide an interval makes any card look worth a turn
+            finer = Pricing(self._scenario, Card.model_validate(self._card))
+            return finer.price(on_solve=on_solve).break_even
         idle, worthy = -1, STEPS + 1  # the steps known to be worth nothing, and worth a turn
         if found.price > WORTH_A_TURN:
             worthy = int(np.ceil(round(found.chance * STEPS, 9)))

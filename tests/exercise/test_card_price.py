@@ -37,6 +37,11 @@ def test_a_card_with_no_effect_has_zero_in_its_interval(effect):
     assert found.lines()[1] == "It is not worth a turn at any chance."
 
 
+def test_a_loose_target_does_not_make_an_idle_card_worth_a_turn():
+    found = price_card(DRILL, "red_story", target=0.1)
+    assert found.price > WORTH_A_TURN and found.searched and found.break_even is None
+
+
 def test_a_score_card_is_worth_its_expected_payoff_where_red_has_a_turn_to_spare():
     idle = DRILL.changed(red={"fuel": 0})
     found = price_card(idle, "cover_story", cost=0, chance=0.5, break_even=False)
