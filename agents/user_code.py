@@ -30,3 +30,12 @@ def imported(reference: str) -> Any:
     except AttributeError:
         where = getattr(module, "__file__", None) or module_name
         raise InputError(f"{reference}: {where} defines no {name!r}.") from None
+
+
+def module_file(reference: str) -> Path | None:
+    """Where its module came from, if this is a reference and has been imported from a file."""
+    module = (
+        sys.modules.get(reference.partition(":")[0]) if REFERENCE.fullmatch(reference) else None
+    )
+    path = Path(getattr(module, "__file__", None) or "")
+    return path if path.is_file() else None

@@ -43,6 +43,11 @@ class Talk(Section):
     agent: Chance | None = None
     opponent: Chance | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_is_silent(cls, given: Any) -> Any:
+        return {} if given is None else given
+
     @property
     def shares(self) -> list[float]:
         return [share for share in (self.agent, self.opponent) if share is not None]

@@ -14,6 +14,7 @@ from ...agents.policy_file import CARRY
 from ...agents.solver.memory import check_scenario
 from ...agents.specs import SOLVERS, spec_beside
 from ...agents.tree import check_size
+from ...agents.user_code import module_file
 from ...envs import InputError, Scenario, load_engine, load_game, load_scenario
 from ...envs.files import CONFIGS, locate, read_yaml, validate
 from ...envs.kin import plainer
@@ -65,6 +66,7 @@ class Plan:
     scenarios: dict[Rules, Scenario]
     specs: dict[str, str]  # each player as the config names it, and as it loads from anywhere
     phrasings: Phrasings | None
+    code: dict[str, str]  # for each player that is a factory, a digest of its module
 
     def scenario(self, cell: Cell) -> Scenario:
         return self.scenarios[cell.rules]
@@ -74,15 +76,16 @@ class Plan:
         return bool(talks or MODEL_PLAYERS.keys() & {cell.agent, cell.opponent})
 
     def blocks(self) -> dict[Cell, list[Block]]:
-        games = range(self.config.games)
-        return {
-            cell: [
-                Block(f"{number}-{seed}-{first}", cell, seed, games[first : first + BLOCK])
+        """Their names change with a factory's code, so a mended one plays its cells afresh."""
+        games, blocks = range(self.config.games), {}
+        for number, cell in enumerate(self.cells):
+            code = "".join(f"-{self.code[n][:12]}" for n in cell.seats.values() if n in self.code)
+            blocks[cell] = [
+                Block(f"{number}-{seed}-{first}{code}", cell, seed, games[first : first + BLOCK])
                 for seed in self.config.seeds
                 for first in games[::BLOCK]
             ]
-            for number, cell in enumerate(self.cells)
-        }
+        return blocks
 
     def inputs(self) -> dict[str, Any]:
         """Digests of all that the config only names. A run resumes only with the same ones."""
@@ -147,7 +150,9 @@ def load_plan(source: str | PathLike[str], **changes: Any) -> Plan:
                     _check_covered(phrasings, scenarios[cell.rules])
     if problems or not cells:
         raise InputError("\n".join(problems) or f"{path}: skip: no cell is left to play.")
-    return Plan(path.stem, config, cells, scenarios, specs, phrasings)
+    modules = {name: module_file(spec.removesuffix(CARRY)) for name, spec in specs.items()}
+    code = {name: _digest(file.read_bytes()) for name, file in modules.items() if file}
+    return Plan(path.stem, config, cells, scenarios, specs, phrasings, code)
 
 
 def rules_of(scenario: Scenario) -> Rules:
@@ -161,21 +166,24 @@ def _scenarios(
 ) -> dict[tuple[str, str], Scenario]:
     """The scenario for each source and preset, as the config writes them."""
     found: dict[tuple[str, str], Scenario] = {}
+    presets = (*COMMS_PRESETS, OWN_PRESET)
     with checking("presets"):
-        if unknown := set(config.presets) - {*COMMS_PRESETS, OWN_PRESET}:
-            raise InputError(f"{min(unknown)!r} is not one of: {', '.join(COMMS_PRESETS)}.")
+        if unknown := set(config.presets) - set(presets):
+            raise InputError(f"{min(unknown)!r} is not one of: {', '.join(presets)}.")
     for source, preset in product(config.scenarios, config.presets):
         with checking("scenarios"):
             scenario = load_scenario(source, folder)
             if preset in COMMS_PRESETS:
                 scenario = scenario.under(preset)
-            elif unknown:
-                continue
-            if rules_of(scenario) in map(rules_of, found.values()):
+            for (other, its_preset), earlier in found.items():
+                if rules_of(earlier) != rules_of(scenario) or {preset, its_preset} & unknown:
+                    continue
                 raise InputError(
-                    f"two are called {scenario.name}. Give {source} a `name` of its own."
+                    f"the presets {its_preset} and {preset} are the same for {source}. Drop one."
+                    if other == source
+                    else f"two are called {scenario.name}. Give {source} a `name` of its own."
                 )
-            found[source, preset] = scenario
+            found[source, preset] = scenario  # with an unknown preset too, to check its players
     return found
 
 

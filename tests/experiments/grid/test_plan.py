@@ -41,6 +41,17 @@ def test_every_fault_is_listed_at_once(config):
     ]
 
 
+def test_an_unknown_preset_hides_no_other_fault(config):
+    with pytest.raises(InputError) as refusal:
+        load_plan(config(presets="hevy", opponents="nobody"))
+    presets, opponents = str(refusal.value).splitlines()
+    assert presets.endswith("none, light, heavy, own.") and "nobody" in opponents
+
+
+def test_a_talk_left_blank_is_silent(config):
+    assert load_plan(config(talk={"none": None})).config.talk["none"].shares == []
+
+
 @pytest.mark.parametrize(
     ("keys", "message"),
     [
@@ -51,6 +62,7 @@ def test_every_fault_is_listed_at_once(config):
         ({"games": 1_000_000}, "4,000,000 games"),
         ({"talk": {"chatty": {"agent": 30}}}, "talk.chatty.agent"),
         ({"scenarios": ["drill", "drill+light"], "presets": "heavy"}, "two are called"),
+        ({"presets": ["own", "none"]}, "own and none are the same for drill"),
         ({"skip": [{"opponent": "doctrine"}]}, "no cell is left"),
         ({"scenarios": "capstone", "agents": "openspiel-cfr"}, "agents: "),
         ({"version": 2}, "version"),

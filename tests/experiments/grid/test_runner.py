@@ -123,6 +123,23 @@ def test_a_failed_cell_loses_no_other_and_is_retried(run, fickle, monkeypatch):
     assert results(run(agents=agents).folder) == results(run("whole", agents=agents).folder)
 
 
+def test_a_mended_factory_keeps_no_game_of_its_old_code(run, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def play(out, answer):
+        source = f"ones = iter([1.0] * 4)\nmake = lambda game: lambda observation, mask: {answer}\n"
+        (tmp_path / "mended.py").write_text(source, encoding="utf-8")
+        sys.modules.pop("mended", None)
+        return run(out, agents="mended:make")
+
+    monkeypatch.setattr(planning, "BLOCK", 1)
+    idle_then_broken = "[next(ones)] + [0.0] * (len(mask) - 1)"
+    assert play("out", idle_then_broken).failed and any((tmp_path / "out" / "parts").iterdir())
+    mended = "mask / mask.sum()"
+    assert results(play("out", mended).folder) == results(play("whole", mended).folder)
+
+
 def test_a_resumed_run_plays_only_what_is_missing_and_only_by_the_same_rules(
     config, tmp_path, monkeypatch
 ):
