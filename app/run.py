@@ -86,7 +86,8 @@ def compare(
         typer.echo(json.dumps({"by": table.attrs.get("by"), "rows": rows}))
     elif table.empty:
         _print_report(results.report.to_dict("records"))
-        console.print("No two cells differ in just one way, so there is nothing to subtract.")
+        way = f"only in their {by}" if by else "in just one way"
+        console.print(f"No two cells differ {way}, so there is nothing to subtract.")
     else:
         by = table.attrs["by"]
         figures: Figures = {

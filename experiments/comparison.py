@@ -1,6 +1,7 @@
 """Differences between agents, conditions or runs, with 95% intervals and Welch's test."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator
 from math import nan
 from typing import Any
 
@@ -28,7 +29,9 @@ def compare(results: Results, by: str | None = None, baseline: str | None = None
     axes = [by] if by else list(AXES)
     if not by and results.episodes["record"].notna().any():
         axes.remove("source")  # people's games are pooled, whichever file each is in
-    if baseline is not None:
+    if baseline is not None and not results.episodes.empty:
+        if "source" in axes:
+            baseline = _as_loaded(baseline, results.episodes["source"].unique())
         if not (holding := [axis for axis in axes if baseline in set(results.episodes[axis])]):
             known = ", ".join(results.episodes[by or "agent"].unique())
             raise InputError(f"--baseline {baseline!r:.60} played no game here. Try: {known}.")
@@ -41,9 +44,16 @@ def compare(results: Results, by: str | None = None, baseline: str | None = None
     return pd.DataFrame()
 
 
+def _as_loaded(baseline: str, sources: Iterable[str]) -> str:
+    """A source as the tables spell it, since a shell completes `runs/a` to `runs/a/`."""
+    path = os.path.realpath(os.path.expanduser(baseline))  # noqa: PTH111 (as in load_policy)
+    return next((source for source in sources if os.path.realpath(source) == path), baseline)
+
+
 def _differences(results: Results, by: str, baseline: str | None) -> Iterator[Line]:
     episodes = results.episodes.merge(results.report[["source", *CELL, "exact"]], how="left")
     if by != "source":
+        _check_alike(results)
         episodes = _pooled(episodes)
     same = [column for column in CELL if column != by]
     for key, group in episodes.groupby(same, sort=False):
@@ -53,6 +63,18 @@ def _differences(results: Results, by: str, baseline: str | None) -> Iterator[Li
             if name != first:
                 names = dict(zip(same, key, strict=True)) | {by: name, "baseline": first}
                 yield names | difference(sample, samples[first])
+
+
+def _check_alike(results: Results) -> None:
+    """Two runs may give one name to different things, such as a policy file before and after."""
+    for cell, runs in results.meanings.items():
+        (first, meant), *others = runs.items()
+        for source, meaning in others:
+            if differing := [key for key in meant if meant[key] != meaning.get(key)]:
+                raise InputError(
+                    f"{first} and {source} differ in the {differing[0]} for {cell}, so they "
+                    "cannot be pooled. Compare them with --by source."
+                )
 
 
 def _pooled(episodes: pd.DataFrame) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from pydantic import FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..envs import InputError
 from ..exercise import read_record, replay
+from ..exercise.players import MODEL_PLAYERS
 from ..exercise.spreadsheet import ENCODING, as_text
 from .folders import fresh_folder
 from .grid.episodes import Line
@@ -28,10 +29,14 @@ _SCORES, _COUNTS = TypeAdapter(list[FiniteFloat]), TypeAdapter(list[NonNegativeI
 
 
 class Results:
-    """The four tables. `left_out` names the records of games that are not over."""
+    """The four tables. `left_out` names the records of games that are not over.
+
+    `meanings` has, for each cell and each run that played it, what the cell's names stood for.
+    """
 
     def __init__(self) -> None:
         self.left_out: list[Path] = []
+        self.meanings: dict[Cell, dict[str, Line]] = {}
         self._episodes: list[Line] = []
         self._cells: list[Line] = []
         self._manifests: list[Line] = []
@@ -105,6 +110,8 @@ class Results:
             )
         self._episodes += [episode | source for episode in episodes]
         self._cells += [cell | source for cell in cells]
+        for cell in (Cell(*(row[key] for key in CELL)) for row in cells if row["games"]):
+            self.meanings.setdefault(cell, {})[str(folder)] = _meaning(cell, manifest)
         *_, latest = sittings = manifest.pop("sittings")
         self._manifests.append(source | manifest | latest | {"sittings": len(sittings)})
 
@@ -122,6 +129,18 @@ class Results:
             {"source": str(source)} | cell._asdict() | summary(lines) | {"misread": None}
             for cell, lines in cells.items()
         ]
+
+
+def _meaning(cell: Cell, manifest: Line) -> Line:
+    config, inputs, players = manifest["config"], manifest["inputs"], cell.seats.values()
+    talk = config["talk"][cell.talk]
+    meaning = {"policy file": [inputs["policy_files"].get(name) for name in players], "talk": talk}
+    if speaks := any(share is not None for share in talk.values()):
+        meaning |= {"phrasings": inputs["phrasings"]}
+        meaning |= {key: config.get(key) for key in ("rulings", "objections")}
+    if speaks or MODEL_PLAYERS.keys() & players:
+        meaning |= {"model": manifest["model"]["model"]["digest"], "prompts": inputs["prompts"]}
+    return meaning
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

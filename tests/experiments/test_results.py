@@ -70,6 +70,25 @@ def test_runs_are_compared_as_wholes_or_pooled_with_each_game_once(run):
     assert set(compare(load_results(one, more, one), by="agent").games) == {40}
 
 
+def test_a_baseline_may_be_a_source_however_its_path_is_spelled(run):
+    one, more = run("one").folder, run("more", seeds=1).folder
+    table = compare(load_results(one, more), baseline=f"{more}/")
+    assert table.attrs["by"] == "source" and set(table.baseline) == {str(more)}
+
+
+def test_two_policies_saved_under_one_name_are_not_pooled(run, tmp_path):
+    folders = []
+    for seed, iterations in enumerate([1, 20]):
+        file = tmp_path / "mine.safetensors"
+        file.unlink(missing_ok=True)
+        command("solve", "drill", "--iterations", iterations, "--out", file)
+        folders.append(run(f"run{seed}", agents=[file.name, "random"], seeds=seed).folder)
+    results = load_results(*folders)
+    assert len(compare(results, by="source")) == 4
+    with pytest.raises(InputError, match="differ in the policy file for mine"):
+        compare(results, by="agent")
+
+
 def test_other_rules_of_the_same_name_are_not_pooled(run, tmp_path):
     text = "{version: 1, extends: drill, name: drill, blue: {isr: 0}}"
     (tmp_path / "poor.yaml").write_text(text, encoding="utf-8")
