@@ -181,8 +181,9 @@ class Pricing:
                 low, high = -high, -low
             if against is not None and not low <= against <= high:
                 break
-        # The holder need never play the card, so its price is not below zero.
-        return max(0.0, low), max(0.0, high)
+        # The holder need never play the card, so its price is not below zero. Nor may a float's
+        # last bit lift it above.
+        return max(0.0, round(low, 12)), max(0.0, round(high, 12))
 
     def _form(self, chance: float) -> "SequenceForm":
         """The games at all chances have one set of tables, and differ in the card's rolls alone."""

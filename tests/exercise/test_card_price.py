@@ -37,6 +37,11 @@ def test_a_card_with_no_effect_has_zero_in_its_interval(effect):
     assert found.lines()[1] == "It is not worth a turn at any chance."
 
 
+def test_a_game_that_is_solved_exactly_gives_an_idle_card_exactly_nothing():
+    found = price_card(DRILL.changed(turns=1, blue={"isr": 5}, red={"fuel": 4}), "blue_story")
+    assert (found.low, found.high) == (0, 0)
+
+
 def test_a_loose_target_does_not_make_an_idle_card_worth_a_turn():
     found = price_card(DRILL, "red_story", target=0.1)
     assert found.price > WORTH_A_TURN and found.searched and found.break_even is None
