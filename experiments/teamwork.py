@@ -114,7 +114,7 @@ def plot_teams(
         final.barh(row, mean, 0.6, xerr=high - mean, color=colours.get(name, "0.6"), capsize=4)
         final.plot(by_seed, [row] * len(by_seed), "o", color="white", mec="black", ms=4)
     final.set_yticks(range(len(ranked)), [team.name for team in ranked])
-    final.set_xlabel("Red's score, with its 95% interval and a dot for each seed")
+    final.set_xlabel("Red's score, 95% interval and seeds")
     final.set_title("On fresh games", loc="left", fontweight="bold")
     for axes in (training, final):
         axes.spines[["top", "right"]].set_visible(False)
