@@ -1,7 +1,7 @@
 """Marked moves, which the adapter learns from: `side | label | text with {c marked clauses}`."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,13 +48,17 @@ class Marked(NamedTuple):
     parts: tuple[Part, ...]
 
 
-def read_marked(path: Path, effects: Mapping[str, Effect]) -> Iterator[Marked]:
+def read_marked(path: Path, effects: Mapping[str, Effect]) -> list[Marked]:
+    moves = []
     for number, line in enumerate(read_text(path, MAX_MEGABYTES).split("\n"), start=1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
-                yield _marked(line, effects)
+                moves.append(_marked(line, effects))
             except ValueError as error:
                 raise InputError(f"{path}, line {number}: {error}") from None
+    if not moves:
+        raise InputError(f"{path}: it holds no moves.")
+    return moves
 
 
 def _marked(line: str, effects: Mapping[str, Effect]) -> Marked:

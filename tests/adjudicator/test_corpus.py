@@ -12,7 +12,7 @@ READ = Marked(
 
 def read(tmp_path, text):
     (file := tmp_path / "moves.txt").write_bytes(text.encode())
-    return list(read_marked(file, EFFECTS))
+    return read_marked(file, EFFECTS)
 
 
 @pytest.mark.parametrize(
@@ -37,6 +37,11 @@ def test_a_file_is_read_however_it_was_saved(tmp_path, text):
 def test_a_bad_line_is_named(tmp_path, line, cause):
     with pytest.raises(InputError, match=f"line 2: .*{cause}"):
         read(tmp_path, f"{LINE}\n{line}\n")
+
+
+def test_a_file_with_no_moves_is_refused(tmp_path):
+    with pytest.raises(InputError, match="holds no moves"):
+        read(tmp_path, "# A note\n")
 
 
 def test_the_shipped_moves_teach_every_effect():
