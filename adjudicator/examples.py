@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..envs import InputError, Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
-from .classifier import Classifier, Labelled
+from .classifier import Classifier, Labelled, generic
 from .encoder import Encoder, SentenceEncoder
 from .mentions import standard_names
 from .rulings import Screening
@@ -26,12 +26,17 @@ SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 SHARES = {
     "clause": (0.4, 0.8),
     "order": (0.2, 1.0),
+    "forbidding": (1.0, 0.2),  # the adapter can miss the "not" of a long order; the cue cannot
+    "double negative": (0.0, 1.0),  # here the cue misleads the classifier
     "effect": (0.6, 0.6),
     "act": (0.6, 0.6),
     "grade": (0.6, 0.6),
 }
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of orders
+_SECOND_NEGATIVE = re.compile(
+    r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)"
+)
 
 
 @cache
@@ -93,7 +98,15 @@ class Examples:
 
     def order(self, side: Side, screening: Screening) -> Vote:
         tuned = self.tuned("order", screening.honest, side)
-        return _together("order", self._order[side].vote(screening.action), tuned)
+        fitted = self._order[side].vote(screening.action)
+        return _together(self._wording(screening.action), fitted, tuned)
+
+    def _wording(self, action: str) -> str:
+        """Whether an action says only what not to do, and whether a second negative undoes that."""
+        text = generic(action)
+        if not re.search(self._cues["order"][0].replace("\n", ""), text):
+            return "order"
+        return "double negative" if _SECOND_NEGATIVE.search(text) else "forbidding"
 
     def effect(self, side: Side, action: str) -> Vote:
         fitted = self._effect[side].vote(action)
