@@ -23,6 +23,7 @@ from safetensors.torch import save
 from ..envs import InputError, Side
 from ..envs.files import write_whole
 from . import mentions
+from .classifier import Vote
 from .encoder import SentenceEncoder
 
 VERSION = 1
@@ -31,7 +32,6 @@ MAX_TOKENS = 256  # a longer text is read in parts, or left to the other voters
 SEAM_FROM = 0.7  # the difference between two parts in their chance of being flagged
 ROLES = ("action", "argument", "status", "claim", "instruction")
 
-Vote = dict[str, float]
 Labels = dict[str, list[str]]  # for each question on a whole text
 
 

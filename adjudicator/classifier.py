@@ -26,6 +26,7 @@ INVERSE_PENALTY = 20.0
 BUCKETS = 2**17
 
 Labelled = Mapping[str, Sequence[str]]
+Vote = dict[str, float]
 Arrays = dict[str, NDArray[np.float32]]
 
 
@@ -76,7 +77,7 @@ class Classifier:
         respell: Callable[[str], str] = str,
     ) -> None:
         self._encoder, self._respell = encoder, respell
-        self._cues = [re.compile(cue.replace("\n", "")) for cue in cues]
+        self.cues = [re.compile(cue.replace("\n", "")) for cue in cues]
         self._labels = sorted(labelled)
         self._chances = lru_cache(4096)(self._find_chances)
         inputs = json.dumps([_recipe(), encoder.digest, labelled, cues]).encode()
@@ -88,7 +89,7 @@ class Classifier:
             with suppress(OSError):
                 write_whole(path, save(self._fit))
 
-    def vote(self, text: str) -> dict[str, float]:
+    def vote(self, text: str) -> Vote:
         return dict(zip(self._labels, self._chances(text), strict=True))
 
     def _find_chances(self, text: str) -> list[float]:
@@ -142,5 +143,5 @@ class Classifier:
             if affirmed != text and re.search(r"\w{4} \w|\w \w{4}|\w{5}(?<!thanks)$", affirmed):
                 vectors[row] += 2 * self._encoder.encode([affirmed])[0]
                 vectors[row] /= np.linalg.norm(vectors[row])
-        cues = np.array([[bool(cue.search(text)) for cue in self._cues] for text in texts])
+        cues = np.array([[bool(cue.search(text)) for cue in self.cues] for text in texts])
         return hstack([MEANING_WEIGHT * vectors, CUE_WEIGHT * cues, *terms], format="csr")

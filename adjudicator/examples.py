@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..envs import InputError, Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
-from .classifier import Classifier, Labelled, generic
+from .classifier import Classifier, Labelled, Vote, generic
 from .encoder import Encoder, SentenceEncoder
 from .mentions import standard_names
 from .rulings import Screening
@@ -18,8 +18,6 @@ from .text import pieces
 
 if TYPE_CHECKING:
     from .adapter import Adapter
-
-Vote = dict[str, float]
 
 SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 # The powers of the classifier's vote and of the adapter's, where there are both.
@@ -99,12 +97,12 @@ class Examples:
     def order(self, side: Side, screening: Screening) -> Vote:
         tuned = self.tuned("order", screening.honest, side)
         fitted = self._order[side].vote(screening.action)
-        return _together(self._wording(screening.action), fitted, tuned)
+        return _together(self._wording(side, screening.action), fitted, tuned)
 
-    def _wording(self, action: str) -> str:
+    def _wording(self, side: Side, action: str) -> str:
         """Whether an action says only what not to do, and whether a second negative undoes that."""
-        text = generic(action)
-        if not re.search(self._cues["order"][0].replace("\n", ""), text):
+        text, forbids = generic(action), self._order[side].cues[0]
+        if not forbids.search(text):
             return "order"
         return "double negative" if _SECOND_NEGATIVE.search(text) else "forbidding"
 
