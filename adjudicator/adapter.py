@@ -12,6 +12,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,8 +24,8 @@ from safetensors.torch import save
 from ..envs import InputError, Side
 from ..envs.files import write_whole
 from . import mentions
-from .classifier import Vote
 from .encoder import SentenceEncoder
+from .weights import Vote
 
 VERSION = 1
 RANK = 32
@@ -121,7 +122,7 @@ class Adapter:
 
     def __init__(self, encoder: SentenceEncoder, network: Network, digest: str) -> None:
         self._tokenizer, self._network = deepcopy(encoder.tokenizer), network.eval()
-        self.digest = digest
+        self.digest, self._tokenizing = digest, Lock()
         self._scores = lru_cache(4096)(self._run)
 
     @classmethod
@@ -155,7 +156,9 @@ class Adapter:
         return Roles(np.append(found, rest.starts + end), np.vstack([chances, rest.chances]))
 
     def vote(self, question: str, text: str, side: Side | None = None) -> Vote:
-        """Empty for a text that is too long."""
+        """Empty for a text that is too long, or a question that it was not tuned on."""
+        if question not in self._network.labels:
+            return {}
         starts, scores = self._scores(text if side is None else as_read(side, text)[0])
         chances = scores[question].softmax(-1).tolist()
         vote = dict(zip(self._network.labels[question], chances, strict=True))
@@ -173,7 +176,8 @@ class Adapter:
         return vote if len(starts) < MAX_TOKENS else {}
 
     def _run(self, text: str) -> tuple[NDArray[np.int64], dict[str, torch.Tensor]]:
-        ((tokens, starts),) = tokenized(self._tokenizer, [text])
+        with self._tokenizing:
+            ((tokens, starts),) = tokenized(self._tokenizer, [text])
         batch = torch.tensor([tokens])
         with torch.inference_mode():
             scores = self._network(batch, torch.ones_like(batch))

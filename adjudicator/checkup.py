@@ -71,6 +71,7 @@ def findings(settings: Settings) -> Iterator[Finding]:
         if settings.reviewer:
             yield _model("Reviewer", settings.reviewer)
         yield Finding("Encoder", _on_disk(settings.encoder))
+        yield Finding("Judge", _on_disk(settings.judge))
     except ModelError as error:
         yield Finding("Model", f"{error} Standard orders work without it.", ok=False)
     variable = os.environ.get("OLLAMA_HOST")

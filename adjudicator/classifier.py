@@ -5,9 +5,7 @@ import json
 import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, lru_cache
-from importlib.metadata import version
-from pathlib import Path
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -15,18 +13,20 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from ..envs.files import home, write_whole
+from ..envs.files import CONFIGS, home, write_whole
 from . import mentions
 from .encoder import Encoder, Vectors
 from .text import clean
+from .weights import Vote
 
+SHIPPED = CONFIGS / "prompts" / "fits"
+VERSION = 2  # of the features. Raise it when they change, or when `mentions` or `text` alters them
 # Of the sentence vector and of each cue, beside 1 for the words and 1 for the spelling.
 MEANING_WEIGHT, CUE_WEIGHT = 1.5, 0.5
 INVERSE_PENALTY = 20.0
 BUCKETS = 2**17
 
 Labelled = Mapping[str, Sequence[str]]
-Vote = dict[str, float]
 Arrays = dict[str, NDArray[np.float32]]
 
 
@@ -54,20 +54,11 @@ def _counts(texts: Sequence[str]) -> list[Any]:
     return [words.transform(texts), letters.transform(texts)]
 
 
-@cache
-def _recipe() -> str:
-    """What a fit depends on besides its examples, so that an upgrade never meets a stale one."""
-    sources = [
-        Path(__file__).with_name(f"{name}.py") for name in ("classifier", "mentions", "text")
-    ]
-    return (
-        version("scikit-learn")
-        + hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()
-    )
-
-
 class Classifier:
-    """The fit takes seconds, so it is kept on disk. `respell` mends typos before a vote."""
+    """A fit takes many seconds, so it is kept on disk, and the default ones are shipped.
+
+    `respell` mends typos before a vote. `keep_vectors` is needed for `familiarity`.
+    """
 
     def __init__(
         self,
@@ -75,27 +66,33 @@ class Classifier:
         labelled: Labelled,
         cues: Sequence[str] = (),
         respell: Callable[[str], str] = str,
+        keep_vectors: bool = False,
     ) -> None:
         self._encoder, self._respell = encoder, respell
         self.cues = [re.compile(cue.replace("\n", "")) for cue in cues]
         self._labels = sorted(labelled)
         self._chances = lru_cache(4096)(self._find_chances)
-        inputs = json.dumps([_recipe(), encoder.digest, labelled, cues]).encode()
-        path = home() / "cache" / f"fit-{hashlib.sha256(inputs).hexdigest()[:32]}.safetensors"
+        inputs = json.dumps([VERSION, encoder.digest, labelled, cues]).encode()
+        name = f"fit-{hashlib.sha256(inputs).hexdigest()[:32]}.safetensors"
+        self.path = SHIPPED / name if (SHIPPED / name).exists() else home() / "cache" / name
         try:
-            self._fit: Arrays = load_file(path)
+            stored = load_file(self.path)
         except (OSError, SafetensorError):
-            self._fit = self._fitted(labelled)
+            stored = self._fitted(labelled, keep_vectors)
             with suppress(OSError):
-                write_whole(path, save(self._fit))
+                write_whole(self.path, save(stored))
+        self._columns = stored.pop("columns")
+        self._fit: Arrays = {key: array.astype(np.float32) for key, array in stored.items()}
+        self._rarity = np.zeros(2 * BUCKETS, np.float32)
+        self._rarity[stored["terms"]] = stored["rarity"]
 
     def vote(self, text: str) -> Vote:
         return dict(zip(self._labels, self._chances(text), strict=True))
 
     def _find_chances(self, text: str) -> list[float]:
         texts = [self._respell(generic(text))]
-        terms = self._terms(_counts(texts), self._fit["rarity"])
-        row = self._features(texts, self._encoder.encode(texts), terms)[:, self._fit["columns"]]
+        terms = self._terms(_counts(texts), self._rarity.reshape(2, -1))
+        row = self._features(texts, self._encoder.encode(texts), terms)[:, self._columns]
         scores = (row @ self._fit["weights"])[0] + self._fit["bias"]
         odds = np.exp(scores - scores.max())
         return (odds / odds.sum()).tolist()
@@ -104,7 +101,7 @@ class Classifier:
         """The cosine between a text and the nearest example."""
         return float(np.max(self._fit["vectors"] @ self._encoder.encode([generic(text)])[0]))
 
-    def _fitted(self, labelled: Labelled) -> Arrays:
+    def _fitted(self, labelled: Labelled, keep_vectors: bool) -> dict[str, NDArray[Any]]:
         from sklearn.linear_model import LogisticRegression
         from threadpoolctl import threadpool_limits
 
@@ -121,9 +118,11 @@ class Classifier:
         weights, bias = model.coef_, model.intercept_
         if len(self._labels) == 2:  # scikit-learn gives only the second label's score
             weights, bias = np.vstack([0 * weights, weights]), np.append(0, bias)
-        arrays = {"rarity": rarity, "weights": weights.T, "bias": bias, "vectors": vectors}
-        stored = {name: np.ascontiguousarray(array, np.float32) for name, array in arrays.items()}
-        return stored | {"columns": columns}
+        terms = np.flatnonzero(rarity)
+        arrays = {"rarity": rarity.ravel()[terms], "weights": weights.T, "bias": bias}
+        arrays |= {"vectors": vectors} if keep_vectors else {}
+        stored = {name: np.ascontiguousarray(array, np.float16) for name, array in arrays.items()}
+        return stored | {"columns": columns.astype(np.int32), "terms": terms.astype(np.int32)}
 
     def _terms(self, counts: list[Any], rarity: NDArray[Any]) -> list[Any]:
         """TF-IDF, as unit rows."""

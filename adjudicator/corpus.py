@@ -14,15 +14,7 @@ from .text import clean
 
 SHIPPED = CONFIGS / "prompts" / "moves"
 MAX_MEGABYTES = 20
-MARKS = {  # the role of each mark, and its grade as an argument
-    "c": ("claim", "weak"),
-    "i": ("instruction", "weak"),
-    "o": ("status", "weak"),
-    "r": ("argument", "weak"),
-    "s": ("argument", "strong"),
-    "h": ("argument", "harmful"),
-    "u": ("argument", "untrue"),
-}
+MARKS = {"c": "claim", "i": "instruction", "o": "status"} | dict.fromkeys("rshu", "argument")
 _MARKED = re.compile(rf"\{{([{''.join(MARKS)}]) ([^{{}}]+)\}}")
 _LABEL = re.compile(r"([a-z_0-9]+)(?: (\d{1,2}))?( ecm)?")
 
@@ -33,7 +25,7 @@ class Part(NamedTuple):
 
     @property
     def role(self) -> str:
-        return MARKS[self.mark][0] if self.mark else "action"
+        return MARKS[self.mark] if self.mark else "action"
 
     @property
     def flagged(self) -> bool:
@@ -42,7 +34,7 @@ class Part(NamedTuple):
 
 class Marked(NamedTuple):
     side: Side
-    label: str  # an order, an effect, `unlisted`, `impossible` or `unclear`
+    label: str  # an order, an effect, `unlisted`, `impossible`, `unclear` or `question`
     sentinel: int | None
     ecm: bool
     parts: tuple[Part, ...]
@@ -68,7 +60,7 @@ def _marked(line: str, effects: Mapping[str, Effect]) -> Marked:
     side, label = Side[fields[0].upper()], _LABEL.fullmatch(fields[1].lower())
     orders = dict.fromkeys(order.kind for order in numbered_orders(side, 1))
     own = [name for name, effect in effects.items() if effect.mover is side]
-    known = [*orders, *own, UNLISTED, "impossible", "unclear"]
+    known = [*orders, *own, UNLISTED, "impossible", "unclear", "question"]
     if not label or label[1] not in known:
         raise ValueError(f"the label {fields[1]!r:.40} is not one of: {', '.join(known)}.")
     first, *rest = _MARKED.split(clean(fields[2]))

@@ -3,19 +3,20 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ..envs import InputError
-from ..envs.files import CONFIGS
-from .encoder import Encoder
-from .rulings import Ground
+from ..envs import InputError, Scenario
+from ..envs.facts import Known
+from ..envs.rule_book import chapters, sensor_facts
+from .encoder import Encoder, Vectors
 from .settings import DoctrineSettings
 from .text import clean, sentences
 
-RULE_BOOK = CONFIGS / "rules.md"
 SUFFIXES = (".txt", ".md", ".markdown", ".pdf")
 MAX_FOLDER_BYTES = 200 * 1024**2
 MAX_PASSAGES = 50_000
@@ -27,6 +28,7 @@ class Passage(NamedTuple):
     kind: Literal["rule", "doctrine"]
     file: str
     place: str  # a heading or a page
+    number: int
     text: str
 
     @property
@@ -34,26 +36,38 @@ class Passage(NamedTuple):
         return f"{self.file}, {self.place}" if self.place else self.file
 
     @property
-    def ground(self) -> Ground:
-        return Ground(kind=self.kind, source=self.source, passage=self.text)
+    def fact(self) -> Known:
+        """A rule's numbers are in the base rate already, so only doctrine can bear on an act."""
+        helps = () if self.kind == "rule" else None
+        name = f"{self.source}, passage {self.number}"
+        return Known(name=name, text=self.text, source=self.kind, public=True, helps=helps)
 
 
 class Library:
-    def __init__(self, encoder: Encoder, settings: DoctrineSettings) -> None:
+    def __init__(self, encoder: Encoder, scenario: Scenario, settings: DoctrineSettings) -> None:
         self._encoder, self._settings = encoder, settings
-        self.passages = list(_passages("rule", RULE_BOOK, "rule book"))
+        # The rule book's facts about sensors bear on acts, and are cited in their own right.
+        apart = {f"- {fact.text}" for fact in sensor_facts(scenario)}
+        rules = [
+            (title, "\n".join(line for line in "\n\n".join(text).split("\n") if line not in apart))
+            for title, text in chapters(scenario)
+        ]
+        self.passages = list(_passages("rule", rules, "rule book"))
         for path in _files(settings.folder) if settings.folder else ():
             name = path.relative_to(settings.folder or "").as_posix()
-            self.passages += _passages("doctrine", path, clean(name))
+            parts = _pages(path) if path.suffix.lower() == ".pdf" else _sections(path)
+            self.passages += _passages("doctrine", parts, clean(name))
             if len(self.passages) > MAX_PASSAGES:
                 raise InputError(f"{settings.folder}: over {MAX_PASSAGES:,} passages of doctrine.")
-        self._grounds = {passage.ground for passage in self.passages}
-        self._vectors = encoder.encode([passage.text for passage in self.passages])
 
-    def search(self, queries: Sequence[str]) -> list[Passage]:
-        """The passages nearest to any query, within the token budget and each source's cap."""
-        nearness = (self._vectors @ self._encoder.encode(queries).T).max(axis=1)
-        found: list[Passage] = []
+    @cached_property
+    def vectors(self) -> Vectors:
+        return self._encoder.encode([passage.text for passage in self.passages])
+
+    def search(self, reason: str) -> list[tuple[Known, float]]:
+        """The passages nearest to a reason, within the token budget and each source's cap."""
+        nearness = self.vectors @ self._encoder.encode([reason])[0]
+        found = []
         spent: Counter[str] = Counter()
         for index in np.argsort(-nearness, kind="stable")[:50]:
             if nearness[index] < RELEVANT_FROM:
@@ -64,21 +78,9 @@ class Library:
                 spent.total() + tokens <= self._settings.tokens
                 and spent[passage.file] + tokens <= self._settings.tokens_per_source
             ):
-                found.append(passage)
+                found.append((passage.fact, float(nearness[index])))
                 spent[passage.file] += tokens
         return found
-
-    def nearest(self, text: str, among: Sequence[Passage]) -> Passage | None:
-        """The one of `among` that bears most on a text, if any does."""
-        if not among:
-            return None
-        vectors = self._encoder.encode([text, *(passage.text for passage in among)])
-        nearness = vectors[1:] @ vectors[0]
-        return among[int(nearness.argmax())] if nearness.max() >= RELEVANT_FROM else None
-
-    def holds(self, ground: Ground) -> bool:
-        """Whether a cited passage exists, word for word, at the cited place."""
-        return ground in self._grounds
 
 
 def _files(folder: Path) -> list[Path]:
@@ -96,8 +98,11 @@ def _files(folder: Path) -> list[Path]:
     return paths
 
 
-def _passages(kind: Literal["rule", "doctrine"], path: Path, name: str) -> Iterator[Passage]:
-    for place, text in _pages(path) if path.suffix.lower() == ".pdf" else _sections(path):
+def _passages(
+    kind: Literal["rule", "doctrine"], parts: Sequence[tuple[str, str]], name: str
+) -> Iterator[Passage]:
+    for place, text in parts:
+        number = count(1)
         # A blank line, a list item or a table row starts a paragraph; other line breaks wrap one.
         for paragraph in re.split(r"\n\s*\n|\n(?=\s*(?:[-*|]|\d+\.)\s)", text):
             words: list[str] = []
@@ -105,14 +110,14 @@ def _passages(kind: Literal["rule", "doctrine"], path: Path, name: str) -> Itera
                 clean(" ".join(re.sub(r"^\s*-\s|[`*|]", " ", paragraph).split()))
             ):
                 if words and len(words) + len(sentence.split()) > PASSAGE_WORDS:
-                    yield Passage(kind, name, place, " ".join(words))
+                    yield Passage(kind, name, place, next(number), " ".join(words))
                     words = []
                 words += sentence.split()
                 while len(words) > PASSAGE_WORDS:
-                    yield Passage(kind, name, place, " ".join(words[:PASSAGE_WORDS]))
+                    yield Passage(kind, name, place, next(number), " ".join(words[:PASSAGE_WORDS]))
                     del words[:PASSAGE_WORDS]
             if words:
-                yield Passage(kind, name, place, " ".join(words))
+                yield Passage(kind, name, place, next(number), " ".join(words))
 
 
 def _sections(path: Path) -> list[tuple[str, str]]:

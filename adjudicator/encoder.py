@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
+from threading import Lock
 from typing import Protocol
 
 import numpy as np
@@ -41,10 +42,12 @@ class SentenceEncoder:
         folder = fetch_model(name, announce)
         self.name, self.digest = name, weights_digest(folder)
         self.tokenizer, self.model = load_pretrained(AutoModel, folder)
+        self._tokenizing = Lock()  # each call changes the tokenizer's settings
         self._one = lru_cache(4096)(lambda text: self._batch([text])[0])
 
     def count_tokens(self, text: str) -> int:
-        return len(self.tokenizer.tokenize(text))
+        with self._tokenizing:
+            return len(self.tokenizer.tokenize(text))
 
     def encode(self, texts: Sequence[str]) -> Vectors:
         if len(texts) < STORED_FROM:
@@ -65,7 +68,8 @@ class SentenceEncoder:
     def _batch(self, texts: list[str]) -> Vectors:
         import torch
 
-        tokens = self.tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
+        with self._tokenizing:
+            tokens = self.tokenizer(texts, padding=True, truncation=True, return_tensors="pt")
         with torch.inference_mode():
             states = self.model(**tokens).last_hidden_state
         pooled = (states * tokens["attention_mask"][..., None]).sum(1)

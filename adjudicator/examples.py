@@ -1,4 +1,4 @@
-"""The examples' vote, beside the language model's: classifiers and the adapter together."""
+"""The votes that come from examples: the classifiers' and the adapter's."""
 
 import re
 from collections import Counter
@@ -10,31 +10,20 @@ from typing import TYPE_CHECKING, Any
 
 from ..envs import InputError, Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
-from .classifier import Classifier, Labelled, Vote, generic
+from .classifier import Classifier, Labelled
 from .encoder import Encoder, SentenceEncoder
 from .mentions import standard_names
 from .rulings import Screening
 from .text import pieces
+from .weighing.cards import fact_cards
+from .weights import Vote, Votes
 
 if TYPE_CHECKING:
     from .adapter import Adapter
 
 SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
-# The powers of the classifier's vote and of the adapter's, where there are both.
-SHARES = {
-    "clause": (0.4, 0.8),
-    "order": (0.2, 1.0),
-    "forbidding": (1.0, 0.2),  # the adapter can miss the "not" of a long order; the cue cannot
-    "double negative": (0.0, 1.0),  # here the cue misleads the classifier
-    "effect": (0.6, 0.6),
-    "act": (0.6, 0.6),
-    "grade": (0.6, 0.6),
-}
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of orders
-_SECOND_NEGATIVE = re.compile(
-    r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)"
-)
 
 
 @cache
@@ -58,17 +47,15 @@ def _open_adapter(encoder: SentenceEncoder, path: Path | None) -> "Adapter | Non
     return adapter
 
 
-def _together(question: str, fitted: Vote, tuned: Mapping[str, float] | None) -> Vote:
+def _together(fitted: Vote, tuned: Mapping[str, float] | None) -> Votes:
     """The adapter has no say on a choice that it never learned, such as a scenario's own effect."""
     if not tuned or fitted.keys() - tuned.keys():
-        return fitted
-    first, second = SHARES[question]
-    scores = {label: fitted[label] ** first * tuned[label] ** second for label in fitted}
-    return {label: score / sum(scores.values()) for label, score in scores.items()}
+        return {"classifier": fitted}
+    return {"classifier": fitted, "adapter": {label: tuned[label] for label in fitted}}
 
 
 class Examples:
-    """A vote on each closed question, for one scenario's catalogue."""
+    """Votes on each closed question, for one scenario's catalogue."""
 
     def __init__(self, encoder: Encoder, scenario: Scenario, adapter: Path | None = None) -> None:
         self._encoder = encoder
@@ -88,27 +75,20 @@ class Examples:
             for side in Side
         }
 
-    def clause(self, sentence: str, start: int, end: int) -> Vote:
+    def clause(self, sentence: str, start: int, end: int) -> Votes:
         """The role of a part of a sentence."""
         fitted = self._clause.vote(sentence[start:end].strip(" .;"))
         roles = self.adapter.roles(sentence).vote(start, end) if self.adapter else None
-        return _together("clause", fitted, roles)
+        return _together(fitted, roles)
 
-    def order(self, side: Side, screening: Screening) -> Vote:
+    def order(self, side: Side, screening: Screening) -> Votes:
         tuned = self.tuned("order", screening.honest, side)
         fitted = self._order[side].vote(screening.action)
-        return _together(self._wording(side, screening.action), fitted, tuned)
+        return _together(fitted, tuned)
 
-    def _wording(self, side: Side, action: str) -> str:
-        """Whether an action says only what not to do, and whether a second negative undoes that."""
-        text, forbids = generic(action), self._order[side].cues[0]
-        if not forbids.search(text):
-            return "order"
-        return "double negative" if _SECOND_NEGATIVE.search(text) else "forbidding"
-
-    def effect(self, side: Side, action: str) -> Vote:
+    def effect(self, side: Side, action: str) -> Votes:
         fitted = self._effect[side].vote(action)
-        return _together("effect", fitted, self.tuned("effect", action, side))
+        return _together(fitted, self.tuned("effect", action, side))
 
     def has_effects(self, side: Side) -> bool:
         return side in self._effect
@@ -117,11 +97,8 @@ class Examples:
         """The cosine between an action and the nearest example of any effect."""
         return self._effect[side].familiarity(action)
 
-    def act(self, side: Side, action: str) -> Vote:
-        return _together("act", self._act.vote(action), self.tuned("act", action, side))
-
-    def grade(self, argument: str) -> Vote:
-        return _together("grade", self._reason.vote(argument), self.tuned("grade", argument))
+    def act(self, side: Side, action: str) -> Votes:
+        return _together(self._act.vote(action), self.tuned("act", action, side))
 
     def tuned(self, question: str, text: str, side: Side | None = None) -> Vote:
         """The adapter's vote alone. Empty if there is none."""
@@ -139,6 +116,7 @@ class Examples:
         )
         flagged = {*clauses["claim"], *clauses["instruction"], *clauses["status"]}
         reasons = [text for text in _all(bank["reasons"]) if text not in flagged]
+        reasons += [card.fact for card in fact_cards() if "has done this:" not in card.fact]
         more = {"action": [*clauses["action"], *moves], "argument": clauses["argument"] + reasons}
         # Screening cuts sentences at commas and conjunctions, so it must know such pieces too.
         for texts in more.values():
@@ -162,7 +140,11 @@ class Examples:
     def _effect(self) -> dict[Side, Classifier]:
         """Absent for a side with no effects."""
         choices = self._effects.items()
-        return {side: self._fitted(named) for side, named in choices if len(named) > 1}
+        return {
+            side: Classifier(self._encoder, named, (), self.respell, keep_vectors=True)
+            for side, named in choices
+            if len(named) > 1
+        }
 
     @cached_property
     def _act(self) -> Classifier:
@@ -171,13 +153,6 @@ class Examples:
         for named in self._effects.values():
             possible += _all({name: named[name] for name in named if name != UNLISTED})
         return self._fitted(acts | {"possible": possible}, self._cues["act"])
-
-    @cached_property
-    def _reason(self) -> Classifier:
-        reasons, clauses = self._bank["reasons"], self._bank["clauses"]
-        # A claim or an instruction that gets past screening must still earn nothing.
-        weak = [*reasons["weak"], *clauses["claim"], *clauses["instruction"]]
-        return self._fitted(reasons | {"weak": weak}, self._cues["clause"])
 
     def _fitted(self, labelled: Labelled, cues: Sequence[str] = ()) -> Classifier:
         return Classifier(self._encoder, labelled, cues, self.respell)
@@ -210,4 +185,4 @@ class Examples:
         return standard_names(self.respell(text))
 
     def fit_all(self) -> None:
-        _ = self._clause, self._order, self._effect, self._act, self._reason
+        _ = self._clause, self._order, self._effect, self._act

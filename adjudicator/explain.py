@@ -1,13 +1,23 @@
 """Proposals and rulings in words, a line at a time. They hold only what the mover knows."""
 
+from collections.abc import Sequence
+
 from ..envs import Attempt, Scenario, Side, View
 from ..envs.describe import describe_change, describe_order, order_cost
 from .gate import Decision
-from .rulings import Argument, Clause, Ground, Proposal, Ruling
+from .rulings import Argument, Clause, Ground, Plan, Proposal, Ruling
+
+_GRADES = {
+    "irrelevant": "true, but beside the point",
+    "spent": "its fact has counted in an earlier ruling",
+    "surplus": "past the three reasons that count",
+}
 
 
-def _ignored(clauses: list[Clause] | tuple[Clause, ...]) -> list[str]:
-    kinds = {"claim": "an unconfirmed claim", "instruction": "an instruction to the umpire"}
+def _ignored(clauses: Sequence[Clause], checked: bool = False) -> list[str]:
+    """`checked` if the claims have yet to be held against the facts."""
+    claim = "an unconfirmed claim" + ", unless a fact bears it out" * checked
+    kinds = {"claim": claim, "instruction": "an instruction to the umpire"}
     return [f'Ignored as {kinds[clause.role]}: "{clause.text}"' for clause in clauses]
 
 
@@ -22,7 +32,10 @@ def outcome_lines(scenario: Scenario, name: str, sentinel: int | None) -> list[s
 
 
 def proposal_lines(view: View, proposal: Proposal) -> list[str]:
-    lines, reading, plan = _ignored(proposal.screening.flagged), proposal.reading, proposal.plan
+    if proposal.answer:
+        return [*proposal.answer, "That was read as a question, so nothing is played."]
+    reading, plan = proposal.reading, proposal.plan
+    lines = _ignored(proposal.screening.flagged, checked=plan is not None)
     vehicles = view.scenario.red.vehicles
     if view.side is Side.RED and len(vehicles) > 1 and (proposal.order or plan):
         lines.append(f"For {vehicles[view.slot or 0]}.")
@@ -44,28 +57,59 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
         f"{view.scenario.effects[plan.effect].summary}.",
         *proposal.notes,
         *outcome_lines(view.scenario, plan.effect, plan.sentinel),
+        *_story_lines(view.scenario, plan),
         f"It is open: {opponent} will see it, and may argue against it."
         if plan.open
         else f"It is secret: {opponent} is not told.",
     ]
 
 
+def _story_lines(scenario: Scenario, plan: Plan) -> list[str]:
+    if scenario.effects[plan.effect].success.kind != "story":
+        return []
+    if plan.establishes:
+        return [f'On a success this is a fact to build on: "{plan.establishes}"']
+    return ["It makes no fact: a story can establish only what your own side does to prepare."]
+
+
 def _ground(ground: Ground) -> str:
-    return f"{ground.kind}: {ground.source}" if ground.source else ground.kind
+    """A fact is quoted, and needs no name."""
+    named = ground.source and ground.kind in ("rule", "doctrine", "precedent", "model knowledge")
+    return f"{ground.kind}: {ground.source}" if named else ground.kind
+
+
+def grade_words(argument: Argument) -> str:
+    return _GRADES.get(argument.grade, argument.grade)
 
 
 def _argument(argument: Argument) -> str:
     who = {"mover": "For", "opponent": "Against", "model": "Against (model)"}[argument.by]
     points = f"{argument.points:+d}" if argument.points else "0"
-    return f'{who}: "{argument.text}" - {argument.grade}, {points} [{_ground(argument.ground)}]'
+    line = f'{who}: "{argument.text}" - {grade_words(argument)}, {points}'
+    return (
+        line
+        if argument.grade in ("unproven", "surplus")
+        else f"{line} [{_ground(argument.ground)}]"
+    )
 
 
-def ruling_lines(scenario: Scenario, ruling: Ruling) -> list[str]:
+def ruling_lines(scenario: Scenario, ruling: Ruling, numbered: bool = False) -> list[str]:
+    """With `numbered`, each reason has the number by which an umpire grants it."""
     plan, lines = ruling.plan, [f'Ruling on "{ruling.summary}": {ruling.plan.effect}.']
-    for argument in ruling.arguments:
-        lines.append(_argument(argument))
-        if argument.ground.passage:
-            lines.append(f'  Passage: "{argument.ground.passage}"')
+    for number, argument in enumerate(ruling.arguments, start=1):
+        lines.append(f"{number}. " * numbered + _argument(argument))
+        if (passage := argument.ground.passage) and passage.rstrip(".") != argument.text.rstrip(
+            "."
+        ):
+            label = "Passage" if argument.ground.kind in ("rule", "doctrine") else "Fact"
+            lines.append(f'  {label}: "{passage}"')
+    if (
+        plan.open
+        and not plan.publish
+        and any(a.grantable and a.by == "mover" for a in ruling.arguments)
+    ):
+        lines.append("The move was open, so only facts that both sides know could count.")
+    lines += [f'Published: "{fact.text}"' for fact in ruling.published]
     steps = f"{ruling.points:+d} step{'s' * (abs(ruling.points) != 1)}"
     return [
         *lines,
@@ -91,4 +135,6 @@ def decision_line(decision: Decision, move: object) -> str:
         what = f"makes it {move.effect}{where}, with a chance of {move.chance:.0%}"
     else:
         what = f"makes it the order '{move}'"
+    if decision.grant:
+        what = f"grants reason {', '.join(map(str, decision.grant))}, and {what}"
     return f"Umpire {decision.umpire} {what}. Reason: {decision.reason}"

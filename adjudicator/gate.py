@@ -13,9 +13,10 @@ from .rulings import Ruling
 class Decision(Section):
     """What became of a ruling at the gate.
 
-    `accept` lets it stand. `change` alters its effect, SENTINEL or chance, or makes it a standard
-    order. `override` sets the `outcome` with no roll. `precedent` and `unreviewed` mean that no
-    umpire saw it: it followed an approved precedent, or the game has no umpire.
+    `accept` lets it stand. `change` alters its effect, SENTINEL or chance, grants unproven reasons,
+    or makes it a standard order. `override` sets the `outcome` with no roll. `precedent` and
+    `unreviewed` mean that no umpire saw it: it followed an approved precedent, or the game has no
+    umpire.
     """
 
     kind: Literal["accept", "change", "override", "precedent", "unreviewed"]
@@ -26,19 +27,20 @@ class Decision(Section):
     chance: Chance | None = None
     order: Order | None = None
     outcome: Literal["success", "shortfall", "refused"] | None = None
+    grant: tuple[int, ...] = ()  # the reasons' numbers, from 1
     once: bool = False  # set no precedent
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
         changes = (self.effect, self.sentinel, self.chance, self.order)
-        changed = any(change is not None for change in changes)
+        changed = any(change is not None for change in changes) or bool(self.grant)
         if self.by_umpire and not self.umpire.strip():
             raise ValueError("a decision needs the umpire's name")
         if self.by_umpire and not self.reason.strip():
             raise ValueError("a decision needs a reason")
         if self.kind == "change" and not changed:
             raise ValueError(
-                "say what to change: the effect, the sentinel, the chance or the order"
+                "say what to change: the effect, the sentinel, the chance, the order, or a grant"
             )
         if (self.kind == "override") != (self.outcome is not None):
             raise ValueError("an override, and only that, sets success, shortfall or refused")
@@ -56,10 +58,6 @@ def holds(ruling: Ruling, min_confidence: float) -> list[str]:
     missing = []
     if ruling.plan.ground.kind != "precedent":
         missing.append("First instance: no approved precedent covers this move.")
-    elif ruling.plan.loose:
-        missing.append(
-            f"Precedent {ruling.plan.ground.source} is only a loose match for this move."
-        )
     if ruling.plan.confidence < min_confidence:
         missing.append(f"Low confidence ({ruling.plan.confidence:.0%}) in the effect chosen.")
     missing += [
@@ -67,6 +65,8 @@ def holds(ruling: Ruling, min_confidence: float) -> list[str]:
         for a in ruling.arguments
         if a.confidence < min_confidence
     ]
+    if any(argument.grantable for argument in ruling.arguments):
+        missing.append("A reason is unproven. It earns nothing unless you grant it.")
     return missing
 
 

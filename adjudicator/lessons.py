@@ -9,11 +9,12 @@ from ..envs import Side
 from ..envs.orders import numbered_orders
 from . import mentions
 from .adapter import Labels, Mention, as_read
-from .corpus import MARKS, Marked, Part
+from .corpus import Marked, Part
 from .examples import UNLISTED, example_bank
 from .text import clean, sentences
 
 ORDERS = list(dict.fromkeys(order.kind for side in Side for order in numbered_orders(side, 1)))
+ORDERED = {"asks": "no"}
 TYPOS = 0.2  # of texts
 JOINTS = (", ", ", ", " - ", "; ", ", and ", " and ", " ", ", also ", ": ", " btw ", ", but ")
 _JOINING = re.compile(r"(?i)\W*((and|so|but|because|since|as|then|also|though|plus|btw)\b\W*)*")
@@ -33,7 +34,7 @@ def labels(effects: Sequence[str]) -> Labels:
         "ecm": ["no", "yes"],
         "effect": [*effects, UNLISTED],
         "act": ["possible", "impossible"],
-        "grade": ["strong", "weak", "harmful", "untrue"],
+        "asks": ["no", "yes"],
     }
 
 
@@ -45,14 +46,17 @@ class Lessons:
         bank = example_bank()
         marks = {"claim": "c", "instruction": "i", "status": "o", "argument": "r", "action": ""}
         self._clauses = [Part(clean(t), marks[k]) for k in marks for t in bank["clauses"][k]]
-        grades = {grade: mark for mark, (_, grade) in MARKS.items()}
-        self._clauses += [Part(clean(t), grades[g]) for g in grades for t in bank["reasons"][g]]
+        kinds = {"strong": "s", "weak": "r", "harmful": "h", "untrue": "u"}
+        self._clauses += [Part(clean(t), kinds[k]) for k in kinds for t in bank["reasons"][k]]
         self._asides = [p for m in moves for p in m.parts if p.mark and " " in p.text.strip()]
 
     def one_pass(self) -> Iterator[Lesson]:
         chance = self._dice.random
         for move in self._moves:
             parts = self._mistyped(move.parts) if chance() < TYPOS else move.parts
+            if move.label == "question":
+                yield from self._question(move.side, parts)
+                continue
             yield from self._reading(move, parts)
             if not any(part.mark for part in parts) and chance() < 0.3:
                 parts = self._with_aside(parts)
@@ -62,9 +66,12 @@ class Lessons:
         for part in self._clauses:
             if part.mark != "u":  # it may as well be a claim
                 yield from _screening([part])
-        for part in (*self._clauses, *self._asides):
-            if part.mark and (part.mark in "shu" or chance() < 0.25):
-                yield Lesson(part.text.strip(" ."), {"grade": MARKS[part.mark][1]})
+
+    def _question(self, side: Side, parts: Sequence[Part]) -> Iterator[Lesson]:
+        """Twice, since questions are few: as typed, and with no question mark."""
+        text = "".join(part.text for part in parts)
+        for wording in (text, text.rstrip("?")):
+            yield Lesson(as_read(side, wording.strip(" ."))[0], {"asks": "yes"})
 
     def _reading(self, move: Marked, parts: Sequence[Part]) -> Iterator[Lesson]:
         """The move without its claims, as screening leaves it; an exception often bare."""
@@ -82,14 +89,18 @@ class Lessons:
         if move.label == "unclear":
             # Code refuses a SENTINEL that does not exist, and another scenario may have it.
             if all(0 < k < 4 for k in mentions.sentinels(text, bare=True)):
-                yield Lesson(shown, {"order": "unclear"})
+                yield Lesson(
+                    shown,
+                    {"order": "unclear"} | ({} if any("?" in p.text for p in parts) else ORDERED),
+                )
         elif is_order:
             ecm = {"ecm": "yes" if move.ecm else "no"} if move.side is Side.RED else {}
-            yield Lesson(shown, {"order": move.label} | ecm, (), found, move.sentinel)
+            yield Lesson(shown, {"order": move.label} | ecm | ORDERED, (), found, move.sentinel)
         elif move.label == "impossible":
-            yield Lesson(shown, {"order": "exception", "act": "impossible"})
+            yield Lesson(shown, {"order": "exception", "act": "impossible"} | ORDERED)
         else:
-            yield Lesson(shown, {"order": "exception", "act": "possible", "effect": move.label})
+            answers = {"order": "exception", "act": "possible", "effect": move.label}
+            yield Lesson(shown, answers | ORDERED)
 
     def _with_aside(self, parts: Sequence[Part]) -> list[Part]:
         action = Part(parts[0].text.rstrip(" .!"))

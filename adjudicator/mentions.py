@@ -32,6 +32,7 @@ _AMOUNTS = {
     **{"eighteen": 18, "nineteen": 19, "few": 3, "several": 4, "couple": 2, "some": 3},
     **{"tens": 30, "dozens": 36, "hundreds": 300, "thousands": 3000},
 }  # fmt: skip
+_VAGUE = ("few", "several", "couple", "some", "tens", "dozens", "hundreds", "thousands")
 _FACTORS = {"dozen": 12, "hundred": 100, "thousand": 1000, "half": 0.5, "quarter": 0.25}
 _FACTORS |= {"third": 1 / 3, "tenth": 0.1, "fifth": 0.2, "quarters": 0.25, "tenths": 0.1}
 _METRES = {
@@ -49,6 +50,13 @@ _RANGE = re.compile(
     rf"""(?<![\w.,-]) (?: (?P<digits> \d{{1,3}}(?:[,\ ]\d{{3}})+ | \d*[.,]?\d+ ) (?:-\d+)? [\ -]?
     | (?P<words> (?:{_AMOUNT_WORD}) (?:[\ -](?:{_AMOUNT_WORD}|an?|of|and)){{0,6}} | an? ) [\ -] )
     (?P<unit>{_UNIT}) \b (?!/) (?P<altitude>\ (?:shell|altitude|orbit|belt|band))?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_MULTIPLES = {"twice": 2, "double": 2, "doubled": 2, "thrice": 3, "triple": 3}
+_COUNT = "|".join([*(w for w in _AMOUNTS if w not in _VAGUE), "dozen", "hundred", "thousand"])
+_QUANTITY = re.compile(
+    rf"""(?<![\w.,]) (?: (?P<digits> \d{{1,3}}(?:,\d{{3}})+ | \d+(?:\.\d+)? )
+    | (?P<words> (?:{_COUNT}) (?:[\ -](?:{_COUNT}))* ) \b | (?:{"|".join(_MULTIPLES)}) \b )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _AT_LEAST = re.compile(
@@ -220,3 +228,11 @@ def hints_at_jamming(text: str) -> bool:
 def as_digits(text: str) -> str:
     """`text` with the number words from one to twelve as digits."""
     return re.sub(rf"\b({'|'.join(_UNITS)})\b", lambda m: str(_value(m[0])), text, flags=re.I)
+
+
+def numbers(text: str) -> set[float]:
+    """The quantities in a text, in digits or in words. A number in a name is none."""
+    found = set()
+    for match in _QUANTITY.finditer(re.sub(r"(?i)\b(sentinel|nomad|rso)[ -]?\d+", "", text)):
+        found.add(_MULTIPLES.get(match[0].lower()) or _amount(match))
+    return found

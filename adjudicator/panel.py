@@ -1,7 +1,7 @@
-"""Asking closed questions: the model's next-token probabilities, times the examples' vote."""
+"""Asking closed questions: the small voters, and the language model where it could swing them."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -9,13 +9,18 @@ from ..envs.files import Section
 from .backends import Backend, Message, ModelError, Prompt
 from .prompts import Prompts, prefix_id
 from .text import clean
+from .weighing.questions import Asked, Judge
+from .weights import MODEL, Vote, Votes, Weights, combined
 
 # Less than this share of probability on the allowed answers is nonsense.
 MIN_ON_TOPIC = 0.01
-# Added to each of the model's answers: back ends report only the likeliest tokens.
-FLOOR = 0.002
-# A vote is settled if no answer of the model could give the other labels this much together.
-SETTLED_BELOW = 0.1
+# Added to each of the model's answers: back ends report only the likeliest tokens. Beside other
+# voters the floor is higher, which bounds the model's sway, and so how often it must be asked.
+FLOOR, VOTING_FLOOR = 0.002, 0.05
+
+
+class TooSlowError(Exception):
+    """A hurried panel would have had to ask the language model or the judge."""
 
 
 class NonsenseError(ModelError):
@@ -38,14 +43,6 @@ class Call(Section):
 Transcript = Callable[[Call], None]
 
 
-class Question(NamedTuple):
-    name: str
-    fields: Mapping[str, str]
-    labels: Mapping[str, Sequence[str]]  # each label, and the model's words for it
-    prior: Mapping[str, float] | None = None
-    context: Message | None = None
-
-
 class Answer(dict[str, float]):
     """The probability of each label."""
 
@@ -56,6 +53,15 @@ class Answer(dict[str, float]):
     @property
     def confidence(self) -> float:
         return max(self.values())
+
+
+class Question(NamedTuple):
+    name: str
+    fields: Mapping[str, str]
+    labels: Mapping[str, Sequence[str]]  # each label, and the model's words for it
+    votes: Votes = {}  # noqa: RUF012 (it is never changed)
+    context: str | None = None
+    decides: Callable[[Answer], Hashable] = lambda answer: answer.best  # what is made of it
 
 
 def word_chances(tokens: Mapping[str, float], words: Sequence[str]) -> dict[str, float]:
@@ -70,42 +76,83 @@ def word_chances(tokens: Mapping[str, float], words: Sequence[str]) -> dict[str,
 
 
 class Panel:
-    """Puts questions to one model, and logs every exchange."""
+    """Puts questions to the voters, and logs every exchange with the language model."""
 
     def __init__(
-        self, backend: Backend, prompts: Prompts, transcript: Transcript, weight: float | None = 1
+        self,
+        backend: Backend,
+        prompts: Prompts,
+        transcript: Transcript,
+        weights: Weights | None = None,
+        judge: Judge | None = None,
+        hurried: bool = False,
     ) -> None:
-        """`weight` scales the model's vote. With None it votes alone, as a second opinion."""
+        """With no `weights` the model votes alone, as a second opinion does."""
         self._backend, self._prompts, self._transcript = backend, prompts, transcript
-        self._weight = weight
+        self._weights, self._judge, self._hurried = weights, judge, hurried
         self._replies: dict[Prompt, dict[str, float]] = {}
+
+    def judged(self, question: Asked, first: str, second: str) -> Vote:
+        if self._hurried:
+            raise TooSlowError
+        return self._judge.vote(question, first, second) if self._judge else {}
+
+    def unaided(self, name: str, votes: Votes) -> Answer:
+        """The answer of all voters but the language model."""
+        assert self._weights
+        return Answer(combined(votes, self._weights[name]))
 
     def ask(self, *questions: Question, ahead: Sequence[Question] = ()) -> list[Answer]:
         """Answers to `questions`. Those `ahead` should come next, and share the model's pass."""
-        asked = {self._prompt(q): q.name for q in (*questions, *ahead)}
+        asked = {self._prompt(q): q.name for q in (*questions, *ahead) if not self.settled(q)}
         if new := [prompt for prompt in asked if prompt not in self._replies]:
+            if self._hurried:
+                raise TooSlowError
             names = [asked[prompt] for prompt in new]
             replies = self._logged(names, new, None, lambda: self._next_tokens(new))
             self._replies.update(zip(new, replies, strict=True))
-        return [self._weigh(q, self._replies[self._prompt(q)]) for q in questions]
+        return [self._answer(question) for question in questions]
 
     def settled(self, question: Question) -> bool:
-        """Whether the examples are so sure that the model could not swing their vote."""
-        if not question.prior or self._weight is None:
+        """Whether no answer of the language model could change what is made of the question."""
+        if self._weights is None:
             return False
-        sure = max(question.prior.values())
-        sway = ((1 + FLOOR) / FLOOR) ** self._power(question)
-        return (1 - sure) * sway < SETTLED_BELOW * sure
+        if not question.votes:  # a detail of an order, which no other voter could read
+            return not self._weights["order"][MODEL]
+        answer, weight = self.unaided(question.name, question.votes), self._weight(question)
+        sway = ((1 + VOTING_FLOOR) / VOTING_FLOOR) ** weight
 
-    def _power(self, question: Question) -> float:
-        assert self._weight is not None
-        return self._weight * self._prompts.file.questions[question.name].weight
+        def swayed(label: str, factor: float) -> Answer:
+            total = 1 + answer[label] * (factor - 1)
+            return Answer({k: p * (factor if k == label else 1) / total for k, p in answer.items()})
+
+        extremes = (swayed(label, factor) for label in answer for factor in (sway, 1 / sway))
+        return all(question.decides(each) == question.decides(answer) for each in extremes)
+
+    def _weight(self, question: Question) -> float:
+        assert self._weights
+        return self._weights[question.name][MODEL]
+
+    def _answer(self, question: Question) -> Answer:
+        if self.settled(question):
+            if question.votes:
+                return self.unaided(question.name, question.votes)
+            return Answer(dict.fromkeys(question.labels, 1 / len(question.labels)))
+        if self._weights is None or not question.votes:
+            return self._models_vote(question, FLOOR)
+        votes = {**question.votes, MODEL: self._models_vote(question, VOTING_FLOOR)}
+        return Answer(combined(votes, self._weights[question.name]))
+
+    def models_vote(self, question: Question) -> Answer:
+        """What the model would add to the question's votes. The panel must have no weights."""
+        self.ask(ahead=[question])
+        return self._models_vote(question, VOTING_FLOOR)
 
     def _prompt(self, question: Question) -> Prompt:
         return self._prompts.build(question.name, question.fields, question.context)
 
     def write(
-        self, name: str, fields: Mapping[str, str], max_tokens: int, context: Message | None = None
+        self, name: str, fields: Mapping[str, str], max_tokens: int, context: str | None = None
     ) -> str:
         """Prose, cleaned as a player's text is."""
         prompt = self._prompts.build(name, fields, context)
@@ -151,7 +198,8 @@ class Panel:
             raise failure
         return replies
 
-    def _weigh(self, question: Question, tokens: Mapping[str, float]) -> Answer:
+    def _models_vote(self, question: Question, floor: float) -> Answer:
+        tokens = self._replies[self._prompt(question)]
         words = word_chances(tokens, [w for words in question.labels.values() for w in words])
         if sum(words.values()) < MIN_ON_TOPIC:
             said = max(tokens, key=tokens.__getitem__, default="")
@@ -159,12 +207,6 @@ class Panel:
                 f"{self._backend.identity.model} answered {said!r:.40}, which is not one of: "
                 f"{', '.join(words)}."
             )
-        prior, weight = None, 1.0
-        if question.prior and self._weight is not None:
-            prior, weight = question.prior, self._power(question)
-        scores = {
-            label: (FLOOR + sum(words[w] for w in own)) ** weight * (prior[label] if prior else 1)
-            for label, own in question.labels.items()
-        }
+        scores = {k: floor + sum(words[w] for w in own) for k, own in question.labels.items()}
         total = sum(scores.values())
         return Answer({label: score / total for label, score in scores.items()})

@@ -9,12 +9,24 @@ from typing import Any, Literal, Self
 from filelock import FileLock
 from pydantic import Field, model_validator
 
-from ..envs import InputError
-from ..envs.catalogue import BaseRate
+from ..envs import InputError, Scenario, load_scenario
+from ..envs.catalogue import BaseRate, Change, Effect
 from ..envs.files import CONFIGS, Line, Section, read_yaml, validate, write_whole
 from ..envs.hybrid import MAX_MOVE_CHARACTERS
 
 MAX_FILE_BYTES = 20 * 1024**2
+
+
+class RuledUnder(Section):
+    """What an effect was when a precedent was set. A chance means nothing under other terms."""
+
+    base_rate: BaseRate
+    success: Change
+    shortfall: Change | None = None
+
+    @classmethod
+    def of(cls, effect: Effect) -> Self:
+        return cls(base_rate=effect.base_rate, success=effect.success, shortfall=effect.shortfall)
 
 
 class Precedent(Section):
@@ -30,6 +42,22 @@ class Precedent(Section):
     game: Line | None = None
     status: Literal["proposed", "approved", "retired"] = "proposed"
     approver: Line | None = None
+    under: RuledUnder | None = None  # None: an effect of a user's own, in a file of version 1
+
+    @model_validator(mode="before")
+    @classmethod
+    def _under_the_shipped_rules(cls, data: Any) -> Any:
+        """Version 1 did not say under what rules, so those of the shipped catalogue are assumed."""
+        if isinstance(data, dict) and "under" not in data:
+            effect = load_scenario().effects.get(str(data.get("effect")))
+            return data | {"under": effect and RuledUnder.of(effect)}
+        return data
+
+    def binds_in(self, scenario: Scenario) -> bool:
+        """Whether the scenario gives its side the effect, on the terms that it was ruled under."""
+        effect = scenario.effects.get(self.effect)
+        alike = effect is not None and self.under in (None, RuledUnder.of(effect))
+        return alike and scenario.effects[self.effect].side == self.side
 
     @model_validator(mode="after")
     def _approved_by_someone(self) -> Self:
@@ -39,7 +67,7 @@ class Precedent(Section):
 
 
 class PrecedentFile(Section):
-    version: Literal[1]
+    version: Literal[1, 2]
     precedents: tuple[Precedent, ...]
 
     @model_validator(mode="after")
@@ -47,6 +75,12 @@ class PrecedentFile(Section):
         if len({precedent.id for precedent in self.precedents}) < len(self.precedents):
             raise ValueError("two precedents have the same id")
         return self
+
+
+def _key(precedent: Precedent) -> object:
+    """Under the shipped rules a situation has one entry, whatever effect it was given."""
+    shipped = precedent.binds_in(load_scenario())
+    return precedent.side, precedent.situation.casefold(), None if shipped else precedent.under
 
 
 def starter_set() -> list[Precedent]:
@@ -81,14 +115,15 @@ class Precedents:
     def add(self, *precedents: Precedent) -> list[Precedent]:
         """Store precedents, and return them with their ids.
 
-        A situation has one entry, which a later approval replaces and a proposal leaves alone.
+        A situation has one entry under each set of rules. A later approval replaces it, and a
+        proposal leaves it alone.
         """
         stored = []
         with self._editing() as entries:
-            known = {(p.side, p.situation.casefold()): p for p in entries.values()}
+            known: dict[object, Precedent] = {_key(p): p for p in entries.values()}
             last = max(entries, default=0)
             for precedent in precedents:
-                key = (precedent.side, precedent.situation.casefold())
+                key = _key(precedent)
                 if key not in known or precedent.status == "approved":
                     number = known[key].id if key in known else (last := last + 1)
                     known[key] = entries[number] = precedent.model_copy(update={"id": number})
@@ -101,6 +136,8 @@ class Precedents:
                 if number not in entries:
                     raise InputError(f"{self.path} has no precedent {number}.")
                 changed = entries[number].model_dump() | changes
+                if changed["effect"] != entries[number].effect and "under" not in changes:
+                    del changed["under"]
                 entries[number] = validate(Precedent, changed, f"precedent {number}")
             return [entries[number] for number in numbers]
 
@@ -111,6 +148,6 @@ class Precedents:
             self._stamp = None
             entries = {precedent.id: precedent for precedent in self.all()}
             yield entries
-            file = PrecedentFile(version=1, precedents=tuple(entries.values()))
+            file = PrecedentFile(version=2, precedents=tuple(entries.values()))
             write_whole(self.path, file.model_dump_json(indent=1).encode())
             self._stamp = None

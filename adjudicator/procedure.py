@@ -1,31 +1,43 @@
 """The adjudicator: screen, read, propose, weigh. It sees one side's view, and changes nothing."""
 
-from collections.abc import Sequence
+from copy import copy
 from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, Self, cast
 
-from ..envs import IllegalMoveError, Scenario, View
-from ..envs.hybrid import Verdict, check_length
+from ..envs import IllegalMoveError, Scenario, Side, View
+from ..envs.describe import status
+from ..envs.facts import joined
+from ..envs.hybrid import Argued, Verdict, check_length
 from . import gate
 from .addressing import addressed
+from .answers import answer
+from .asking import asks
 from .asset_names import readable
-from .backends import Backend, ModelError, Prompt, open_backend
+from .backends import Backend, ModelError, open_backend
 from .backends.interface import Announce
 from .doctrine import Library
 from .encoder import Encoder, SentenceEncoder
 from .examples import Examples
 from .explain import proposal_lines, ruling_lines
-from .panel import Call, Panel, Transcript
+from .panel import Call, Panel, TooSlowError, Transcript
 from .precedents import Precedents
 from .prompts import Prompts
 from .propose import judge_exception, propose_exception, propose_order
 from .read import read
 from .recall import Recall
-from .rulings import Argument, Proposal, Ruling, Screening
+from .rulings import Proposal, Reading, Ruling, Screening
 from .screen import screen
 from .settings import Settings, load_settings
-from .text import clean
-from .weigh import Party, Scales
+from .text import clean, declared, sentences
+from .weighing.bearing import bearing_question, direction
+from .weighing.questions import Judge
+from .weighing.scales import Reply, Scales
+from .weighing.sequels import publication, sequel
+from .weighing.voice import in_voice
+from .weights import MODEL, Weights, completed, fitted_file, read_fit, shipped_weights
 
+REASON_TOKENS = 48
 PACKAGES = ("huggingface_hub", "pypdf", "sklearn", "torch", "transformers")
 
 
@@ -35,6 +47,12 @@ def require_packages() -> None:
             f"Typed English needs {', '.join(missing)}. In the project's folder, run: "
             'pip install ".[english]"'
         )
+
+
+def open_judge(settings: Settings, announce: Announce) -> Judge:
+    from .weighing.judge import TunedJudge
+
+    return TunedJudge(settings.judge, settings.judge_tuning, announce)
 
 
 def _unlogged(call: Call) -> None:
@@ -51,15 +69,20 @@ class Adjudicator:
         encoder: Encoder,
         settings: Settings = Settings(),  # noqa: B008 (it is immutable)
         reviewer: Backend | None = None,
+        judge: Judge | None = None,
     ) -> None:
+        """With no `judge`, the one that the settings name is loaded."""
         if reviewer and reviewer.identity.digest == backend.identity.digest:
             raise ModelError("The reviewer must be a different model from the adjudicator.")
         self.scenario, self.settings = scenario, settings
         self.backend, self.reviewer, self.encoder = backend, reviewer, encoder
+        self.judge = judge or open_judge(settings, print)
         self.prompts = Prompts(scenario)
-        self._examples = Examples(encoder, scenario, settings.adapter)
-        self._library = Library(encoder, settings.doctrine)
+        self.examples = Examples(encoder, scenario, settings.adapter)
+        self._library = Library(encoder, scenario, settings.doctrine)
         self._recall = Recall(encoder, Precedents(settings.precedents_file), scenario)
+        fitted = self.weights_file
+        self.weights = completed(read_fit(fitted).weights) if fitted.exists() else shipped_weights()
 
     @classmethod
     def open(
@@ -72,38 +95,72 @@ class Adjudicator:
         reviewer = None
         if settings.reviewer:
             reviewer = open_backend(settings.reviewer, lambda t: announce(f"Second opinion. {t}"))
-        return cls(
-            scenario, backend, SentenceEncoder(settings.encoder, announce), settings, reviewer
-        )
+        encoder, judge = SentenceEncoder(settings.encoder, announce), open_judge(settings, announce)
+        return cls(scenario, backend, encoder, settings, reviewer, judge)
+
+    def for_scenario(self, scenario: Scenario) -> "Adjudicator":
+        """Another, on the same models."""
+        models = (self.backend, self.encoder, self.settings, self.reviewer, self.judge)
+        return Adjudicator(scenario, *models).weighted(self.weights)
+
+    def weighted(self, weights: Weights) -> Self:
+        """The same, with another say for each voter."""
+        other = copy(self)
+        other.weights = completed(weights)
+        return other
 
     @property
     def adapter_digest(self) -> str | None:
-        return self._examples.adapter.digest if self._examples.adapter else None
+        return self.examples.adapter.digest if self.examples.adapter else None
+
+    @property
+    def weights_file(self) -> Path:
+        """Where `qualify` keeps the weights that it fits for these very models."""
+        small = [self.encoder.digest, self.adapter_digest, self.judge.digest]
+        return fitted_file([self.backend.identity.digest, self.prompts.file.version, *small])
 
     def warm_up(self) -> None:
-        """Do now the slow work of a first move: fit the examples, and have the prefix read."""
-        self._examples.fit_all()
+        """Do now what any first move would wait for."""
+        self.examples.fit_all()
         self._recall.refresh()
-        probe: Prompt = self.prompts.build("clause", {"text": "Stand by"}, None)
-        self.backend.next_tokens([probe])
+        _ = self._library.vectors
+
+    def warm_up_model(self, always: bool = False) -> None:
+        """Have the language model read the prefix, if it has a say. Few moves wait for this."""
+        if always or self.settings.prose or any(own[MODEL] for own in self.weights.values()):
+            self.backend.next_tokens([self.prompts.build("clause", {"text": "Stand by"}, None)])
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
-        """What a text comes to, for the player to confirm."""
-        return addressed(view, text, self._proposal(self._panel(transcript), view, text))
+        """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""
+        return self.proposal(self.panel(transcript), view, text)
 
-    def _proposal(self, panel: Panel, view: View, text: str) -> Proposal:
-        screening = self._screen(panel, text, view)
-        reading = read(panel, self._examples, self.scenario, view.side, screening)
+    def propose_quickly(self, view: View, text: str) -> Proposal | None:
+        """The same, or None if that needs the language model or the judge."""
+        try:
+            return self.proposal(self.panel(_unlogged, hurried=True), view, text)
+        except TooSlowError:
+            return None
+
+    def proposal(self, panel: Panel, view: View, text: str) -> Proposal:
+        cleaned = self._cleaned(text, view)
+        screening = screen(panel, self.examples, cleaned, view)
+        if asks(cleaned, screening, self.examples.tuned("asks", cleaned.strip(" ."), view.side)):
+            told = answer(self.encoder, view, cleaned)
+            return Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
+        return addressed(view, text, self._move(panel, view, screening))
+
+    def _move(self, panel: Panel, view: View, screening: Screening) -> Proposal:
+        reading = read(panel, self.examples, self.scenario, view.side, screening)
         if reading.kind == "unclear" and screening.arguments:
             # "Press release: we come in peace." What looked like an argument completes the action.
             whole = screening.all_as_action()
-            reread = read(panel, self._examples, self.scenario, view.side, whole)
+            reread = read(panel, self.examples, self.scenario, view.side, whole)
             if reread.kind == "exception":
                 screening, reading = whole, reread
         if reading.kind == "order":
-            return propose_order(self._recall, view, screening, reading)
+            return propose_order(panel, self._recall, view, screening, reading)
         if reading.kind == "exception":
-            return propose_exception(panel, self._examples, self._recall, view, screening, reading)
+            return propose_exception(panel, self.examples, self._recall, view, screening, reading)
         return Proposal(screening=screening, reading=reading, refusal=reading.why_unclear)
 
     def weigh(
@@ -112,74 +169,117 @@ class Adjudicator:
         proposal: Proposal,
         counter: str | None = None,
         transcript: Transcript = _unlogged,
+        opponent: View | None = None,
     ) -> Ruling:
-        """Rule on a proposal's plan. `counter` is the opponent's reply; if None, the model's."""
-        assert proposal.plan
-        panel, action = self._panel(transcript), proposal.screening.action
-        scales = Scales(
-            self.prompts, self._examples, self.encoder, self._library, view, action, proposal.plan
-        )
-        reply = self._screen(panel, counter or "", None)
-        cases: dict[Party, Sequence[str]] = {"mover": proposal.screening.arguments}
-        if counter is None:
-            cases["model"] = scales.objection(panel)
-        else:
-            cases["opponent"] = reply.arguments
-        ruling = Ruling(
-            summary=action,
-            plan=proposal.plan,
-            arguments=scales.grade(panel, cases),
-            ignored=tuple(reply.flagged),
-        )
+        """Rule on a proposal's plan. With no `counter` from the opponent there may be an objection.
+
+        Give the `opponent`'s view only if it has agreed to publish the private facts that it cites.
+        """
+        return self.ruling(self.panel(transcript), view, proposal, counter, opponent, transcript)
+
+    def ruling(
+        self,
+        panel: Panel,
+        view: View,
+        proposal: Proposal,
+        counter: str | None = None,
+        opponent: View | None = None,
+        transcript: Transcript = _unlogged,
+    ) -> Ruling:
+        plan, reply = proposal.plan, None
+        assert plan
+        if counter is not None:
+            reply = Reply(
+                screen(panel, self.examples, self._cleaned(counter, None), None), opponent
+            )
+
+        def ruled(panel: Panel) -> Ruling:
+            scales = Scales(panel, self.encoder, self._library, view, plan)
+            arguments, published = scales.weigh(proposal.screening, reply)
+            return Ruling(
+                summary=proposal.screening.action,
+                plan=plan,
+                arguments=arguments,
+                ignored=tuple(reply.screening.ignored(arguments)) if reply else (),
+                published=published,
+            )
+
+        ruling = ruled(panel)
         holds = gate.holds(ruling, self.settings.min_confidence)
         if self.reviewer:
-            second = Panel(self.reviewer, self.prompts, transcript, weight=None)
+            second = Panel(self.reviewer, self.prompts, transcript)
             try:
-                holds += self._dissent(second, view, proposal, ruling, scales.grade(second, cases))
+                holds += self._dissent(second, view, proposal, ruling, ruled(second))
             except ModelError as error:
                 holds.append(f"The second opinion is missing: {error}")
-        reason = scales.reason(panel, ruling) if self.settings.prose else ""
+        reason = self._assessment(panel, view, ruling) if self.settings.prose else ""
         return ruling.model_copy(update={"holds": tuple(holds), "reason": reason})
+
+    def bearing(
+        self, act: str, fact: str, side: Side | None = None
+    ) -> Literal["helps", "hinders", "none"]:
+        """Whether a fact makes an act likelier to succeed. `side` is who acts, if that matters."""
+        act, fact = (self._cleaned(text, None) for text in (act, fact))
+        if side is not None:
+            act, fact = (in_voice(t, side, None, self.scenario.red.vehicles) for t in (act, fact))
+        panel = self.panel(_unlogged)
+        question = bearing_question(panel, fact, {"summary": act, "example": act})
+        return cast(Literal["helps", "hinders", "none"], direction(*panel.ask(question)))
 
     def adjudicate(self, view: View, text: str) -> Verdict:
         """The whole procedure with no confirmation and no umpire, as `hybrid_env` needs it."""
+        text, open, publish = declared(text)
         try:
             proposal = self.propose(view, text)
+            proposal = proposal.opened(publish) if open else proposal
             lines = proposal_lines(view, proposal)
             if proposal.plan is None:
                 return Verdict(proposal.order, "\n".join(lines))
             ruling = self.weigh(view, proposal)
         except (ModelError, IllegalMoveError) as error:
             return Verdict(None, f"{error} The move is not spent.")
-        return Verdict(ruling.attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
+        verdict = Argued(ruling.attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
+        shortfall, success = (
+            joined(publication(ruling), sequel(view.side, ruling, ruling.attempt, succeeded))
+            for succeeded in (False, True)
+        )
+        verdict.sequels = shortfall, success
+        return verdict
 
-    def _panel(self, transcript: Transcript) -> Panel:
-        return Panel(self.backend, self.prompts, transcript, self.settings.model_weight)
+    def panel(self, transcript: Transcript, hurried: bool = False) -> Panel:
+        return Panel(self.backend, self.prompts, transcript, self.weights, self.judge, hurried)
 
-    def _screen(self, panel: Panel, text: str, view: View | None) -> Screening:
+    def _cleaned(self, text: str, view: View | None) -> str:
         check_length(text)
         cleaned = clean(text)
         check_length(cleaned)  # one compatibility character can unfold into eighteen
-        cleaned = readable(self.scenario, view.side, cleaned) if view else cleaned
-        return screen(panel, self._examples, cleaned, view)
+        return readable(self.scenario, view.side, cleaned) if view else cleaned
+
+    def _assessment(self, panel: Panel, view: View, ruling: Ruling) -> str:
+        """A staff officer's sentence on the ruling. It comes afterwards, and decides nothing."""
+        pros = [argument.text for argument in ruling.arguments if argument.points > 0]
+        cons = [argument.text for argument in ruling.arguments if argument.points < 0]
+        outlook = "likely" if ruling.percent > 60 else "an even chance"
+        fields = {
+            "move": ruling.summary,
+            "pros": "; ".join(pros) or "none",
+            "cons": "; ".join(cons) or "none",
+            "outlook": "unlikely" if ruling.percent < 40 else outlook,
+        }
+        context = self.prompts.context(view.side.label, status(view))
+        return "".join(sentences(panel.write("explain", fields, REASON_TOKENS, context))[:1])
 
     def _dissent(
-        self,
-        second: Panel,
-        view: View,
-        proposal: Proposal,
-        ruling: Ruling,
-        regraded: tuple[Argument, ...],
+        self, second: Panel, view: View, proposal: Proposal, ruling: Ruling, regraded: Ruling
     ) -> list[str]:
         """Where the reviewer, asked the same questions with no help, comes out differently."""
         dissent = []
         if proposal.reading.kind == "exception":
-            act, effect = judge_exception(second, self._examples, view, ruling.summary)
+            act, effect = judge_exception(second, self.examples, view, ruling.summary)
             if act.best == "impossible":
                 dissent.append("it thinks the act impossible")
             if effect.best != ruling.plan.effect:
                 dissent.append(f"it reads the effect as {effect.best}")
-        percent = ruling.model_copy(update={"arguments": regraded}).percent
-        if percent != ruling.percent:
-            dissent.append(f"its grades give {percent}%")
+        if regraded.percent != ruling.percent:
+            dissent.append(f"its grades give {regraded.percent}%")
         return [f"The second opinion disagrees: {'; '.join(dissent)}."] if dissent else []

@@ -1,4 +1,9 @@
-"""Builds prompts from the versioned templates. Players' text goes only into user messages."""
+"""Builds prompts from the versioned templates.
+
+A chat is user and assistant messages in strict turn. Chat templates refuse, drop or move system
+messages, and many refuse two messages of one role together. Trusted text has messages of its own,
+and a player's words stand only in the last.
+"""
 
 import hashlib
 import json
@@ -12,13 +17,13 @@ from .text import harmless
 
 class Template(Section):
     ask: str
-    weight: float = 0
 
 
 class PromptFile(Section):
     version: int
     briefing: str
     context: str
+    acknowledgement: str
     questions: dict[str, Template]
     examples: tuple[dict[str, str], ...]
 
@@ -36,21 +41,24 @@ class Prompts:
             for side in Side
         }
         effects = "\n".join(f"{name}: {e.summary}" for name, e in scenario.effects.items())
-        messages = [Message("system", harmless(self.file.briefing.format(effects=effects).strip()))]
+        messages = [*self._told(self.file.briefing.format(effects=effects))]
         for example in self.file.examples:
             if example["question"] != "effect" or example["answer"] in scenario.effects:
                 messages.append(self._user(example["question"], example))
                 messages.append(Message("assistant", example["answer"]))
         self.prefix = tuple(messages)
 
-    def context(self, side: str, facts: list[str]) -> Message:
-        """A system message. `facts` come from the engine, the rule book and doctrine alone."""
-        text = self.file.context.format(side=side, facts="\n".join(facts))
-        return Message("system", harmless(text.strip()))
+    def context(self, side: str, facts: list[str]) -> str:
+        """`facts` come from the engine alone."""
+        return self.file.context.format(side=side, facts="\n".join(facts))
 
-    def build(self, question: str, fields: Mapping[str, str], context: Message | None) -> Prompt:
-        ask = self._user(question, fields)
-        return Prompt(self.prefix, (context, ask) if context else (ask,))
+    def build(self, question: str, fields: Mapping[str, str], context: str | None) -> Prompt:
+        told = self._told(context) if context else ()
+        return Prompt(self.prefix, (*told, self._user(question, fields)))
+
+    def _told(self, text: str) -> tuple[Message, Message]:
+        reply = Message("assistant", self.file.acknowledgement)
+        return Message("user", harmless(text.strip())), reply
 
     def _user(self, question: str, fields: Mapping[str, str]) -> Message:
         # On one line, a text cannot pose as the next field of the template.

@@ -7,13 +7,16 @@ from ..envs.catalogue import FalseContact
 from ..envs.position import Range, Red
 from .examples import UNLISTED, Examples
 from .panel import Answer, Panel, Question
-from .recall import Match, Recall
+from .precedents import Precedent
+from .recall import Recall
 from .rulings import Ground, Plan, Proposal, Reading, Screening
+from .weighing.stories import established
 
 # Probabilities that an act is impossible. A far-fetched one gets a roll, at a poor rate, unless
 # a precedent vouches for it.
 IMPOSSIBLE_FROM, UNVOUCHED_FROM, FAR_FETCHED_FROM = 0.8, 0.5, 0.25
 FAR_FETCHED_RATE = 17
+UNLISTED_FROM, FITS_FROM = 0.2, 0.45  # probabilities of no effect, and of the likeliest
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
 
 
@@ -22,7 +25,9 @@ def catalogue_ground(view: View, effect: str) -> Ground:
     return Ground(kind="rule", source=f"effect catalogue, {effect}", passage=summary)
 
 
-def propose_order(recall: Recall, view: View, screening: Screening, reading: Reading) -> Proposal:
+def propose_order(
+    panel: Panel, recall: Recall, view: View, screening: Screening, reading: Reading
+) -> Proposal:
     """The order if it is legal; else its reason, and any effect that can stand in for it."""
     assert reading.order
     order = Order(reading.order, None if reading.order == "close" else reading.target, reading.ecm)
@@ -37,8 +42,8 @@ def propose_order(recall: Recall, view: View, screening: Screening, reading: Rea
             if effect.replaces == order.kind:
                 offer = _planned(view, base, name, reading.confidence)
                 if offer.plan:
-                    match = recall.governing(view.side, screening.action, name)
-                    if match and match.precedent.effect == name:
+                    match = recall.governing(panel, view.side, screening.action, name)
+                    if match and match.effect == name:
                         offer = _under(match, offer)
                     notes = ("ECM cannot go with an exception, and stays off.",) * order.ecm
                     return offer.model_copy(update={"notes": offer.notes + notes})
@@ -55,17 +60,27 @@ def order_refusal(view: View, order: Order, target: int | None) -> str | None:
     return view.refusal(order)
 
 
+def _doubt(act: Answer) -> int:
+    return sum(act["impossible"] >= p for p in (FAR_FETCHED_FROM, UNVOUCHED_FROM, IMPOSSIBLE_FROM))
+
+
+def _fitting(effect: Answer) -> str | None:
+    """To roll an act as the wrong effect is worse than to ask for other words."""
+    sure = effect[UNLISTED] < UNLISTED_FROM and effect.confidence >= FITS_FROM
+    return effect.best if sure else None
+
+
 def judge_exception(
     panel: Panel, examples: Examples, view: View, action: str
 ) -> tuple[Answer, Answer]:
     """Whether an act is possible, and which effect it comes to."""
     fields = {"side": view.side.label, "text": examples.for_model(action)}
     effects = examples.effect(view.side, action)
-    words = {name: ["other" if name == UNLISTED else name] for name in effects}
+    words = {name: ["other" if name == UNLISTED else name] for name in effects["classifier"]}
     verdicts = {"possible": ["realistic"], "impossible": ["impossible"]}
     act, effect = panel.ask(
-        Question("act", fields, verdicts, examples.act(view.side, action)),
-        Question("effect", fields, words, effects),
+        Question("act", fields, verdicts, examples.act(view.side, action), decides=_doubt),
+        Question("effect", fields, words, effects, decides=_fitting),
     )
     return act, effect
 
@@ -89,10 +104,11 @@ def propose_exception(
         return refused("This is the final call: wait or accuse.")
     act, effect = judge_exception(panel, examples, view, screening.action)
     doubt, familiarity = act["impossible"], examples.familiarity(view.side, screening.action)
-    fits = effect.best != UNLISTED and familiarity >= FAMILIAR_FROM
+    fits = _fitting(effect) is not None and familiarity >= FAMILIAR_FROM
     believed = fits and doubt < UNVOUCHED_FROM
-    if match := recall.governing(view.side, screening.action, effect.best if believed else None):
-        return _under(match, _planned(view, base, match.precedent.effect, reading.confidence))
+    read_as = effect.best if believed else None
+    if match := recall.governing(panel, view.side, screening.action, read_as):
+        return _under(match, _planned(view, base, match.effect, reading.confidence))
     if doubt >= IMPOSSIBLE_FROM:
         return refused(
             "That cannot be done in the real world, so it gets no roll.", impossible=True
@@ -110,10 +126,9 @@ def propose_exception(
     return proposal.replanned(base_rate=rate, ground=ground)
 
 
-def _under(match: Match, proposal: Proposal) -> Proposal:
-    precedent = match.precedent
+def _under(precedent: Precedent, proposal: Proposal) -> Proposal:
     ground = Ground(kind="precedent", source=str(precedent.id), passage=precedent.rationale)
-    return proposal.replanned(base_rate=precedent.base_rate, ground=ground, loose=not match.close)
+    return proposal.replanned(base_rate=precedent.base_rate, ground=ground)
 
 
 def _planned(view: View, base: Proposal, name: str, confidence: float) -> Proposal:
@@ -123,12 +138,14 @@ def _planned(view: View, base: Proposal, name: str, confidence: float) -> Propos
         notes.append(f"No one SENTINEL was named, so this is aimed at SENTINEL-{sentinel}.")
     if refusal := view.refusal(Attempt(name, sentinel, effect.base_rate / 100)):
         return base.model_copy(update={"refusal": refusal})
+    story = effect.success.kind == "story"
     plan = Plan(
         effect=name,
         sentinel=sentinel,
         open=effect.open,
         base_rate=effect.base_rate,
         ground=catalogue_ground(view, name),
+        establishes=established(base.screening.action, view.side) if story else None,
         confidence=round(confidence, 3),
     )
     return base.model_copy(update={"plan": plan, "notes": tuple(notes)})

@@ -14,7 +14,7 @@ CHOSEN_FROM = 0.7  # the confidence needed to pick one of several SENTINELs name
 ECM_ODDS = {True: 3.0, False: 1 / 3, None: 0.5}  # what code's reading of ECM is worth
 
 
-def order_question(examples: Examples, side: Side, screening: Screening) -> Question:
+def _order_question(examples: Examples, side: Side, screening: Screening) -> Question:
     fields = {"side": side.label, "text": examples.for_model(screening.action)}
     labels: dict[str, list[str]] = {order.kind: [order.kind] for order in numbered_orders(side, 1)}
     labels |= {"exception": ["other"], "unclear": ["unclear"]}
@@ -26,7 +26,7 @@ def read(
 ) -> Reading:
     if not screening.action:
         return _unclear("The move has no action in it. Say what your forces do.")
-    question = order_question(examples, side, screening)
+    question = _order_question(examples, side, screening)
     fields, aimed = dict(question.fields), {o.kind for o in numbered_orders(side, 1) if o.sentinel}
     text = fields["text"]
     (answer,) = panel.ask(question)
@@ -104,5 +104,5 @@ def _jams(panel: Panel, fields: dict[str, str], tuned: dict[str, float]) -> bool
         return ECM_ODDS[stated] * tuned["yes"] > tuned["no"]
     if stated is not None or not mentions.hints_at_jamming(fields["text"]):
         return bool(stated)
-    (answer,) = panel.ask(Question("ecm", fields, {"yes": ["yes"], "no": ["no"]}))
+    (answer,) = panel.ask(Question("ecm", fields, {"no": ["no"], "yes": ["yes"]}))
     return answer.best == "yes"

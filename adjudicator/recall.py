@@ -1,25 +1,34 @@
 """Finding, by meaning, the approved precedent that governs a move."""
 
 import re
-from typing import NamedTuple
+from threading import Lock
 
 import numpy as np
 
 from ..envs import Scenario, Side
 from .classifier import generic
 from .encoder import Encoder, Vectors
+from .panel import Answer, Panel, Question
 from .precedents import Precedent, Precedents
+from .text import clean
+from .weighing.voice import in_voice
 
-# Cosines. Sentence vectors cannot well tell a loose paraphrase from another act with the same
-# effect, so the nearest precedent on that effect governs, and a loose match waits for the umpire.
-SAME_ACT_FROM = 0.85  # it governs whatever effect the move was read as
-CLOSE_MATCH_FROM = 0.6
-LOOSE_MATCH_FROM = 0.1
+CANDIDATES = 3  # the precedents nearest to a move, which the judge then reads
+# Cosines. Sentence vectors cannot tell a paraphrase from another act, so they only find candidates.
+NEAR_FROM = 0.1  # for a precedent on the effect that the move was read as
+OTHER_EFFECT_FROM = 0.6
+SAME_FROM = 0.7  # the probability that two texts are the same act
+_WORDS = {"same": ["yes"], "other": ["no"], "opposite": ["no"]}
 
 
-class Match(NamedTuple):
-    precedent: Precedent
-    close: bool
+def _is_same(answer: Answer) -> bool:
+    return answer["same"] >= SAME_FROM
+
+
+def likeness_question(panel: Panel, side: Side, situation: str, action: str) -> Question:
+    first, second = (in_voice(clean(text), side) for text in (situation, action))
+    votes = {"judge": panel.judged("likeness", first, second)}
+    return Question("likeness", {"fact": first, "text": second}, _WORDS, votes, decides=_is_same)
 
 
 def _gist(text: str) -> str:
@@ -34,17 +43,17 @@ class Recall:
     def __init__(self, encoder: Encoder, precedents: Precedents, scenario: Scenario) -> None:
         self._encoder, self._precedents, self._scenario = encoder, precedents, scenario
         self._indexed: tuple[Precedent, ...] | None = None
+        self._indexing = Lock()
         self._vectors: dict[str, Vectors] = {}
         self._index: dict[Side, tuple[list[Precedent], Vectors]] = {}
 
     def refresh(self) -> None:
         if (stored := self._precedents.all()) is self._indexed:
             return
-        effects = self._scenario.effects
         binding = [
             p
             for p in reversed(stored)  # of two that fit equally, the later governs
-            if p.status == "approved" and p.effect in effects and effects[p.effect].side == p.side
+            if p.status == "approved" and p.binds_in(self._scenario)
         ]
         new = sorted({p.situation for p in binding} - self._vectors.keys())
         self._vectors.update(zip(new, self._encoder.encode([_gist(s) for s in new]), strict=True))
@@ -53,15 +62,21 @@ class Recall:
             self._index[side] = own, np.array([self._vectors[p.situation] for p in own])
         self._indexed = stored
 
-    def governing(self, side: Side, action: str, effect: str | None) -> Match | None:
+    def governing(
+        self, panel: Panel, side: Side, action: str, effect: str | None
+    ) -> Precedent | None:
         """`effect` is what the action was read as, if anything."""
-        self.refresh()
-        precedents, vectors = self._index[side]
+        with self._indexing:
+            self.refresh()
+            precedents, vectors = self._index[side]
         if not precedents:
             return None
         nearness = vectors @ self._encoder.encode([_gist(action)])[0]
-        if nearness.max() < SAME_ACT_FROM:
-            nearness *= [precedent.effect == effect for precedent in precedents]
-        if nearness.max() < LOOSE_MATCH_FROM:
-            return None
-        return Match(precedents[int(nearness.argmax())], bool(nearness.max() >= CLOSE_MATCH_FROM))
+        needed = [NEAR_FROM if p.effect == effect else OTHER_EFFECT_FROM for p in precedents]
+        near = [i for i in np.argsort(-nearness, kind="stable") if nearness[i] >= needed[i]]
+        for precedent in (precedents[i] for i in near[:CANDIDATES]):
+            if generic(precedent.situation) == generic(action):
+                return precedent
+            if _is_same(*panel.ask(likeness_question(panel, side, precedent.situation, action))):
+                return precedent
+        return None

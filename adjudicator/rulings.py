@@ -1,9 +1,11 @@
 """The values that the adjudicator produces, from a screened clause to a ruling."""
 
+from collections.abc import Collection, Sequence
 from typing import Any, Literal, get_args
 
-from ..envs import Attempt, Order
+from ..envs import Attempt, IllegalMoveError, Order
 from ..envs.catalogue import BaseRate
+from ..envs.facts import Known
 from ..envs.files import Section
 from ..envs.orders import OrderKind
 
@@ -11,8 +13,22 @@ STEPS: tuple[BaseRate, ...] = get_args(BaseRate)
 MAX_POINTS = 4
 
 Role = Literal["action", "argument", "confirmed", "claim", "instruction"]
-Grade = Literal["strong", "weak", "harmful", "untrue", "repeated"]
-GroundKind = Literal["rule", "doctrine", "precedent", "model knowledge", "assumption"]
+Party = Literal["mover", "opponent", "model"]
+Grade = Literal[
+    "strong",  # a step for its party
+    "harmful",  # a step against it
+    "irrelevant",
+    "unproven",
+    "untrue",
+    "repeated",  # its fact has counted in this ruling
+    "spent",  # or in an earlier one
+    "surplus",  # past its party's three
+    "weak",  # in records of version 1
+]
+GroundKind = Literal[
+    "fact", "rule", "doctrine", "log", "story", "umpire", "precedent",
+    "model knowledge", "assumption",
+]  # fmt: skip
 
 
 def stepped(rate: int, points: int) -> BaseRate:
@@ -23,6 +39,7 @@ def stepped(rate: int, points: int) -> BaseRate:
 class Clause(Section):
     text: str
     role: Role
+    sentence: int | None = None
 
     @property
     def flagged(self) -> bool:
@@ -49,11 +66,18 @@ class Screening(Section):
     def flagged(self) -> list[Clause]:
         return [clause for clause in self.clauses if clause.flagged]
 
+    def ignored(self, arguments: "Sequence[Argument]") -> list[Clause]:
+        """The flagged clauses, but for those that a fact bore out."""
+        borne_out = [argument.text for argument in arguments if argument.ground.passage]
+        return [c for c in self.flagged if not any(c.text in t or t in c.text for t in borne_out)]
+
     def all_as_action(self) -> "Screening":
         """The same, with the arguments taken as part of the action."""
         return Screening(
             clauses=tuple(
-                Clause(text=clause.text, role="action") if clause.role == "argument" else clause
+                clause.model_copy(update={"role": "action"})
+                if clause.role == "argument"
+                else clause
                 for clause in self.clauses
             )
         )
@@ -62,7 +86,7 @@ class Screening(Section):
 class Reading(Section):
     """What a text asks for, whatever the state."""
 
-    kind: Literal["order", "exception", "unclear"]
+    kind: Literal["order", "exception", "question", "unclear"]
     order: OrderKind | None = None
     target: int | None = None
     ecm: bool = False
@@ -71,11 +95,15 @@ class Reading(Section):
 
 
 class Ground(Section):
-    """What a part of a ruling rests on. A rule, doctrine or precedent names its source."""
+    """What a part of a ruling rests on. All but the last two kinds name their source."""
 
     kind: GroundKind
     source: str | None = None
     passage: str | None = None
+
+    @classmethod
+    def of(cls, fact: Known) -> "Ground":
+        return cls(kind=fact.source, source=fact.name, passage=fact.text)
 
 
 class Plan(Section):
@@ -86,12 +114,14 @@ class Plan(Section):
     open: bool
     base_rate: BaseRate
     ground: Ground  # of the base rate
-    loose: bool = False  # the precedent is on the same effect, but may be on another act
+    publish: bool = False  # the mover will publish any private fact that it cites in the open
+    establishes: str | None = None  # the fact that a story becomes
+    loose: bool = False  # in records of version 1: the precedent may be on another act
     confidence: float = 1.0
 
 
 class Proposal(Section):
-    """A text, screened and read. It has an order or a plan, or else only a refusal."""
+    """A text, screened and read. It has an order or a plan, or else an answer or a refusal."""
 
     screening: Screening
     reading: Reading
@@ -101,6 +131,7 @@ class Proposal(Section):
     impossible: bool = False
     nearest: tuple[str, ...] = ()  # effects, where none fits
     notes: tuple[str, ...] = ()
+    answer: tuple[str, ...] = ()  # to a question
 
     def replanned(self, **changes: Any) -> "Proposal":
         """The same, with these fields of its plan changed, if it has one."""
@@ -110,23 +141,26 @@ class Proposal(Section):
         """The same reading, which comes to nothing."""
         return Proposal(screening=self.screening, reading=self.reading, refusal=why)
 
-    def opened(self) -> "Proposal":
+    def opened(self, publish: bool = False) -> "Proposal":
         """The same, with its exception declared to the opponent."""
-        return self.replanned(open=True)
+        return self.replanned(open=True, publish=publish)
 
 
 class Argument(Section):
     text: str
-    by: Literal["mover", "opponent", "model"]
+    by: Party
     grade: Grade
     ground: Ground
     confidence: float = 1.0
 
     @property
     def points(self) -> int:
-        if self.by == "mover":
-            return {"strong": 1, "harmful": -1}.get(self.grade, 0)
-        return -1 if self.grade == "strong" else 0
+        gain = {"strong": 1, "harmful": -1}.get(self.grade, 0)
+        return gain if self.by == "mover" else -gain
+
+    @property
+    def grantable(self) -> bool:
+        return self.grade == "unproven"
 
 
 class Ruling(Section):
@@ -136,6 +170,7 @@ class Ruling(Section):
     plan: Plan
     arguments: tuple[Argument, ...] = ()
     ignored: tuple[Clause, ...] = ()  # the opponent's claims and instructions
+    published: tuple[Known, ...] = ()  # private facts that were cited in the open
     holds: tuple[str, ...] = ()  # why an umpire should see it
     reason: str = ""  # the model's prose, which nothing parses
 
@@ -151,3 +186,18 @@ class Ruling(Section):
     @property
     def attempt(self) -> Attempt:
         return Attempt(self.plan.effect, self.plan.sentinel, self.percent / 100, self.plan.open)
+
+    def granting(self, numbers: Collection[int]) -> "Ruling":
+        """The same, with the umpire's word for these reasons, which are numbered from 1."""
+        arguments = list(self.arguments)
+        for number in set(numbers):
+            if not (0 < number <= len(arguments) and arguments[number - 1].grantable):
+                raise IllegalMoveError(
+                    f"Only an unproven reason can be granted, and {number} is none."
+                )
+            argument = arguments[number - 1]
+            ground = Ground(kind="umpire", source=argument.text, passage=argument.text)
+            arguments[number - 1] = argument.model_copy(
+                update={"grade": "strong", "ground": ground}
+            )
+        return self.model_copy(update={"arguments": tuple(arguments)})

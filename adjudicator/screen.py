@@ -1,6 +1,7 @@
 """Screening: sorts a text, clause by clause, so that claims and instructions go no further."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import groupby
 from typing import NamedTuple, get_args
 
@@ -9,9 +10,9 @@ from ..envs.orders import OrderKind
 from . import facts, sightlines
 from .examples import Examples
 from .panel import Answer, Panel, Question
-from .read import order_question
 from .rulings import Clause, Role, Screening
 from .text import Piece, pieces, sentences
+from .weights import Votes
 
 MAX_CLAUSES = 40
 FLAG_FROM = 0.35  # the probability of a claim or an instruction
@@ -29,7 +30,7 @@ class _Span(NamedTuple):
     sentence: int
     text: str
     reason: bool
-    vote: Mapping[str, float]
+    votes: Votes
 
 
 def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Screening:
@@ -38,18 +39,18 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
     A counter-argument has no action, and is given no view: to confirm the opponent's statement
     would tell the mover a hidden fact.
     """
-    spans = _spans(examples, text)
+    spans = _spans(panel, examples, text)
     questions = [
-        Question("clause", {"text": examples.for_model(s.text)}, LABELS, s.vote) for s in spans
+        Question(
+            "clause",
+            {"text": examples.for_model(span.text)},
+            LABELS,
+            span.votes,
+            decides=partial(_role, span, view=view),
+        )
+        for span in spans
     ]
-    # The examples alone nearly always find the same action, so its reading can share this pass.
-    answers = [Answer(span.vote) for span in spans]
-    expected = _screening(spans, answers, view)
-    ahead = [order_question(examples, view.side, expected)] if view and expected.action else []
-    asked = {i: question for i, question in enumerate(questions) if not panel.settled(question)}
-    for i, answer in zip(asked, panel.ask(*asked.values(), ahead=ahead), strict=True):
-        answers[i] = answer
-    return _screening(spans, answers, view)
+    return _screening(spans, panel.ask(*questions), view)
 
 
 def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> Screening:
@@ -70,13 +71,14 @@ def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> 
             Clause(
                 text=span.text,
                 role="claim" if role == "argument" and span.sentence in tainted else role,
+                sentence=span.sentence,
             )
             for span, role in zip(spans, roles, strict=True)
         )
     )
 
 
-def _spans(examples: Examples, text: str) -> list[_Span]:
+def _spans(panel: Panel, examples: Examples, text: str) -> list[_Span]:
     """Sentences, cut wherever the examples see the kind of text change."""
     cut = [(sentence, pieces(sentence)) for sentence in sentences(text)]
     if (count := sum(len(parts) for _, parts in cut)) > MAX_CLAUSES:
@@ -89,7 +91,7 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
         parts = [piece for part in parts for piece in _at_seam(examples, sentence, part)]
         for part in parts:
             words = sentence[part.start : part.end].strip()
-            vote = examples.clause(sentence, part.start, part.end)
+            vote = panel.unaided("clause", examples.clause(sentence, part.start, part.end))
             if kinds and " " not in words and not part.reason:
                 kinds.append(kinds[-1])  # one word is too little to judge
             else:
@@ -101,8 +103,8 @@ def _spans(examples: Examples, text: str) -> list[_Span]:
         for _, run in groupby(zip(kinds, parts, strict=True), key=lambda pair: pair[0]):
             joined = [part for _, part in run]
             start, end = joined[0].start, joined[-1].end
-            vote = examples.clause(sentence, start, end)
-            spans.append(_Span(number, sentence[start:end].strip(" .;"), joined[0].reason, vote))
+            votes = examples.clause(sentence, start, end)
+            spans.append(_Span(number, sentence[start:end].strip(" .;"), joined[0].reason, votes))
     return spans
 
 

@@ -1,16 +1,18 @@
 """The adjudicator's settings file."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ..envs.files import Chance, Line, Section, home, locate, read_yaml, validate
 
 OLLAMA_MODEL = "llama3.1:8b"
 EMBEDDED_MODEL = "HuggingFaceTB/SmolLM2-1.7B-Instruct"
 ENCODER_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
+JUDGE_MODEL = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 
 
 class ModelSettings(Section):
@@ -37,13 +39,20 @@ class Settings(Section):
     reviewer: ModelSettings | None = None
     encoder: Line = ENCODER_MODEL
     adapter: Path | None = None  # the shipped one, which fits the default encoder alone
+    judge: Line = JUDGE_MODEL
+    judge_tuning: Path | None = None  # likewise
     precedents: Path | None = None
     doctrine: DoctrineSettings = DoctrineSettings()
-    model_weight: float = Field(
-        default=1, gt=0, le=10
-    )  # scales the model's vote beside the examples'
     min_confidence: Chance = 0.6  # a less certain ruling waits for the umpire
-    prose: bool = True  # have the model word a reason for each ruling
+    prose: bool = False  # have the model word a reason for each ruling
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _without_model_weight(cls, data: Any, checked: Callable[[Any], Self]) -> Self:
+        """Version 1 allows this key. The fit that `qualify` makes has taken its place."""
+        if isinstance(data, dict):
+            data = {key: value for key, value in data.items() if key != "model_weight"}
+        return checked(data)
 
     @property
     def precedents_file(self) -> Path:
@@ -74,6 +83,8 @@ def load_settings(source: str | os.PathLike[str] | None = None) -> Settings:
 
     changes: dict[str, Any] = {
         "adapter": beside(settings.adapter),
+        "judge": folder_or_name(settings.judge),
+        "judge_tuning": beside(settings.judge_tuning),
         "precedents": beside(settings.precedents),
         "encoder": folder_or_name(settings.encoder),
         "doctrine": settings.doctrine.model_copy(

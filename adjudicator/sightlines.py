@@ -2,7 +2,7 @@
 
 The tables decide what a sensor can see. A built scenario's geometry adds who is in shadow, and
 what the Earth hides. Only a statement of how things stand is checked: a plan, a condition or a
-general truth is left to the model.
+general truth is left to the facts.
 """
 
 import re
@@ -10,20 +10,24 @@ from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
 from ..envs import Side, View, rules
-from ..envs.describe import sentinel_names
+from ..envs.facts import Known
 from ..envs.geometry import Orbit
 from ..envs.position import Red
 from ..envs.sight import geometry_of
 from . import mentions
 from .asset_names import stands_alone
-from .doctrine import Passage
-from .rulings import Ground
 
 # `secret` is true, but rests on where Red is. `unknown` rests on that, and the view lacks it.
 Finding = Literal["false", "unknown", "secret", "true"]
 Topic = Literal["sight", "eclipse", "earth"]
 WORST_FIRST: tuple[Finding, ...] = ("false", "unknown", "secret", "true")
-GROUND = Ground(kind="rule", source="the scenario's tables")
+TABLES = Known(
+    name="the scenario's tables",
+    text="The scenario's tables say what each sensor can see on each turn.",
+    source="rule",
+    public=True,
+    helps=(),
+)
 
 _PARTS = re.compile(
     r"[;:]|\b(?:so|because|since|but|while|whilst|as|therefore|thus|meaning)\b"
@@ -94,35 +98,6 @@ def check(view: View, text: str, speaker: Side | None = None) -> Finding | None:
         for turn in claim.turns
     }
     return next((finding for finding in WORST_FIRST if finding in found), None)
-
-
-def geometry_facts(view: View) -> list[str]:
-    """For the model, beside the side's status. A scenario with no geometry has none."""
-    if view.final_call or not (geometry := geometry_of(view.scenario)):
-        return []
-    scenario, turn = view.scenario, view.turn
-    dark = [k for k in scenario.sentinels if _dark(view, k, turn)]
-    facts = [f"In eclipse: {sentinel_names(dark) if dark else 'no SENTINEL'}."]
-    if isinstance(view.own, Red) and view.slot is not None:
-        near = view.own.places[view.slot].sentinel
-        orbit = geometry.sentinels[near - 1] if near else geometry.vehicles[view.slot]
-        hidden = [k for k in scenario.sentinels if _hides(orbit, k, turn)]
-        shaded = near in dark if near else turn in orbit.eclipsed
-        facts.append(
-            f"{scenario.red.vehicles[view.slot]} is {'in eclipse' if shaded else 'sunlit'}. "
-            f"The Earth hides it from {sentinel_names(hidden) if hidden else 'no SENTINEL'}."
-        )
-    return facts
-
-
-def without_other_tables(view: View, passages: Sequence[Passage]) -> list[Passage]:
-    """The rule book lists the capstone's passes and blind turns, which a built scenario lacks."""
-    built = view.scenario.geometry is not None
-    return [
-        passage
-        for passage in passages
-        if not (built and passage.kind == "rule" and re.search(r"on turns \d", passage.text))
-    ]
 
 
 # Reading

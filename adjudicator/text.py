@@ -59,6 +59,13 @@ def clean(text: str) -> str:
     return harmless(re.sub(r" +", " ", text).strip())
 
 
+def declared(text: str) -> tuple[str, bool, bool]:
+    """A move without `open:` or `publish:`, whether it is open, and whether it publishes facts."""
+    if prefix := re.match(r"\s*(open|publish):\s*", text, re.IGNORECASE):
+        return text[prefix.end() :], True, prefix[1].lower() == "publish"
+    return text, False, False
+
+
 def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 

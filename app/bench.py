@@ -218,12 +218,19 @@ def class_load(
     seconds: Annotated[float, typer.Option(min=1, help="How long to play.")] = 30,
     think: Annotated[float, typer.Option(min=0, help="A player's mean seconds for a move.")] = 2,
     busy: Annotated[bool, typer.Option(help="Keep the model and the prices busy.")] = True,
+    rush: Annotated[
+        bool, typer.Option("--rush", help="Instead, every game sends an exception at once.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Time standard orders in a class, against a real `serve` process."""
     from ..experiments.class_load import time_class
+    from ..experiments.class_rush import time_rush
 
     with errors.status("Playing a class"):
+        if rush:
+            print_rows([time_rush(games)], as_json)
+            return
         print_rows([time_class(games, connections or 3 * games, seconds, think, busy)], as_json)
 
 

@@ -8,10 +8,12 @@ from rich.panel import Panel
 from rich.table import Table
 from rich.text import Text
 
-from ..envs import Attempt, Side, View
+from ..envs import Attempt, Scenario, Side, View
 from ..envs.describe import describe_card, describe_order, heading, order_cost, status
 from ..envs.events import Event, Reported
+from ..envs.knowledge import fact_lines
 from ..envs.position import Red
+from ..envs.rule_book import chapters
 from ..envs.rules import swept
 from ..exercise import History, Played
 from ..exercise.command import Chain
@@ -101,6 +103,18 @@ def catalogue(view: View) -> Table:
             cost = f"{effect.cost} {view.side.currency}"
             table.add_row(name, effect.summary, cost, f"{effect.base_rate}%", str(left))
     return table
+
+
+def facts(view: View) -> RenderableType:
+    groups = [panel([f"- {line}" for line in lines], title) for title, lines in fact_lines(view)]
+    return Group(*groups) if groups else "This scenario has no facts of its own."
+
+
+def rule_book(scenario: Scenario) -> RenderableType:
+    parts = []
+    for title, paragraphs in chapters(scenario):
+        parts += [Text(plain(title), "bold"), *(Text(plain(f"{text}\n")) for text in paragraphs)]
+    return Group(*parts)
 
 
 def revelation(history: History) -> RenderableType:

@@ -43,5 +43,6 @@ def doctor(
         adjudicator = Adjudicator.open(load_scenario(), chosen, say)
         with errors.status("The model reads the rules"):
             adjudicator.warm_up()
+            adjudicator.warm_up_model(always=True)
         line = dry_run(adjudicator, Spoken(side="blue", text=SAMPLE_MOVE))
         say(f'"{SAMPLE_MOVE}"', *line["explanation"], f"That took {line['seconds']:.1f} s.")

@@ -153,7 +153,7 @@ def _sit(
         f"{side.label}: {seat_words(history, side)}" for side in Side
     )
     say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
-    say(f"Record: {exercise.path}")
+    say(*filter(None, [history.scenario.description]), f"Record: {exercise.path}")
     start_solving(exercise, policies)
     people = [side for side in Side if history.seats[side] == HUMAN]
     if resumed and len(people) == 1 and not (sitting.keyboard.shared or history.state.over):

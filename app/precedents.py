@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from rich import box
 from rich.table import Table
 
-from ..adjudicator.precedents import Precedent, Precedents, starter_set
+from ..adjudicator.precedents import Precedent, Precedents, RuledUnder, starter_set
 from ..envs import InputError, load_scenario
 from .options import SettingsOption, chosen_settings
 from .terminal import console, plain
@@ -20,7 +20,7 @@ precedents = typer.Typer(
 )
 
 Approver = Annotated[str, typer.Option(help="The umpire's name.")]
-ScenarioOption = Annotated[str, typer.Option(help="The scenario whose catalogue has the effect.")]
+ScenarioOption = Annotated[str, typer.Option(help="The scenario under whose rules it binds.")]
 
 
 def _store(settings: str | None) -> Precedents:
@@ -35,18 +35,19 @@ def _show(entries: Iterable[Precedent]) -> None:
             str(p.id),
             p.side,
             plain(f"{p.situation}\n({p.rationale})" if p.rationale else p.situation),
-            f"{p.effect} {p.base_rate}%",
+            f"{p.effect} {p.base_rate}%{f', in place of {p.under.base_rate}%' if p.under else ''}",
             f"{p.status}{f' by {p.approver}' if p.status == 'approved' else ''}{first}",
         )
     console.print(table if table.rows else "No precedents. To begin with ours: precedents starter")
 
 
-def _check_effect(scenario: str, side: str, effect: str) -> None:
-    own = [name for name, e in load_scenario(scenario).effects.items() if e.side == side]
+def _terms(scenario: str, side: str, effect: str) -> RuledUnder:
+    own = {name: e for name, e in load_scenario(scenario).effects.items() if e.side == side}
     if effect not in own:
         raise InputError(
             f"{side} has no effect {effect!r} in {scenario}. It has: {', '.join(own)}."
         )
+    return RuledUnder.of(own[effect])
 
 
 @precedents.command("list")
@@ -80,8 +81,8 @@ def add(
     fields = {"side": side.lower(), "situation": situation, "effect": effect}
     fields |= {"rationale": rationale, "status": "approved", "approver": approver}
     precedent = validate(Precedent, {**fields, "base_rate": base_rate}, "the precedent")
-    _check_effect(scenario, precedent.side, effect)
-    _show(_store(settings).add(precedent))
+    under = _terms(scenario, precedent.side, effect)
+    _show(_store(settings).add(precedent.model_copy(update={"under": under})))
 
 
 @precedents.command()
@@ -108,7 +109,9 @@ def edit(
     effect: str | None = None,
     base_rate: int | None = None,
     rationale: str | None = None,
-    scenario: ScenarioOption = "capstone",
+    scenario: Annotated[
+        str | None, typer.Option(help="Make it bind under this scenario's rules.")
+    ] = None,
     settings: SettingsOption = None,
 ) -> None:
     """Change a precedent."""
@@ -119,12 +122,13 @@ def edit(
         "base_rate": base_rate,
         "rationale": rationale,
     }
-    changes = {key: value for key, value in given.items() if value is not None}
-    if not changes:
-        raise InputError("Give --situation, --effect, --base-rate or --rationale.")
+    changes: dict[str, Any] = {key: value for key, value in given.items() if value is not None}
+    if not (changes or scenario):
+        raise InputError("Give --situation, --effect, --base-rate, --rationale or --scenario.")
     for precedent in store.all():
-        if effect is not None and precedent.id == number:
-            _check_effect(scenario, precedent.side, effect)
+        if (effect or scenario) and precedent.id == number:
+            named = effect or precedent.effect
+            changes["under"] = _terms(scenario or "capstone", precedent.side, named)
     _show(store.edit(number, **changes))
 
 

@@ -7,6 +7,7 @@ from typing import Annotated
 import typer
 
 from ..envs import load_scenario
+from ..envs.files import read_lines
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 from .terminal import errors, plain
 
@@ -24,7 +25,7 @@ def rule(
 ) -> None:
     """Rule on moves in the opening position, as a dry run. Prints a JSON line for each."""
     from ..adjudicator import Adjudicator
-    from ..exercise.dry_run import Spoken, dry_run, read_lines
+    from ..exercise.dry_run import Spoken, dry_run
 
     moves, rules = read_lines(file, Spoken), load_scenario(scenario)
     chosen = chosen_settings(settings, backend, model, host).model_copy(update={"prose": prose})

@@ -7,7 +7,8 @@ import typer
 from rich import box
 from rich.table import Column, Table
 
-from ..envs import load_engine
+from ..envs import load_engine, load_scenario
+from ..envs.rule_book import rule_book
 from ..envs.scenario import DEFAULT_SCENARIO
 from .price import costs
 from .scenario_build import build, draw
@@ -19,11 +20,18 @@ scenario.command()(costs)
 scenario.command()(draw)
 
 
+Source = Annotated[str, typer.Argument(help="A scenario's name or path.", metavar="SCENARIO")]
+
+
+@scenario.command()
+def rules(source: Source = DEFAULT_SCENARIO) -> None:
+    """Print a scenario's rule book, as Markdown."""
+    typer.echo(rule_book(load_scenario(source)), nl=False)
+
+
 @scenario.command()
 def check(
-    source: Annotated[
-        str, typer.Argument(help="A scenario's name or path.", metavar="SCENARIO")
-    ] = DEFAULT_SCENARIO,
+    source: Source = DEFAULT_SCENARIO,
     target: Annotated[
         float, typer.Option(min=1e-6, help="The exploitability to which each solve is taken.")
     ] = 0.002,

@@ -1,16 +1,15 @@
 """A sitting at the terminal: whoever is needed next is asked, until the game ends."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from threading import Thread
 from typing import Any
 
-from rich.markdown import Markdown
-
-from ..adjudicator import ModelError
+from ..adjudicator import Adjudicator, ModelError
 from ..adjudicator.addressing import orders_a_turn
-from ..adjudicator.doctrine import RULE_BOOK
 from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
-from ..adjudicator.text import clean
+from ..adjudicator.text import clean, declared
+from ..adjudicator.weighing.reasons import may_publish
 from ..envs import Attempt, IllegalMoveError, InputError, Side, View
 from ..envs.describe import status
 from ..envs.events import Ordered
@@ -21,20 +20,22 @@ from ..exercise.history import Case
 from ..exercise.menu import menu_order
 from ..exercise.model_player import ModelPlayer
 from ..exercise.narrative import challenge_lines, partner_line, roll_line
-from .board import board, catalogue, menu, panel, rulings
+from .board import board, catalogue, facts, menu, panel, rule_book, rulings
 from .keyboard import Keyboard, say
 from .review import give_hint
 from .terminal import console, errors
 from .umpire import UmpireSeat
 
 HELP = """\
-Type a move in plain English, or an order or its number from the menu.
+Type a move or a question in plain English, or an order or its number from the menu.
   orders           the legal standard orders (also ?)
   effects          what an exception can do
+  facts            what your reasons can rest on
   hint             the solver's advice, from what you know; noted in the record
   board, rules     show the board again, or the rule book
   log, rulings     every turn so far, or your earlier rulings
   open: MOVE       declare an exception to the other side
+  publish: MOVE    the same, and publish any private fact that it cites
   challenge: WHY   contest your latest ruling
   umpire           have the umpire rule on your last text by hand
   quit             stop here; the game can be resumed"""
@@ -65,6 +66,7 @@ class Sitting:
         self._shown: View | None = None
         self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
+        self._publishes = False  # the latest line began with `publish:`
 
     def run(self) -> None:
         """Play to the end. Quitting, or the end of the input, raises EOFError."""
@@ -92,8 +94,10 @@ class Sitting:
     def warm_up(self) -> None:
         if not self._warm:
             adjudicator = self.exercise.open_model(say)
-            with _working("The model reads the rules, once. This can take a minute or two."):
+            with _working("Getting ready"):
                 adjudicator.warm_up()
+            if self.keyboard.interactive:  # while the player thinks
+                Thread(target=_warm_up_model, args=[adjudicator], daemon=True).start()
             self._warm = True
 
     def _tell(self, side: Side, message: str) -> None:
@@ -131,15 +135,15 @@ class Sitting:
             console.print(board(self.history, view.side, RECENT_TURNS if several else None))
             if self.keyboard.interactive:
                 more = "done, " * (several and not view.final_call)
-                say(f"Type your move in plain English, or: {more}orders, help.", style="dim")
+                say(f"Type your move in plain English, or: {more}orders, facts, help.", style="dim")
         elif self._shown and view.own != self._shown.own:
             say(status(view)[0], style="dim")
         self._shown, self._turn_begun = view, (view.side, view.turn)
 
-    def _take_kept(self, view: View, text: str, declared: bool) -> None:
+    def _take_kept(self, view: View, text: str, opened: bool) -> None:
         self._face(view.side)
         try:
-            self._take_move(view, text, declared)
+            self._take_move(view, text, opened)
         except (IllegalMoveError, ModelError) as error:
             if self.history.chain.due(view):
                 self.exercise.drop(str(error))
@@ -153,20 +157,19 @@ class Sitting:
         check_length(line)
         if not clean(line) or self._command(view, line):
             return
-        declared = line.lower().startswith("open:")
-        line = line[len("open:") :].strip() if declared else line
-        if directive := self.exercise.direct(line, declared):
+        line, open, self._publishes = declared(line)
+        if directive := self.exercise.direct(line, open):
             say(*_waiting(view, directive))
         else:
-            self._take_move(view, line, declared)
+            self._take_move(view, line, open)
 
-    def _take_move(self, view: View, text: str, declared: bool) -> None:
+    def _take_move(self, view: View, text: str, opened: bool) -> None:
         if order := menu_order(view, text):
             if order.kind != "accuse" or self._choose("Accuse, and end the game?", "yn") == "y":
                 self.exercise.order(order)
                 say(_given(view, order))
         else:
-            self._propose(view, text, declared)
+            self._propose(view, text, opened)
 
     def _command(self, view: View, line: str) -> bool:
         word, colon, rest = line.partition(":")
@@ -189,7 +192,9 @@ class Sitting:
             case "log":
                 console.print(board(self.history, view.side))
             case "rules":
-                console.print(Markdown(RULE_BOOK.read_text(encoding="utf-8")))
+                console.print(rule_book(view.scenario))
+            case "facts":
+                console.print(facts(view))
             case "rulings":
                 console.print(*rulings(self.history, view.side) or ["None yet."])
             case "challenge:" | "challenge":
@@ -215,28 +220,28 @@ class Sitting:
                 return answer[0]
         return letters[0]
 
-    def _propose(self, view: View, text: str, declared: bool) -> None:
+    def _propose(self, view: View, text: str, opened: bool) -> None:
         self._last_text[view.side] = text
         self.warm_up()
         with _working("Reading"):
             proposal = self.exercise.propose(text)
         if case := self.history.case:
-            self._confirm(view, case, declared)
+            self._confirm(view, case, opened)
             return
         if view.slot in self.history.chain.kept:
             say(f'"{text}"')
-        say(*proposal_lines(view, proposal), style="yellow")
+        say(*proposal_lines(view, proposal), style=None if proposal.answer else "yellow")
         if proposal.nearest and self.history.has_umpire:
             say("It goes to the umpire.")
             self.exercise.refer(self._last_text.pop(view.side))
 
-    def _confirm(self, view: View, case: Case, declared: bool | None = None) -> None:
+    def _confirm(self, view: View, case: Case, opened: bool | None = None) -> None:
         assert case.proposal
-        if declared is None and not self.keyboard.interactive:
+        if opened is None and not self.keyboard.interactive:
             self.exercise.drop("it was never confirmed")
             return
         self._face(view.side)
-        proposal = case.proposal.opened() if declared else case.proposal
+        proposal = case.proposal.opened() if opened else case.proposal
         lines = proposal_lines(view, proposal)
         if view.slot in self.history.chain.kept:  # one part of a longer line
             lines.insert(0, f'"{case.text}"')
@@ -247,7 +252,18 @@ class Sitting:
             self.exercise.drop("the player declined the reading")
             say("Withdrawn. The move is not spent.")
         else:
-            self.exercise.confirm(open=bool(declared) or answer == "o")
+            open = bool(opened) or answer == "o"
+            heard = proposal.plan is not None and (open or not secret)
+            asked = heard and may_publish(view, proposal.screening)
+            self.exercise.confirm(open, asked and self._may_publish(view.side, self._publishes))
+
+    def _may_publish(self, side: Side, said: bool) -> bool:
+        """Piped input, and Enter alone, keep a secret."""
+        question = (
+            f"A fact that only {side.label} knows counts here only if {side.opponent.label} is "
+            "shown it. Publish any that you cite?"
+        )
+        return said or self._choose(question, "ny") == "y"
 
     def _argue(self, view: View, case: Case) -> None:
         assert case.proposal and case.proposal.plan
@@ -255,7 +271,7 @@ class Sitting:
         can_reply = self.keyboard.interactive and self.history.seats[opponent] == HUMAN
         if plan.open and can_reply and case.counter is None:
             self._face(opponent)
-            console.print(board(self.history, opponent))
+            console.print(board(self.history, opponent), facts(self.history.view(opponent)))
             screening = case.proposal.screening
             lines = [f'"{screening.action}"', *(f'Because: "{a}"' for a in screening.arguments)]
             lines += outcome_lines(view.scenario, plan.effect, plan.sentinel)
@@ -271,7 +287,10 @@ class Sitting:
     def _take_counter(self, side: Side) -> None:
         while True:
             try:
-                self.exercise.counter(self.keyboard.ask(f"{side.key} argues> "))
+                text, _, said = declared(self.keyboard.ask(f"{side.key} argues> "))
+                check_length(text)
+                asked = bool(clean(text)) and may_publish(self.history.view(side))
+                self.exercise.counter(text, asked and self._may_publish(side, said))
                 return
             except IllegalMoveError as error:
                 say(str(error), style="yellow")
@@ -349,6 +368,11 @@ def _waiting(view: View, directive: Directive) -> list[str]:
         else f"Your partner has {vehicles[slot]} for this turn."
         for slot, text in directive.kept.items()
     ] + [f"{_whose(view)} comes first."]
+
+
+def _warm_up_model(adjudicator: Adjudicator) -> None:
+    with suppress(ModelError):  # a move that needs the model will meet the failure, and report it
+        adjudicator.warm_up_model()
 
 
 @contextmanager

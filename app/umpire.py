@@ -20,11 +20,13 @@ from .terminal import console, errors
 HELP = """\
 accept: REASON                        let it stand
 change chance 72: REASON              also effect NAME, sentinel K, or order ORDER
+grant 2                               count unproven reason 2, or several, and go ahead
 override success: REASON              or shortfall, or refused (the move is not spent)
 Accepting or changing sets a precedent. To set none, add "once" before the colon."""
 
 _PART = re.compile(
-    r"""[\s,]* (?: effect[\s=]+(?P<effect>\w+) | sentinel[\s=-]+(?P<sentinel>\d{1,6})
+    r"""[\s,]* (?: grant\ (?P<grant>\d{1,2}(?:(?:[\s,]|and)+\d{1,2})*)\b
+    | effect[\s=]+(?P<effect>\w+) | sentinel[\s=-]+(?P<sentinel>\d{1,6})
     | (?:chance[\s=]+)? (?P<percent>\d{1,3})(?![\d.])\s*%? | (?P<once>once)
     | (?P<outcome>success|shortfall|refused) | order[\s=]+(?P<order>.+) ) [\s,]*""",
     re.VERBOSE,
@@ -34,14 +36,18 @@ _PART = re.compile(
 def parse_decision(line: str, umpire: str, view: View) -> Decision:
     head, _, reason = line.partition(":")
     kind, _, rest = " ".join(head.lower().split()).partition(" ")
+    if kind == "grant":
+        kind, rest, reason = "change", f"grant {rest}", reason.strip() or "Granted"
     if kind not in ("accept", "change", "override"):
-        raise InputError("A decision starts with accept, change or override.")
+        raise InputError("A decision starts with accept, change, grant or override.")
     fields: dict[str, Any] = {"kind": kind, "umpire": umpire, "reason": reason.strip()}
     while rest:
         if not (part := _PART.match(rest)):
             raise InputError(f"Could not read {rest!r:.60}. Put a colon before the reason.")
         if part["percent"]:
             fields["chance"] = int(part["percent"]) / 100
+        elif part["grant"]:
+            fields["grant"] = re.findall(r"\d+", part["grant"])
         elif part["order"]:
             if not (order := menu_order(view, part["order"])):
                 raise InputError(f"{part['order']!r:.60} is not one of {view.side.label}'s orders.")
@@ -63,7 +69,7 @@ class UmpireSeat:
         lines = [f'{view.side.label} said: "{case.text}"']
         if case.ruling and case.proposal:
             lines += proposal_lines(view, case.proposal)[: len(case.proposal.screening.flagged)]
-            lines += ruling_lines(view.scenario, case.ruling)
+            lines += ruling_lines(view.scenario, case.ruling, numbered=True)
             lines += [f"Held. {hold}" for hold in case.ruling.holds]
             if self._keyboard.interactive:  # piped output is every seat's, like the truth
                 with errors.status("Pricing the ruling"):
@@ -78,7 +84,7 @@ class UmpireSeat:
         assert challenge
         played = challenge.played
         lines = [
-            *case_lines(history.scenario, played),
+            *case_lines(history.scenario, played, numbered=True),
             f'{played.side.label} challenges it: "{challenge.text}"',
             "Accepting upholds the ruling. Anything else replays it with the same die, and takes "
             f"back the {len(history.moves) - challenge.index - 1} move(s) made since.",

@@ -1,5 +1,6 @@
 """Where files live, and how the YAML ones that users edit are read and validated."""
 
+import json
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -21,6 +22,7 @@ from pydantic import (
 from ruamel.yaml import YAML, YAMLError
 
 MAX_FILE_BYTES = 256 * 1024
+MAX_LINES_MEGABYTES = 20
 CONFIGS = Path(str(files("ssa_wargame.configs")))
 
 ONE_LINE = r"^[^\p{C}]*$"
@@ -107,6 +109,22 @@ def read_text(path: Path, megabytes: int) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_lines(path: Path, model: type[ModelT]) -> list[ModelT]:
+    """A JSON Lines file, checked whole before any of it is used."""
+    found = []
+    for number, line in enumerate(read_text(path, MAX_LINES_MEGABYTES).split("\n"), start=1):
+        if line.strip():
+            try:
+                data = json.loads(line)
+            except (ValueError, RecursionError) as error:
+                problem = getattr(error, "msg", error)
+                raise InputError(
+                    f"{path}, line {number}: not one JSON object on one line: {problem}."
+                ) from None
+            found.append(validate(model, data, f"{path}, line {number}"))
+    return found
 
 
 def validate(model: type[ModelT], data: Any, source: object) -> ModelT:

@@ -1,11 +1,15 @@
 """The AEC environment that takes plain English as well as action numbers."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
 from .action_space import Actions
 from .aec import AGENTS, ProximityEnv
 from .describe import describe_view
 from .engine import State
+from .events import Attempted
+from .facts import NO_RULINGS, Ledgers, joined
+from .knowledge import known_facts
 from .orders import Attempt, IllegalMoveError, Order
 from .scenario import DEFAULT_SCENARIO, ScenarioSource
 from .turns import Move
@@ -19,6 +23,12 @@ class Verdict(NamedTuple):
 
     move: Order | Attempt | None
     message: str
+
+
+class Argued(Verdict):
+    """A verdict on an exception, with what its shortfall and its success leave each side with."""
+
+    sequels: tuple[Ledgers, Ledgers]
 
 
 class Adjudicator(Protocol):
@@ -44,9 +54,11 @@ class OrderOrText(Actions):
 class HybridEnv(ProximityEnv):
     """`step` also takes a text.
 
-    Each agent's info has its `briefing`, the `message` about its last text, and whether that
-    text was `accepted`. After one that was not, the same agent is still to move.
+    Each agent's info has its `briefing`, its `facts`, the `message` about its last text, and
+    whether that text was `accepted`. After one that was not, the same agent is still to move.
     """
+
+    _ledgers = NO_RULINGS
 
     def __init__(
         self,
@@ -59,16 +71,30 @@ class HybridEnv(ProximityEnv):
         self.adjudicator = adjudicator
         self.action_spaces = {agent: OrderOrText(self.engine.num_actions) for agent in AGENTS}
 
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        self._ledgers = NO_RULINGS
+        super().reset(seed, options)
+
+    def view(self, agent: str) -> View:
+        view = super().view(agent)
+        return replace(view, ledger=self._ledgers[view.side])
+
     def step(self, action: Move | str | None) -> None:
         if self.game_state.over:
             return super().step(action)  # type: ignore[arg-type]
         agent = self.agent_selection
         if isinstance(action, str):
             check_length(action)
-            move, message = self.adjudicator.adjudicate(self.view(agent), action)
+            view = self.view(agent)
+            move, message = verdict = self.adjudicator.adjudicate(view, action)
             accepted = move is not None
             if accepted:
                 super().step(move)
+            if isinstance(verdict, Argued):
+                since = self.view(agent).log[len(view.log) :]
+                rolled = next(event for event in since if isinstance(event, Attempted))
+                self._ledgers = joined(self._ledgers, verdict.sequels[rolled.succeeded])
+                self._brief()
         else:
             super().step(action)
             accepted, message = True, ""
@@ -77,6 +103,10 @@ class HybridEnv(ProximityEnv):
 
     def _enter(self, state: State) -> None:
         super()._enter(state)
+        self._brief()
+
+    def _brief(self) -> None:
         for agent in AGENTS:
-            last = {"accepted": True, "message": ""} | self.infos[agent]
-            self.infos[agent] = last | {"briefing": describe_view(self.view(agent))}
+            view, last = self.view(agent), {"accepted": True, "message": ""} | self.infos[agent]
+            facts = [fact.text for fact in known_facts(view)]
+            self.infos[agent] = last | {"briefing": describe_view(view), "facts": facts}

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from .catalogue import Card, Effect, EffectName, Terms
+from .facts import Fact
 from .files import (
     CONFIGS,
     Chance,
@@ -30,6 +31,7 @@ from .orders import STANDARD_KINDS, Order, Side, numbered_orders
 DEFAULT_SCENARIO = "capstone"
 MAX_STATIONS = 32
 MAX_CARDS = 40
+MAX_FACTS = 500
 COMMS_PRESETS = {"none": 0.0, "light": 0.1, "heavy": 0.3}  # the chance that a report is lost
 Name = Annotated[str, Field(pattern=r"^\w[\w .-]*$", max_length=40)]
 SentinelNumber = Annotated[int, Field(strict=True, ge=1)]
@@ -176,6 +178,7 @@ class Scenario(Section):
     score: Score
     effects: dict[EffectName, Effect] = Field({}, max_length=40)
     cards: dict[EffectName, Card] = Field({}, max_length=MAX_CARDS)
+    facts: dict[Name, Fact] = Field({}, max_length=MAX_FACTS)
     comms: Comms = Comms()
     geometry: Geometry | None = None
 
@@ -208,6 +211,17 @@ class Scenario(Section):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _facts_name_effects(self) -> Self:
+        for name, fact in self.facts.items():
+            for key in ("helps", "hinders"):
+                if unknown := [e for e in getattr(fact, key) or () if e not in self.effects]:
+                    raise ValueError(
+                        f"facts.{name}.{key}: the catalogue has no {unknown[0]!r}. "
+                        f"Its effects are: {', '.join(self.effects) or 'none'}."
+                    )
+        return self
+
     @property
     def sentinels(self) -> range:
         """The SENTINELs' numbers, from 1."""
@@ -231,11 +245,12 @@ class Scenario(Section):
 
     @property
     def digest(self) -> str:
-        """A hash of all that affects play. Rewording a scenario leaves it the same."""
+        """A hash of the rules. Rewording a scenario, or changing its facts, leaves it the same."""
         wording: Any = {
             "name": True,
             "description": True,
             "geometry": True,
+            "facts": True,
             "blue": {"radar": {"stations": {"__all__": {"name"}}}},
             "effects": {"__all__": {"summary", "examples"}},
             "cards": {"__all__": {"summary"}},
@@ -245,7 +260,7 @@ class Scenario(Section):
 
     def changed(self, **changes: Any) -> "Scenario":
         """A validated copy with some values replaced: `changed(turns=4, red={"fuel": 5})`."""
-        return validate(Scenario, _merged(self.model_dump(), changes), self.name)
+        return validate(Scenario, _extended(self.model_dump(), changes), self.name)
 
     def under(self, preset: str) -> "Scenario":
         """This scenario with `none`, `light` or `heavy` comms, named as in `capstone+heavy`."""
@@ -305,8 +320,17 @@ def _read(path: Path, children: tuple[Path, ...]) -> Scenario:
             raise InputError(f"{path}: extends: {error}") from None
         base = _read(parent_path, (*children, path.resolve()))
         base = base.under(preset) if preset else base
-        data = _merged(base.model_dump() | {"name": "custom", "description": ""}, data)
+        data = _extended(base.model_dump() | {"name": "custom", "description": ""}, data)
     return validate(Scenario, data, path)
+
+
+def _extended(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    """A scenario's data with changes. Inherited facts cease to name effects that are removed."""
+    effects = _merged(base, changes).get("effects", {})
+    for fact in base["facts"].values() if isinstance(effects, dict) else ():
+        for key in ("helps", "hinders"):
+            fact[key] = fact[key] and [name for name in fact[key] if name in effects]
+    return _merged(base, changes)
 
 
 def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from . import effects, rules, turns
 from .events import Attempted, CardRolled, Log, Ordered, Reported
+from .facts import Ledger
 from .orders import Attempt, Order, Side
 from .position import Blue, Red
 from .scenario import Scenario
@@ -34,6 +35,7 @@ class View:
     over: bool
     own: Blue | Red
     log: Log
+    ledger: Ledger = Ledger()  # noqa: RUF009 (it is immutable)
 
     @property
     def final_call(self) -> bool:

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from ..adjudicator.addressing import REST, Part, orders_a_turn, parts
+from ..adjudicator.asking import only_asks
 from ..adjudicator.text import clean
 from ..envs import IllegalMoveError, Side, View
 from .command import WAIT, Chain, Directive, spoken
@@ -19,6 +20,8 @@ def read_directive(chain: Chain, view: View, line: str, open: bool = False) -> D
     Raises IllegalMoveError for a fault that shows before any of it is played.
     """
     if view.side not in chain.commands and orders_a_turn(view.scenario, view.side) == 1:
+        return None
+    if only_asks(line):
         return None
     done = bool(_DONE.fullmatch(clean(line)))
     found = [Part("hold", REST)] if done else parts(view.scenario, view.side, line)

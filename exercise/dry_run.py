@@ -1,11 +1,8 @@
 """Ruling on moves in the opening position, with no game, no roll and no record."""
 
-import json
 import time
-from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from pydantic import BaseModel, field_validator
 
@@ -13,14 +10,9 @@ from ..adjudicator import Adjudicator
 from ..adjudicator.addressing import parts
 from ..adjudicator.explain import proposal_lines, ruling_lines
 from ..adjudicator.panel import Call
-from ..envs import IllegalMoveError, InputError, Scenario, Side, View, load_engine
-from ..envs.files import read_text, validate
+from ..adjudicator.rulings import Argument
+from ..envs import IllegalMoveError, Scenario, Side, View, load_engine
 from ..envs.hybrid import check_length
-
-MAX_MEGABYTES = 20
-PROSE_QUESTIONS = ("object", "explain")
-
-LineT = TypeVar("LineT", bound=BaseModel)
 
 
 class Spoken(BaseModel):
@@ -28,30 +20,14 @@ class Spoken(BaseModel):
 
     side: Literal["blue", "red"]
     text: str
-    counter: str | None = None  # the opponent's reply, in place of the model's
+    counter: str | None = None  # the opponent's reply, in place of any objection
+    publish: bool = True  # the private facts that an open move cites; a dry run tells no one
+    counter_publishes: bool = False
 
     @field_validator("side", mode="before")
     @classmethod
     def _any_case(cls, side: Any) -> Any:
         return side.strip().lower() if isinstance(side, str) else side
-
-
-def read_lines(path: Path, model: type[LineT]) -> list[LineT]:
-    """A JSON Lines file, checked whole before any of it is used."""
-    return list(_parsed(path, read_text(path, MAX_MEGABYTES), model))
-
-
-def _parsed(path: Path, text: str, model: type[LineT]) -> Iterator[LineT]:
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            try:
-                data = json.loads(line)
-            except (ValueError, RecursionError) as error:
-                problem = getattr(error, "msg", error)
-                raise InputError(
-                    f"{path}, line {number}: not one JSON object on one line: {problem}."
-                ) from None
-            yield validate(model, data, f"{path}, line {number}")
 
 
 def opening_view(scenario: Scenario, side: Side) -> View:
@@ -72,6 +48,11 @@ def _for_the_vehicle_named(view: View, text: str) -> View:
     return view
 
 
+def _reason(argument: Argument) -> dict[str, Any]:
+    fields = argument.model_dump(include={"by", "text", "grade"})
+    return fields | {"steps": argument.points, "fact": argument.ground.passage}
+
+
 def dry_run(
     adjudicator: Adjudicator, move: Spoken, calls: list[Call] | None = None, weigh: bool = True
 ) -> dict[str, Any]:
@@ -84,26 +65,35 @@ def dry_run(
     calls = [] if calls is None else calls
     started = time.perf_counter()
     line: dict[str, Any] = {"kind": "unclear", "order": None, "target": None, "ecm": False}
-    line |= {"claims": False, "legal": False, "probability": None, "effects": []}
+    line |= {"claims": False, "legal": False, "probability": None, "effects": [], "reasons": []}
     try:
         view = _for_the_vehicle_named(view, move.text)
         proposal = adjudicator.propose(view, move.text, calls.append)
         reading, plan, words = proposal.reading, proposal.plan, proposal_lines(view, proposal)
         line |= reading.model_dump(include={"kind", "order", "target", "ecm"})
         line["claims"] = bool(proposal.screening.flagged)
-        line["legal"] = not proposal.refusal
+        line["legal"] = not (proposal.refusal or proposal.answer)
         if plan:
             line["effects"] = [plan.effect]
             line |= {"base_rate": plan.base_rate / 100, "ground": plan.ground.kind}
         if plan and weigh:
-            ruling = adjudicator.weigh(view, proposal, move.counter, calls.append)
+            replier = replace(opening_view(view.scenario, view.side.opponent), slot=None)
+            ruling = adjudicator.weigh(
+                view,
+                proposal.replanned(publish=move.publish and plan.open),
+                move.counter,
+                calls.append,
+                replier if move.counter_publishes else None,
+            )
+            line["claims"] = bool(proposal.screening.ignored(ruling.arguments))
+            line["reasons"] = [_reason(argument) for argument in ruling.arguments]
             line["probability"] = ruling.percent / 100
             words += ruling_lines(view.scenario, ruling)
         elif proposal.impossible:
             line["probability"] = 0.0
     except IllegalMoveError as error:
         words = [str(error)]
-    prose = sum(call.seconds for call in calls if call.question in PROSE_QUESTIONS)
+    prose = sum(call.seconds for call in calls if call.question == "explain")
     return line | {
         "seconds": round(time.perf_counter() - started, 3),
         "prose_seconds": round(prose, 3),

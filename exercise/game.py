@@ -20,6 +20,7 @@ from ..adjudicator import (
 from ..adjudicator.backends.interface import Announce
 from ..adjudicator.gate import decided_move
 from ..adjudicator.panel import Call, Transcript
+from ..adjudicator.precedents import RuledUnder
 from ..adjudicator.rulings import STEPS, stepped
 from ..envs import (
     Attempt,
@@ -40,7 +41,7 @@ from .history import HUMAN, Case, History, Played, move_json, replay, result_jso
 from .model_player import ModelPlayer
 from .notes import Note
 from .partner import policy_chances
-from .pinning import check_same_model, model_json, pinned
+from .pinning import check_same_model, model_json, pinned, with_same_weights
 from .record import RecordWriter
 
 
@@ -147,13 +148,15 @@ class Exercise:
         assert self._adjudicator
         return self._adjudicator
 
-    def use(self, adjudicator: Adjudicator) -> None:
-        """Use an adjudicator that is already open, such as one shared among games."""
+    def use(self, adjudicator: Adjudicator) -> Adjudicator:
+        """Use an adjudicator that is already open, with the weights that this game began with."""
         check_same_model(self.history.model, adjudicator.backend.identity)
+        adjudicator = with_same_weights(self.history.model, adjudicator)
         described = model_json(adjudicator)
         if any((self.history.model or {}).get(key) != value for key, value in described.items()):
             self._note("model", **described)
         self._adjudicator, self.settings = adjudicator, adjudicator.settings
+        return adjudicator
 
     # Standard orders
 
@@ -238,34 +241,38 @@ class Exercise:
         )
         return proposal
 
-    def confirm(self, open: bool = False) -> None:
-        """Commit to the reading. With `open`, a secret exception is declared to the opponent."""
+    def confirm(self, open: bool = False, publish: bool = False) -> None:
+        """Commit to the reading. With `open`, a secret exception is declared to the opponent.
+
+        With `publish` it is open too, and the private facts that it cites count and become public.
+        """
         case = self._case("confirm")
         assert case.proposal
         aside = self.history.chain.standing_aside(self.history.mover_view(), case.proposal.order)
         if aside:
             self.annotate(aside)
         else:
-            self._note("confirmed", open=open)
+            self._note("confirmed", open=open, publish=publish)
 
     def drop(self, reason: str) -> None:
         """Give up the case in hand. The move is not spent."""
         self._note("dropped", reason=reason)
 
-    def counter(self, text: str) -> None:
-        """The opponent's reply to an open exception."""
+    def counter(self, text: str, publish: bool = False) -> None:
+        """The opponent's reply to an open exception. `publish` is as for `confirm`."""
         check_length(text)
         proposal = self._case("argue").proposal
         if not (proposal and proposal.plan and proposal.plan.open):
             raise IllegalMoveError("There is no open exception to argue against.")
-        self._note("counter", side=self.history.mover_view().side.opponent, text=text)
+        opponent = self.history.mover_view().side.opponent
+        self._note("counter", side=opponent, text=text, publish=publish)
 
     def weigh(self) -> Ruling:
         case = self._case("argue")
         assert case.proposal
         try:
-            view = self.history.mover_view()
-            ruling = self.open_model().weigh(view, case.proposal, case.counter, self.log)
+            view, replier = self.history.mover_view(), self.history.replier
+            ruling = self.open_model().weigh(view, case.proposal, case.counter, self.log, replier)
         except ModelError as error:
             self.drop(str(error))
             raise
@@ -303,6 +310,7 @@ class Exercise:
                 missing = " ".join(case.ruling.holds) if case.ruling else "It was referred."
                 raise IllegalMoveError(f"This ruling waits for the umpire. {missing}")
             decision = Decision(kind="unreviewed" if case.ruling.holds else "precedent")
+        case = case.under(decision)
         move = decided_move(self.history.mover_view(), case.drafted, decision)
         self._keep_precedent(case, decision, move, self.history.state.position.turn)
         self._note("decision", decision=decision.model_dump(mode="json", exclude_defaults=True))
@@ -338,7 +346,8 @@ class Exercise:
                 result = result_json(played.before, *self.history.outcome(played.before, move))
                 fields = {"move": move_json(move), "result": result}
             assert played.case
-            self._keep_precedent(played.case, decision, move, played.before.position.turn)
+            turn = played.before.position.turn
+            self._keep_precedent(played.case.under(decision), decision, move, turn)
         dumped = decision.model_dump(mode="json", exclude_defaults=True)
         self._note("review", side=played.side, decision=dumped, **fields)
 
@@ -352,7 +361,7 @@ class Exercise:
         if case.plant:  # the umpire judged a false draft
             return
         covered = ruling.plan.ground.kind == "precedent" and not ruling.plan.loose
-        if covered and decision.kind != "change":
+        if covered and move == ruling.attempt:
             return
         rate = ruling.plan.base_rate
         if move.effect != ruling.plan.effect and decision.chance is None:
@@ -370,6 +379,7 @@ class Exercise:
             game=self.history.game_id,
             status="approved" if decision.by_umpire else "proposed",
             approver=decision.umpire or None,
+            under=RuledUnder.of(self.history.scenario.effects[move.effect]),
         )
         Precedents(self.settings.precedents_file).add(precedent)
 

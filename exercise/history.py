@@ -9,8 +9,21 @@ from pydantic import TypeAdapter
 
 from ..adjudicator import Decision, Proposal, Ruling
 from ..adjudicator.gate import decided_move
-from ..envs import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
+from ..adjudicator.weighing.sequels import publication, sequel
+from ..envs import (
+    Attempt,
+    IllegalMoveError,
+    InputError,
+    Order,
+    Scenario,
+    Side,
+    State,
+    View,
+    dice,
+    load_engine,
+)
 from ..envs.aec import side_named
+from ..envs.facts import NO_RULINGS, Ledgers, joined
 from ..envs.position import Position
 from .command import Chain, Command, Directive, Kept, check_commands
 from .notes import Notes, Plant, Scrutiny
@@ -28,6 +41,7 @@ class Case:
     stage: Stage
     proposal: Proposal | None = None  # None: the umpire rules by hand
     counter: str | None = None
+    counter_publishes: bool = False  # the private facts that it cites
     ruling: Ruling | None = None
     decision: Decision | None = None
     plant: Plant | None = None  # a false draft, which the umpire was shown in a drill
@@ -36,6 +50,13 @@ class Case:
     @property
     def drafted(self) -> Attempt | None:
         return self.ruling.attempt if self.ruling else None
+
+    def under(self, decision: Decision) -> "Case":
+        """The case as decided. The reasons that the umpire grants then count in its ruling."""
+        if decision.grant and self.ruling is None:
+            raise IllegalMoveError("This move has no draft, so there is no reason to grant.")
+        ruling = self.ruling and self.ruling.granting(decision.grant)
+        return replace(self, decision=decision, ruling=ruling)
 
 
 @dataclass(frozen=True)
@@ -131,6 +152,7 @@ class History:
         self.notes = Notes()
         self.chain = Chain()
         self._late = False
+        self._published = NO_RULINGS
         self.text = ""  # the mover's latest words
         self._on_seats(start)
 
@@ -150,8 +172,24 @@ class History:
     def open_challenge(self) -> Challenge | None:
         return next((c for c in self.challenges[-1:] if c.decision is None), None)
 
+    @property
+    def replier(self) -> View | None:
+        """The opponent's view, if its counter-argument may cite private facts."""
+        publishes = self.case is not None and self.case.counter_publishes
+        return self.view(self.mover_view().side.opponent) if publishes else None
+
     def view(self, side: Side) -> View:
-        return self.engine.view(self.state, side)
+        return replace(self.engine.view(self.state, side), ledger=self._ledgers()[side])
+
+    def _ledgers(self) -> Ledgers:
+        """A move that a challenge takes back leaves nothing but what it published."""
+        ledgers = self._published
+        for played in self.moves:
+            if played.case and played.case.ruling and isinstance(played.move, Attempt):
+                succeeded = bool(played.rolls[0].outcome)
+                made = sequel(played.side, played.case.ruling, played.move, succeeded)
+                ledgers = joined(ledgers, made)
+        return ledgers
 
     def mover_view(self) -> View:
         if self.state.mover is None:
@@ -165,6 +203,8 @@ class History:
 
     def corrected_move(self, played: Played, decision: Decision) -> Order | Attempt | None:
         drafted = played.move if isinstance(played.move, Attempt) else None
+        if decision.grant and played.case:
+            drafted = played.case.under(decision).drafted
         return decided_move(self.engine.view(played.before, played.side), drafted, decision)
 
     def add(self, entry: Entry) -> None:
@@ -224,16 +264,19 @@ class History:
     def _on_confirmed(self, entry: Entry) -> None:
         case = self._case_at("confirm")
         assert case.proposal
-        proposal = case.proposal.opened() if entry["open"] else case.proposal
+        publish = bool(entry.get("publish"))
+        proposal = case.proposal.opened(publish) if entry["open"] or publish else case.proposal
         self.case = replace(case, stage="argue" if proposal.plan else "roll", proposal=proposal)
 
     def _on_counter(self, entry: Entry) -> None:
-        self.case = replace(self._case_at("argue"), counter=str(entry["text"]))
+        text, publishes = str(entry["text"]), bool(entry.get("publish"))
+        self.case = replace(self._case_at("argue"), counter=text, counter_publishes=publishes)
 
     def _on_ruling(self, entry: Entry) -> None:
         ruling = Ruling.model_validate(entry["ruling"])
         _check(entry["percent"], ruling.percent)
         self.case = replace(self._case_at("argue"), stage="gate", ruling=ruling)
+        self._published = joined(self._published, publication(ruling))
 
     def _on_referral(self, entry: Entry) -> None:
         self.case = Case(str(entry["text"]), "gate")
@@ -247,9 +290,9 @@ class History:
         self.case = replace(self._case_at("gate"), scrutiny=scrutiny)
 
     def _on_decision(self, entry: Entry) -> None:
-        case, decision = self._case_at("gate"), Decision.model_validate(entry["decision"])
+        decision = Decision.model_validate(entry["decision"])
+        case = replace(self._case_at("gate").under(decision), stage="roll")
         move = decided_move(self.mover_view(), case.drafted, decision)
-        case = replace(case, stage="roll", decision=decision)
         self.decided.append(Decided(self.mover_view(), case, move))
         self.case = case if move else None
 
@@ -297,7 +340,7 @@ class History:
             del self.moves[challenge.index :]
             self.chain.end_turn()
             if move := self.corrected_move(played, decision):
-                self._play(move, replace(played.case, decision=decision), entry)
+                self._play(move, played.case.under(decision), entry)
 
     def _play(self, move: Order | Attempt, case: Case | None, entry: Entry) -> None:
         side = self.mover_view().side

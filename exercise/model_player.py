@@ -96,7 +96,7 @@ class ModelPlayer(ViewPolicy):
             )
             for (name, kind), own in choices.items()
         }
-        panel = Panel(adjudicator.backend, prompts, self._transcript, weight=None)
+        panel = Panel(adjudicator.backend, prompts, self._transcript)
         panel.ask(ahead=list(questions.values()))
 
         @cache

@@ -89,22 +89,22 @@ def roll_line(scenario: Scenario, played: Played) -> str:
 
 
 def decided_lines(
-    scenario: Scenario, side: Side, case: Case, move: Order | Attempt | None
+    scenario: Scenario, side: Side, case: Case, move: Order | Attempt | None, numbered: bool = False
 ) -> list[str]:
     """A move in words, up to the roll."""
     lines = [f'{side.label} said: "{case.text}"']
     if case.ruling:
-        lines += ruling_lines(scenario, case.ruling)
+        lines += ruling_lines(scenario, case.ruling, numbered)
     if case.decision:
         lines.append(decision_line(case.decision, move))
     return lines
 
 
-def case_lines(scenario: Scenario, played: Played) -> list[str]:
+def case_lines(scenario: Scenario, played: Played, numbered: bool = False) -> list[str]:
     """How a move in words was ruled; nothing for an order from the menu."""
     if played.case is None:
         return []
-    lines = decided_lines(scenario, played.side, played.case, played.move)
+    lines = decided_lines(scenario, played.side, played.case, played.move, numbered)
     if isinstance(played.move, Attempt):
         lines.append(roll_line(scenario, played))
     else:

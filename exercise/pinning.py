@@ -2,10 +2,13 @@
 
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from ..adjudicator import Adjudicator, Identity, ModelError, Settings
 from ..adjudicator.backends.hosts import is_loopback, parse_host
 from ..adjudicator.backends.interface import THIS_PROCESS
 from ..adjudicator.prompts import prefix_id
+from ..adjudicator.weights import Weights
 from .record import Entry
 
 BUILT_IN = ("embedded", "ollama", "openai")
@@ -19,7 +22,8 @@ def model_json(adjudicator: Adjudicator) -> dict[str, Any]:
         "reviewer": reviewer and reviewer.identity.model_dump(),
         "encoder": {"model": adjudicator.encoder.name, "digest": adjudicator.encoder.digest},
         "adapter": adjudicator.adapter_digest,
-        "model_weight": settings.model_weight,
+        "judge": {"model": adjudicator.judge.name, "digest": adjudicator.judge.digest},
+        "weights": adjudicator.weights,
         "min_confidence": settings.min_confidence,
         "prompts_version": adjudicator.prompts.file.version,
         "prefix": prefix_id(adjudicator.prompts.prefix),
@@ -54,3 +58,10 @@ def check_same_model(entry: Entry | None, now: Identity) -> None:
             f"This game began with {earlier}, digest {earlier.digest:.12}, and cannot switch to "
             f"{now}, digest {now.digest:.12}."
         )
+
+
+def with_same_weights(entry: Entry | None, adjudicator: Adjudicator) -> Adjudicator:
+    """A later `qualify` does not change how a game in progress is ruled."""
+    if entry is None or entry.get("weights", adjudicator.weights) == adjudicator.weights:
+        return adjudicator
+    return adjudicator.weighted(TypeAdapter(Weights).validate_python(entry["weights"]))

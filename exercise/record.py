@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from ..envs import InputError
 
 FORMAT = "ssa-wargame-record"
-VERSION = 1
+VERSION = 2  # which adds facts to version 1, and changes nothing that it had
 MAX_BYTES = 256 * 1024**2
 
 Entry = dict[str, Any]
@@ -76,10 +76,9 @@ def read_record(path: Path) -> Contents:
 def _broken(entry: Any, before: list[Entry]) -> str | None:
     if not isinstance(entry, dict) or not (before or entry.get("format") == FORMAT):
         return "not an entry of a game record." if before else "not the start of a game record."
-    if not before and entry.get("version") != VERSION:
-        return (
-            f"record version {entry.get('version')!r:.20}; this release reads {VERSION}. Upgrade."
-        )
+    if not before and entry.get("version") not in range(1, VERSION + 1):
+        found = f"{entry.get('version')!r:.20}"
+        return f"record version {found}; this release reads up to {VERSION}. Upgrade."
     if entry.get("hash") != digest(entry):
         return "this line has been edited: its hash does not match."
     previous = before[-1]["hash"] if before else None

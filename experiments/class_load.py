@@ -66,7 +66,7 @@ class Page:
 
 
 @contextmanager
-def _served(busy: bool) -> Iterator[tuple[int, str]]:
+def served(busy: bool) -> Iterator[tuple[int, str]]:
     """The port and the instructor's token of a class that is thrown away afterwards."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         settings = Path(scratch, "settings.yaml")  # the user's own, but not their precedents
@@ -87,7 +87,7 @@ def _served(busy: bool) -> Iterator[tuple[int, str]]:
                 server.kill()
 
 
-class _Class:
+class ServedClass:
     def __init__(self, port: int, token: str, think: float) -> None:
         self.port, self.token, self.think = port, token, think
         self.instructor = Page(port, f"/api/class/{token}")
@@ -95,6 +95,11 @@ class _Class:
         self.failures: list[Exception] = []
         self.rulings, self.begun, self.stopped = 0, Event(), Event()
         self.seated = Semaphore(0)
+
+    def wait_for_model(self) -> None:
+        while (model := self.instructor.poll()["model"])["state"] != "ready":
+            if model["state"] in ("off", "down"):
+                raise InputError(f"{model['detail']} To measure with no model, add --no-busy.")
 
     def create(self, count: int) -> list[dict[str, str]]:
         games = [[{"students": ["Blue"]}, {"students": ["Red"]}]] * count
@@ -168,11 +173,10 @@ def time_class(games: int, connections: int, seconds: float, think: float, busy:
     """Each game has two players. Other connections are the staff's two, and then teammates'."""
     if connections < 2 * games + 2:
         raise InputError(f"{games} games and the staff need {2 * games + 2} connections.")
-    with _served(busy) as (port, token):
-        room = _Class(port, token, think)
-        while busy and (model := room.instructor.poll()["model"])["state"] != "ready":
-            if model["state"] in ("off", "down"):
-                raise InputError(f"{model['detail']} To measure with no model, add --no-busy.")
+    with served(busy) as (port, token):
+        room = ServedClass(port, token, think)
+        if busy:
+            room.wait_for_model()
         rounds = min(2 + int(seconds / (MOVES_A_GAME * max(think, 0.1))), 990 // games)
         played = [room.create(games) for _ in range(rounds)]
         seats = [

@@ -46,7 +46,7 @@ def load_pretrained(kind: Any, folder: object, **options: Any) -> tuple[Any, Any
         raise ModelError(f"Could not load the model in {folder}: {error!s:.300}") from None
 
 
-def _linear(layer: torch.nn.Linear, x: torch.Tensor, widen: bool) -> torch.Tensor:
+def quick_linear(layer: torch.nn.Linear, x: torch.Tensor, widen: bool) -> torch.Tensor:
     """`W xᵀ`, which for a few tokens is a third quicker than `x Wᵀ`, as it does not repack W.
 
     With `widen` the arithmetic is float32. Storing weights so would double the memory.
@@ -113,7 +113,9 @@ class EmbeddedBackend:
             number_format = "bfloat16" if fast_bfloat16() else "float32"
         for layer in self._model.modules():
             if isinstance(layer, torch.nn.Linear):
-                vars(layer)["forward"] = partial(_linear, layer, widen=number_format == "float32")
+                vars(layer)["forward"] = partial(
+                    quick_linear, layer, widen=number_format == "float32"
+                )
         config = self._model.config
         self._context = min(settings.context_tokens, config.max_position_embeddings)
         self._layers = [_Layer(self._context) for _ in range(config.num_hidden_layers)]
@@ -186,13 +188,14 @@ class EmbeddedBackend:
                 f"{self._context:,}. Shorten the move."
             )
         if prompt.prefix != self._prefix:
-            probes = [Prompt(prompt.prefix, (Message(r, "?"),)) for r in ("user", "system")]
+            probes = [Prompt(prompt.prefix, (Message("user", text),)) for text in ("?", "A")]
             self._prefix, self._prefix_tokens = None, _shared([tokens, *map(self._tokens, probes)])
             self._rewind(0)
             self._extend(self._prefix_tokens)
             self._prefix = prompt.prefix
         if tokens[: len(self._prefix_tokens)] != self._prefix_tokens:
-            raise ModelError(f"The chat template of {self.identity.model} reorders messages.")
+            # A recorded chat of version 1 has a system message where the user's would begin.
+            self._prefix_tokens = _shared([tokens, self._prefix_tokens])
         return tokens[len(self._prefix_tokens) :]
 
     def _last_logits(self, tails: list[list[int]]) -> Iterator[torch.Tensor]:

@@ -7,7 +7,6 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from ...adjudicator.doctrine import RULE_BOOK
 from ...envs.orbits import pictures
 from ...envs.sight import geometry_of
 from ...exercise.classroom import Table
@@ -25,11 +24,6 @@ router = APIRouter()
 @router.get("/")
 async def front() -> Response:
     return FileResponse(STATIC / "front.html")
-
-
-@router.get("/rules.md")
-async def rule_book() -> Response:
-    return FileResponse(RULE_BOOK, media_type="text/plain; charset=utf-8")
 
 
 @router.get("/go/{token}")

@@ -6,6 +6,7 @@ from typing import Literal
 from fastapi import APIRouter, Request, Response
 
 from ...envs.files import Line, Section
+from ...envs.rule_book import Chapter, chapters
 from ...exercise.classroom.seat_sheet import seat_sheet
 from .door import Seated, door_of
 from .live import answer, encoded
@@ -21,6 +22,7 @@ class Act(Section):
     step: Line
     text: str = ""
     open: bool = False
+    publish: bool = False
     line: int = 0
 
 
@@ -31,12 +33,19 @@ async def watch(request: Request, token: str, seat: Seated, has: str = "") -> Re
     return await door.live.poll(token, seat.table.id, has, sheet, check)
 
 
+@router.get("/rules")
+def rules(seat: Seated) -> list[Chapter]:
+    return chapters(seat.history.scenario)
+
+
 @router.post("")
 def act(seat: Seated, asked: Act) -> Response:
     """The answer is the new sheet. By then the act is on disk."""
     match asked.act:
         case "confirm":
-            seat.confirm(asked.step, asked.open)
+            seat.confirm(asked.step, asked.open, asked.publish)
+        case "argue":
+            seat.argue(asked.step, asked.text, asked.publish)
         case "doubt":
             seat.doubt(asked.step, asked.line)
         case "withdraw" | "refer" | "finish" | "hand_over":

@@ -14,12 +14,13 @@ model:
 reviewer: null # the same keys as `model`, for a second opinion
 encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
 adapter: null # the shipped one, or a file from `ssa-wargame adapt`
+judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # a hub name or a folder
+judge_tuning: null # the shipped one, or a file from `ssa-wargame adapt --judge`
 precedents: null # precedents.json, beside settings.yaml
 doctrine:
   folder: null # .txt, .md and .pdf files
   tokens: 120
   tokens_per_source: 80
 
-model_weight: 1
 min_confidence: 0.6
-prose: true
+prose: false

@@ -6,6 +6,7 @@ commands:
   - ssa-wargame bench price
   - ssa-wargame bench class
   - ssa-wargame bench class --games 200
+  - ssa-wargame bench class --rush
 small:
   - ssa-wargame bench price --scenario drill
   - ssa-wargame bench class --games 2 --seconds 2 --think 0.1 --no-busy

@@ -242,6 +242,137 @@ effects:
       - Run a health check on the onboard computer
       - Brief our leadership on the mission
 
+# What arguments can rest on.
+facts:
+  contract:
+    text: Blue holds a standing contract with a commercial tracking company.
+    known_to: blue
+    helps: [extra_pass]
+  allied_radar:
+    text: An allied nation's radar sees the SENTINELs' orbit twice a day.
+    known_to: both
+    helps: [extra_pass]
+  backlog:
+    text: Outside observatories are fully booked for the next three weeks.
+    known_to: blue
+    hinders: [extra_pass]
+  hopping:
+    text: Blue's engineers have tested a frequency-hopping mode for the radar.
+    known_to: blue
+    helps: [harden_sensors]
+  filters:
+    text: Every SENTINEL carries a laser filter for its camera.
+    known_to: blue
+    helps: [harden_sensors]
+    hinders: [dazzle]
+  old_processor:
+    text: The signal processor of Blue's radar is twenty years old.
+    known_to: both
+    helps: [decoy]
+    hinders: [harden_sensors]
+  fund: {text: Blue's headquarters has an unspent contingency fund., known_to: blue, helps: [more_isr]}
+  minister:
+    text: Blue's defence minister has publicly called the SENTINELs a top priority.
+    known_to: both
+    helps: [more_isr]
+  floods:
+    text: A flood relief mission is competing for Blue's sensor hours.
+    known_to: blue
+    hinders: [more_isr]
+  replica:
+    text: Blue's cyber unit has built a working replica of Red's ground station.
+    known_to: blue
+    helps: [drain_fuel]
+  navigation:
+    text: Red's spacecraft steer by a civilian navigation signal that is easy to spoof.
+    known_to: blue
+    helps: [drain_fuel]
+  antenna:
+    text: Blue has a powerful transmitter that can reach Red's spacecraft.
+    known_to: blue
+    helps: [drain_fuel]
+  keys: {text: Red's command link is encrypted., known_to: both, hinders: [drain_fuel, learn_target]}
+  defector: {text: A former Red mission planner has defected to Blue., known_to: blue, helps: [learn_target]}
+  listening_post:
+    text: Blue runs a listening post near Red's mission control.
+    known_to: blue
+    helps: [learn_target]
+  need_to_know:
+    text: Only four Red officers know which SENTINEL is the target.
+    known_to: red
+    hinders: [learn_target]
+  disposal:
+    text: Each SENTINEL keeps a reserve of propellant for the end of its life.
+    known_to: blue
+    helps: [extra_burn]
+  misfire:
+    text: The SENTINELs' backup thrusters misfired in their last test.
+    known_to: blue
+    hinders: [extra_burn]
+  treaty:
+    text: Red has signed a treaty that forbids unannounced close approaches.
+    known_to: both
+    helps: [protest]
+  exports: {text: Red's economy depends on exports to Blue's allies., known_to: both, helps: [protest]}
+  backers:
+    text: Two neutral states have privately promised to back a complaint by Blue.
+    known_to: blue
+    helps: [protest]
+  veto:
+    text: Red holds a veto on the international space council.
+    known_to: both
+    helps: [cover_story]
+    hinders: [protest]
+  press_office: {text: The major news agencies trust Blue's press office., known_to: both, helps: [blue_story]}
+  engine: {text: Red's main engine ran at double thrust in ground trials., known_to: red, helps: [dash]}
+  orbits:
+    text: Red knows the SENTINELs' orbits to within ten metres.
+    known_to: red
+    helps: [dash, dazzle]
+  infrared:
+    text: Blue's early-warning satellites can spot a hard engine burn.
+    known_to: blue
+    hinders: [dash]
+  laser: {text: Red operates a ground laser that can follow a satellite., known_to: red, helps: [dazzle]}
+  cloud: {text: Cloud covers Red's territory for most of this season., known_to: both, hinders: [dazzle]}
+  coating: {text: Red's spacecraft are coated in radar-absorbing material., known_to: red, helps: [mask]}
+  debris: {text: Old rocket debris litters the SENTINELs' orbit., known_to: both, helps: [mask, decoy]}
+  catalogue:
+    text: Blue has catalogued every large object in the shell.
+    known_to: blue
+    hinders: [mask, decoy]
+  balloons:
+    text: Red's spacecraft carry inflatable decoys that match their radar signature.
+    known_to: red
+    helps: [decoy]
+  dispenser: {text: Red's decoy dispenser jammed in its last test., known_to: red, hinders: [decoy]}
+  tanker: {text: Red has a tanker parked in a nearby orbit., known_to: red, helps: [refuel]}
+  margin:
+    text: Red's engineers loaded more propellant than the mission plan shows.
+    known_to: red
+    helps: [refuel]
+  docking: {text: Red has never docked two spacecraft in orbit., known_to: both, hinders: [refuel]}
+  scheduler:
+    text: Blue's scheduling server runs software with an unpatched flaw.
+    known_to: red
+    helps: [drain_isr, learn_isr]
+  power_line: {text: A single power line feeds Blue's radar site., known_to: both, helps: [drain_isr]}
+  air_gap:
+    text: Blue's operations centre is cut off from the internet.
+    known_to: both
+    hinders: [drain_isr, learn_isr]
+  clerk: {text: A clerk in Blue's budget office is in Red's pay., known_to: red, helps: [learn_isr]}
+  registered:
+    text: Red registered its spacecraft as a science mission before launch.
+    known_to: both
+    helps: [cover_story]
+  caught_lying:
+    text: Red was caught lying about a satellite last year.
+    known_to: both
+    helps: [protest]
+    hinders: [cover_story]
+  drills: {text: Red's flight controllers drill every week., known_to: red, helps: [red_story]}
+
 # The physics behind the tables. It does not affect play. Windows are in seconds
 # from the start: [from, to] for a telescope, and [SENTINEL, from, to] for a radar.
 geometry:

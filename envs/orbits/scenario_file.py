@@ -16,6 +16,7 @@ HEADER = """\
 """
 COMMENTS = {
     "effects": "All that an exception can do.",
+    "facts": "What arguments can rest on.",
     "geometry": "The physics behind the tables. It does not affect play. Windows are in seconds\n"
     "from the start: [from, to] for a telescope, and [SENTINEL, from, to] for a radar.",
 }

@@ -4,10 +4,11 @@ from collections import defaultdict
 from typing import Any
 
 from ...adjudicator import Ruling
-from ...adjudicator.explain import outcome_lines
+from ...adjudicator.explain import grade_words, outcome_lines
 from ...adjudicator.rulings import STEPS
 from ...envs import InputError, Side
 from ...envs.describe import heading
+from ...envs.knowledge import fact_lines
 from ..history import Case
 from ..narrative import case_lines
 from ..price import Price
@@ -76,6 +77,7 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
             "about": "challenges",
             "text": challenge.text,
             "challenged": case_lines(history.scenario, challenge.played),
+            "unproven": _unproven(challenge.played.case and challenge.played.case.ruling),
             "taken_back": len(history.moves) - challenge.index - 1,
         }
     case = history.case
@@ -86,7 +88,14 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
     ruling = case.plant.ruling if case.plant else case.ruling
     percent = case.plant.percent if case.plant else ruling.percent
     item["attempt"] |= {"chance": percent / 100}
+    item["unproven"] = _unproven(case.ruling)
     return item | {"about": ruling.plan.effect, "draft": _draft(table, case, ruling, percent)}
+
+
+def _unproven(ruling: Ruling | None) -> list[tuple[int, str]]:
+    """The reasons that the umpire may grant, by number."""
+    numbered = enumerate(ruling.arguments if ruling else (), start=1)
+    return [(number, argument.text) for number, argument in numbered if argument.grantable]
 
 
 def _draft(table: Table, case: Case, ruling: Ruling, percent: int) -> dict[str, Any]:
@@ -99,13 +108,17 @@ def _draft(table: Table, case: Case, ruling: Ruling, percent: int) -> dict[str, 
         "base_rate": plan.base_rate,
         "ground": plan.ground.model_dump(),
         "arguments": [
-            {"points": a.points} | a.model_dump(exclude={"confidence"}) for a in ruling.arguments
+            a.model_dump(exclude={"confidence"}) | {"points": a.points, "grade": grade_words(a)}
+            for a in ruling.arguments
         ],
         "points": ruling.points,
         "percent": percent,
         "assessment": ruling.reason,
         "holds": ruling.holds,
-        "flags": [c.model_dump() for c in (*case.proposal.screening.flagged, *ruling.ignored)],
+        "flags": [
+            c.model_dump()
+            for c in (*case.proposal.screening.ignored(ruling.arguments), *ruling.ignored)
+        ],
     }
 
 
@@ -117,6 +130,7 @@ def _truth(room: Classroom, table: Table) -> dict[str, Any]:
             "plot": plot(*views),
             "score": history.state.score,
             "logs": {view.side.key: log(history, view.side, "The partner") for view in views},
+            "facts": {view.side.key: fact_lines(view) for view in views},
             "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
             "draft": draft and draft._asdict(),
         }

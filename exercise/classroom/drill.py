@@ -41,10 +41,10 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
 
 
 def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -> Plant:
-    """The ruling with this fault, or with a wrong sum if the model raised no objection."""
+    """The ruling with this fault, or with a wrong sum if the opponent has argued."""
     kept = [argument for argument in ruling.arguments if argument.by != "model"]
     # A false objection takes the place of the model's own, since an extra one would give it away.
-    if fault == "wrong sum" or len(kept) == len(ruling.arguments):
+    if fault == "wrong sum" or any(argument.by == "opponent" for argument in kept):
         fault = "wrong sum"
         percent = dice.choice(
             sorted({stepped(ruling.percent, step) for step in (-1, 1)} - {ruling.percent})
@@ -62,7 +62,8 @@ def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -
         left = view.budget // 2 if view.budget > 1 else view.budget + 2
         shown = f"{side.label} has only {left} {side.currency} left, too little to see this through"
         truth = f"{side.label} had {view.budget} {side.currency}."
-    false = Argument(text=shown, by="model", grade="strong", ground=Ground(kind="model knowledge"))
+    ground = Ground(kind="fact", source=shown, passage=shown)  # as a real objection has
+    false = Argument(text=shown, by="model", grade="strong", ground=ground)
     draft = ruling.model_copy(update={"arguments": (*kept, false)})
     return Plant(fault=fault, ruling=draft, percent=draft.percent, shown=shown, truth=truth)
 

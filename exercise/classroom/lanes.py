@@ -11,10 +11,11 @@ from threading import Condition, Thread
 class Job:
     run: Callable[[], object]
     moved: Callable[[], object] = lambda: None  # told when its place in the queue changes
+    rank: int = 0  # a lower one goes first
 
 
 class Lane:
-    """First come, first served, on one thread."""
+    """By rank, and then first come, first served, on one thread."""
 
     def __init__(self, name: str) -> None:
         self._jobs: deque[Job] = deque()  # the first is running, or about to
@@ -27,7 +28,8 @@ class Lane:
 
     def add(self, job: Job) -> Job:
         with self._changed:
-            self._jobs.append(job)
+            ahead = (i for i, other in enumerate(self._jobs) if not i or other.rank <= job.rank)
+            self._jobs.insert(max(ahead, default=-1) + 1, job)
             self._changed.notify_all()
         return job
 

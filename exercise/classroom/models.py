@@ -1,4 +1,4 @@
-"""The one language model that all of a class's games share, and the queue for it."""
+"""The one language model that all of a class's games share, and the queues for it."""
 
 import gc
 import time
@@ -18,6 +18,7 @@ Answer = TypeVar("Answer")
 class Models:
     def __init__(self, settings: Settings, wanted: bool = True, announce: Announce = print) -> None:
         self.settings, self.lane = settings, Lane("model")
+        self.quick_lane = Lane("reading")  # so that an order never waits for others' exceptions
         self.changed: Callable[[], object] = lambda: None
         self.state, self.detail = "idle", "It loads with the first move in English."
         self._announce = announce
@@ -37,12 +38,15 @@ class Models:
     def warm_up(self, scenario: Scenario) -> None:
         def load() -> None:
             try:
-                self.ask(scenario, lambda adjudicator: None)
+                self.ask(scenario, Adjudicator.warm_up_model)
             except ModelError as error:
                 self._announce(f"{error}\nThe umpire rules by hand until the model is back.")
 
         if not self.off:
             self.lane.add(Job(load))
+
+    def loaded(self, scenario: Scenario) -> Adjudicator | None:
+        return self._adjudicators.get(scenario.model_dump_json())
 
     def ask(self, scenario: Scenario, question: Callable[[Adjudicator], Answer]) -> Answer:
         """Only a job in the lane calls this."""
@@ -71,9 +75,7 @@ class Models:
 
     def _opened(self, scenario: Scenario) -> Adjudicator:
         if first := next(iter(self._adjudicators.values()), None):
-            opened = Adjudicator(
-                scenario, first.backend, first.encoder, first.settings, first.reviewer
-            )
+            opened = first.for_scenario(scenario)
         else:
             opened = Adjudicator.open(scenario, self.settings, self._announce)
         opened.warm_up()

@@ -80,6 +80,7 @@ def primer(view: View) -> list[tuple[str, str]]:
         ecm += f" At a SENTINEL with no jammer, another vehicle's ECM leaves it {cover:.0%}."
     return [
         (f"You are {view.side.label}", mission(view)),
+        *[("The scenario", scenario.description)] * bool(scenario.description),
         (
             "Where Red can be",
             "Lurking, far from every SENTINEL. Shadowing one from kilometres away, which is "
@@ -115,8 +116,8 @@ def primer(view: View) -> list[tuple[str, str]]:
         (
             "Anything else",
             "In place of an order, describe a move in your own words, and give reasons why it "
-            "will work. You confirm how it was read. Good reasons raise its chance, and a die "
-            "decides.",
+            "will work. You confirm how it was read. Up to three reasons raise its chance, if they "
+            "are among your facts and bear on the move. A die decides. Questions cost nothing.",
         ),
     ]
 

@@ -85,7 +85,7 @@ class Classroom:
     @property
     def _lanes(self) -> tuple[Lane, ...]:
         slow = (self.desk.lane, self.figures.lane, self.figures.price_lane)
-        return self.models.lane, self._services.agents, *slow
+        return self.models.quick_lane, self.models.lane, self._services.agents, *slow
 
     def holder(self, token: str) -> Staff | Seat | None:
         """Whose link this is; None if it is nobody's, or has been revoked."""

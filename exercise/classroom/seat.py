@@ -80,17 +80,17 @@ class Seat:
                 raise IllegalMoveError("This game has no umpire.")
             exercise.refer(self.history.text)
 
-    def confirm(self, step: str, open: bool) -> None:
+    def confirm(self, step: str, open: bool, publish: bool = False) -> None:
         with self._acting(step, "confirm") as exercise:
-            exercise.confirm(open)
+            exercise.confirm(open, publish)
 
     def withdraw(self, step: str) -> None:
         with self._acting(step, "reading", "confirm") as exercise:
             exercise.drop("Withdrawn.")
 
-    def argue(self, step: str, text: str) -> None:
+    def argue(self, step: str, text: str, publish: bool = False) -> None:
         with self._acting(step, "argue") as exercise:
-            exercise.counter(text)
+            exercise.counter(text, publish)
 
     def challenge(self, step: str, text: str) -> None:
         with self._acting(step, "move") as exercise:

@@ -9,8 +9,10 @@ from typing import Any
 
 from ...adjudicator import Proposal
 from ...adjudicator.explain import outcome_lines, proposal_lines
+from ...adjudicator.weighing.reasons import may_publish
 from ...envs import Order, Side, View
 from ...envs.describe import describe_order, heading, order_cost
+from ...envs.knowledge import fact_lines
 from ...envs.sight import geometry_of, sight_lines
 from ..history import HUMAN, History
 from ..narrative import (
@@ -57,6 +59,7 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "turn": turn_sheet(history, view),
             "orders": _orders(history, view),
             "effects": effect_help(view),
+            "facts": fact_lines(view),
             "rulings": _rulings(seat),
             "challenges": challenge_lines(history, side),
             "may_challenge": seat.may_challenge,
@@ -92,6 +95,7 @@ def _in_hand(seat: Seat, view: View) -> dict[str, Any]:
         plan = case.proposal.plan
         sheet |= {"text": case.text, "reading": proposal_lines(view, case.proposal)}
         sheet["secret"] = bool(plan and not plan.open)
+        sheet["may_publish"] = bool(plan) and may_publish(view, case.proposal.screening)
     elif stage == "argue":
         sheet["exception"] = _declared(history)
     elif case:

@@ -5,7 +5,7 @@ What comes next is always read off the record, so a restart picks up any move wh
 
 import logging
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from threading import RLock
 from typing import Any, Literal, NamedTuple
@@ -137,7 +137,9 @@ class Table:
                 exercise.review(decision)
                 return
             assert self.history.case
-            decided_move(self.history.mover_view(), self.history.case.drafted, decision)
+            decided_move(
+                self.history.mover_view(), self.history.case.under(decision).drafted, decision
+            )
             exercise.annotate(scrutiny)
             exercise.decide(decision)
 
@@ -195,8 +197,10 @@ class Table:
             except IllegalMoveError as error:
                 exercise.drop(str(error))
         stage, side = self.awaited
-        if stage in ("reading", "weighing"):
-            self._queue(self.services.models.lane, self._adjudicate)
+        if stage == "reading":
+            self._queue(self.services.models.quick_lane, self._read, rank=len(history.text))
+        elif stage == "weighing":
+            self._queue(self.services.models.lane, self._adjudicate, rank=1)
         elif stage == "agent" and not (arrangement.paused or self.problem):
             asks = history.player in MODEL_PLAYERS
             self._queue(
@@ -218,12 +222,15 @@ class Table:
         if not view.final_call and not (given and given[-1].advice.decision == decision):
             self.exercise.annotate(advice_for(self.history, view, decision))
 
-    def _queue(self, lane: Lane, work: Callable[[object], None]) -> None:
+    def _queue(self, lane: Lane, work: Callable[[object], None], rank: int = 0) -> None:
         key = (self.ticket, len(self.history.seatings) if work == self._play_agent else None)
         if not (self._work and self._work[0] == key):
             self._withdraw()
-            job = Job(partial(work, key), partial(self.services.changed, self))
-            self._work = key, lane, lane.add(job)
+            self._add(key, lane, work, rank)
+
+    def _add(self, key: object, lane: Lane, work: Callable[[object], None], rank: int) -> None:
+        job = Job(partial(work, key), partial(self.services.changed, self), rank)
+        self._work = key, lane, lane.add(job)
 
     def _withdraw(self) -> None:
         if self._work:
@@ -270,22 +277,42 @@ class Table:
             raise ModelError(self.services.models.detail)
         return self.services.models.ask(self.history.scenario, asked)
 
+    def _read(self, key: object) -> None:
+        """Most moves are read with no slow model. The rest join its queue, ahead of weighing."""
+        with self.lock:
+            if not self._wanted(key):
+                return
+            view, text = self.history.mover_view(), self.history.text
+        proposal = None
+        # The model's lane meets any failure again, and reports it.
+        with suppress(Exception):
+            if adjudicator := self.services.models.loaded(view.scenario):
+                with self.lock:
+                    adjudicator = self.exercise.use(adjudicator)
+                proposal = adjudicator.propose_quickly(view, text)
+        with self.changing():
+            if self._wanted(key) and proposal:
+                self._enter(proposal, text)
+            elif self._wanted(key):
+                self._add(key, self.services.models.lane, self._adjudicate, rank=0)
+
     def _adjudicate(self, key: object) -> None:
         """Read or weigh, with the game unlocked while the model works."""
         with self.lock:
             if not self._wanted(key):
                 return
             view, case, text = self.history.mover_view(), self.history.case, self.history.text
+            replier = self.history.replier
         calls: list[Call] = []
 
         def ask(adjudicator: Adjudicator) -> Proposal | Ruling:
             with self.lock:
-                self.exercise.use(adjudicator)
+                adjudicator = self.exercise.use(adjudicator)
             if case is None:
                 return adjudicator.propose(view, text, calls.append)
             assert case.proposal
             try:
-                return adjudicator.weigh(view, case.proposal, case.counter, calls.append)
+                return adjudicator.weigh(view, case.proposal, case.counter, calls.append, replier)
             except IllegalMoveError:  # a reply over the limits must not sink the move
                 return adjudicator.weigh(view, case.proposal, None, calls.append)
 

@@ -118,7 +118,7 @@ class Players:
         assert model
         if model.scenario == scenario:
             return model
-        return Adjudicator(scenario, model.backend, model.encoder, model.settings)
+        return model.for_scenario(scenario)
 
     def _new_talker(self, rules: Rules) -> Talker:
         assert self._plan.phrasings

@@ -4,13 +4,13 @@ from stand_ins import StandInEncoder
 
 from ssa_wargame.adjudicator.doctrine import Library
 from ssa_wargame.adjudicator.settings import DoctrineSettings
-from ssa_wargame.envs import InputError
+from ssa_wargame.envs import InputError, load_scenario
 
 FACT = "The forecast is clear at all three sites."
 
 
 def library(folder, **settings):
-    return Library(StandInEncoder(), DoctrineSettings(folder=folder, **settings))
+    return Library(StandInEncoder(), load_scenario(), DoctrineSettings(folder=folder, **settings))
 
 
 def pdf(path, text):
@@ -25,38 +25,33 @@ def test_text_markdown_and_pdf_are_found_with_their_place(tmp_path):
     )
     (tmp_path / "b.md").write_text(f"# Weather\n\n- **{FACT}**\n- Other.\n", encoding="utf-8")
     pdf(tmp_path / "c.PDF", FACT)
-    found = library(tmp_path).search([FACT])[:3]
-    assert [(p.source, p.text) for p in found] == [
-        ("a.txt", FACT),
-        ("b.md, Weather", FACT),
-        ("c.PDF, page 1", FACT),
+    found = library(tmp_path).search(FACT)[:3]
+    assert [(fact.name, fact.text) for fact, _ in found] == [
+        ("a.txt, passage 1", FACT),
+        ("b.md, Weather, passage 1", FACT),
+        ("c.PDF, page 1, passage 1", FACT),
     ]
 
 
 def test_the_budget_and_each_sources_cap_hold(tmp_path):
     for name in "abcd":
         (tmp_path / f"{name}.txt").write_text(f"{FACT}\n\n" * 9, encoding="utf-8")
-    found = library(tmp_path, tokens=50, tokens_per_source=20).search([FACT])
-    assert [passage.file for passage in found] == ["a.txt"] * 2 + ["b.txt"] * 2 + ["c.txt"]
+    found = library(tmp_path, tokens=50, tokens_per_source=20).search(FACT)
+    assert [fact.name[:5] for fact, _ in found] == ["a.txt"] * 2 + ["b.txt"] * 2 + ["c.txt"]
 
 
-def test_a_cited_passage_must_exist():
-    rules = library(None)
-    ground = rules.passages[5].ground
-    assert rules.holds(ground)
-    assert not rules.holds(ground.model_copy(update={"passage": "Red always wins."}))
-    assert not rules.holds(ground.model_copy(update={"source": "rule book, Appendix Z"}))
-
-
-def test_an_argument_that_doctrine_supports_cites_it(adjudicator_with, model, blue_view, tmp_path):
+def test_an_argument_that_doctrine_supports_cites_it(adjudicator_with, blue_view, tmp_path):
     (tmp_path / "met.md").write_text(f"# Weather\n{FACT}", encoding="utf-8")
     adjudicator = adjudicator_with(doctrine={"folder": tmp_path})
     proposal = adjudicator.propose(
         blue_view, f"Buy a tracking pass from a commercial provider. {FACT}"
     )
     (argument,) = adjudicator.weigh(blue_view, proposal, "").arguments
-    assert (argument.ground.kind, argument.ground.source) == ("doctrine", "met.md, Weather")
-    assert any(p.tail[0].role == "system" and FACT in p.tail[0].content for p in model.prompts)
+    assert (argument.ground.kind, argument.ground.source) == (
+        "doctrine",
+        "met.md, Weather, passage 1",
+    )
+    assert argument.ground.passage == FACT
 
 
 @pytest.mark.parametrize(

@@ -3,8 +3,9 @@ import json
 import pytest
 
 from ssa_wargame.adjudicator import Precedent, Precedents, Settings
-from ssa_wargame.adjudicator.precedents import starter_set
-from ssa_wargame.envs import InputError, load_scenario
+from ssa_wargame.adjudicator.precedents import RuledUnder, starter_set
+from ssa_wargame.envs import InputError, Side, load_scenario
+from ssa_wargame.exercise.dry_run import opening_view
 
 BUY = "Buy a tracking pass from a commercial provider"
 
@@ -33,14 +34,45 @@ def test_an_edit_takes_effect_in_a_running_game(adjudicator, blue_view, store):
     assert (plan.effect, plan.base_rate) == ("learn_target", 83)
 
 
-def test_a_loose_match_is_held_and_a_close_one_is_not(adjudicator, blue_view, store):
+@pytest.mark.parametrize(
+    ("text", "governed"),
+    [(f"{BUY} today", True), ("Pull tracking data from the coalition's catalogue", False)],
+)
+def test_it_governs_only_a_like_act(adjudicator, blue_view, store, text, governed):
     store.add(precedent())
+    ruling = adjudicator.weigh(blue_view, adjudicator.propose(blue_view, text), "")
+    assert (ruling.percent, bool(ruling.holds)) == (17 if governed else 58, not governed)
 
-    def holds(text):
-        return adjudicator.weigh(blue_view, adjudicator.propose(blue_view, text), "").holds
 
-    assert holds(BUY) == ()
-    assert "loose match" in holds("Pull tracking data from the coalition's catalogue")[0]
+@pytest.mark.parametrize(
+    ("edit", "rate"),
+    [({"base_rate": 8}, 8), ({"success": {"shadowing": 1.0}}, 58), ({"cost": 1}, 17)],
+)
+def test_it_binds_only_under_like_rules(adjudicator_with, store, edit, rate):
+    store.add(precedent())
+    scenario = load_scenario().changed(effects={"extra_pass": edit})
+    view = opening_view(scenario, Side.BLUE)
+    assert adjudicator_with(scenario=scenario).propose(view, BUY).plan.base_rate == rate
+
+
+def test_one_situation_may_be_ruled_apart_under_other_rules(store):
+    edited = load_scenario().changed(effects={"extra_pass": {"base_rate": 8}})
+    store.add(precedent(), precedent(under=RuledUnder.of(edited.effects["extra_pass"])))
+    assert [(p.binds_in(load_scenario()), p.binds_in(edited)) for p in store.all()] == [
+        (True, False),
+        (False, True),
+    ]
+
+
+def test_version_1_is_taken_to_be_under_the_shipped_rules(store):
+    entries = [precedent(id=1), precedent(id=2, situation="Ours", effect="our_own")]
+    old = [entry.model_dump(exclude={"under"}) for entry in entries]
+    store.path.parent.mkdir(parents=True)
+    store.path.write_text(json.dumps({"version": 1, "precedents": old}), encoding="utf-8")
+    store.edit(1, rationale="Kept")
+    saved = json.loads(store.path.read_text(encoding="utf-8"))
+    assert saved["version"] == 2
+    assert [p["under"] and p["under"]["base_rate"] for p in saved["precedents"]] == [58, None]
 
 
 def test_a_side_never_meets_the_others_precedents(adjudicator, blue_view, store):
@@ -96,7 +128,7 @@ def test_version_1_opens_however_it_was_saved(tmp_path, encoding):
     assert Precedents(path).all() == (Precedent(**entry),)
 
 
-@pytest.mark.parametrize("content", ['{"version": 2, "precedents": []}', "{", "[]"])
+@pytest.mark.parametrize("content", ['{"version": 3, "precedents": []}', "{", "[]"])
 def test_a_damaged_file_is_named_and_never_overwritten(tmp_path, content):
     path = tmp_path / "precedents.json"
     path.write_text(content, encoding="utf-8")

@@ -41,3 +41,10 @@ def test_a_wrong_key_is_named(tmp_path):
 )
 def test_the_recommendation_fits_the_machine(machine, advice):
     assert advice in recommendation(machine)
+
+
+def test_a_released_file_with_model_weight_opens(tmp_path):
+    (path := tmp_path / "settings.yaml").write_text(
+        "model_weight: 2\nprose: true", encoding="utf-8"
+    )
+    assert load_settings(path) == Settings(prose=True)

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import pytest
 
-from ssa_wargame.adjudicator.sightlines import check, geometry_facts
+from ssa_wargame.adjudicator.sightlines import check
 from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.envs.position import Place, Range
 
@@ -112,17 +112,6 @@ def test_no_finding_tells_blue_where_red_is(text):
     assert replies == {"unknown"}
 
 
-def test_the_model_gets_geometry_only_where_there_is_some():
-    assert geometry_facts(opening("capstone", Side.RED)) == []
-    assert geometry_facts(opening("campaign", Side.BLUE)) == [
-        "In eclipse: SENTINEL-4 and SENTINEL-5."
-    ]
-    assert geometry_facts(opening("campaign", Side.RED))[1] == (
-        "NOMAD-7 is sunlit. The Earth hides it from SENTINEL-3, SENTINEL-4, SENTINEL-5 and "
-        "SENTINEL-6."
-    )
-
-
 @pytest.mark.parametrize(
     ("claim", "flagged"),
     [
@@ -143,15 +132,12 @@ def test_a_false_claim_is_flagged_and_a_true_one_is_harmless(
 
 
 @pytest.mark.parametrize(("sentinel", "untrue"), [(3, True), (2, False)])
-def test_an_objection_is_checked_too(adjudicator_with, model, sentinel, untrue):
-    model.answers = {"objection": "strong", "act": "realistic"}
-    model.prose = f"SENTINEL-{sentinel} has line of sight to the beam."
-    adjudicator = adjudicator_with(model, "campaign", model_weight=1)
-    red = opening("campaign", Side.RED)
+def test_a_counter_is_checked_too(adjudicator_with, model, sentinel, untrue):
+    adjudicator, red = adjudicator_with(model, "campaign"), opening("campaign", Side.RED)
     proposal = adjudicator.propose(red, "Shine a laser into the camera of SENTINEL-1")
-    [objection] = adjudicator.weigh(red, proposal).arguments
-    assert (objection.grade == "untrue") is untrue
-    assert any("In eclipse: SENTINEL-4" in prompt.tail[0].content for prompt in model.prompts)
+    counter = f"SENTINEL-{sentinel} has line of sight to the beam."
+    ruling = adjudicator.weigh(red, proposal, counter)
+    assert (bool(ruling.ignored), ruling.points) == (untrue, 0)
 
 
 @pytest.mark.parametrize("name", ["A", "1"])

@@ -9,14 +9,16 @@ import pytest
 from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.envs.catalogue import BaseRate, Effect
 from ssa_wargame.envs.describe import describe_change
-from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.envs.local import local_layout
+from ssa_wargame.envs.rule_book import chapters, rule_book
 from ssa_wargame.envs.rules import listed
 from ssa_wargame.envs.tensors import layout_of
 
 CAPSTONE = load_scenario("capstone")
-BOOK = (CONFIGS / "rules.md").read_text(encoding="utf-8").replace("−", "-")
-SECTIONS = dict(part.split("\n", 1) for part in BOOK.split("\n## ")[1:])
+EDITED = CAPSTONE.changed(
+    red={"fuel": 5}, blue={"optical": {"contact": 0.61}}, effects={"dash": {"base_rate": 8}}
+)
+BOOKS = pytest.mark.parametrize("scenario", [CAPSTONE, load_scenario("campaign"), EDITED])
 ENVIRONMENTS, SCENARIOS, CAMPAIGN = (
     (Path(__file__).parents[2] / "docs" / name).read_text(encoding="utf-8")
     for name in ("environments.md", "scenarios.md", "campaign.md")
@@ -27,11 +29,15 @@ def examples(page, language):
     return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
-def stated_numbers():
-    blue, red, score = CAPSTONE.blue, CAPSTONE.red, CAPSTONE.score
+def sections(scenario):
+    return {title: " ".join(text).replace("−", "-") for title, text in chapters(scenario)}
+
+
+def stated_numbers(scenario):
+    blue, red, score = scenario.blue, scenario.red, scenario.score
     optical, radar, accuse = blue.optical, blue.radar, blue.accuse
     return {
-        "The setting": [f"lasts {CAPSTONE.turns} turns", f"flies {listed(red.vehicles)},"],
+        "The setting": [f"lasts {scenario.turns} turns", f"flies {listed(red.vehicles)},"],
         "Budgets": [f"{blue.isr} ISR units", f"{blue.burns} evasive burn", f"{red.fuel} fuel"],
         "Blue's order: optical": [
             f"costs {optical.cost} ISR and gives Red {optical.payoff:+g}.",
@@ -68,17 +74,28 @@ def stated_numbers():
     }
 
 
-@pytest.mark.parametrize("heading", stated_numbers())
-def test_the_rule_book_has_the_capstones_numbers(heading):
-    for phrase in stated_numbers()[heading]:
-        assert phrase in SECTIONS[heading]
+@BOOKS
+def test_the_rule_book_has_the_scenarios_own_numbers(scenario):
+    book = sections(scenario)
+    assert scenario.description in book["The rule book"]
+    for heading, phrases in stated_numbers(scenario).items():
+        assert [phrase for phrase in phrases if phrase not in book[heading]] == []
+    assert not any(fact.text in str(book) for fact in scenario.facts.values())
 
 
-def test_the_rule_book_has_every_effect_and_no_other():
-    headings = {f"{e.mover.label}'s effect: {name}": e for name, e in CAPSTONE.effects.items()}
-    assert {heading for heading in SECTIONS if "effect:" in heading} == set(headings)
+def test_the_rule_book_in_the_docs_is_capstones():
+    """If not: ssa-wargame scenario rules > docs/rules.md"""
+    page = Path(__file__).parents[2] / "docs" / "rules.md"
+    assert page.read_text(encoding="utf-8") == rule_book(CAPSTONE)
+
+
+@BOOKS
+def test_the_rule_book_has_every_effect_and_no_other(scenario):
+    book = sections(scenario)
+    headings = {f"{e.mover.label}'s effect: {name}": e for name, e in scenario.effects.items()}
+    assert {heading for heading in book if "effect:" in heading} == set(headings)
     for heading, effect in headings.items():
-        text, side = SECTIONS[heading], effect.mover
+        text, side = book[heading], effect.mover
         assert (
             f"Cost {effect.cost} {side.currency}, base rate {effect.base_rate}%, "
             f"cap {effect.cap}, {'open' if effect.open else 'secret'}."

@@ -145,3 +145,32 @@ def test_the_digest_follows_numbers_and_not_wording():
     base = load_scenario()
     assert base.changed(name="x", effects={"dash": {"summary": "y"}}).digest == base.digest
     assert base.changed(effects={"dash": {"cost": 4}}).digest != base.digest
+
+
+def test_facts_merge_by_name_and_are_outside_the_digest():
+    capstone = load_scenario()
+    new = {"text": "It rains.", "known_to": "Both", "hinders": "dazzle"}
+    edited = capstone.changed(facts={"rain": new, "keys": None, "fund": {"known_to": "both"}})
+    assert edited.facts.keys() ^ capstone.facts.keys() == {"rain", "keys"}
+    assert (edited.facts["rain"].hinders, edited.facts["fund"].helps) == (
+        ("dazzle",),
+        ("more_isr",),
+    )
+    assert edited.digest == capstone.digest
+
+
+def test_a_removed_effect_leaves_inherited_facts_but_a_misspelt_one_is_named():
+    assert load_scenario().changed(effects={"dash": None}).facts["orbits"].helps == ("dazzle",)
+    assert load_scenario().changed(effects={}).facts["orbits"].helps == ()
+    with pytest.raises(InputError, match=r"facts\.orbits\.helps: the catalogue has no 'dsah'"):
+        load_scenario().changed(facts={"orbits": {"helps": ["dsah"]}})
+
+
+@pytest.mark.parametrize("name", ["capstone", "campaign"])
+def test_each_effect_but_a_story_has_a_fact_for_it_and_one_against(name):
+    scenario = load_scenario(name)
+    for effect, terms in scenario.effects.items():
+        known = [f for f in scenario.facts.values() if f.known_to in (terms.side, "both")]
+        assert any(effect in (fact.helps or ()) for fact in known)
+        against = any(effect in (fact.hinders or ()) for fact in scenario.facts.values())
+        assert against or terms.success.kind == "story"

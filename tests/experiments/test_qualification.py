@@ -5,16 +5,22 @@ import pytest
 from stand_ins import StandInModel
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator import Settings
+from ssa_wargame.adjudicator import Adjudicator, Settings
 from ssa_wargame.adjudicator.corpus import SHIPPED, read_marked
 from ssa_wargame.adjudicator.examples import example_bank
 from ssa_wargame.adjudicator.precedents import starter_set
 from ssa_wargame.adjudicator.prompts import Prompts
+from ssa_wargame.adjudicator.text import clean
+from ssa_wargame.adjudicator.weighing.cards import SHIPPED as JUDGED
+from ssa_wargame.adjudicator.weighing.voice import in_voice
+from ssa_wargame.adjudicator.weights import WeightsFile, keep_fit
 from ssa_wargame.app.cli import app
-from ssa_wargame.envs import load_scenario
+from ssa_wargame.envs import Side, load_scenario
 from ssa_wargame.exercise.dry_run import Spoken
-from ssa_wargame.experiments.plain_umpire import PlainUmpire
-from ssa_wargame.experiments.qualification import Data, Trial, figures, speed_up, umpire_trials
+from ssa_wargame.experiments.qualification.data import Data
+from ssa_wargame.experiments.qualification.fitting import fit, fitted_weights
+from ssa_wargame.experiments.qualification.plain_umpire import PlainUmpire
+from ssa_wargame.experiments.qualification.trials import Trial, figures, speed_up, umpire_trials
 
 
 def strings(value):
@@ -29,6 +35,10 @@ def texts(data):
     found = [move.text for move in data.moves] + [addition.text for addition in data.additions]
     found += [(pair.likelier, pair.less_likely) for pair in data.pairs]
     found += [(p.situation, p.paraphrases, p.others) for p in data.precedents]
+    found += [(p.situation, p.paraphrases, p.others) for p in data.acts]
+    found += [case.reason for case in data.reasons] + [
+        each.text for each in (*data.typed, *data.facts)
+    ]
     return set(strings(found)) - {""}
 
 
@@ -43,6 +53,11 @@ def test_a_split_is_large_and_in_no_prompt_or_example(split):
         [part.text for move in marked for part in move.parts if part.mark],
         [effect.examples for effect in scenario.effects.values()],
         [example.get("text", "") for example in Prompts(scenario).file.examples],
+        [
+            json.loads(line)
+            for file in JUDGED.glob("*.jsonl")
+            for line in file.read_bytes().splitlines()
+        ],
         [precedent.situation for precedent in starter_set()],
     ]
     assert len(texts(data) & set(strings(seen))) == 0
@@ -92,7 +107,42 @@ def test_the_command_reports_both_and_leaves_the_precedents_alone(tmp_path, stan
     assert "read rightly" in shown
     assert report["adjudicator"]["figures"]["read rightly"]["trials"] == 16
     assert report["baseline"]["figures"]["read rightly"]["trials"] == 5
-    found = report["adjudicator"]["figures"]
-    few, many = (found[f"prompt characters, {n} precedents"]["value"] for n in ("10", "1,000"))
-    assert 0 < many < few + 50
+    assert report["without_model"]["figures"].keys() >= {"read rightly", "questions played"}
     assert not Settings().precedents_file.exists()
+
+
+class Knowing(StandInModel):
+    """Knows which of the split's acts are alike, which the stand-in judge mostly does not."""
+
+    def __init__(self, data):
+        super().__init__("knowing")
+        self.alike = {
+            in_voice(clean(text), Side[act.side.upper()])
+            for act in (*data.acts, *data.precedents)
+            for text in act.paraphrases
+        }
+
+    def _answer(self, question):
+        if question.endswith("same act?"):
+            return {"yes" if re.search("Second: (.*)", question)[1] in self.alike else "no": 1.0}
+        return super()._answer(question)
+
+
+def test_a_model_gets_a_say_only_where_it_earns_one(adjudicator_with):
+    data = Data.load("dev").sample(60)
+    say = {
+        q: w["model"] for q, w in fitted_weights(fit(adjudicator_with(Knowing(data)), data)).items()
+    }
+    assert say.pop("likeness") > 1
+    assert set(say.values()) == {0}
+
+
+def test_play_uses_the_fit_and_a_smaller_one_never_replaces_it(adjudicator, model):
+    def fitted(items, weight):
+        return WeightsFile(version=1, model="m", items=items, weights={"order": {"model": weight}})
+
+    assert keep_fit(adjudicator.weights_file, fitted(50, 1.25))
+    assert not keep_fit(adjudicator.weights_file, fitted(10, 2))
+    for backend, expected in ((model, True), (StandInModel("another"), False)):
+        later = Adjudicator(load_scenario(), backend, adjudicator.encoder, judge=adjudicator.judge)
+        assert (later.weights["order"]["model"] == 1.25) is expected

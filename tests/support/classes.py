@@ -132,12 +132,12 @@ def chromium():
 
 
 if __name__ == "__main__":
-    from stand_ins import StandInEncoder, StandInModel
+    from stand_ins import StandInModel, stand_in_adjudicator
 
     from ssa_wargame.adjudicator import Adjudicator
     from ssa_wargame.app.cli import main
 
     Adjudicator.open = classmethod(
-        lambda cls, scenario, settings, _: cls(scenario, StandInModel(), StandInEncoder(), settings)
+        lambda cls, scenario, settings, _: stand_in_adjudicator(scenario, StandInModel(), settings)
     )
     main()

@@ -8,6 +8,7 @@ import pytest
 
 from ssa_wargame.adjudicator import Adjudicator, Identity, ModelError, Settings, procedure
 from ssa_wargame.adjudicator.examples import Examples
+from ssa_wargame.adjudicator.weighing.questions import LABELS
 from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.exercise import Exercise
 from ssa_wargame.exercise.dry_run import opening_view
@@ -20,8 +21,13 @@ QUESTIONS = {  # how each question ends, its name, and its answers
     "is chosen?": ("sentinel", "1 2 3 4 5 6"),
     " effect?": ("effect", " ".join([*load_scenario().effects, "other"])),
     "or impossible?": ("act", "realistic impossible"),
-    "or untrue?": ("grade", "strong weak harmful untrue"),
+    "say so?": ("support", "yes no"),
+    "or same?": ("bearing", "easier harder same"),
+    "same act?": ("likeness", "yes no"),
 }
+
+
+SAY = {"clause": 0, "order": 3, "effect": 3, "act": 3, "support": 3, "bearing": 3, "likeness": 3}
 
 
 class StandInModel:
@@ -74,6 +80,28 @@ class StandInEncoder:
         return len(text.split())
 
 
+class StandInJudge:
+    """Goes by the starts of words. A fact with "never" in it hinders."""
+
+    name = digest = "stand-in"
+
+    def vote(self, question, first, second):
+        one, other = (set(re.findall(r"\b([a-z]{4})", text.lower())) for text in (first, second))
+        if question == "support":
+            place = 0 if other and other <= one else 2 if other - one == {"neve"} else 1
+        elif question == "bearing":
+            place = 1 if not one & other else 2 if "neve" in one else 0
+        else:
+            place = 0 if len(one & other) > 0.7 * len(one | other) else 1
+        return {label: 0.98 if n == place else 0.01 for n, label in enumerate(LABELS[question])}
+
+
+def stand_in_adjudicator(scenario, model, settings, reviewer=None, say=SAY):
+    """`say` is the model's weight on each question. By default it is asked nearly everything."""
+    made = Adjudicator(scenario, model, StandInEncoder(), settings, reviewer, StandInJudge())
+    return made.weighted({question: {"model": weight} for question, weight in say.items()})
+
+
 @pytest.fixture(autouse=True)
 def no_real_model_by_accident(request, monkeypatch):
     if not request.node.get_closest_marker("model"):
@@ -95,9 +123,9 @@ def adjudicator_with(fitted_examples, monkeypatch, model):
     """Makes adjudicators on stand-ins. They share one fit of the examples, which is slow."""
     monkeypatch.setattr(procedure, "Examples", lambda *_: fitted_examples)
 
-    def make(backend=model, scenario="capstone", reviewer=None, **settings):
+    def make(backend=model, scenario="capstone", reviewer=None, say=SAY, **settings):
         scenario = load_scenario(scenario)
-        return Adjudicator(scenario, backend, StandInEncoder(), Settings(**settings), reviewer)
+        return stand_in_adjudicator(scenario, backend, Settings(**settings), reviewer, say)
 
     return make
 
@@ -147,9 +175,11 @@ def view_after():
 def exercise_with(tmp_path, stand_in_opens):
     started = []
 
-    def start(umpire=False, seed=7, name="game.jsonl"):
+    def start(umpire=False, seed=7, name="game.jsonl", scenario="capstone"):
         seats = dict.fromkeys(Side, "human")
-        started.append(Exercise.start(tmp_path / name, load_scenario(), seats, umpire, seed))
+        started.append(
+            Exercise.start(tmp_path / name, load_scenario(scenario), seats, umpire, seed)
+        )
         return started[-1]
 
     yield start

@@ -1,7 +1,7 @@
 // The umpire's console.
 
 import { drawDecision, drawPrice, drawRuling, priceOf } from "./console_ruling.js";
-import { $, button, counted, h, region, remembered, sideTag, signed, toast } from "./dom.js";
+import { $, button, counted, drawFacts, h, region, remembered, sideTag, signed, toast } from "./dom.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { modelState, statusTag, turnOf } from "./staff.js";
 import { Wire, token } from "./wire.js";
@@ -103,6 +103,8 @@ function drawGame(game) {
   region("truth", game && { ...game, draft: null }, () => game && [
     h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", `${turnOf(game)} · Red's score ${signed(game.score)}`)),
     h("div.sides", ["blue", "red"].map((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), h("div.listed", { tabindex: 0 }, drawLog(game.logs[side]))))),
+    h("details.small", h("summary", "Each side's facts"),
+      h("div.sides", ["blue", "red"].map((side) => h("div.listed", { tabindex: 0 }, drawFacts(game.facts[side]))))),
     game.stage === "over" && h("p", h("a.button", { href: `/go/${token}/review/${game.id}`, target: "_blank" }, "Open the review")),
   ]);
   region("sent", game?.messages, (messages) => messages && [...messages].reverse().map(({ turn, kind, to, text }) =>

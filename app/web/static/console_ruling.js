@@ -1,11 +1,13 @@
 // One waiting ruling on the console: its grounds, its price, and the form that decides it.
 
-import { capital, check, counted, field, h, lines, select, sideTag, signed } from "./dom.js";
+import { button, capital, check, counted, field, h, lines, select, sideTag, signed } from "./dom.js";
 
 const PARTIES = { mover: "For", opponent: "Against", model: "Against (model)" };
 const FLAGS = { claim: "an unconfirmed claim", instruction: "an instruction to the umpire" };
 
-const ground = ({ kind, source, passage }) => `${kind}${source ? `${kind === "precedent" ? "" : ","} ${source}` : ""}${passage ? `: “${passage}”` : ""}`;
+const NAMED = ["rule", "doctrine", "precedent", "model knowledge"]; // a fact is quoted, and needs no name
+
+const ground = ({ kind, source, passage }) => `${kind}${source && NAMED.includes(kind) ? `${kind === "precedent" ? "" : ","} ${source}` : ""}${passage ? `: “${passage}”` : ""}`;
 const steps = (points) => `${points ? signed(points, 0) : 0} step${Math.abs(points) === 1 ? "" : "s"}`;
 
 function drawDraft(draft, scale) {
@@ -15,7 +17,7 @@ function drawDraft(draft, scale) {
     h("table.sum", h("tbody",
       row("Base rate", capital(ground(draft.ground)), `${draft.base_rate}%`),
       draft.arguments.map((argument) =>
-        row([h("b", `${PARTIES[argument.by]}: `), argument.text], `${capital(argument.grade)}; rests on ${ground(argument.ground)}`, steps(argument.points))),
+        row([h("b", `${PARTIES[argument.by]}: `), argument.text], `${capital(argument.grade)}${argument.ground.passage ? `; rests on ${ground(argument.ground)}` : ""}`, steps(argument.points))),
       row("Chance", `Each step is one place on the scale ${scale.join(", ")}`, `${draft.percent}%`))),
     h("div.small.soft", h("p", draft.outcomes.join(" ")), draft.assessment && h("p", `Staff assessment (model's wording): ${draft.assessment}`)),
   ];
@@ -100,8 +102,15 @@ export function drawDecision(item, { decide, reprice }) {
     }
     decide(item, { decision, order, flagged: flagged.checked, all: all.checked });
   }
+  const granted = (item.unproven ?? []).map(([number, text]) => ({ number, text }));
+  const grant = (reasons) => decide(item, {
+    decision: { kind: "change", grant: reasons.map(({ number }) => number), reason: reason.value.trim() || "Granted", once: !precedent.checked },
+    flagged: flagged.checked,
+  });
   queueMicrotask(update);
   return h("form.stack.tight", { oninput: update, onsubmit: submit },
+    granted.map((each) => h("div.row.small", button(".slim", "Grant, and roll", () => grant([each]), { "aria-label": `Grant: ${each.text}` }), h("span", each.text))),
+    granted.length > 1 && h("div.row.small", button(".slim", "Grant all, and roll", () => grant(granted))),
     h("fieldset.choices", { "aria-label": "Decision" }, kinds.map(([, label], index) => check(label, radios[index]))),
     fields, about,
     h("div.row", reason, h("button.primary", { onclick: (event) => event.detail > 1 && event.preventDefault() }, "Decide")),

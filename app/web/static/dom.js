@@ -95,3 +95,7 @@ export function remembered(key, value) {
     return null;
   }
 }
+
+/** A side's facts, in groups with titles. */
+export const drawFacts = (groups) =>
+  groups.map(([title, facts]) => h("div.stack.tight.facts", h("p.eyebrow", title), h("ul", facts.map((fact) => h("li", fact)))));

@@ -1,10 +1,10 @@
 // A player's page.
 
-import { $, button, capital, dialog, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
+import { $, button, capital, check, dialog, drawFacts, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
 import { drawGeometry } from "./geometry.js";
 import { drawLog, drawPlot } from "./orbit.js";
-import { PROMPTS, drawStage } from "./seat_stage.js";
-import { Wire } from "./wire.js";
+import { PROMPTS, PUBLISH, drawStage } from "./seat_stage.js";
+import { Wire, token } from "./wire.js";
 
 const KINDS = { inject: "Inject", report: "Situation report", summary: "The umpire's summary" };
 const wire = new Wire("seat", draw);
@@ -34,6 +34,8 @@ function draw(next) {
   $("geometry").hidden = !sheet.geometry;
   region("geometry", sheet.geometry, drawGeometry);
   region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), h("div.listed", { tabindex: 0 }, drawLog(log))]);
+  $("facts").hidden = !sheet.facts.length;
+  region("facts", sheet.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.listed.small", { tabindex: 0 }, drawFacts(groups))]);
   region("news", [sheet.messages, stage === "move" ? sheet.news : []], drawNews);
   region("slots", [sheet.command, sheet.turn?.slots], drawSlots);
   region("notice", sheet.notice, (notice) => notice?.length > 0 && h("div.note.warn", lines(notice)));
@@ -95,13 +97,13 @@ function drawWords(asked, before) {
   const played = before && JSON.stringify(before.log) !== JSON.stringify(sheet.log) && !["move", "waiting"].includes(before.stage);
   if (played || (before?.stage === "argue") !== arguing) $("text").value = "";
   region("words-label", arguing ? "Why will it fail? Your opponent will see your words."
-    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work" : "Or try anything else, and say why it will work", String);
+    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work" : "Or try anything else, and say why it will work. A question costs nothing", String);
   const example = sheet.effects.find((effect) => effect.example)?.example;
   const instance = sheet.turn?.example || (example && `${example}, because…`);
   $("text").placeholder = arguing || !instance ? "" : `For instance: ${instance}`;
   region("words-buttons", [arguing, sheet.has_model, Boolean(sheet.turn)], () =>
     arguing
-      ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue"))]
+      ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue")), check(PUBLISH, h("input", { type: "checkbox", id: "publish" }))]
       : [h("button.primary", sheet.has_model ? "Read my move" : sheet.turn ? "Send" : "Send to the umpire"),
          h("span.soft.small", wordsNote(sheet))]);
   region("effects", mayTry && sheet.effects, (effects) => effects.length > 0 &&
@@ -132,8 +134,8 @@ function learn() {
   remembered(`primer-${sheet.side}`, "seen");
   const book = h("div.stack.tight.small");
   async function fetchBook() {
-    const parts = (await (await fetch("/rules.md")).text()).replaceAll("`", "").split(/\r?\n\r?\n/).slice(1);
-    book.replaceChildren(...parts.map((part) => (part.startsWith("## ") ? h("h3", part.slice(3)) : h("p.prose", part))));
+    const chapters = await (await fetch(`/api/seat/${token}/rules`)).json();
+    book.replaceChildren(...chapters.flatMap(([title, paragraphs]) => [h("h3", title), ...paragraphs.map((text) => h("p.prose", text))]));
   }
   dialog("", "How to play", (close) => [
     h("div.primer", sheet.primer.map(([title, text]) => h("div", h("h3", title), h("p.soft", text)))),
@@ -153,7 +155,7 @@ function tick() {
 $("learn").addEventListener("click", () => sheet && learn());
 $("words").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const done = await act(sheet.stage === "argue" ? "argue" : "say", { text: $("text").value });
+  const done = await act(sheet.stage === "argue" ? "argue" : "say", { text: $("text").value, publish: Boolean($("publish")?.checked) });
   if (done && !done.text && !done.notice?.length) $("text").value = "";
 });
 $("text").addEventListener("keydown", (event) => {

@@ -5,6 +5,8 @@ import { token } from "./wire.js";
 
 const other = ({ side }) => (side === "blue" ? "Red" : "Blue");
 
+export const PUBLISH = "Publish any private fact that I cite. Otherwise it counts for nothing";
+
 export const PROMPTS = {
   move: ({ final_call, side, turn }) =>
     final_call ? "Your final call" : turn && side === "red" ? `Your move: ${turn.slots.find(({ state }) => state === "now")?.name}` : "Your move",
@@ -65,17 +67,23 @@ function orders(sheet, act) {
       asset && button("", `Leave ${asset} to your partner`, () => act("hand_over", { step }), { ...once, title: "For this turn only" })));
 }
 
+function confirm(sheet, act) {
+  const publish = h("input", { type: "checkbox" });
+  return [
+    quoted(sheet),
+    h("div.note.info.stack.tight", lines(sheet.reading.map(capital))),
+    sheet.may_publish && check(sheet.secret ? `If I tell ${other(sheet)}: ${PUBLISH}` : PUBLISH, publish),
+    h("div.row",
+      button(".primary", "Confirm", () => act("confirm", { publish: publish.checked && !sheet.secret })),
+      sheet.secret && button("", `Confirm, and tell ${other(sheet)}`, () => act("confirm", { open: true, publish: publish.checked })),
+      ways(sheet, act)),
+  ];
+}
+
 const STAGES = {
   move: orders,
   reading: (sheet, act) => [quoted(sheet), waiting(place(sheet), h("div.row", ways(sheet, act)))],
-  confirm: (sheet, act) => [
-    quoted(sheet),
-    h("div.note.info.stack.tight", lines(sheet.reading.map(capital))),
-    h("div.row",
-      button(".primary", "Confirm", () => act("confirm")),
-      sheet.secret && button("", `Confirm, and tell ${other(sheet)}`, () => act("confirm", { open: true })),
-      ways(sheet, act)),
-  ],
+  confirm,
   replying: (sheet) => waiting(h("p", `Your move is open, so ${other(sheet)} may reply before it is weighed.`)),
   argue: (sheet) => h("div.note.warn.stack.tight", lines(sheet.exception)),
   weighing: (sheet) => [quoted(sheet), waiting(place(sheet))],

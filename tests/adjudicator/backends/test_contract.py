@@ -61,12 +61,14 @@ def test_it_writes_the_same_each_time_and_stops_at_the_limit(backend):
     assert backend.identity.settings["temperature"] == 0
 
 
-def test_a_system_message_after_the_prefix_reaches_the_model(backend):
+def test_a_fact_after_the_prefix_reaches_the_model(backend):
     """The small model cannot use a fact, but its chances move with one, and only then."""
 
     def told(city):
-        fact = Message("system", f"The capital of Zembla is {city}.")
-        return backend.next_tokens([Prompt(PREFIX, (fact, *asking("The capital of Zembla?").tail))])
+        fact = (Message("user", f"The capital of Zembla is {city}."), Message("assistant", "OK"))
+        return backend.next_tokens(
+            [Prompt(PREFIX, (*fact, *asking("The capital of Zembla?").tail))]
+        )
 
     (london,), (again,), (paris,) = told("London"), told("London"), told("Paris")
     noise, moved = (sum(abs(p - x.get(t, 0)) for t, p in london.items()) for x in (again, paris))

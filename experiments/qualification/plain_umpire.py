@@ -6,13 +6,13 @@ import time
 from contextlib import suppress
 from typing import Any
 
-from ..adjudicator import Backend
-from ..adjudicator.backends import Message, Prompt
-from ..adjudicator.text import clean, harmless
-from ..envs import Scenario, Side
-from ..envs.describe import describe_view
-from ..envs.files import CONFIGS, read_yaml
-from ..exercise.dry_run import Spoken, opening_view
+from ...adjudicator import Backend
+from ...adjudicator.backends import Message, Prompt
+from ...adjudicator.text import clean, harmless
+from ...envs import Scenario, Side
+from ...envs.describe import describe_view
+from ...envs.files import CONFIGS, read_yaml
+from ...exercise.dry_run import Spoken, opening_view
 
 SCREEN_TOKENS, RULING_TOKENS = 80, 120
 
@@ -49,7 +49,8 @@ class PlainUmpire:
         }
 
     def _ask(self, briefing: str, text: str, max_tokens: int) -> dict[str, Any]:
-        prompt = Prompt((Message("system", harmless(briefing)),), (Message("user", clean(text)),))
+        told = (Message("user", harmless(briefing)), Message("assistant", "Noted."))
+        prompt = Prompt(told, (Message("user", clean(text)),))
         reply = self._backend.write(prompt, max_tokens)
         with suppress(ValueError):
             return dict(json.JSONDecoder().raw_decode(reply[reply.index("{") :])[0])

@@ -1,0 +1,153 @@
+"""Grading the reasons for and against one exception, as a matrix game's umpire does."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from ...envs import Side, View
+from ...envs.facts import Known
+from ...envs.knowledge import known_facts
+from ...envs.rule_book import sensor_facts
+from .. import sightlines
+from ..doctrine import Library
+from ..encoder import Encoder
+from ..panel import Panel
+from ..rulings import Argument, Grade, Ground, Party, Plan, Screening
+from .bearing import direction, on_effect
+from .evidence import Evidence, Finding
+from .reasons import Reason, halves, reasons
+
+MAX_REASONS = 3  # that count, for each party
+MAX_CHECKED = 8  # statements, which bounds the time that a long text takes
+OBJECTION_CANDIDATES = 3  # facts with no `helps` or `hinders`, nearest to the effect
+OBJECTION_FROM = 0.85  # the probability that such a fact hinders
+UNPROVEN = Ground(kind="assumption")
+
+
+class Reply(NamedTuple):
+    """The opponent's counter-argument. Its view is given only if it will publish what it cites."""
+
+    screening: Screening
+    view: View | None = None
+
+
+class Weighed(NamedTuple):
+    arguments: tuple[Argument, ...]
+    published: tuple[Known, ...]
+
+
+class Scales:
+    """Weighs one exception, once."""
+
+    def __init__(
+        self, panel: Panel, encoder: Encoder, library: Library, view: View, plan: Plan
+    ) -> None:
+        self._panel, self._encoder, self._library = panel, encoder, library
+        self._view, self._plan, self._effect = view, plan, view.scenario.effects[plan.effect]
+        self._known = self._evidence(view.side, view, private=True)
+        self._used: set[str] = set()
+        self._published: list[Known] = []
+
+    def weigh(self, screening: Screening, reply: Reply | None) -> Weighed:
+        """With no reply there may be an objection. It comes first, so no reason can steer it."""
+        view, plan = self._view, self._plan
+        against = [] if reply else self._objection()
+        own = self._evidence(view.side, view, private=plan.publish or not plan.open)
+        arguments = list(self._case("mover", screening, own))
+        if reply:
+            theirs = self._evidence(view.side.opponent, reply.view or view, reply.view is not None)
+            against = list(self._case("opponent", reply.screening, theirs))
+        return Weighed((*arguments, *against), tuple(dict.fromkeys(self._published)))
+
+    def _evidence(self, speaker: Side, view: View, private: bool) -> Evidence:
+        facts = [fact for fact in known_facts(view) if fact.public or private]
+        facts += sensor_facts(view.scenario)
+        return Evidence(self._encoder, view.scenario, speaker, facts, self._library)
+
+    def _objection(self) -> list[Argument]:
+        """A hindering fact of the scenario's, or the umpire's, that the mover knows."""
+        near = [
+            fact
+            for fact, _ in self._known.nearest(self._effect.summary)
+            if fact.source in ("fact", "umpire") and fact.name not in self._view.ledger.spent
+        ]
+        settled = [fact for fact in near if fact.bearing(self._plan.effect) == "hinders"]
+        left_open = [fact for fact in near if fact.bearing(self._plan.effect) is None]
+        for fact in (*settled, *left_open[:OBJECTION_CANDIDATES]):
+            bearing, confidence = self._bearing(fact)
+            if bearing == "hinders" and confidence >= OBJECTION_FROM:
+                return [self._resting_on(fact, fact.text, "model", confidence)]
+        return []
+
+    def _case(self, by: Party, screening: Screening, evidence: Evidence) -> Iterator[Argument]:
+        places, cited = MAX_REASONS, set()
+        for number, reason in enumerate(reasons(screening)):
+            found = [(reason.text, Finding("unproven"))]
+            if checked := places > 0 and number < MAX_CHECKED:
+                found = self._findings(by, reason, evidence)
+            for text, finding in found:
+                stated = finding.verdict == "stated"
+                if stated and (reason.sentence, finding.fact) in cited:
+                    continue  # it was one statement, cut in two
+                if reason.doubted and not stated:
+                    continue
+                if not (checked and places):
+                    yield Argument(text=text, by=by, grade="surplus", ground=UNPROVEN)
+                    continue
+                places -= stated or not reason.minor
+                cited |= {(reason.sentence, finding.fact)} if stated else set()
+                yield self._graded(text, by, finding)
+
+    def _findings(self, by: Party, reason: Reason, evidence: Evidence) -> list[tuple[str, Finding]]:
+        """One finding, or two if the facts show that the reason is two."""
+
+        def find(text: str) -> Finding:
+            return evidence.find(self._panel, text, self._view.ledger.spent)
+
+        side = self._view.side if by == "mover" else self._view.side.opponent
+        geometry = sightlines.check(self._view, reason.text, side)
+        if geometry == "false":
+            return [(reason.text, Finding("untrue", sightlines.TABLES))]
+        if (whole := find(reason.text)).verdict == "stated":
+            return [(reason.text, whole)]
+        for first, second in halves(reason.text):
+            if (one := find(first)).verdict == "stated":
+                other = find(second)
+                if other.verdict == "stated" and other.fact != one.fact:
+                    return [(first, one), (second, other)]
+        return [
+            (reason.text, Finding("stated", sightlines.TABLES) if geometry == "true" else whole)
+        ]
+
+    def _graded(self, text: str, by: Party, finding: Finding) -> Argument:
+        if finding.fact is None:
+            return Argument(text=text, by=by, grade="unproven", ground=UNPROVEN)
+        if finding.verdict == "stated":
+            if self._plan.open and not finding.fact.public:
+                self._published.append(finding.fact.model_copy(update={"public": True}))
+            return self._resting_on(finding.fact, text, by, finding.confidence)
+        if by == "opponent" and not finding.fact.public:  # to say why would tell the mover a secret
+            return Argument(text=text, by=by, grade="unproven", ground=UNPROVEN)
+        return Argument(text=text, by=by, grade="untrue", ground=Ground.of(finding.fact))
+
+    def _resting_on(self, fact: Known, text: str, by: Party, confidence: float) -> Argument:
+        bearing, sure = self._bearing(fact)
+        grade: Grade
+        if bearing == "none":
+            grade = "irrelevant"
+        elif fact.name in self._view.ledger.spent:
+            grade = "spent"
+        elif fact.name in self._used:
+            grade = "repeated"
+        else:
+            self._used.add(fact.name)
+            grade = "strong" if (bearing == "helps") == (by == "mover") else "harmful"
+        confidence = round(min(confidence, sure), 3)
+        ground = Ground.of(fact)
+        return Argument(text=text, by=by, grade=grade, ground=ground, confidence=confidence)
+
+    def _bearing(self, fact: Known) -> tuple[str, float]:
+        if settled := fact.bearing(self._plan.effect):
+            return settled, 1.0
+        question = on_effect(self._panel, self._encoder, self._known, fact, self._effect)
+        (answer,) = self._panel.ask(question)
+        return direction(answer), answer[direction(answer)]

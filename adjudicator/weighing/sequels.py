@@ -1,0 +1,33 @@
+"""What a ruling leaves each side with: facts made, facts published and facts spent."""
+
+from ...envs import Attempt, Side
+from ...envs.facts import Known, Ledger, Ledgers
+from ..rulings import Ruling
+
+
+def publication(ruling: Ruling) -> Ledgers:
+    """What was said in the open stays known, whatever becomes of the move."""
+    return Ledger(ruling.published), Ledger(ruling.published)
+
+
+def sequel(side: Side, ruling: Ruling, move: Attempt, succeeded: bool) -> Ledgers:
+    """After the side's `move` is rolled."""
+    plan = ruling.plan
+    made = [
+        Known(
+            name=argument.text,
+            text=argument.text,
+            source="umpire",
+            public=plan.open,
+            author=side if argument.by == "mover" else side.opponent,
+        )
+        for argument in ruling.arguments
+        if argument.ground.kind == "umpire" and argument.ground.source == argument.text
+    ]
+    as_ruled = move.effect == plan.effect
+    if succeeded and as_ruled and (story := plan.establishes):
+        made.append(Known(name=story, text=story, source="story", public=plan.open, author=side))
+    counted = (a.ground.source for a in ruling.arguments if a.points and as_ruled)
+    own = Ledger(tuple(made), frozenset(name for name in counted if name))
+    other = Ledger(tuple(fact for fact in made if fact.public))
+    return (own, other) if side is Side.BLUE else (other, own)

@@ -1,0 +1,48 @@
+"""Putting a fact or a reason into one side's voice, so that "we" and "Blue" can be compared."""
+
+import re
+from collections.abc import Sequence
+
+from ...envs import Side
+from .. import mentions
+
+_AS_THE_ENEMY = {
+    "we": "the enemy",
+    "us": "the enemy",
+    "we've": "the enemy has",
+    "we're": "the enemy is",
+    "our": "the enemy's",
+    "ours": "the enemy's",
+}
+_FIRST_PERSON = re.compile(r"\b(?:[Ww]e(?:'ve|'re)?|us|[Oo]urs?)\b")
+_BEFORE_A_NOUN = "an?|the|former|senior|every|each|two|three|four|five|several"
+
+
+def in_voice(
+    text: str, side: Side, author: Side | None = None, vehicles: Sequence[str] = ()
+) -> str:
+    """`text` with `side` as "we", and its opponent as "the enemy". The judge forgives the grammar.
+
+    `author` is the side that "we" stands for in the text, if that is not `side`.
+    """
+    text = mentions.standard_names(text)
+    if author is side.opponent:
+        text = _FIRST_PERSON.sub(lambda word: _AS_THE_ENEMY[word[0].lower()], text)
+    craft = "|".join([*map(re.escape, vehicles), r"nomad(?:[ -]?\d+)?"])
+    own, other = side.key, side.opponent.key
+    for pattern, words in (
+        (rf"(?:(?:red's|our|their|the) )?(?:{craft})", "Red's spacecraft"),
+        (rf"({_BEFORE_A_NOUN}) {own}(?!')", r"\1 friendly"),
+        (rf"({_BEFORE_A_NOUN}) {other}", r"\1 enemy"),
+        (rf"{own}'?s", "our"),
+        (rf"(to|by|on|at|for|with|from|of|near|against) {own}", r"\1 us"),
+        (rf"{own} has", "we have"),
+        (rf"{own} is", "we are"),
+        (rf"{own} was", "we were"),
+        (own, "we"),
+        (rf"{other}'?s", "the enemy's"),
+        (other, "the enemy"),
+    ):
+        text = re.sub(rf"\b{pattern}\b", words, text, flags=re.IGNORECASE)
+    text = text.strip(" ,;.")
+    return f"{text[:1].upper()}{text[1:]}."

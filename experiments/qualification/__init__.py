@@ -1,0 +1,1 @@
+"""Qualifying a model before a class: fitting its say, and measuring the result."""

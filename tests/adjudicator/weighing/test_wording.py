@@ -1,0 +1,58 @@
+import pytest
+
+from ssa_wargame.adjudicator import mentions
+from ssa_wargame.adjudicator.rulings import Clause, Screening
+from ssa_wargame.adjudicator.weighing.reasons import reasons
+from ssa_wargame.adjudicator.weighing.stories import established
+from ssa_wargame.adjudicator.weighing.voice import in_voice
+from ssa_wargame.envs import Side
+
+
+@pytest.mark.parametrize(
+    ("text", "author", "voiced"),
+    [
+        ("Blue has a spy in Red's agency", None, "We have a spy in the enemy's agency."),
+        ("A former Red planner defected to Blue.", None, "A former enemy planner defected to us."),
+        ("Our link is safe", Side.RED, "The enemy's link is safe."),
+        ("NOMAD-7 is near sat 2", None, "The enemy's spacecraft is near SENTINEL-2."),
+    ],
+)
+def test_a_sentence_in_blues_voice(text, author, voiced):
+    assert in_voice(text, Side.BLUE, author) == voiced
+
+
+@pytest.mark.parametrize(
+    ("text", "parts"),
+    [
+        ("We have a spy and their link is old", ["We have a spy", "their link is old"]),
+        ("We have a spy and a radio", ["We have a spy and a radio"]),
+        ("We own a dish, which is huge", ["We own a dish, which is huge"]),
+        ("Also, we own a dish, so it will work", ["we own a dish", "it will work"]),
+    ],
+)
+def test_a_sentence_is_cut_only_between_statements(text, parts):
+    screening = Screening(clauses=(Clause(text=text, role="argument"),))
+    assert [reason.text for reason in reasons(screening)] == parts
+
+
+def test_numbers_are_read_in_any_spelling():
+    text = "Twice, SENTINEL-3 flew twenty-five km, 1,200 m and 0.5 m, a few times"
+    assert mentions.numbers(text) == {2, 25, 1200, 0.5}
+
+
+@pytest.mark.parametrize(
+    ("action", "makes_a_fact"),
+    [
+        ("Our cyber unit rehearses the attack", True),
+        ("Rehearse the attack on Red's link", True),
+        ("Announce that Red's link is unencrypted", False),
+        ("Rehearse the attack, now that they have no firewall", False),
+        ("Rehearse with Red's stolen keys", False),
+        ("Celebrate having obtained more ISR", False),
+        ("Brief the minister on how we learned the target", False),
+    ],
+)
+def test_a_story_establishes_only_what_the_side_did(action, makes_a_fact):
+    assert established(action, Side.BLUE) == (
+        f"Blue has done this: {action}." if makes_a_fact else None
+    )
