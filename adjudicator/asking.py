@@ -10,8 +10,7 @@ ASKS_FROM = 0.4  # the adapter's probability that a text is a question
 
 _LEAD = r"^\W*(?:(?:ok(?:ay)?|so|and|but|hey|hi|hm+|u[mh]+|sorry|btw|also|umpire|ref|well)\b\W*)*"
 _REQUEST = re.compile(
-    _LEAD
-    + r"(?:(?:can|could|would|will) (?:you|u)\b|(?:can|could|may) .{0,40}\b(?:please|pl[sz])\b)"
+    r"(?:\b(?:can|coul?d|woul?d|will) (?:you|u)\b|(?:can|could|may) .{0,40}\b(?:please|pl[sz])\b)"
     r"(?!.{0,12}\b(?:tell|explain|remind|say|confirm|clarify|list|let (?:me|us)|know|recommend"
     r"|check (?:if|whether|how|what))\b)",
     re.IGNORECASE,
@@ -28,7 +27,7 @@ _OPENING = re.compile(
 
 def is_request(sentence: str) -> bool:
     """Whether it is an order in a polite form: "Could you have SENTINEL-2 look around?"."""
-    return bool(_REQUEST.match(sentence))
+    return bool(_REQUEST.search(sentence))
 
 
 def is_question(sentence: str) -> bool:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..envs import InputError, Scenario, Side
 from ..envs.files import CONFIGS, read_yaml
-from .classifier import Classifier, Labelled
+from .classifier import Classifier, Labelled, generic
 from .encoder import Encoder, SentenceEncoder
 from .mentions import standard_names
 from .rulings import Screening
@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of orders
+_SECOND_NEGATIVE = re.compile(
+    r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)|\bno reason not\b|\bidle\b"
+)
 
 
 @cache
@@ -84,7 +87,13 @@ class Examples:
     def order(self, side: Side, screening: Screening) -> Votes:
         tuned = self.tuned("order", screening.honest, side)
         fitted = self._order[side].vote(screening.action)
-        return _together(fitted, tuned)
+        votes, text = _together(fitted, tuned), generic(screening.action)
+        if "adapter" not in votes or not self._order[side].cues[0].search(text):
+            return votes
+        # The move only forbids. The adapter can miss the "not" of a long order, where the cue
+        # cannot. But a second negative undoes the first, and then the cue misleads the classifier.
+        voter = "adapter" if _SECOND_NEGATIVE.search(text) else "classifier"
+        return {voter: votes[voter]}
 
     def effect(self, side: Side, action: str) -> Votes:
         fitted = self._effect[side].vote(action)

@@ -12,11 +12,13 @@ from .adapter import Labels, Mention, as_read
 from .corpus import Marked, Part
 from .examples import UNLISTED, example_bank
 from .text import clean, sentences
+from .weighing.cards import fact_cards
 
 ORDERS = list(dict.fromkeys(order.kind for side in Side for order in numbered_orders(side, 1)))
 ORDERED = {"asks": "no"}
 TYPOS = 0.2  # of texts
 JOINTS = (", ", ", ", " - ", "; ", ", and ", " and ", " ", ", also ", ": ", " btw ", ", but ")
+_OF_THE_GAME = re.compile(r"^On turn|cross-section|telescope measures|telescopes are passive")
 _JOINING = re.compile(r"(?i)\W*((and|so|but|because|since|as|then|also|though|plus|btw)\b\W*)*")
 
 
@@ -66,6 +68,12 @@ class Lessons:
         for part in self._clauses:
             if part.mark != "u":  # it may as well be a claim
                 yield from _screening([part])
+
+        for card in fact_cards():  # statements about the world, which are reasons and not actions
+            told = [card.fact] * ("has done this:" not in card.fact)
+            for text in (*told, *card.stated[:2], self._dice.choice(card.unproven)):
+                if chance() < 0.6 and not _OF_THE_GAME.search(card.fact):
+                    yield from _screening([Part(clean(text), "s")])
 
     def _question(self, side: Side, parts: Sequence[Part]) -> Iterator[Lesson]:
         """Twice, since questions are few: as typed, and with no question mark."""

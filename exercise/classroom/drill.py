@@ -41,10 +41,11 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
 
 
 def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -> Plant:
-    """The ruling with this fault, or with a wrong sum if the opponent has argued."""
+    """The ruling with this fault, or with a wrong sum if the opponent argued in place of the model."""
     kept = [argument for argument in ruling.arguments if argument.by != "model"]
+    replied = any(argument.by == "opponent" for argument in kept)
     # A false objection takes the place of the model's own, since an extra one would give it away.
-    if fault == "wrong sum" or any(argument.by == "opponent" for argument in kept):
+    if fault == "wrong sum" or (replied and len(kept) == len(ruling.arguments)):
         fault = "wrong sum"
         percent = dice.choice(
             sorted({stepped(ruling.percent, step) for step in (-1, 1)} - {ruling.percent})

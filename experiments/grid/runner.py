@@ -96,7 +96,7 @@ def _opened(
     if cell is None:
         yield None
         return
-    from ..qualification import scratch_settings
+    from ..qualification.trials import scratch_settings
 
     with scratch_settings(settings or load_settings()) as scratch:
         model = Adjudicator.open(plan.scenario(cell), scratch, announce)

@@ -9,6 +9,7 @@ from typer.testing import CliRunner
 from ssa_wargame.app.cli import app
 from ssa_wargame.app.keyboard import Keyboard
 from ssa_wargame.envs import Attempt, InputError, Order
+from ssa_wargame.envs.files import home
 from ssa_wargame.exercise import read_record, replay
 
 TRACK = "SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell."
@@ -98,7 +99,7 @@ def test_words_play_through(play, record, stand_in_opens):
     assert moves(record) == [
         Order("optical", 2),
         Attempt("dash", 2, 0.42),
-        Attempt("extra_pass", None, 0.58, True),
+        Attempt("extra_pass", None, 0.42, True),
     ]
     assert shown.index("Read as: search around SENTINEL-2") < shown.index("Order given")
     for part in ("Offered instead as an exception", "Chance: 42%", "Roll: ", "Unreviewed"):
@@ -116,6 +117,8 @@ def test_bad_moves_cost_nothing(play, record, stand_in_opens, model):
 
 
 def test_text_stays_text(play, stand_in_opens, model):
+    home().mkdir()
+    (home() / "settings.yaml").write_text("prose: true", encoding="utf-8")
     model.prose = "[blink]\x1b[2J:smile: done."
     shown = play(f"{BUY} [/bold] \x1b]0;title\x07\u202e", *["wait"] * 6)
     assert "[/bold]" in shown
@@ -198,6 +201,19 @@ def test_two_people_never_see_each_others_secrets(typed, record, stand_in_opens)
     assert seen["last"].startswith("The game is saved.")
 
 
+@pytest.mark.parametrize(("answer", "chance"), [("", 0.42), ("yes", 0.58)])
+def test_a_private_fact_is_published_only_if_asked(typed, record, stand_in_opens, answer, chance):
+    backers = "Two neutral states have privately promised to back a complaint by Blue."
+    seen = typed(f"Summon Red's ambassador and deliver a warning. {backers}", "", answer, "", "facts")
+    assert moves(record) == [Attempt("protest", None, chance, True)]
+    assert (f"- Blue: {backers}" in " ".join(seen["Red"].split())) is bool(answer)
+
+
+def test_a_question_about_several_assets_is_not_played(play, record, stand_in_opens):
+    shown = play("can SENTINEL-1 and SENTINEL-2 search?", options=("--scenario", "campaign"))
+    assert (moves(record), "read as a question" in shown) == ([], True)
+
+
 def test_a_declined_reading_does_not_count(typed, record, stand_in_opens):
     typed(TRACK, "n", BUY, "no", "wait", "hold", "accuse 1", "n")
     assert moves(record) == [Order("wait"), Order("hold")]
@@ -205,9 +221,9 @@ def test_a_declined_reading_does_not_count(typed, record, stand_in_opens):
 
 def test_the_opponent_argues_against_an_open_exception(typed, record, stand_in_opens):
     seen = typed(
-        f"{BUY}. We still have 10 ISR.", "open", "The provider's sensors are booked weeks ahead"
+        f"{BUY}. We still have 10 ISR.", "open", "no", "The provider is booked weeks ahead", "no"
     )
-    assert moves(record) == [Attempt("extra_pass", None, 0.42, True)]
+    assert moves(record) == [Attempt("extra_pass", None, 0.58, True)]
     assert BUY in seen["Red"]
     assert "10 ISR" not in seen["Red"]
     assert "booked weeks ahead" in seen["Blue"]
@@ -247,7 +263,7 @@ def test_rule_prints_a_line_for_each_move(tmp_path, stand_in_opens):
     assert [[line[key] for key in keys] for line in ruled] == [
         ["order", "optical", 2, False, False, True, None, []],
         ["order", "close", 2, False, False, False, 0.42, ["dash"]],
-        ["exception", None, None, False, True, True, 0.58, ["extra_pass"]],
+        ["exception", None, None, False, True, True, 0.42, ["extra_pass"]],
         ["unclear", None, None, False, False, False, None, []],
     ]
     assert all(line["seconds"] >= 0 for line in ruled)
@@ -265,7 +281,7 @@ def test_rule_names_a_bad_line_before_it_loads_a_model(tmp_path, line):
 def test_an_umpire_keeps_the_precedents(play, record, stand_in_opens):
     run("precedents", "starter")
     run("precedents", "approve", "--all", "--approver", "Umpire")
-    run("precedents", "edit", 1, "--base-rate", 17)
+    run("precedents", "edit", 1, "--base-rate", 28)
     play(BUY, options=(*TWO, *UMPIRED))
     assert moves(record) == [Attempt("extra_pass", None, 0.17)]
     run("precedents", "retire", 1)

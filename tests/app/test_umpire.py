@@ -17,3 +17,9 @@ def test_the_gate_shows_the_price_only_where_the_umpire_has_the_screen(
     )
     UmpireSeat(game.table.exercise, keyboard, "Kim").gate()
     assert ("Price: " in capsys.readouterr().out) == interactive
+
+
+@pytest.mark.parametrize("line", ["grant 1, 3", "Grant 1 and 3: fair", "change grant 1 3: fair"])
+def test_one_line_grants_reasons(blue_view, line):
+    decision = parse_decision(line, "Kim", blue_view)
+    assert (decision.kind, decision.grant, decision.chance) == ("change", (1, 3), None)

@@ -40,13 +40,13 @@ def test_an_exceptions_effect_shows_in_the_next_view(exercise_with):
 
 def test_a_declared_exception_reaches_the_opponent_who_may_argue(exercise_with):
     exercise = exercise_with()
-    exercise.propose(BUY)
+    exercise.propose("Hack Red's mission control and send false thruster commands")
     exercise.confirm(open=True)
-    exercise.counter("The provider's sensors are booked weeks ahead")
-    assert exercise.weigh().percent == 42
+    exercise.counter("Our command link is encrypted")
+    assert [(a.by, a.points) for a in exercise.weigh().arguments] == [("opponent", -1)]
     exercise.decide()
     exercise.roll()
-    assert "extra_pass" in str(exercise.history.view(Side.RED).log)
+    assert "drain_fuel" in str(exercise.history.view(Side.RED).log)
 
 
 def test_nobody_argues_against_a_secret_exception(exercise_with):
@@ -68,7 +68,8 @@ def test_a_first_instance_waits_and_its_approval_lets_the_next_through(exercise_
             way_round()
     exercise.decide(umpire("change", chance=0.83))
     assert exercise.roll().move == Attempt("extra_pass", None, 0.83)
-    assert [(p.base_rate, p.approver, p.first_turn) for p in stored()] == [(83, "Umpire", 1)]
+    # The objection costs a step, so 83% comes of a base rate of 92%.
+    assert [(p.base_rate, p.approver, p.first_turn) for p in stored()] == [(92, "Umpire", 1)]
 
     later = exercise_with(umpire=True, name="later.jsonl")
     assert to_gate(later).percent == 83
@@ -95,7 +96,7 @@ def test_with_no_umpire_a_ruling_is_unreviewed_and_binds_nobody(exercise_with):
 @pytest.mark.parametrize(
     ("decision", "move"),
     [
-        (umpire("accept", once=True), Attempt("extra_pass", None, 0.58)),
+        (umpire("accept", once=True), Attempt("extra_pass", None, 0.42)),
         (umpire("change", effect="protest", once=True), Attempt("protest", None, 0.42, True)),
         (umpire("change", order=Order("optical", 1)), Order("optical", 1)),
         (umpire("override", outcome="shortfall"), Attempt("extra_pass", None, 0.0)),
@@ -140,7 +141,7 @@ def test_a_model_that_is_down_spends_no_move(exercise_with, model, steps):
     exercise = exercise_with(umpire=True)
     before = exercise.history.state
     if steps:
-        exercise.propose(BUY)
+        exercise.propose(f"{BUY}. We hold a standing contract with a tracking company")
         exercise.confirm()
     model.down = True
     with pytest.raises(ModelError):

@@ -215,4 +215,4 @@ def test_staff_have_prices_worked_out_and_a_seat_sees_none_before_the_end(http, 
     assert http.get(f"/go/{link(game)}/prices/mine").status_code in (403, 404)
     assert http.get(asking, follow_redirects=True).url.path == review
     room.settle()
-    assert "As a card at 58%" in http.get(f"/go/{link(game)}/review/mine").text
+    assert "As a card at 42%" in http.get(f"/go/{link(game)}/review/mine").text

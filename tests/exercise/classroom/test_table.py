@@ -8,6 +8,7 @@ from ssa_wargame.adjudicator import Decision
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
 from ssa_wargame.exercise import replay
 from ssa_wargame.exercise.classroom import Classroom, StaleError, clock
+from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
 from ssa_wargame.exercise.notes import Message, Scrutiny
@@ -107,8 +108,8 @@ def test_the_opponent_argues_against_an_open_exception(new_game):
     told = seat_sheet(game.red)
     assert (told["stage"], seat_sheet(game.blue)["stage"]) == ("argue", "replying")
     assert told["exception"][0] == f'"{BUY}"'
-    game.do(game.red, "argue", "The provider's sensors are booked weeks ahead")
-    assert game.history.case.ruling.percent == 42
+    game.do(game.red, "argue", "An allied nation's radar sees the SENTINELs' orbit twice a day")
+    assert [(a.by, a.points) for a in game.history.case.ruling.arguments] == [("opponent", 1)]
 
 
 def test_a_reply_over_the_limits_does_not_sink_the_move(new_game):
@@ -123,6 +124,7 @@ def test_players_queue_for_the_model_and_orders_do_not(new_game, held_model):
     games = [new_game() for _ in range(3)]
     for game in games:
         game.blue.say(game.blue.step, BUY)
+    game.room.models.quick_lane.drain()
     assert [seat_sheet(game.blue)["ahead"] for game in games] == [0, 1, 2]
     games[1].blue.withdraw(games[1].blue.step)
     assert seat_sheet(games[2].blue)["ahead"] == 1
@@ -135,6 +137,24 @@ def test_players_queue_for_the_model_and_orders_do_not(new_game, held_model):
         ("confirm", Side.BLUE),
     ]
     assert replay(games[0].table.exercise.path).case is None
+
+
+def test_an_order_in_words_is_read_while_the_model_is_busy(new_game, model):
+    first, second, free = new_game(), new_game(), threading.Event()
+    first.do(first.blue, "say", BUY)
+    first.room.models.lane.add(Job(lambda: free.wait(30)))
+    second.blue.say(second.blue.step, "Sweep the shell with the ground radar")
+    second.room.models.quick_lane.drain()
+    assert "no pass on turn 1" in str(seat_sheet(second.blue)["notice"])
+    free.set()
+
+
+def test_a_seat_is_sent_its_own_facts_alone(new_game):
+    game = new_game()
+    for seat in (game.blue, game.red):
+        sent = str(seat_sheet(seat)).replace("\\", "")
+        for fact in game.history.scenario.facts.values():
+            assert (fact.text in sent) is (fact.known_to in (seat.side.key, "both"))
 
 
 def test_words_in_the_queue_outlast_a_restart(new_game, open_room, held_model):
