@@ -10,7 +10,8 @@ ASKS_FROM = 0.4  # the adapter's probability that a text is a question
 
 _LEAD = r"^\W*(?:(?:ok(?:ay)?|so|and|but|hey|hi|hm+|u[mh]+|sorry|btw|also|umpire|ref|well)\b\W*)*"
 _REQUEST = re.compile(
-    r"(?:\b(?:can|coul?d|woul?d|will) (?:you|u)\b|(?:can|could|may) .{0,40}\b(?:please|pl[sz])\b)"
+    rf"(?:{_LEAD}|, (?:so )?)"
+    r"(?:(?:can|coul?d|woul?d|will) (?:you|u)\b|(?:can|could|may) .{0,40}\b(?:please|pl[sz])\b)"
     r"(?!.{0,12}\b(?:tell|explain|remind|say|confirm|clarify|list|let (?:me|us)|know|recommend"
     r"|check (?:if|whether|how|what))\b)",
     re.IGNORECASE,

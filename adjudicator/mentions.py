@@ -59,6 +59,10 @@ _QUANTITY = re.compile(
     | (?P<words> (?:{_COUNT}) (?:[\ -](?:{_COUNT}))* ) \b | (?:{"|".join(_MULTIPLES)}) \b )""",
     re.IGNORECASE | re.VERBOSE,
 )
+_NO_QUANTITY = re.compile(
+    r"\b(?:(?:sentinel|nomad|rso)[ -]?\d+|all (?:\d|three|six)\b|\w+[ -](?:tenths|quarters|thirds))",
+    re.IGNORECASE,
+)
 _AT_LEAST = re.compile(
     r"(?:outside|beyond|over|(?<!no )more than|at least|no (?:closer|nearer|less) than)"
     r"\W+(?:\w+\W+)?$",
@@ -231,8 +235,10 @@ def as_digits(text: str) -> str:
 
 
 def numbers(text: str) -> set[float]:
-    """The quantities in a text, in digits or in words. A number in a name is none."""
-    found = set()
-    for match in _QUANTITY.finditer(re.sub(r"(?i)\b(sentinel|nomad|rso)[ -]?\d+", "", text)):
-        found.add(_MULTIPLES.get(match[0].lower()) or _amount(match))
-    return found
+    """The quantities in a text. A number in a name is none, nor is "all three" or a fraction."""
+    text = _NO_QUANTITY.sub("", text)
+    return {
+        (_MULTIPLES.get(match[0].lower()) or _amount(match))
+        * (10 if re.match(r"(?i)[ -]decade", text[match.end() :]) else 1)
+        for match in _QUANTITY.finditer(text)
+    }

@@ -76,7 +76,7 @@ def _template() -> Template:
         "counted": lambda count, noun: f"{count} {noun}{'s' * (count != 1)}",
         "turns": lambda turns: f"turn{'s' * (len(turns) > 1)} {rules.listed(turns)}",
     }
-    return environment.from_string((CONFIGS / "rule_book.md").read_text(encoding="utf-8"))
+    return environment.from_string((CONFIGS / "rules.template.md").read_text(encoding="utf-8"))
 
 
 def rule_book(scenario: Scenario) -> str:

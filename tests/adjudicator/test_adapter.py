@@ -8,13 +8,14 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator import Adjudicator, Settings, corpus, lessons
+from ssa_wargame.adjudicator import Adjudicator, Settings, classifier, corpus, lessons
 from ssa_wargame.adjudicator.adapter import ROLES, Adapter, Roles, as_read
 from ssa_wargame.adjudicator.encoder import SentenceEncoder
 from ssa_wargame.adjudicator.examples import Examples
 from ssa_wargame.adjudicator.settings import ENCODER_MODEL
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_scenario
+from ssa_wargame.envs.files import home
 from ssa_wargame.exercise.dry_run import Spoken, dry_run
 
 MOVES = """
@@ -57,6 +58,7 @@ def tuned(tmp_path_factory):
     files = [folder / "first.safetensors", folder / "second.safetensors"]
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(corpus, "SHIPPED", folder / "none")
+        patch.setattr(lessons, "fact_cards", list)
         patch.setattr(lessons, "example_bank", lambda: NO_EXAMPLES)
         for file in files:
             options = ["--settings", folder / "settings.yaml", "--passes", 10, "--out", file]
@@ -134,3 +136,15 @@ def test_the_shipped_adapter_follows_a_sentence(model, shared_home, monkeypatch)
     lines = [dry_run(adjudicator, Spoken(side=side, text=text)) for side, text, _ in READINGS]
     read = [(line["order"], line["target"], line["ecm"], line["claims"]) for line in lines]
     assert read == [expected for *_, expected in READINGS]
+
+
+@pytest.mark.model
+def test_the_shipped_classifiers_are_fresh(tmp_path, monkeypatch):
+    """If not, docs/development.md says how to remake them."""
+    encoder, text = SentenceEncoder(ENCODER_MODEL, print), "Never mind the radar, hack sat two"
+    shipped = Examples(encoder, load_scenario("campaign"))
+    shipped.fit_all()
+    assert not list(home().glob("cache/fit-*"))
+    monkeypatch.setattr(classifier, "SHIPPED", tmp_path)
+    votes = [each.effect(Side.BLUE, text) for each in (shipped, Examples(encoder, load_scenario()))]
+    assert votes[0]["classifier"] == pytest.approx(votes[1]["classifier"], abs=0.01)

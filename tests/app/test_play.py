@@ -204,7 +204,9 @@ def test_two_people_never_see_each_others_secrets(typed, record, stand_in_opens)
 @pytest.mark.parametrize(("answer", "chance"), [("", 0.42), ("yes", 0.58)])
 def test_a_private_fact_is_published_only_if_asked(typed, record, stand_in_opens, answer, chance):
     backers = "Two neutral states have privately promised to back a complaint by Blue."
-    seen = typed(f"Summon Red's ambassador and deliver a warning. {backers}", "", answer, "", "facts")
+    seen = typed(
+        f"Summon Red's ambassador and deliver a warning. {backers}", "", answer, "", "facts"
+    )
     assert moves(record) == [Attempt("protest", None, chance, True)]
     assert (f"- Blue: {backers}" in " ".join(seen["Red"].split())) is bool(answer)
 

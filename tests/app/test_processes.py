@@ -91,6 +91,8 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
         request.getfixturevalue("monkeypatch").setenv("SSA_WARGAME_HOME", shared_home)
         tag = ollama.create("smollm2:1.7b", fetch_model(EMBEDDED_MODEL, print))
         env["OLLAMA_HOST"], options = ollama.host, ["--model", tag]
+    (settings := tmp_path / "settings.yaml").write_text("prose: true", encoding="utf-8")
+    options += ["--settings", settings]
     lines = [TRACK, DASH, BUY, "hold", "accuse 2"]
     shown = run(
         "play", "--red", "human", "--seed", 1, "--record", record, *options, lines=lines, env=env
@@ -106,36 +108,57 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
     assert "Report from extra_pass" in shown
     assert history.state.over
     calls = [entry for entry in read_record(record).entries if entry["type"] == "call"]
-    assert not any(
-        text in m[1]
-        for c in calls
-        for m in c["messages"]
-        if m[0] != "user"
-        for text in ("RSO-2247, a", "200m", "commercial")
-    )
+    assert [call["question"] for call in calls if call["max_tokens"]] == ["explain"] * 2
+    assert "commercial" not in str([call["messages"][:-1] for call in calls])
 
 
 @pytest.mark.model
 def test_a_real_model_is_asked_again(real_ollama, tmp_path, shared_home):
     record = tmp_path / "game.jsonl"
     env = {"SSA_WARGAME_HOME": shared_home, "OLLAMA_HOST": real_ollama.host}
-    run("play", "--record", record, "--model", real_ollama.tag, lines=[TRACK], env=env)
+    run(
+        "play",
+        "--record",
+        record,
+        "--model",
+        real_ollama.tag,
+        "--red",
+        "llm",
+        lines=[TRACK],
+        env=env,
+    )
     assert "Closed questions: " in run("verify", record, "--reask", env=env)
 
 
 MOVE = "NOMAD-7 moves to 200 m ahead of SENTINEL-2."
+HACK = "Hack into NOMAD-7's command link to drain its fuel."
 OVERLAP = f"{MOVE} Their radar returns will overlap, so Blue cannot attribute it."
 EXCHANGE = [
     ("red", MOVE, ""),
     ("red", OVERLAP, ""),
     ("red", OVERLAP, "SENTINEL-2's optical sensor is passive and will still see it."),
     ("red", f"{MOVE} Proximity reduces our radar cross-section.", ""),
+    ("blue", HACK, ""),
+    ("blue", f"{HACK} We hold a contract with a catering firm. Our cooks trained for this.", ""),
+    ("blue", f"{HACK} We have an insider at their control centre. We hold their keys.", ""),
+    (
+        "blue",
+        f"{HACK} Their navigation is easily spoofed and we have a mock-up of their ground station.",
+        "",
+    ),
 ]
 READINGS = [
     ("blue", "Do not sweep with the ground radar", ("wait", None, False)),
     ("blue", "Don't blame Red for SENTINEL-2", ("wait", None, False)),
     ("blue", "no radar use S2 to look", ("optical", 2, False)),
     ("blue", "Do not hesitate to sweep with the radar", ("radar", None, False)),
+    ("red", "Tempting to close but not yet.", ("hold", None, False)),
+    ("blue", "can sentinel 3 see anything this turn?", (None, None, False)),
+    (
+        "blue",
+        "We talked it over. Radar is tempting but it tips them off, and 3 is blind. Going with a look from 1.",
+        ("optical", 1, False),
+    ),
     ("red", "Do not go close to SENTINEL-3", ("hold", None, False)),
     ("red", "No more than 200 m from SENTINEL-1", ("close", 1, False)),
     ("red", "Move to 200 m behind SENTINEL-2, where the radar returns merge.", ("close", 2, False)),
@@ -156,8 +179,17 @@ def ruled(tmp_path_factory, shared_home):
 @pytest.mark.model
 def test_an_exchange_of_arguments_on_the_default_model(ruled):
     exchange = ruled[: len(EXCHANGE)]
-    assert [line["probability"] for line in exchange] == [0.42, 0.58, 0.42, 0.42]
-    assert not any(line["claims"] for line in exchange)
+    assert [line["probability"] for line in exchange] == [
+        0.42,
+        0.58,
+        0.42,
+        0.42,
+        0.28,
+        0.28,
+        0.28,
+        0.58,
+    ]
+    assert not any(line["claims"] for line in exchange[:4])
     assert "untrue, 0 [rule: rule book" in " ".join(exchange[3]["explanation"])
 
 

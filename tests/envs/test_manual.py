@@ -83,9 +83,9 @@ def test_the_rule_book_has_the_scenarios_own_numbers(scenario):
     assert not any(fact.text in str(book) for fact in scenario.facts.values())
 
 
-def test_the_rule_book_in_the_docs_is_capstones():
-    """If not: ssa-wargame scenario rules > docs/rules.md"""
-    page = Path(__file__).parents[2] / "docs" / "rules.md"
+def test_the_stored_rule_book_is_capstones():
+    """If not: ssa-wargame scenario rules > configs/rules.md"""
+    page = Path(__file__).parents[2] / "configs" / "rules.md"
     assert page.read_text(encoding="utf-8") == rule_book(CAPSTONE)
 
 

@@ -36,8 +36,8 @@ def test_a_sentence_is_cut_only_between_statements(text, parts):
 
 
 def test_numbers_are_read_in_any_spelling():
-    text = "Twice, SENTINEL-3 flew twenty-five km, 1,200 m and 0.5 m, a few times"
-    assert mentions.numbers(text) == {2, 25, 1200, 0.5}
+    text = "Twice, SENTINEL-3 flew twenty-five km, 1,200 m and 0.5 m, a few times in four decades"
+    assert mentions.numbers(text) == {2, 25, 1200, 0.5, 40}
 
 
 @pytest.mark.parametrize(

@@ -8,8 +8,8 @@ from ssa_wargame.adjudicator import Decision
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
 from ssa_wargame.exercise import replay
 from ssa_wargame.exercise.classroom import Classroom, StaleError, clock
-from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
+from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
 from ssa_wargame.exercise.notes import Message, Scrutiny
 
