@@ -68,5 +68,6 @@ def _passages(view: View) -> dict[str, str]:
         text = " ".join(line.removeprefix("- ") for p in paragraphs for line in p.split("\n"))
         found[f"Rule book, {title}: {text}"] = f"{title}. {text}"
     for turn, lines in story(view)[-3:]:
-        found[line] = (line := f"Your log, turn {turn}: {' '.join(lines)}")
+        line = f"Your log, turn {turn}: {' '.join(lines)}"
+        found[line] = line
     return found | {f"Fact: {f.text}": f.text for f in known_facts(view) if f.source != "log"}

@@ -25,7 +25,8 @@ SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of orders
 _SECOND_NEGATIVE = re.compile(
-    r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)|\bno reason not\b|\bidle\b"
+    r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)"
+    r"|\bno reason not\b|\bidle\b"
 )
 
 

@@ -60,7 +60,8 @@ _QUANTITY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _NO_QUANTITY = re.compile(
-    r"\b(?:(?:sentinel|nomad|rso)[ -]?\d+|all (?:\d|three|six)\b|\w+[ -](?:tenths|quarters|thirds))",
+    r"\b(?:(?:sentinel|nomad|rso)[ -]?\d+|all (?:\d|three|six)\b"
+    r"|\w+[ -](?:tenths|quarters|thirds))",
     re.IGNORECASE,
 )
 _AT_LEAST = re.compile(

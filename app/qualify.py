@@ -93,10 +93,10 @@ def qualify(
             "weights": aided.weights,
             "fit": {question: each._asdict() for question, each in fits.items()},
         }
-        for key, each in found.items():
+        for key, made in found.items():
             report[key] = {
                 "figures": {measure: figure._asdict() for measure, figure in figures[key].items()},
-                "trials": [trial._asdict() for trial in each],
+                "trials": [trial._asdict() for trial in made],
             }
         write_whole(out, json.dumps(report, indent=1).encode())
 

@@ -73,11 +73,12 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
         ],
     }
     if challenge := history.open_challenge:
+        ruled = challenge.played.case
         return item | {
             "about": "challenges",
             "text": challenge.text,
             "challenged": case_lines(history.scenario, challenge.played),
-            "unproven": _unproven(challenge.played.case and challenge.played.case.ruling),
+            "unproven": _unproven(ruled.ruling if ruled else None),
             "taken_back": len(history.moves) - challenge.index - 1,
         }
     case = history.case

@@ -41,7 +41,7 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
 
 
 def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -> Plant:
-    """The ruling with this fault, or with a wrong sum if the opponent argued in place of the model."""
+    """The ruling with this fault, or with a wrong sum if the opponent has argued against it."""
     kept = [argument for argument in ruling.arguments if argument.by != "model"]
     replied = any(argument.by == "opponent" for argument in kept)
     # A false objection takes the place of the model's own, since an extra one would give it away.

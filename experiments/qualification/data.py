@@ -97,7 +97,7 @@ class Data(NamedTuple):
             return random.Random(0).sample(items, len(items))[:count]
 
         sampled: dict[str, Any] = {key: part(items) for key, items in self._asdict().items()}
-        return Data(**sampled | {"facts": self.facts})
+        return Data(**sampled)._replace(facts=self.facts)
 
     def scenarios(self, shipped: Scenario) -> dict[str, Scenario]:
         """For each kind of `facts`. The unseen ones have no `helps` or `hinders`."""

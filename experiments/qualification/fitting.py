@@ -70,7 +70,7 @@ def _move_items(adjudicator: Adjudicator, move: Move) -> Iterator[Item]:
         return
     if clauses := panel.heard["clause"]:
         # Only whole moves are labelled, so the label goes to the most suspect clause.
-        worst = max(clauses, key=lambda q: sum(map(panel.unaided(q.name, q.votes).get, FLAGGED)))
+        worst = max(clauses, key=lambda q: sum(panel.unaided(q.name, q.votes)[k] for k in FLAGGED))
         yield Item(worst, FLAGGED if move.claims else worst.labels.keys() - FLAGGED)
     right = {"order": expect.get("order") or expect["kind"], "act": expect.get("act")}
     if "effect" in expect:
@@ -83,8 +83,8 @@ def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
     for move in (*data.moves, *data.typed):
         yield from _move_items(adjudicator, move)
     for pair in (pair for pair in data.pairs if pair.differs_in == "plausibility"):
-        for text, act in ((pair.likelier, "possible"), (pair.less_likely, "impossible")):
-            expect = {"kind": "exception", "act": act}
+        for text, label in ((pair.likelier, "possible"), (pair.less_likely, "impossible")):
+            expect = {"kind": "exception", "act": label}
             move = Move(side=pair.side, text=text, expect=expect, claims=False)
             yield from _move_items(adjudicator, move)
     panel = _Listening(adjudicator)

@@ -156,7 +156,8 @@ READINGS = [
     ("blue", "can sentinel 3 see anything this turn?", (None, None, False)),
     (
         "blue",
-        "We talked it over. Radar is tempting but it tips them off, and 3 is blind. Going with a look from 1.",
+        "We talked it over. Radar is tempting but it tips them off, and 3 is blind. "
+        "Going with a look from 1.",
         ("optical", 1, False),
     ),
     ("red", "Do not go close to SENTINEL-3", ("hold", None, False)),

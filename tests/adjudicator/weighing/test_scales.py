@@ -1,4 +1,4 @@
-"""How reasons are counted, on a judge that goes by shared words. `qualify` measures the real one."""
+"""How reasons count, on a judge that goes by shared words. `qualify` measures the real one."""
 
 import pytest
 from hypothesis import HealthCheck, given, settings
