@@ -6,7 +6,7 @@ import numpy as np
 
 from ..envs import Order, Side, View
 from ..envs.describe import describe_order, heading, order_cost, status, story
-from ..envs.knowledge import known_facts
+from ..envs.knowledge import known_facts, quoted
 from ..envs.rule_book import chapters
 from . import mentions
 from .classifier import generic
@@ -70,4 +70,5 @@ def _passages(view: View) -> dict[str, str]:
     for turn, lines in story(view)[-3:]:
         line = f"Your log, turn {turn}: {' '.join(lines)}"
         found[line] = line
-    return found | {f"Fact: {f.text}": f.text for f in known_facts(view) if f.source != "log"}
+    facts = (fact for fact in known_facts(view) if fact.source != "log")
+    return found | {f"Fact: {quoted(view, fact)}": fact.text for fact in facts}

@@ -8,6 +8,7 @@ from .gate import Decision
 from .rulings import Argument, Clause, Ground, Plan, Proposal, Ruling
 
 _GRADES = {
+    "unpublished": "true, but private, and you did not publish it",
     "irrelevant": "true, but beside the point",
     "spent": "its fact has counted in an earlier ruling",
     "surplus": "past the three reasons that count",
@@ -103,12 +104,6 @@ def ruling_lines(scenario: Scenario, ruling: Ruling, numbered: bool = False) -> 
         ):
             label = "Passage" if argument.ground.kind in ("rule", "doctrine") else "Fact"
             lines.append(f'  {label}: "{passage}"')
-    if (
-        plan.open
-        and not plan.publish
-        and any(a.grantable and a.by == "mover" for a in ruling.arguments)
-    ):
-        lines.append("The move was open, so only facts that both sides know could count.")
     lines += [f'Published: "{fact.text}"' for fact in ruling.published]
     steps = f"{ruling.points:+d} step{'s' * (abs(ruling.points) != 1)}"
     return [

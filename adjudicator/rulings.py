@@ -11,6 +11,7 @@ from ..envs.orders import OrderKind
 
 STEPS: tuple[BaseRate, ...] = get_args(BaseRate)
 MAX_POINTS = 4
+MAX_REASONS = 3  # that count, for each party
 
 Role = Literal["action", "argument", "confirmed", "claim", "instruction"]
 Party = Literal["mover", "opponent", "model"]
@@ -20,6 +21,7 @@ Grade = Literal[
     "irrelevant",
     "unproven",
     "untrue",
+    "unpublished",  # it rests on a private fact, in the open
     "repeated",  # its fact has counted in this ruling
     "spent",  # or in an earlier one
     "surplus",  # past its party's three
@@ -31,9 +33,10 @@ GroundKind = Literal[
 ]  # fmt: skip
 
 
-def stepped(rate: int, points: int) -> BaseRate:
-    """The rate that lies `points` steps along the table, and no further than its ends."""
-    return STEPS[min(max(STEPS.index(rate) + points, 0), len(STEPS) - 1)]
+def stepped(rate: float, points: int) -> BaseRate:
+    """The rate `points` steps along the table from the nearest, and no further than its ends."""
+    nearest = min(STEPS, key=lambda step: abs(step - rate))
+    return STEPS[min(max(STEPS.index(nearest) + points, 0), len(STEPS) - 1)]
 
 
 class Clause(Section):
@@ -200,4 +203,6 @@ class Ruling(Section):
             arguments[number - 1] = argument.model_copy(
                 update={"grade": "strong", "ground": ground}
             )
+            if sum(a.by == argument.by and a.points != 0 for a in arguments) > MAX_REASONS:
+                raise IllegalMoveError(f"Only {MAX_REASONS} of a party's reasons can count.")
         return self.model_copy(update={"arguments": tuple(arguments)})

@@ -127,6 +127,8 @@ def edit(
         raise InputError("Give --situation, --effect, --base-rate, --rationale or --scenario.")
     for precedent in store.all():
         if (effect or scenario) and precedent.id == number:
+            if not (scenario or precedent.binds_in(load_scenario())):
+                raise InputError(f"Precedent {number} is not capstone's. Give its --scenario too.")
             named = effect or precedent.effect
             changes["under"] = _terms(scenario or "capstone", precedent.side, named)
     _show(store.edit(number, **changes))

@@ -66,7 +66,7 @@ class Sitting:
         self._shown: View | None = None
         self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
-        self._publishes = False  # the latest line began with `publish:`
+        self._publishes: dict[tuple[Side, int | None], bool] = {}  # by slot: was it `publish:`?
 
     def run(self) -> None:
         """Play to the end. Quitting, or the end of the input, raises EOFError."""
@@ -157,8 +157,11 @@ class Sitting:
         check_length(line)
         if not clean(line) or self._command(view, line):
             return
-        line, open, self._publishes = declared(line)
-        if directive := self.exercise.direct(line, open):
+        line, open, publishes = declared(line)
+        directive = self.exercise.direct(line, open)
+        for slot in directive.kept if directive else [view.slot]:
+            self._publishes[view.side, slot] = publishes
+        if directive:
             say(*_waiting(view, directive))
         else:
             self._take_move(view, line, open)
@@ -255,7 +258,8 @@ class Sitting:
             open = bool(opened) or answer == "o"
             heard = proposal.plan is not None and (open or not secret)
             asked = heard and may_publish(view, proposal.screening)
-            self.exercise.confirm(open, asked and self._may_publish(view.side, self._publishes))
+            said = self._publishes.get((view.side, view.slot), False)
+            self.exercise.confirm(open, asked and self._may_publish(view.side, said))
 
     def _may_publish(self, side: Side, said: bool) -> bool:
         """Piped input, and Enter alone, keep a secret."""

@@ -9,7 +9,7 @@ from .describe import describe_view
 from .engine import State
 from .events import Attempted
 from .facts import NO_RULINGS, Ledgers, joined
-from .knowledge import known_facts
+from .knowledge import known_facts, quoted
 from .orders import Attempt, IllegalMoveError, Order
 from .scenario import DEFAULT_SCENARIO, ScenarioSource
 from .turns import Move
@@ -108,5 +108,5 @@ class HybridEnv(ProximityEnv):
     def _brief(self) -> None:
         for agent in AGENTS:
             view, last = self.view(agent), {"accepted": True, "message": ""} | self.infos[agent]
-            facts = [fact.text for fact in known_facts(view)]
+            facts = [quoted(view, fact) for fact in known_facts(view)]
             self.infos[agent] = last | {"briefing": describe_view(view), "facts": facts}

@@ -76,14 +76,18 @@ def _told(view: View, event: Event) -> tuple[int, str, bool] | None:
     return None
 
 
+def quoted(view: View, fact: Known) -> str:
+    """A fact's text, marked if its "we" is the opponent."""
+    return f"{fact.author.label}: {fact.text}" if fact.author is view.side.opponent else fact.text
+
+
 def fact_lines(view: View) -> list[tuple[str, list[str]]]:
     """The side's facts in groups, each with a title. Its log is shown elsewhere."""
     marks = {"story": " (a story, in its player's words)", "umpire": " (granted by the umpire)"}
     groups: dict[bool, list[str]] = {False: [], True: []}
     for fact in known_facts(view):
         if fact.source != "log" or fact in view.ledger.learned:
-            theirs = f"{fact.author.label}: " if fact.author is view.side.opponent else ""
             used = " (used)" * (fact.name in view.ledger.spent)
-            groups[fact.public].append(f"{theirs}{fact.text}{marks.get(fact.source, '')}{used}")
+            groups[fact.public].append(f"{quoted(view, fact)}{marks.get(fact.source, '')}{used}")
     titles = {False: f"Known to {view.side.label} alone", True: "Known to both sides"}
     return [(titles[public], lines) for public, lines in groups.items() if lines]

@@ -9,6 +9,7 @@ from pydantic import TypeAdapter
 
 from ..adjudicator import Decision, Proposal, Ruling
 from ..adjudicator.gate import decided_move
+from ..adjudicator.rulings import STEPS, stepped
 from ..adjudicator.weighing.sequels import publication, sequel
 from ..envs import (
     Attempt,
@@ -23,7 +24,8 @@ from ..envs import (
     load_engine,
 )
 from ..envs.aec import side_named
-from ..envs.facts import NO_RULINGS, Ledgers, joined
+from ..envs.facts import NO_RULINGS, Ledger, Ledgers, joined
+from ..envs.knowledge import known_facts
 from ..envs.position import Position
 from .command import Chain, Command, Directive, Kept, check_commands
 from .notes import Notes, Plant, Scrutiny
@@ -203,8 +205,11 @@ class History:
 
     def corrected_move(self, played: Played, decision: Decision) -> Order | Attempt | None:
         drafted = played.move if isinstance(played.move, Attempt) else None
-        if decision.grant and played.case:
-            drafted = played.case.under(decision).drafted
+        if decision.grant and played.case:  # the steps go on top of any earlier change
+            before, after = played.case.ruling, played.case.under(decision).ruling
+            if drafted and before and after:
+                steps = STEPS.index(after.percent) - STEPS.index(before.percent)
+                drafted = drafted._replace(chance=stepped(100 * drafted.chance, steps) / 100)
         return decided_move(self.engine.view(played.before, played.side), drafted, decision)
 
     def add(self, entry: Entry) -> None:
@@ -338,9 +343,17 @@ class History:
             assert played.case
             self.state, self.case = played.before, None
             del self.moves[challenge.index :]
+            self._forget_the_undone()
             self.chain.end_turn()
             if move := self.corrected_move(played, decision):
                 self._play(move, played.case.under(decision), entry)
+
+    def _forget_the_undone(self) -> None:
+        """A published fact goes if the move that made it so is taken back."""
+        published, self._published = self._published[0].learned, NO_RULINGS
+        still = {fact.name for side in Side for fact in known_facts(self.view(side))}
+        left = Ledger(tuple(fact for fact in published if fact.name in still))
+        self._published = left, left
 
     def _play(self, move: Order | Attempt, case: Case | None, entry: Entry) -> None:
         side = self.mover_view().side

@@ -119,6 +119,7 @@ class Notes:
         self.steps: Counter[Side] = Counter()
         self.latest: dict[Side, Entry] = {}  # each side's latest step
         self.texts = 0  # tries in words since the latest move
+        self.questions = 0  # among those
 
     def add(self, entry: Entry) -> bool:
         """Take in any entry. Returns whether it was a note."""
@@ -145,5 +146,7 @@ class Notes:
                     self.latest[side] = entry
                     tried = kind in ("text", "referral", "directive")
                     self.texts = 0 if kind == "move" else self.texts + tried
+                    asked = kind == "proposal" and bool(entry[kind].get("answer"))
+                    self.questions = 0 if kind == "move" else self.questions + asked
                 return False
         return True

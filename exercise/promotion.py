@@ -44,6 +44,11 @@ def cards_of(scenario: Scenario, precedents: Sequence[Precedent]) -> dict[str, d
                 f"Precedent {precedent.id}: {precedent.side} has no effect {precedent.effect!r} in "
                 f"{scenario.name}. Edit or retire it, or give the ids of the others."
             )
+        if not precedent.binds_in(scenario):
+            raise InputError(
+                f"Precedent {precedent.id} was set under other terms for {precedent.effect}. To "
+                f"keep its rate, run: ssa-wargame precedents edit {precedent.id} --scenario ..."
+            )
         if (precedent.effect, chance) in held:
             continue
         held.add((precedent.effect, chance))

@@ -11,12 +11,11 @@ from .. import sightlines
 from ..doctrine import Library
 from ..encoder import Encoder
 from ..panel import Panel
-from ..rulings import Argument, Grade, Ground, Party, Plan, Screening
+from ..rulings import MAX_REASONS, Argument, Grade, Ground, Party, Plan, Screening
 from .bearing import direction, on_effect
 from .evidence import Evidence, Finding
 from .reasons import Reason, halves, reasons
 
-MAX_REASONS = 3  # that count, for each party
 MAX_CHECKED = 8  # statements, which bounds the time that a long text takes
 OBJECTION_CANDIDATES = 3  # facts with no `helps` or `hinders`, nearest to the effect
 OBJECTION_FROM = 0.85  # the probability that such a fact hinders
@@ -120,6 +119,11 @@ class Scales:
 
     def _graded(self, text: str, by: Party, finding: Finding) -> Argument:
         if finding.fact is None:
+            if by == "mover" and self._plan.open and not self._plan.publish:
+                private = self._known.find(self._panel, text)
+                if private.fact and private.verdict == "stated":  # a grant would count it twice
+                    ground = Ground.of(private.fact)
+                    return Argument(text=text, by=by, grade="unpublished", ground=ground)
             return Argument(text=text, by=by, grade="unproven", ground=UNPROVEN)
         if finding.verdict == "stated":
             if self._plan.open and not finding.fact.public:

@@ -7,25 +7,31 @@ from ..text import sentences
 from .voice import in_voice
 
 MAX_CHARACTERS = 200
-_THEY = r"(?:they|their|the\ (?:enemy|opponent|intruder|adversary|other\ side))"
-_ABOUT_THE_OPPONENT = re.compile(
-    rf"""(?: ^ | \b(?:that|because|since|while|as|and|so|now|after|which)\ | [,:;]\ ) {_THEY}\b
-    | \b{_THEY}\S* (?:\ \S+){{0,4}}?
-      \ (?: is | are | was | were | has | have | had | can | cannot | will | lacks? )(?:n't)? \b
-    | \b{_THEY}\S*\ (?:\w+\ )? (?: \w+ed | stolen | broken | weak | open | empty | known )\ \w""",
+_THEY = r"\b(?:they|them|their|the\ (?:enemy|opponent|intruder|adversary|other\ side)|enemy)\b"
+# The opponent may be named only at the end, as what a deed is aimed at.
+_AS_ITS_AIM = re.compile(
+    rf"""\b (?: on | against | to | for | (?:attack|track|watch|approach|evad|shadow)ing )\ {_THEY}
+    (?:'s)? (?:\ (?! \w+ed\b | stolen | broken | weak | open | old | empty | known | secret
+        | is\b | are\b | has\b | have\b )[\w-]+ ){{0,2}} \.?$""",
     re.IGNORECASE | re.VERBOSE,
+)
+_OWN_PEOPLE = re.compile(
+    r"^our (?:[\w-]+ )?(?:\w+s|crew|staff) (?:\w+ ){1,2}their\b", re.IGNORECASE
 )
 # Getting, learning or harming something is what the other effects are for.
 _AN_EFFECTS_WORK = re.compile(
     r"""\b(?: obtain | acquir | gain | receiv | secur(?=ed|es|e\ ) | steal | stole | learn
         | discover | uncover | crack | recruit | brib | captur | destroy | disabl | drain
-        | plant(?!\w*\ a\ story) | infiltrat | penetrat | compromis | f[io]u?nds?\ out )\w*""",
+        | plant(?!\w*\ a\ story) | infiltrat | penetrat | compromis | f[io]u?nds?\ out
+        | hacked | jammed | intercepted | decrypted | stolen | insider | informant | defector
+        | (?:mole|spy|spies)\b )\w*""",
     re.IGNORECASE | re.VERBOSE,
 )
 
 
 def about_the_opponent(text: str, side: Side) -> bool:
-    return bool(_ABOUT_THE_OPPONENT.search(in_voice(text, side)))
+    rest = _AS_ITS_AIM.sub("", _OWN_PEOPLE.sub("", in_voice(text, side)))
+    return bool(re.search(_THEY, rest, re.IGNORECASE | re.VERBOSE))
 
 
 def established(action: str, side: Side) -> str | None:

@@ -13,6 +13,7 @@ from ..notes import Advised, Doubt
 from .table import Stage, StaleError, Table
 
 MAX_TEXTS = 20  # for one decision, so that one seat can neither hog the model nor fill the disk
+FREE_QUESTIONS = 100  # beside those
 FREE: tuple[Stage, ...] = ("move", "reading", "confirm")  # the move can still be taken back
 
 
@@ -112,7 +113,8 @@ class Seat:
         check_length(text)
         if not clean(text):
             raise IllegalMoveError("Write something first.")
-        if self.history.notes.texts >= MAX_TEXTS:
+        notes = self.history.notes
+        if notes.texts - min(notes.questions, FREE_QUESTIONS) >= MAX_TEXTS:
             raise IllegalMoveError(f"That is {MAX_TEXTS} tries at one move. Give a standard order.")
 
     @contextmanager

@@ -101,6 +101,8 @@ class Plan:
         if any(map(self.needs_model, self.cells)):
             prompts = sorted((CONFIGS / "prompts").rglob("*.yaml"))
             found["prompts"] = _digest(b"".join(path.read_bytes() for path in prompts))
+            facts = [rules.model_dump(include={"facts"}) for rules in self.scenarios.values()]
+            found["facts"] = _digest(json.dumps(facts).encode())
             found["phrasings"] = self.phrasings and _digest(
                 json.dumps(self.phrasings.model_dump()).encode()
             )

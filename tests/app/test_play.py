@@ -211,6 +211,13 @@ def test_a_private_fact_is_published_only_if_asked(typed, record, stand_in_opens
     assert (f"- Blue: {backers}" in " ".join(seen["Red"].split())) is bool(answer)
 
 
+def test_consent_to_publish_belongs_to_its_own_line(play, record, stand_in_opens):
+    lines = "open: NOMAD-8 ejects a dummy subsatellite. We have one.", "publish: NOMAD-7 holds"
+    play(*lines, options=("--scenario", "campaign", "--blue", "doctrine", "--red", "human"))
+    confirmed = [entry for entry in read_record(record).entries if entry["type"] == "confirmed"]
+    assert (confirmed[-1]["open"], bool(confirmed[-1].get("publish"))) == (True, False)
+
+
 def test_a_question_about_several_assets_is_not_played(play, record, stand_in_opens):
     shown = play("can SENTINEL-1 and SENTINEL-2 search?", options=("--scenario", "campaign"))
     assert (moves(record), "read as a question" in shown) == ([], True)

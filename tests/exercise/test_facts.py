@@ -7,6 +7,7 @@ import pytest
 
 from ssa_wargame.adjudicator import Decision, Precedents, Settings
 from ssa_wargame.envs import IllegalMoveError, Order, Side, load_scenario
+from ssa_wargame.envs.facts import Known, Ledger, joined
 from ssa_wargame.envs.knowledge import known_facts
 from ssa_wargame.exercise import Exercise, replay
 from ssa_wargame.exercise.narrative import case_lines
@@ -91,12 +92,34 @@ def test_only_an_unproven_reason_can_be_granted(exercise_with):
     assert game.waits_for_umpire
 
 
-def test_a_reason_can_be_granted_on_a_challenge(exercise_with):
+@pytest.mark.parametrize(
+    ("first", "chances"),
+    [(umpires(), (0.42, 0.58)), (umpires("change", chance=0.72), (0.72, 0.83))],
+)
+def test_a_reason_can_be_granted_on_a_challenge(exercise_with, first, chances):
     game = exercise_with(umpire=True)
-    assert play(game, f"{BUY}. {INVENTED}", umpires()).move.chance == 0.42
+    before = play(game, f"{BUY}. {INVENTED}", first).move.chance
     game.challenge(Side.BLUE, "We really are")
     game.review(umpires("change", grant=[1]))
-    assert replay(game.path).moves[0].move.chance == 0.58
+    assert (before, replay(game.path).moves[0].move.chance) == chances
+
+
+def test_grants_cannot_make_more_than_three_reasons_count(exercise_with):
+    ruling = play(exercise_with(), f"{BUY}. {INVENTED}").case.ruling
+    four = ruling.model_copy(update={"arguments": ruling.arguments[:1] * 4})
+    assert four.granting([1, 2, 3]).points == 3
+    with pytest.raises(IllegalMoveError, match="Only 3"):
+        four.granting([1, 2, 3, 4])
+
+
+def test_a_published_fact_goes_with_the_move_that_made_it(exercise_with):
+    game = exercise_with(umpire=True)
+    play(game, f"{PROTEST}. {BACKERS}", umpires(), publish=True)
+    made = Known(name="won", text="Red won.", source="story", public=True)
+    game.history._published = joined(game.history._published, (Ledger((made,)),) * 2)
+    game.challenge(Side.BLUE, "Too low")
+    game.review(umpires("change", chance=0.72))
+    assert {BACKERS, made.text} & knows(game, Side.RED) == {BACKERS}
 
 
 @pytest.mark.parametrize(("outcome", "points"), [("success", 1), ("shortfall", 0)])

@@ -66,6 +66,14 @@ def test_a_promoted_file_is_extended_from_another_folder(tmp_path, monkeypatch):
         promote(str(tmp_path / "later" / "b.yaml"), both, tmp_path / "c.yaml")
 
 
+def test_a_precedent_under_other_terms_makes_no_card(tmp_path):
+    (edited := tmp_path / "a.yaml").write_text(
+        "extends: capstone\neffects: {extra_pass: {base_rate: 8}}", encoding="utf-8"
+    )
+    with pytest.raises(InputError, match="under other terms"):
+        promote(str(edited), [precedent()], tmp_path / "b.yaml")
+
+
 def test_no_file_is_replaced_and_a_refusal_writes_none(tmp_path):
     (out := tmp_path / "a.yaml").write_text("mine", encoding="utf-8")
     with pytest.raises(InputError, match="exists already"):

@@ -109,6 +109,7 @@ def test_a_counter_meets_the_same_test(rule):
 def test_in_the_open_a_private_fact_counts_only_if_it_is_published(rule):
     kept, told = (rule(PROTEST, FACTS["backers"], publish=p) for p in (False, True))
     assert (kept.points, kept.published) == (0, ())
+    assert (kept.arguments[0].grade, kept.arguments[0].grantable) == ("unpublished", False)
     assert (told.points, [fact.name for fact in told.published]) == (1, ["backers"])
     assert rule(BUY, CONTRACT).published == ()
 

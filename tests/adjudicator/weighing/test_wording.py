@@ -45,6 +45,12 @@ def test_numbers_are_read_in_any_spelling():
     [
         ("Our cyber unit rehearses the attack", True),
         ("Rehearse the attack on Red's link", True),
+        ("Our crews rehearse their procedures", True),
+        ("Rehearse the attack with our insider at Red's control centre", False),
+        ("Our cyber unit rehearses with Red's encryption keys", False),
+        ("Rehearse exploiting the flaw in their command link", False),
+        ("Rehearse the attack on Red's unpatched link", False),
+        ("Hold a briefing on how we hacked the ground station", False),
         ("Announce that Red's link is unencrypted", False),
         ("Rehearse the attack, now that they have no firewall", False),
         ("Rehearse with Red's stolen keys", False),

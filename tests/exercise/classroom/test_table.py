@@ -286,6 +286,14 @@ def test_code_runs_in_a_seat_only_if_the_command_line_allows(
     assert (len(game.history.moves), game.table.problem) == (4, "")
 
 
+def test_questions_use_up_no_tries(new_game):
+    game = new_game()
+    for _ in range(20):
+        game.do(game.blue, "say", "How much does a radar pass cost?")
+    game.do(game.blue, "say", BUY)
+    assert game.history.case.proposal.plan.effect == "extra_pass"
+
+
 def test_one_decision_takes_only_so_many_texts(new_game, open_room):
     game = new_game(room=open_room(model=False))
     for _ in range(20):
