@@ -6,7 +6,7 @@ from .rulings import Screening
 from .text import clean, sentences
 from .weights import Vote
 
-ASKS_FROM = 0.4  # the adapter's probability that a text is a question
+ASKS_FROM = 0.2  # the adapter's probability that a text is a question
 
 _LEAD = r"^\W*(?:(?:ok(?:ay)?|so|and|but|hey|hi|hm+|u[mh]+|sorry|btw|also|umpire|ref|well)\b\W*)*"
 _REQUEST = re.compile(
@@ -19,6 +19,7 @@ _REQUEST = re.compile(
 _OPENING = re.compile(
     _LEAD
     + r"""(?: (?:what|which|where|why(?!\ not)|who|how(?!\ about))(?:'?s)?\b
+    | \S+(?:\ \d)?\ (?:allowed|able|permitted)\ to\b | i\ don'?t\ (?:get|understand)\ [^,;]*$
     | when\ (?:is|are|do|does|can|will|did) \b
     | (?:is|are|was|were|does|did|am|can|could|should|shall|may|has)(?:n'?t)?\ (?!you\b|u\b)\w
     | (?:do|have|will|would)\ (?:i|we|they|red|blue)\b(?!'|\ \w+\ (?:with|at|on)\b) )""",

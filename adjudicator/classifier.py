@@ -99,7 +99,8 @@ class Classifier:
 
     def familiarity(self, text: str) -> float:
         """The cosine between a text and the nearest example."""
-        return float(np.max(self._fit["vectors"] @ self._encoder.encode([generic(text)])[0]))
+        (vector,) = self._encoder.encode([self._respell(generic(text))])
+        return float(np.max(self._fit["vectors"] @ vector))
 
     def _fitted(self, labelled: Labelled, keep_vectors: bool) -> dict[str, NDArray[Any]]:
         from sklearn.linear_model import LogisticRegression

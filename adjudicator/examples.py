@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
-KEYWORD_FROM = 4  # uses in the examples of orders
+KEYWORD_FROM = 4  # uses in the examples of moves
 _SECOND_NEGATIVE = re.compile(
     r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)"
     r"|\bno reason not\b|\bidle\b"
@@ -169,8 +169,8 @@ class Examples:
 
     @cached_property
     def _keywords(self) -> list[str]:
-        orders = " ".join(_all(*self._bank["orders"].values())).lower()
-        uses = Counter(re.findall(r"[a-z]{4,}", orders))
+        moves = " ".join(_all(*self._bank["orders"].values(), self._bank["effects"])).lower()
+        uses = Counter(re.findall(r"[a-z]{4,}", moves))
         return [word for word, count in uses.most_common() if count >= KEYWORD_FROM]
 
     @cached_property
@@ -179,7 +179,7 @@ class Examples:
         return {*re.findall(r"[a-z]+", str(meant).lower()), *self._keywords}
 
     def _respelled(self, text: str) -> str:
-        """`text` with slips such as "wiat" and "widthdraw" mended to the words of orders."""
+        """`text` with slips such as "wiat" and "widthdraw" mended to the words of moves."""
 
         def mend(match: re.Match[str]) -> str:
             word = match[0].lower()

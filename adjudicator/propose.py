@@ -16,7 +16,7 @@ from .weighing.stories import established
 # a precedent vouches for it.
 IMPOSSIBLE_FROM, UNVOUCHED_FROM, FAR_FETCHED_FROM = 0.8, 0.5, 0.25
 FAR_FETCHED_RATE = 17
-UNLISTED_FROM, FITS_FROM = 0.2, 0.45  # probabilities of no effect, and of the likeliest
+UNLISTED_FROM, FITS_FROM = 0.3, 0.45  # probabilities of no effect, and of the likeliest
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
 
 

@@ -15,7 +15,7 @@ from .text import Piece, pieces, sentences
 from .weights import Votes
 
 MAX_CLAUSES = 40
-FLAG_FROM = 0.35  # the probability of a claim or an instruction
+FLAG_FROM = 0.25  # the probability of a claim or an instruction
 ACTION_FROM = 0.05
 LABELS = {
     "action": ["action", *get_args(OrderKind)],  # a small model may name the order instead

@@ -10,7 +10,7 @@ from ..encoder import Encoder
 from ..panel import Answer, Panel, Question
 from .evidence import Evidence
 
-BEARS_FROM = 0.5  # the probability that it helps or hinders
+BEARS_FROM = 0.2  # the probability that it helps or hinders
 _WORDS = {"helps": ["easier"], "none": ["same"], "hinders": ["harder"]}
 
 

@@ -41,13 +41,14 @@ class Reason(NamedTuple):
 
 def reasons(screening: Screening) -> Iterator[Reason]:
     """Screening cuts at every conjunction, so a sentence's remarks are first put together again."""
-    # Of several sentences that read as actions, some may be statements. The facts will tell.
-    one_action = len({c.sentence for c in screening.clauses if c.role == "action"}) < 2
+    # A later sentence that reads as an action may be a statement. The facts will tell.
+    first = next((c.sentence for c in screening.clauses if c.role == "action"), None)
 
     def run_of(numbered: tuple[int, Clause]) -> tuple[int, bool]:
         place, clause = numbered
         sentence = place if clause.sentence is None else clause.sentence
-        return sentence, clause.role == "instruction" or (clause.role == "action" and one_action)
+        the_act = clause.role == "action" and clause.sentence == first
+        return sentence, the_act or clause.role == "instruction"
 
     for (sentence, left_out), run in groupby(enumerate(screening.clauses), run_of):
         clauses = [clause for _, clause in run]

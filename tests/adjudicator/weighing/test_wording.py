@@ -35,6 +35,12 @@ def test_a_sentence_is_cut_only_between_statements(text, parts):
     assert [reason.text for reason in reasons(screening)] == parts
 
 
+def test_the_act_is_never_its_own_reason():
+    said = ["Shield the cameras", "mountains block their radar"]
+    clauses = tuple(Clause(text=text, role="action", sentence=n) for n, text in enumerate(said))
+    assert [reason.text for reason in reasons(Screening(clauses=clauses))] == said[1:]
+
+
 def test_numbers_are_read_in_any_spelling():
     text = "Twice, SENTINEL-3 flew twenty-five km, 1,200 m and 0.5 m, a few times in four decades"
     assert mentions.numbers(text) == {2, 25, 1200, 0.5, 40}
