@@ -10,13 +10,12 @@ from .classifier import generic
 from .encoder import Encoder, Vectors
 from .panel import Answer, Panel, Question
 from .precedents import Precedent, Precedents
-from .text import clean
 from .weighing.voice import in_voice
 
 CANDIDATES = 3  # the precedents nearest to a move, which the judge then reads
 # Cosines. Sentence vectors cannot tell a paraphrase from another act, so they only find candidates.
 NEAR_FROM = 0.1  # for a precedent on the effect that the move was read as
-OTHER_EFFECT_FROM = 0.6
+OTHER_EFFECT_FROM = 0.5
 SAME_FROM = 0.7  # the probability that two texts are the same act
 _WORDS = {"same": ["yes"], "other": ["no"], "opposite": ["no"]}
 
@@ -26,7 +25,7 @@ def _is_same(answer: Answer) -> bool:
 
 
 def likeness_question(panel: Panel, side: Side, situation: str, action: str) -> Question:
-    first, second = (in_voice(clean(text), side) for text in (situation, action))
+    first, second = (in_voice(text, side) for text in (situation, action))
     votes = {"judge": panel.judged("likeness", first, second)}
     return Question("likeness", {"fact": first, "text": second}, _WORDS, votes, decides=_is_same)
 
@@ -73,10 +72,13 @@ class Recall:
             return None
         nearness = vectors @ self._encoder.encode([_gist(action)])[0]
         needed = [NEAR_FROM if p.effect == effect else OTHER_EFFECT_FROM for p in precedents]
-        near = [i for i in np.argsort(-nearness, kind="stable") if nearness[i] >= needed[i]]
-        for precedent in (precedents[i] for i in near[:CANDIDATES]):
+        spare = nearness - needed
+        near = [precedents[i] for i in np.argsort(-spare, kind="stable") if spare[i] >= 0]
+        best, likeliest = None, 0.0
+        for precedent in near[:CANDIDATES]:
             if generic(precedent.situation) == generic(action):
                 return precedent
-            if _is_same(*panel.ask(likeness_question(panel, side, precedent.situation, action))):
-                return precedent
-        return None
+            (answer,) = panel.ask(likeness_question(panel, side, precedent.situation, action))
+            if _is_same(answer) and answer["same"] > likeliest:
+                best, likeliest = precedent, answer["same"]
+        return best

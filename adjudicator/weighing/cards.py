@@ -18,9 +18,10 @@ class FactCard(BaseModel):
     stated: list[str]
     unproven: list[str]
     untrue: list[str]
-    helps: list[tuple[str, str]]  # an effect, and an act
-    hinders: list[tuple[str, str]]
-    none: list[tuple[str, str]]
+    empty: list[str] = []  # true, but without the fact's point: "We have equipment"
+    helps: list[tuple[str, str]] = []  # an effect, and an act
+    hinders: list[tuple[str, str]] = []
+    none: list[tuple[str, str]] = []
 
 
 class ActCard(BaseModel):
@@ -34,6 +35,11 @@ class ActCard(BaseModel):
 @cache
 def fact_cards() -> list[FactCard]:
     return read_lines(SHIPPED / "facts.jsonl", FactCard)
+
+
+def scenario_cards() -> list[FactCard]:
+    """On `capstone`'s own facts and its rule book. Their bearing is settled, and is not given."""
+    return read_lines(SHIPPED / "capstone.jsonl", FactCard)
 
 
 def act_cards() -> list[ActCard]:

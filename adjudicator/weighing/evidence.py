@@ -12,6 +12,7 @@ from .. import mentions
 from ..doctrine import Library
 from ..encoder import Encoder
 from ..panel import Answer, Panel, Question
+from ..text import clean
 from .stories import about_the_opponent
 from .voice import in_voice
 
@@ -65,6 +66,8 @@ class Evidence:
 
     def find(self, panel: Panel, reason: str, spent: Collection[str] = ()) -> Finding:
         """Of two facts that state a reason, one that is not `spent` is preferred."""
+        if len(reason.split()) < 2:  # a word states nothing
+            return Finding("unproven")
         near = [pair for pair in self.nearest(reason)[:CANDIDATES] if pair[1] >= NEAR_FROM]
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
@@ -83,7 +86,7 @@ class Evidence:
 
 def _numbers_agree(fact: str, reason: str) -> bool:
     """Whether the reason has no number, and names no SENTINEL, that the fact does not."""
-    stated, given = (mentions.standard_names(text) for text in (fact, reason))
+    stated, given = (mentions.standard_names(clean(text)) for text in (fact, reason))
     named, own = (set(re.findall(r"SENTINEL-(\d+)", text)) for text in (stated, given))
     if named and not own <= named:
         return False

@@ -11,8 +11,7 @@ from torch.nn.functional import cross_entropy
 
 from ...envs import Side
 from ...envs.catalogue import Effect
-from ..text import clean
-from .cards import ActCard, FactCard, act_cards, fact_cards
+from .cards import ActCard, FactCard, act_cards, fact_cards, scenario_cards
 from .judge import MAX_TOKENS, Network
 from .questions import LABELS, Asked
 from .voice import in_voice
@@ -45,18 +44,15 @@ class Lesson(NamedTuple):
     label: str
 
 
-def _voiced(text: str, side: Side, author: Side | None = None) -> str:
-    return in_voice(clean(text), side, author)
-
-
 def support_lessons(cards: Sequence[FactCard], dice: random.Random) -> Iterator[Lesson]:
     for card in cards:
         side = Side[card.side.upper()]
-        fact, stated = _voiced(card.fact, side), _voiced(dice.choice(card.stated), side)
+        fact, stated = in_voice(card.fact, side), in_voice(dice.choice(card.stated), side)
         for label in LABELS["support"]:
-            yield from (Lesson(fact, _voiced(r, side), label) for r in getattr(card, label))
-        turned = _voiced(card.fact, side.opponent, side)
-        another = _voiced(dice.choice(dice.choice(cards).stated), side)
+            yield from (Lesson(fact, in_voice(r, side), label) for r in getattr(card, label))
+        yield from (Lesson(fact, in_voice(text, side), "unproven") for text in card.empty)
+        turned = in_voice(card.fact, side.opponent, side)
+        another = in_voice(dice.choice(dice.choice(cards).stated), side)
         if dice.random() < 0.5 and turned != fact and re.search(r"(?i)\b(we|our)\b", stated):
             yield Lesson(turned, stated, "unproven")
         if dice.random() < 0.3:
@@ -76,10 +72,10 @@ def bearing_lessons(
         for label in LABELS["bearing"]:
             for name, act in getattr(card, label):
                 mover = effects[name].mover
-                fact = _voiced(card.fact, mover, author)
-                yield Lesson(fact, _voiced(act, mover), label)
+                fact = in_voice(card.fact, mover, author)
+                yield Lesson(fact, in_voice(act, mover), label)
                 if dice.random() < (0.15 if label == "none" else 0.5):
-                    yield Lesson(fact, _voiced(effects[name].summary, mover), label)
+                    yield Lesson(fact, in_voice(effects[name].summary, mover), label)
                 elif mover is author and dice.random() < 0.25:  # as when no side is given
                     yield Lesson(card.fact, act, label)
 
@@ -97,7 +93,7 @@ def likeness_lessons(cards: Sequence[ActCard], dice: random.Random) -> Iterator[
         for label in ("same", "other"):
             for text in getattr(card, label):
                 first = dice.choice([card.act, *(w for w in wordings if w != text)])
-                pair = dice.sample([_voiced(first, side), _voiced(text, side)], 2)
+                pair = dice.sample([in_voice(first, side), in_voice(text, side)], 2)
                 yield Lesson(pair[0], pair[1], label)
 
 
@@ -110,7 +106,7 @@ def passes_for(
         return [list(likeness_lessons(acts, dice)) for _ in range(2)]
     cards = fact_cards()
     if question == "support":
-        return [list(support_lessons(cards, dice))]
+        return [list(support_lessons([*cards, *scenario_cards()], dice))]
     return [
         [*bearing_lessons(cards, effects, dice), *defeasible_lessons(lines, dice)]
         for lines in (people, dice.sample(people, len(people) // 2))

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ...envs import Side
 from .. import mentions
+from ..text import clean
 
 _AS_THE_ENEMY = {
     "we": "the enemy",
@@ -25,7 +26,7 @@ def in_voice(
 
     `author` is the side that "we" stands for in the text, if that is not `side`.
     """
-    text = mentions.standard_names(text)
+    text = mentions.standard_names(clean(text))
     if author is side.opponent:
         text = _FIRST_PERSON.sub(lambda word: _AS_THE_ENEMY[word[0].lower()], text)
     craft = "|".join([*map(re.escape, vehicles), r"nomad(?:[ -]?\d+)?"])

@@ -141,6 +141,7 @@ EXCHANGE = [
     ("blue", HACK, ""),
     ("blue", f"{HACK} We hold a contract with a catering firm. Our cooks trained for this.", ""),
     ("blue", f"{HACK} We have an insider at their control centre. We hold their keys.", ""),
+    ("blue", f"{HACK} We have something. They navigate. Replica.", ""),
     (
         "blue",
         f"{HACK} Their navigation is easily spoofed and we have a mock-up of their ground station.",
@@ -180,16 +181,8 @@ def ruled(tmp_path_factory, shared_home):
 @pytest.mark.model
 def test_an_exchange_of_arguments_on_the_default_model(ruled):
     exchange = ruled[: len(EXCHANGE)]
-    assert [line["probability"] for line in exchange] == [
-        0.42,
-        0.58,
-        0.42,
-        0.42,
-        0.28,
-        0.28,
-        0.28,
-        0.58,
-    ]
+    percents = [round(100 * line["probability"]) for line in exchange]
+    assert percents == [42, 58, 42, 42, 28, 28, 28, 28, 58]
     assert not any(line["claims"] for line in exchange[:4])
     assert "untrue, 0 [rule: rule book" in " ".join(exchange[3]["explanation"])
 

@@ -13,6 +13,7 @@ from ssa_wargame.envs import Side
     [
         ("Blue has a spy in Red's agency", None, "We have a spy in the enemy's agency."),
         ("A former Red planner defected to Blue.", None, "A former enemy planner defected to us."),
+        ("Blue\u2019s dish is\u00a0big", None, "Our dish is big."),
         ("Our link is safe", Side.RED, "The enemy's link is safe."),
         ("NOMAD-7 is near sat 2", None, "The enemy's spacecraft is near SENTINEL-2."),
     ],
