@@ -75,6 +75,19 @@ def word_chances(tokens: Mapping[str, float], words: Sequence[str]) -> dict[str,
     return chances
 
 
+def could_swing(question: Question, answer: Answer, weight: float) -> bool:
+    """Whether a model of that weight could change what is made of the other voters' answer."""
+    sway = ((1 + VOTING_FLOOR) / VOTING_FLOOR) ** weight
+
+    def swayed(words: Sequence[str], factor: float) -> Answer:
+        scores = {k: p * (factor if question.labels[k] == words else 1) for k, p in answer.items()}
+        total = sum(scores.values())
+        return Answer({label: score / total for label, score in scores.items()})
+
+    extremes = (swayed(w, factor) for w in question.labels.values() for factor in (sway, 1 / sway))
+    return any(question.decides(each) != question.decides(answer) for each in extremes)
+
+
 class Panel:
     """Puts questions to the voters, and logs every exchange with the language model."""
 
@@ -119,19 +132,8 @@ class Panel:
             return False
         if not question.votes:  # a detail of an order, which no other voter could read
             return not self._weights["order"][MODEL]
-        answer, weight = self.unaided(question.name, question.votes), self._weight(question)
-        sway = ((1 + VOTING_FLOOR) / VOTING_FLOOR) ** weight
-
-        def swayed(label: str, factor: float) -> Answer:
-            total = 1 + answer[label] * (factor - 1)
-            return Answer({k: p * (factor if k == label else 1) / total for k, p in answer.items()})
-
-        extremes = (swayed(label, factor) for label in answer for factor in (sway, 1 / sway))
-        return all(question.decides(each) == question.decides(answer) for each in extremes)
-
-    def _weight(self, question: Question) -> float:
-        assert self._weights
-        return self._weights[question.name][MODEL]
+        answer = self.unaided(question.name, question.votes)
+        return not could_swing(question, answer, self._weights[question.name][MODEL])
 
     def _answer(self, question: Question) -> Answer:
         if self.settled(question):

@@ -1,7 +1,9 @@
 """Fitting each voter's weight for each question, by maximum likelihood on labelled items."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +13,7 @@ from scipy.special import logsumexp
 
 from ...adjudicator import Adjudicator
 from ...adjudicator.examples import UNLISTED
-from ...adjudicator.panel import Answer, NonsenseError, Panel, Question
+from ...adjudicator.panel import Answer, NonsenseError, Panel, Question, could_swing
 from ...adjudicator.recall import likeness_question
 from ...adjudicator.weighing.bearing import on_effect
 from ...adjudicator.weighing.evidence import Evidence, support_question
@@ -21,7 +23,8 @@ from ...envs.knowledge import known_facts
 from ...exercise.dry_run import opening_view
 from .data import TRUE_KINDS, Data, Move, side_of
 
-ASKED = 40  # of each question's items, those on which the other voters are least sure
+ASKED = 40  # items at a time, from those on which the other voters are most easily swung
+STEPS = np.linspace(0, MAX_WEIGHT, 61).tolist()  # of the model's weight
 PULL = 10.0  # toward the shipped weights, in nats for each unit squared; it steadies a small fit
 EARNED_FROM = 2.0  # nats of likelihood that the model must add, which chance gives 1 time in 40
 FLAGGED = ("claim", "instruction")
@@ -127,14 +130,34 @@ def fitted_weights(fits: dict[str, Fitted], with_model: bool = True) -> Weights:
 
 
 def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
-    start, panel = shipped_weights()[name], _Listening(adjudicator)
+    """The model gets no weight that could swing an item on which it was not heard.
 
-    def unaided(item: Item) -> Answer:
-        return panel.unaided(name, item.question.votes)
-
-    items = sorted(items, key=lambda item: unaided(item).confidence)
+    While it earns all the weight that this allows, it is heard on more.
+    """
+    panel = _Listening(adjudicator)
     alone = Panel(adjudicator.backend, adjudicator.prompts, lambda call: None)
-    said = [_models_vote(alone, item.question) for item in items[:ASKED]]
+
+    def withstands(item: Item) -> float:
+        answer = panel.unaided(name, item.question.votes)
+        swung = bisect_left(STEPS, True, key=partial(could_swing, item.question, answer))
+        return float(STEPS[swung - 1])
+
+    items = sorted(items, key=withstands)
+    others = [panel.unaided(name, item.question.votes) for item in items]
+    said: list[Answer | None] = []
+    while True:
+        said += [_models_vote(alone, item.question) for item in items[len(said) :][:ASKED]]
+        most = withstands(items[len(said)]) if items[len(said) :] else MAX_WEIGHT
+        fitted = _fit_to(name, items, others, said, most)
+        if not round(most, 2) <= fitted.weights[MODEL] < MAX_WEIGHT:
+            return fitted
+
+
+def _fit_to(
+    name: str, items: list[Item], others: list[Answer], said: list[Answer | None], most: float
+) -> Fitted:
+    """`said` has the model's votes on the first items, and `most` bounds its weight."""
+    start = shipped_weights()[name]
     voters = [voter for voter in start if voter in items[0].question.votes]
     tables = []  # for each item, the log of each voter's vote on each label, and the right labels
     for number, (question, right) in enumerate(items):
@@ -147,7 +170,7 @@ def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
     centre = np.array([*(start[voter] if whole else 1.0 for voter in voters), 0.0])
     bounds = [(0.0, MAX_WEIGHT) if whole else (1.0, 1.0)] * len(voters)
     plain, plain_loss = _best(tables, centre, [*bounds, (0.0, 0.0)])
-    aided, aided_loss = _best(tables, centre, [*bounds, (0.0, MAX_WEIGHT)])
+    aided, aided_loss = _best(tables, centre, [*bounds, (0.0, most)])
 
     def wrong(weights: NDArray[np.float64]) -> int:
         return sum(not right[np.argmax(weights @ logs)] for logs, right in tables)
@@ -155,14 +178,17 @@ def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
     def named(weights: NDArray[np.float64]) -> dict[str, float]:
         return start | dict(zip([*voters, MODEL], weights.round(2).tolist(), strict=True))
 
+    def right_of(answers: Sequence[Answer | None]) -> int:
+        return sum(bool(a and a.best in i.right) for a, i in zip(answers, items, strict=False))
+
     earned = plain_loss - aided_loss >= EARNED_FROM and wrong(aided) < wrong(plain)
     return Fitted(
         weights=named(aided if earned else plain),
         unaided=named(plain),
         items=len(items),
         asked=len(said),
-        model_right=sum(bool(v and v.best in i.right) for v, i in zip(said, items, strict=False)),
-        others_right=sum(unaided(item).best in item.right for item in items[:ASKED]),
+        model_right=right_of(said),
+        others_right=right_of(others[: len(said)]),
         gain=round(plain_loss - aided_loss, 1),
     )
 

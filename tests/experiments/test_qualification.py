@@ -17,6 +17,7 @@ from ssa_wargame.adjudicator.weights import WeightsFile, keep_fit
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Side, load_scenario
 from ssa_wargame.exercise.dry_run import Spoken
+from ssa_wargame.experiments.qualification import fitting
 from ssa_wargame.experiments.qualification.data import Data
 from ssa_wargame.experiments.qualification.fitting import fit, fitted_weights
 from ssa_wargame.experiments.qualification.plain_umpire import PlainUmpire
@@ -135,6 +136,16 @@ def test_a_model_gets_a_say_only_where_it_earns_one(adjudicator_with):
     }
     assert say.pop("likeness") > 1
     assert set(say.values()) == {0}
+
+
+def test_a_model_that_earns_a_say_is_heard_on_every_item_that_it_could_swing(
+    adjudicator_with, monkeypatch
+):
+    monkeypatch.setattr(fitting, "ASKED", 4)
+    data = Data.load("dev").sample(60)
+    fits = fit(adjudicator_with(Knowing(data)), data)
+    assert fits["likeness"].weights["model"] > 1
+    assert fits["likeness"].asked > 4 == fits["order"].asked
 
 
 def test_play_uses_the_fit_and_a_smaller_one_never_replaces_it(adjudicator, model):
