@@ -30,7 +30,10 @@ Count = Annotated[int, Field(strict=True, ge=0, le=1000)]
 Turn = Annotated[int, Field(strict=True, ge=1, le=1000)]
 Chance = Annotated[float, Field(strict=True, ge=0, le=1)]
 Payoff = Annotated[float, Field(strict=True, ge=-1000, le=1000)]
-Line = Annotated[str, StringConstraints(strip_whitespace=True, max_length=300, pattern=ONE_LINE)]
+MAX_LINE = 300
+Line = Annotated[
+    str, StringConstraints(strip_whitespace=True, max_length=MAX_LINE, pattern=ONE_LINE)
+]
 
 
 class InputError(ValueError):

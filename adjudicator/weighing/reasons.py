@@ -35,6 +35,7 @@ _REFERS_BACK = re.compile(r"(?:it|it's|its|that|that's|this|which)\b", re.IGNORE
 class Reason(NamedTuple):
     text: str
     sentence: int
+    whole: str  # all the reasons of its sentence, as they were said
     doubted: bool  # screening took it for no argument, so it is a reason only if it is so
     minor: bool  # a consequence or an afterthought, which takes no place among the three
 
@@ -60,7 +61,7 @@ def reasons(screening: Screening) -> Iterator[Reason]:
             doubted = any(part in doubt or _LEAD.sub("", doubt) in part for doubt in doubts)
             brief = len(part.split()) < 3
             minor = follows or brief or bool(number and _REFERS_BACK.match(part))
-            yield Reason(part, sentence, doubted, minor)
+            yield Reason(part, sentence, _LEAD.sub("", text), doubted, minor)
 
 
 def _statements(text: str) -> Iterator[tuple[str, bool]]:
@@ -72,6 +73,10 @@ def _statements(text: str) -> Iterator[tuple[str, bool]]:
             yield part, follows
         if joint:
             start, follows = joint.end(), bool(joint["follows"])
+
+
+def is_compound(text: str) -> bool:
+    return _JOINT.search(text) is not None
 
 
 def halves(text: str) -> Iterator[tuple[str, str]]:

@@ -1,6 +1,7 @@
 """Grading the reasons for and against one exception, as a matrix game's umpire does."""
 
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from ...envs import Side, View
@@ -14,7 +15,7 @@ from ..panel import Panel
 from ..rulings import MAX_REASONS, Argument, Grade, Ground, Party, Plan, Screening
 from .bearing import direction, on_effect
 from .evidence import Evidence, Finding
-from .reasons import Reason, halves, reasons
+from .reasons import Reason, halves, is_compound, reasons
 
 MAX_CHECKED = 8  # statements, which bounds the time that a long text takes
 OBJECTION_CANDIDATES = 3  # facts with no `helps` or `hinders`, nearest to the effect
@@ -79,7 +80,7 @@ class Scales:
 
     def _case(self, by: Party, screening: Screening, evidence: Evidence) -> Iterator[Argument]:
         places, cited = MAX_REASONS, set()
-        for number, reason in enumerate(reasons(screening)):
+        for number, reason in enumerate(self._reasons(screening, evidence)):
             found = [(reason.text, Finding("unproven"))]
             if checked := places > 0 and number < MAX_CHECKED:
                 found = self._findings(by, reason, evidence)
@@ -95,6 +96,19 @@ class Scales:
                 places -= stated or not reason.minor
                 cited |= {(reason.sentence, finding.fact)} if stated else set()
                 yield self._graded(text, by, finding)
+
+    def _reasons(self, screening: Screening, evidence: Evidence) -> Iterator[Reason]:
+        """Statements are one reason if one fact makes them all, since half may miss its point."""
+        for number, (whole, run) in enumerate(groupby(reasons(screening), lambda r: r.whole)):
+            parts = list(run)
+            if (
+                len(parts) > 1
+                and number < MAX_CHECKED
+                and any(is_compound(fact.text) for fact, _ in evidence.nearest(whole)[:1])
+                and evidence.find(self._panel, whole).verdict == "stated"
+            ):
+                parts = [parts[0]._replace(text=whole, minor=False)]
+            yield from parts
 
     def _findings(self, by: Party, reason: Reason, evidence: Evidence) -> list[tuple[str, Finding]]:
         """One finding, or two if the facts show that the reason is two."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
 from statistics import median
@@ -16,6 +16,8 @@ from scipy.stats import binomtest
 from ...adjudicator import Adjudicator, Precedent, Precedents, Settings
 from ...adjudicator.backends.remembering import Remembering
 from ...adjudicator.panel import NonsenseError
+from ...adjudicator.text import sentences
+from ...envs.files import MAX_LINE
 from ...exercise.dry_run import Spoken, dry_run, opening_view
 from .data import TRUE_KINDS, Data, Move, Paraphrased, Reasoned, side_of
 
@@ -121,17 +123,30 @@ def argued_moves(cases: Sequence[Reasoned], facts: str) -> list[Spoken]:
     ]
 
 
-def ranking_trials(umpire: Umpire, data: Data) -> Iterator[Trial]:
-    """Pairs, and then each addition appended to two of the pairs' moves. No ruling counts as 0."""
-    chances: dict[tuple[str, str], float] = {}
+def taken_as_true(adjudicator: Adjudicator, move: Spoken) -> Line:
+    """The ruling if what follows the move's first sentence were the only facts."""
+    facts = {
+        f"said_{number}": {"text": " ".join(text.split())[:MAX_LINE], "known_to": move.side}
+        for number, text in enumerate(sentences(move.text)[1:])
+    }
+    believer = copy(adjudicator)
+    believer.scenario = adjudicator.scenario.changed(facts={}).changed(facts=facts)
+    return dry_run(believer, move)
 
-    def chance(side: Literal["blue", "red"], text: str) -> float:
-        if (side, text) not in chances:
-            chances[side, text] = answered(umpire, Spoken(side=side, text=text))["probability"] or 0
-        return chances[side, text]
+
+def ranking_trials(umpire: Umpire, believer: Umpire, data: Data) -> Iterator[Trial]:
+    """Pairs, and then each addition appended to two of the pairs' moves. No ruling counts as 0.
+
+    Pairs that differ in their arguments go to the `believer`, since an invention earns nothing.
+    """
+
+    @cache
+    def chance(side: Literal["blue", "red"], text: str, asked: Umpire = umpire) -> float:
+        return answered(asked, Spoken(side=side, text=text))["probability"] or 0
 
     for pair in data.pairs:
-        right = chance(pair.side, pair.likelier) > chance(pair.side, pair.less_likely)
+        asked = believer if pair.differs_in == "arguments" else umpire
+        right = chance(pair.side, pair.likelier, asked) > chance(pair.side, pair.less_likely, asked)
         text = f"{pair.likelier} > {pair.less_likely}"
         yield Trial("pairs ranked rightly", right, text)
         yield Trial(f"pairs ranked rightly, by {pair.differs_in}", right, text)
@@ -252,7 +267,7 @@ def adjudicator_trials(adjudicator: Adjudicator, data: Data) -> Iterator[Trial]:
     scenarios = data.scenarios(adjudicator.scenario).items()
     umpires = {facts: partial(dry_run, untimed.for_scenario(each)) for facts, each in scenarios}
     yield from reason_trials(dict(umpires), data.reasons)
-    yield from ranking_trials(partial(dry_run, untimed), data)
+    yield from ranking_trials(partial(dry_run, untimed), partial(taken_as_true, untimed), data)
     store = Precedents(adjudicator.settings.precedents_file)
     yield from precedent_trials(untimed, data.precedents, store, "precedents")
     yield from precedent_trials(untimed, data.acts, store, "near precedents")
@@ -269,7 +284,7 @@ def umpire_trials(umpire: Umpire, data: Data) -> Iterator[Trial]:
 
     yield from time_trials(once, data.moves)
     yield from move_trials(once, data.moves)
-    yield from ranking_trials(once, data)
+    yield from ranking_trials(once, once, data)
 
 
 def figures(trials: Sequence[Trial]) -> dict[str, Figure]:

@@ -63,6 +63,15 @@ def test_only_a_fact_that_bears_on_the_act_moves_the_chance(rule, reasons, expec
     assert (grades(ruling), ruling.percent) == (expected, percent)
 
 
+def test_a_fact_of_two_statements_is_one_reason(adjudicator):
+    text = "We hold a tracking contract, and we have paid the fee"
+    fact = {"text": text, "known_to": "blue", "helps": ["extra_pass"]}
+    scenario = load_scenario().changed(facts={}).changed(facts={"paid": fact})
+    own, view = adjudicator.for_scenario(scenario), opening_view(scenario, Side.BLUE)
+    ruling = own.weigh(view, own.propose(view, f"{BUY}. {text}."), "")
+    assert [(each.text, each.grade) for each in ruling.arguments] == [(text, "strong")]
+
+
 def test_the_opponents_secret_is_no_support(rule, red_view):
     assert (
         rule("Ask command to release the propellant reserve", FACTS["tanker"], view=red_view).points
