@@ -20,6 +20,8 @@ CANDIDATES = 3  # the facts nearest to a reason, which the judge then reads
 NEAR_FROM, CONTRADICTS_FROM = 0.15, 0.5  # cosines
 STATED_FROM, UNTRUE_FROM = 0.7, 0.9  # probabilities
 _WORDS = {"stated": ["yes"], "unproven": ["no"], "untrue": ["no"]}
+_NAMED = re.compile(r"(?:\b[Tt]he )?SENTINEL-(\d+)")
+_OF_ALL = re.compile(r"(?:every|each) SENTINEL|(?<!of the )SENTINELs", re.IGNORECASE)
 
 
 class Finding(NamedTuple):
@@ -32,11 +34,6 @@ def _verdict(answer: Answer) -> str:
     if answer["stated"] >= STATED_FROM:
         return "stated"
     return "untrue" if answer["untrue"] >= UNTRUE_FROM else "unproven"
-
-
-def support_question(panel: Panel, fact: str, reason: str) -> Question:
-    votes = {"judge": panel.judged("support", fact, reason)}
-    return Question("support", {"fact": fact, "text": reason}, _WORDS, votes, decides=_verdict)
 
 
 class Evidence:
@@ -64,6 +61,14 @@ class Evidence:
         nearness = self._vectors @ self._encoder.encode([self.voiced(text)])[0]
         return [(self.facts[i], float(nearness[i])) for i in np.argsort(-nearness, kind="stable")]
 
+    def question(self, panel: Panel, fact: Known, reason: str) -> Question:
+        """What holds of every SENTINEL may be said of one."""
+        known, said = self.voiced(fact), self.voiced(reason)
+        if not _NAMED.search(known) and (fact.source == "rule" or _OF_ALL.search(known)):
+            said = self.voiced(_NAMED.sub("the SENTINEL", said))
+        votes = {"judge": panel.judged("support", known, said)}
+        return Question("support", {"fact": known, "text": said}, _WORDS, votes, decides=_verdict)
+
     def find(self, panel: Panel, reason: str, spent: Collection[str] = ()) -> Finding:
         """Of two facts that state a reason, one that is not `spent` is preferred."""
         if len(reason.split()) < 2:  # a word states nothing
@@ -73,7 +78,7 @@ class Evidence:
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
             if fact.source == "story" and about_the_opponent(reason, fact.author or self._side):
                 continue
-            (answer,) = panel.ask(support_question(panel, self.voiced(fact), self.voiced(reason)))
+            (answer,) = panel.ask(self.question(panel, fact, reason))
             verdict = _verdict(answer)
             if verdict == "stated" and _numbers_agree(fact.text, reason):
                 found = Finding(verdict, fact, answer[verdict])
@@ -87,7 +92,7 @@ class Evidence:
 def _numbers_agree(fact: str, reason: str) -> bool:
     """Whether the reason has no number, and names no SENTINEL, that the fact does not."""
     stated, given = (mentions.standard_names(clean(text)) for text in (fact, reason))
-    named, own = (set(re.findall(r"SENTINEL-(\d+)", text)) for text in (stated, given))
+    named, own = (set(_NAMED.findall(text)) for text in (stated, given))
     if named and not own <= named:
         return False
     numbers, said = (mentions.numbers(text) for text in (stated, given))

@@ -62,6 +62,9 @@ def support_lessons(cards: Sequence[FactCard], dice: random.Random) -> Iterator[
             yield Lesson(fact, joined, "unproven")
         if dice.random() < 0.15:
             yield Lesson(fact, fact, "stated")
+        referring = re.sub(r"^(Our|Their|The enemy's)( spacecraft's)? ", "Its ", stated)
+        if dice.random() < 0.5 and referring != stated:
+            yield Lesson(fact, referring, "stated")
 
 
 def bearing_lessons(

@@ -16,7 +16,7 @@ from ...adjudicator.examples import UNLISTED
 from ...adjudicator.panel import Answer, NonsenseError, Panel, Question, could_swing
 from ...adjudicator.recall import likeness_question
 from ...adjudicator.weighing.bearing import on_effect
-from ...adjudicator.weighing.evidence import Evidence, support_question
+from ...adjudicator.weighing.evidence import Evidence
 from ...adjudicator.weights import MAX_WEIGHT, MODEL, Weights, shipped_weights, without_model
 from ...envs import IllegalMoveError
 from ...envs.knowledge import known_facts
@@ -101,7 +101,7 @@ def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
         evidence = Evidence(encoder, view.scenario, view.side, known_facts(view))
         near = [fact for fact, _ in evidence.nearest(case.reason)]
         for fact in ([fact for fact in near if fact.name == case.fact] or near)[:1]:
-            question = support_question(panel, evidence.voiced(fact), evidence.voiced(case.reason))
+            question = evidence.question(panel, fact, case.reason)
             yield Item(question, ["stated"] if case.kind in TRUE_KINDS else ["unproven", "untrue"])
             if case.facts == "unseen" and case.kind in TRUE_KINDS:
                 effect = view.scenario.effects[case.effect]

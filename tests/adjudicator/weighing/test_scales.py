@@ -5,7 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ssa_wargame.adjudicator.explain import proposal_lines, ruling_lines
+from ssa_wargame.adjudicator.weighing.evidence import Evidence
 from ssa_wargame.envs import Attempt, Order, Side, load_scenario, ssa_proximity_v0
+from ssa_wargame.envs.facts import Known
 from ssa_wargame.envs.knowledge import fact_lines
 from ssa_wargame.exercise.dry_run import opening_view
 
@@ -70,6 +72,21 @@ def test_a_fact_of_two_statements_is_one_reason(adjudicator):
     own, view = adjudicator.for_scenario(scenario), opening_view(scenario, Side.BLUE)
     ruling = own.weigh(view, own.propose(view, f"{BUY}. {text}."), "")
     assert [(each.text, each.grade) for each in ruling.arguments] == [(text, "strong")]
+
+
+@pytest.mark.parametrize(
+    ("fact", "read"),
+    [
+        ("Every SENTINEL has a filter", "The SENTINEL has a filter."),
+        ("One of the SENTINELs has a filter", "SENTINEL-2 has a filter."),
+        ("SENTINEL-1 has a filter, unlike other SENTINELs", "SENTINEL-2 has a filter."),
+    ],
+)
+def test_what_holds_of_every_sentinel_may_be_said_of_one(adjudicator, fact, read):
+    known = Known(name="filter", text=fact, source="fact", public=True)
+    evidence = Evidence(adjudicator.encoder, adjudicator.scenario, Side.BLUE, [known])
+    question = evidence.question(adjudicator.panel(print), known, "S2 has a filter")
+    assert question.fields["text"] == read
 
 
 def test_the_opponents_secret_is_no_support(rule, red_view):
