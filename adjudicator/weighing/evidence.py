@@ -14,10 +14,11 @@ from ..encoder import Encoder
 from ..panel import Answer, Panel, Question
 from ..text import clean
 from .stories import about_the_opponent
-from .voice import in_voice
+from .voice import as_a_statement, in_voice
 
 CANDIDATES = 3  # the facts nearest to a reason, which the judge then reads
-NEAR_FROM, CONTRADICTS_FROM = 0.15, 0.5  # cosines
+NEAR_FROM, BRIEF_NEAR_FROM, CONTRADICTS_FROM = 0.15, 0.35, 0.5  # cosines
+BRIEF = 4  # words, which give the judge little to go on
 STATED_FROM, UNTRUE_FROM = 0.7, 0.9  # probabilities
 _WORDS = {"stated": ["yes"], "unproven": ["no"], "untrue": ["no"]}
 _NAMED = re.compile(r"(?:\b[Tt]he )?SENTINEL-(\d+)")
@@ -53,7 +54,7 @@ class Evidence:
 
     def voiced(self, said: Known | str) -> str:
         if isinstance(said, str):
-            return in_voice(said, self._side, None, self._vehicles)
+            return in_voice(as_a_statement(said), self._side, None, self._vehicles)
         return in_voice(said.text, self._side, said.author, self._vehicles)
 
     def nearest(self, text: str) -> list[tuple[Known, float]]:
@@ -69,11 +70,17 @@ class Evidence:
         votes = {"judge": panel.judged("support", known, said)}
         return Question("support", {"fact": known, "text": said}, _WORDS, votes, decides=_verdict)
 
-    def find(self, panel: Panel, reason: str, spent: Collection[str] = ()) -> Finding:
-        """Of two facts that state a reason, one that is not `spent` is preferred."""
-        if len(reason.split()) < 2:  # a word states nothing
+    def find(self, panel: Panel, reason: str, effect: str, spent: Collection[str] = ()) -> Finding:
+        """The nearest facts are read, and the nearest that is known to bear on the `effect`.
+
+        Of two facts that state a reason, one that is not `spent` is preferred.
+        """
+        if (words := len(reason.split())) < 2:  # a word states nothing
             return Finding("unproven")
-        near = [pair for pair in self.nearest(reason)[:CANDIDATES] if pair[1] >= NEAR_FROM]
+        needed = NEAR_FROM if words > BRIEF else BRIEF_NEAR_FROM
+        near = [pair for pair in self.nearest(reason) if pair[1] >= needed]
+        bearing = [pair for pair in near if pair[0].bearing(effect) in ("helps", "hinders")]
+        near = list(dict.fromkeys([*near[:CANDIDATES], *bearing[:1]]))
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
             if fact.source == "story" and about_the_opponent(reason, fact.author or self._side):

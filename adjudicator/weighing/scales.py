@@ -105,7 +105,7 @@ class Scales:
                 len(parts) > 1
                 and number < MAX_CHECKED
                 and any(is_compound(fact.text) for fact, _ in evidence.nearest(whole)[:1])
-                and evidence.find(self._panel, whole).verdict == "stated"
+                and evidence.find(self._panel, whole, self._plan.effect).verdict == "stated"
             ):
                 parts = [parts[0]._replace(text=whole, minor=False)]
             yield from parts
@@ -114,7 +114,7 @@ class Scales:
         """One finding, or two if the facts show that the reason is two."""
 
         def find(text: str) -> Finding:
-            return evidence.find(self._panel, text, self._view.ledger.spent)
+            return evidence.find(self._panel, text, self._plan.effect, self._view.ledger.spent)
 
         side = self._view.side if by == "mover" else self._view.side.opponent
         geometry = sightlines.check(self._view, reason.text, side)
@@ -134,7 +134,7 @@ class Scales:
     def _graded(self, text: str, by: Party, finding: Finding) -> Argument:
         if finding.fact is None:
             if by == "mover" and self._plan.open and not self._plan.publish:
-                private = self._known.find(self._panel, text)
+                private = self._known.find(self._panel, text, self._plan.effect)
                 if private.fact and private.verdict == "stated":  # a grant would count it twice
                     ground = Ground.of(private.fact)
                     return Argument(text=text, by=by, grade="unpublished", ground=ground)

@@ -16,7 +16,34 @@ _AS_THE_ENEMY = {
     "ours": "the enemy's",
 }
 _FIRST_PERSON = re.compile(r"\b(?:[Ww]e(?:'ve|'re)?|us|[Oo]urs?)\b")
+_IMPERSONAL = {
+    "i": "we",
+    "i'm": "we're",
+    "i've": "we've",
+    "i'll": "we'll",
+    "me": "us",
+    "my": "our",
+    "you": "they",
+    "you're": "they're",
+    "you'll": "they'll",
+    "your": "their",
+    "ur": "their",
+}
+_FRAME = re.compile(
+    r"""^(?: (?:ok(?:ay)? | well | honestly | basically | obviously),?\ | (?:
+        (?: we | i | red | blue )\ (?: (?:think|contend|argue)s? | (?:believe|submit)s?\ that )
+        | (?: our | my | the )\ (?: \w*argument | point | position | reason | answer )\ is\ that
+        | (?: please\ )? (?: (?:note|recall)\ that | remember | don't\ forget )
+    ) (?:\ that)? [,:]?\  )+""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _BEFORE_A_NOUN = "an?|the|former|senior|every|each|two|three|four|five|several"
+
+
+def as_a_statement(reason: str) -> str:
+    """`reason` as a fact would put it: with no "I think that", and no "I" or "you"."""
+    bare = _FRAME.sub("", clean(reason))
+    return re.sub(r"[\w'-]+", lambda word: _IMPERSONAL.get(word[0].lower(), word[0]), bare)
 
 
 def in_voice(

@@ -46,7 +46,7 @@ def grades(ruling):
         (["We hold a standing contract with a catering company"], ["unproven"], 58),
         ([ALLY.replace("twice", "9 times").replace("times ", "")], ["unproven"], 58),
         (
-            [CONTRACT, "We hold a contract", "We hold a tracking contract"],
+            [CONTRACT, "We hold a standing contract", "We hold a tracking contract"],
             ["strong", *["repeated"] * 2],
             72,
         ),

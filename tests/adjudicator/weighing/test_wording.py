@@ -4,7 +4,7 @@ from ssa_wargame.adjudicator import mentions
 from ssa_wargame.adjudicator.rulings import Clause, Screening
 from ssa_wargame.adjudicator.weighing.reasons import reasons
 from ssa_wargame.adjudicator.weighing.stories import established
-from ssa_wargame.adjudicator.weighing.voice import in_voice
+from ssa_wargame.adjudicator.weighing.voice import as_a_statement, in_voice
 from ssa_wargame.envs import Side
 
 
@@ -20,6 +20,19 @@ from ssa_wargame.envs import Side
 )
 def test_a_sentence_in_blues_voice(text, author, voiced):
     assert in_voice(text, Side.BLUE, author) == voiced
+
+
+@pytest.mark.parametrize(
+    ("reason", "statement"),
+    [
+        ("Honestly, I think that my dish beats your jammer", "our dish beats their jammer"),
+        ("Our counterargument is that it is passive", "it is passive"),
+        ("We hope that it is passive", "We hope that it is passive"),
+        ("We maintain a listening post", "We maintain a listening post"),
+    ],
+)
+def test_a_reason_loses_its_frame_and_keeps_its_doubt(reason, statement):
+    assert as_a_statement(reason) == statement
 
 
 @pytest.mark.parametrize(
