@@ -132,7 +132,8 @@ def fitted_weights(fits: dict[str, Fitted], with_model: bool = True) -> Weights:
 def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
     """The model gets no weight that could swing an item on which it was not heard.
 
-    While it earns all the weight that this allows, it is heard on more.
+    While it earns all the weight that this allows, it is heard on more. Players wait whenever it
+    is asked, so each further hearing must earn its place too.
     """
     panel = _Listening(adjudicator)
     alone = Panel(adjudicator.backend, adjudicator.prompts, lambda call: None)
@@ -145,12 +146,16 @@ def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
     items = sorted(items, key=withstands)
     others = [panel.unaided(name, item.question.votes) for item in items]
     said: list[Answer | None] = []
+    before: Fitted | None = None
     while True:
         said += [_models_vote(alone, item.question) for item in items[len(said) :][:ASKED]]
         most = withstands(items[len(said)]) if items[len(said) :] else MAX_WEIGHT
         fitted = _fit_to(name, items, others, said, most)
+        if before and fitted.gain < before.gain + EARNED_FROM:
+            return before
         if not round(most, 2) <= fitted.weights[MODEL] < MAX_WEIGHT:
             return fitted
+        before = fitted
 
 
 def _fit_to(
