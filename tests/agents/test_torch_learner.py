@@ -182,7 +182,7 @@ def test_a_gpu_is_used_if_there_is_one_and_refused_if_there_is_none(monkeypatch)
 
 def test_exceptions_need_a_scenario_with_effects():
     with pytest.raises(InputError, match="exceptions: drill has no effects"):
-        check_training(config(exceptions=EXCEPTIONS), DRILL.model_copy(update={"effects": {}}))
+        check_training(config(exceptions=EXCEPTIONS), DRILL.changed(effects={}))
 
 
 @pytest.mark.slow

@@ -159,7 +159,7 @@ def test_bad_arguments_are_refused():
     with pytest.raises(InputError, match="from 0 to 1"):
         batch_env("drill", exceptions=5)
     with pytest.raises(InputError, match="no effects"):
-        batch_env(load_scenario("drill").model_copy(update={"effects": {}}), exceptions=0.1)
+        batch_env(load_scenario("drill").changed(effects={}), exceptions=0.1)
 
 
 def test_stepping_loads_no_learner_and_no_compiler():
