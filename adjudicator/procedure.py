@@ -14,7 +14,7 @@ from .addressing import addressed
 from .answers import answer
 from .asking import asks
 from .asset_names import readable
-from .backends import Backend, ModelError, open_backend
+from .backends import Backend, Message, ModelError, Prompt, open_backend
 from .backends.interface import Announce
 from .doctrine import Library
 from .encoder import Encoder, SentenceEncoder
@@ -126,9 +126,11 @@ class Adjudicator:
         _ = self._library.vectors
 
     def warm_up_model(self, always: bool = False) -> None:
-        """Have the language model read the prefix, if it has a say. Few moves wait for this."""
-        if always or self.settings.prose or any(own[MODEL] for own in self.weights.values()):
-            self.backend.next_tokens([self.prompts.build("clause", {"text": "Stand by"}, None)])
+        """Have the language model read the prefix of each question on which it has a say."""
+        asked = [name for name, own in self.weights.items() if own[MODEL]]
+        asked += ["explain"] * (always or self.settings.prose)
+        for prefix in sorted(set(map(self.prompts.prefix_of, asked)), key=len):
+            self.backend.next_tokens([Prompt(prefix, (Message("user", "Stand by."),))])
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""

@@ -7,7 +7,7 @@ and a player's words stand only in the last.
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ..envs import Scenario, Side
 from ..envs.files import CONFIGS, Section, read_yaml, validate
@@ -17,6 +17,7 @@ from .text import harmless
 
 class Template(Section):
     ask: str
+    briefing: str | None = None  # with one, the question has a prefix of its own
 
 
 class PromptFile(Section):
@@ -41,20 +42,36 @@ class Prompts:
             for side in Side
         }
         effects = "\n".join(f"{name}: {e.summary}" for name, e in scenario.effects.items())
-        messages = [*self._told(self.file.briefing.format(effects=effects))]
-        for example in self.file.examples:
-            if example["question"] != "effect" or example["answer"] in scenario.effects:
+        self._examples = [
+            example
+            for example in self.file.examples
+            if example["question"] != "effect" or example["answer"] in scenario.effects
+        ]
+        self.prefix = self._prefix(self.file.briefing.format(effects=effects), self.file.questions)
+        self.own_prefixes = {
+            name: self._prefix(template.briefing, [name])
+            for name, template in self.file.questions.items()
+            if template.briefing
+        }
+
+    def _prefix(self, briefing: str, questions: Collection[str]) -> tuple[Message, ...]:
+        messages = [*self._told(briefing)]
+        for example in self._examples:
+            if example["question"] in questions:
                 messages.append(self._user(example["question"], example))
                 messages.append(Message("assistant", example["answer"]))
-        self.prefix = tuple(messages)
+        return tuple(messages)
 
     def context(self, side: str, facts: list[str]) -> str:
         """`facts` come from the engine alone."""
         return self.file.context.format(side=side, facts="\n".join(facts))
 
+    def prefix_of(self, question: str) -> tuple[Message, ...]:
+        return self.own_prefixes.get(question, self.prefix)
+
     def build(self, question: str, fields: Mapping[str, str], context: str | None) -> Prompt:
         told = self._told(context) if context else ()
-        return Prompt(self.prefix, (*told, self._user(question, fields)))
+        return Prompt(self.prefix_of(question), (*told, self._user(question, fields)))
 
     def _told(self, text: str) -> tuple[Message, Message]:
         reply = Message("assistant", self.file.acknowledgement)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from threading import Thread
 from typing import Any
 
-from ..adjudicator import Adjudicator, ModelError
+from ..adjudicator import ModelError
 from ..adjudicator.addressing import orders_a_turn
 from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
 from ..adjudicator.text import clean, declared
@@ -96,8 +95,8 @@ class Sitting:
             adjudicator = self.exercise.open_model(say)
             with _working("Getting ready"):
                 adjudicator.warm_up()
-            if self.keyboard.interactive:  # while the player thinks
-                Thread(target=_warm_up_model, args=[adjudicator], daemon=True).start()
+                with suppress(ModelError):  # a move that needs the model will report the failure
+                    adjudicator.warm_up_model()
             self._warm = True
 
     def _tell(self, side: Side, message: str) -> None:
@@ -372,11 +371,6 @@ def _waiting(view: View, directive: Directive) -> list[str]:
         else f"Your partner has {vehicles[slot]} for this turn."
         for slot, text in directive.kept.items()
     ] + [f"{_whose(view)} comes first."]
-
-
-def _warm_up_model(adjudicator: Adjudicator) -> None:
-    with suppress(ModelError):  # a move that needs the model will meet the failure, and report it
-        adjudicator.warm_up_model()
 
 
 @contextmanager

@@ -15,7 +15,7 @@ BUILT_IN = ("embedded", "ollama", "openai")
 
 
 def model_json(adjudicator: Adjudicator) -> dict[str, Any]:
-    """Who answers, where text goes, and the prefix that begins every prompt."""
+    """Who answers, where text goes, and the prefixes that begin the prompts."""
     settings, reviewer = adjudicator.settings, adjudicator.reviewer
     return {
         "model": adjudicator.backend.identity.model_dump(),
@@ -28,6 +28,9 @@ def model_json(adjudicator: Adjudicator) -> dict[str, Any]:
         "prompts_version": adjudicator.prompts.file.version,
         "prefix": prefix_id(adjudicator.prompts.prefix),
         "prefix_messages": [list(message) for message in adjudicator.prompts.prefix],
+        "own_prefixes": [
+            list(map(list, each)) for each in adjudicator.prompts.own_prefixes.values()
+        ],
     }
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from ..adjudicator import Backend
 from ..adjudicator.backends import Message, Prompt
 from ..adjudicator.panel import Call
+from ..adjudicator.prompts import prefix_id
 from .record import Contents
 
 
@@ -27,6 +28,9 @@ def recorded_calls(contents: Contents, model: str) -> Iterator[tuple[int, Call, 
     for entry, line in zip(contents.entries, contents.lines, strict=True):
         if entry["type"] == "model":
             prefixes[entry["prefix"]] = tuple(Message(*m) for m in entry["prefix_messages"])
+            for messages in entry.get("own_prefixes", ()):
+                own = tuple(Message(*m) for m in messages)
+                prefixes[prefix_id(own)] = own
         elif entry["type"] == "call" and entry["model"] == model and entry["answer"] is not None:
             call = Call.model_validate({key: entry[key] for key in Call.model_fields})
             yield line, call, Prompt(prefixes[call.prefix], call.messages)

@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
-from itertools import takewhile
+from functools import lru_cache, partial
+from itertools import groupby, takewhile
 from typing import Any
 
 import torch
@@ -26,6 +26,7 @@ from .interface import (
 )
 
 CHUNK_TOKENS = 192  # bounds the memory of one forward pass
+PREFIXES = 2  # that stay in the cache
 WIDENED_ROWS = 512  # of a weight matrix at a time, so that the float32 copy stays in cache
 
 
@@ -83,6 +84,15 @@ class _Layer(transformers.DynamicLayer):
         return self.length
 
 
+class _Slot:
+    """The cache that begins with one prefix."""
+
+    def __init__(self, layers: int, capacity: int) -> None:
+        self.layers = [_Layer(capacity) for _ in range(layers)]
+        self.cache = transformers.Cache(layers=self.layers)
+        self.tokens: list[int] = []  # of the prefix, once it is read
+
+
 class _Tree:
     """Token sequences, with their common starts stored once."""
 
@@ -99,7 +109,7 @@ class _Tree:
 
 
 class EmbeddedBackend:
-    """Only the constant prefix is kept between calls, so no answer depends on an earlier one."""
+    """Only the constant prefixes are kept between calls, so no answer depends on an earlier one."""
 
     def __init__(self, settings: ModelSettings, announce: Announce) -> None:
         name = settings.name or EMBEDDED_MODEL
@@ -118,10 +128,8 @@ class EmbeddedBackend:
                 )
         config = self._model.config
         self._context = min(settings.context_tokens, config.max_position_embeddings)
-        self._layers = [_Layer(self._context) for _ in range(config.num_hidden_layers)]
-        self._cache = transformers.Cache(layers=self._layers)
-        self._prefix: tuple[Message, ...] | None = None
-        self._prefix_tokens: list[int] = []
+        empty = partial(_Slot, config.num_hidden_layers, self._context)
+        self._slot, self._slot_of = empty(), lru_cache(PREFIXES)(lambda prefix: empty())
         self._timeout, self._deadline = settings.timeout_seconds, 0.0
         self._lock = threading.Lock()
         self.identity = Identity(
@@ -138,9 +146,10 @@ class EmbeddedBackend:
 
     def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
         with self._working():
-            tails = [self._tail(prompt, 1) for prompt in prompts]
-            logits = torch.cat(list(self._last_logits(tails)))
-            top = logits.float().softmax(-1).topk(TOP_TOKENS)
+            logits: list[torch.Tensor] = []
+            for _, run in groupby(prompts, lambda prompt: prompt.prefix):
+                logits += self._last_logits([self._tail(prompt, 1) for prompt in run])
+            top = torch.cat(logits).float().softmax(-1).topk(TOP_TOKENS)
         answers = []
         for chances, tokens in zip(top.values.tolist(), top.indices.tolist(), strict=True):
             answer: dict[str, float] = {}
@@ -156,7 +165,7 @@ class EmbeddedBackend:
         written: list[int] = []
         with self._working():
             unread = self._tail(prompt, max_tokens)
-            self._rewind(len(self._prefix_tokens))
+            self._rewind(len(self._slot.tokens))
             while len(written) < max_tokens:
                 if (token := int(self._extend(unread).argmax())) in ends:
                     break
@@ -187,16 +196,17 @@ class EmbeddedBackend:
                 f"The prompt needs {len(tokens) + answer_tokens:,} tokens, and the context holds "
                 f"{self._context:,}. Shorten the move."
             )
-        if prompt.prefix != self._prefix:
+        slot = self._slot = self._slot_of(prompt.prefix)
+        if not slot.tokens:
             probes = [Prompt(prompt.prefix, (Message("user", text),)) for text in ("?", "A")]
-            self._prefix, self._prefix_tokens = None, _shared([tokens, *map(self._tokens, probes)])
+            start = _shared([tokens, *map(self._tokens, probes)])
             self._rewind(0)
-            self._extend(self._prefix_tokens)
-            self._prefix = prompt.prefix
-        if tokens[: len(self._prefix_tokens)] != self._prefix_tokens:
+            self._extend(start)
+            slot.tokens = start
+        if tokens[: len(slot.tokens)] != slot.tokens:
             # A recorded chat of version 1 has a system message where the user's would begin.
-            self._prefix_tokens = _shared([tokens, self._prefix_tokens])
-        return tokens[len(self._prefix_tokens) :]
+            slot.tokens = _shared([tokens, slot.tokens])
+        return tokens[len(slot.tokens) :]
 
     def _last_logits(self, tails: list[list[int]]) -> Iterator[torch.Tensor]:
         """Tails go through the model together, as a tree, as many at a time as fit one pass.
@@ -204,7 +214,7 @@ class EmbeddedBackend:
         Reading the weights takes much of the time of a short pass, and questions on one text
         share its tokens, so this more than halves the time of a move.
         """
-        start = len(self._prefix_tokens)
+        start = len(self._slot.tokens)
         shared = _shared(tails)
         trunk = len(shared) // CHUNK_TOKENS * CHUNK_TOKENS
         self._rewind(start)
@@ -248,12 +258,12 @@ class EmbeddedBackend:
         if time.monotonic() > self._deadline:
             raise ModelError(f"{self.identity.model} did not answer in {self._timeout:g} seconds.")
         logits: torch.Tensor = self._model(
-            torch.tensor([tokens]), cache=self._cache, **options
+            torch.tensor([tokens]), cache=self._slot.cache, **options
         ).logits
         return logits[0]
 
     def _rewind(self, length: int) -> None:
-        for layer in self._layers:
+        for layer in self._slot.layers:
             layer.length = length
 
 

@@ -22,7 +22,7 @@ class Message(NamedTuple):
 
 
 class Prompt(NamedTuple):
-    """A conversation. Every question shares one prefix, which back ends cache."""
+    """A conversation. Many questions share a prefix, which back ends cache."""
 
     prefix: tuple[Message, ...]
     tail: tuple[Message, ...]

@@ -25,7 +25,8 @@ def recipe(plan: Plan, model: Adjudicator | None) -> dict[str, Any]:
     """All that decides the episodes, the code apart, as JSON would give it back."""
     found = {"config": plan.config.model_dump(), "inputs": plan.inputs(), "model": None}
     if model:
-        found["model"] = {k: v for k, v in model_json(model).items() if k != "prefix_messages"}
+        prompts = ("prefix_messages", "own_prefixes")
+        found["model"] = {k: v for k, v in model_json(model).items() if k not in prompts}
     return dict(json.loads(json.dumps(found)))
 
 

@@ -12,6 +12,7 @@ from stand_ins import QUESTIONS, SAY, StandInModel
 from ssa_wargame.adjudicator import Precedent, Precedents, Settings
 from ssa_wargame.adjudicator.examples import example_bank
 from ssa_wargame.adjudicator.rulings import STEPS
+from ssa_wargame.adjudicator.weights import shipped_weights
 from ssa_wargame.envs import Attempt, Order, Side, dice, load_engine, load_game
 from ssa_wargame.envs.bounds import max_budget
 from ssa_wargame.exercise.model_player import ModelPlayer
@@ -130,7 +131,13 @@ def test_players_text_is_only_ever_in_the_last_message(prompts):
     assert all(f"zq{word}" in last for word in ("action", "reason", "counter", "precedent"))
     assert "<|" not in last
     assert "zq" not in str([prompt.messages[:-1] for prompt in prompts])
-    assert len({prompt.prefix for prompt in prompts}) == 1
+    assert len({prompt.prefix for prompt in prompts}) == 2
+
+
+def test_a_first_move_waits_for_no_long_prefix(adjudicator, model):
+    adjudicator.weighted(shipped_weights()).warm_up_model()
+    (prompt,) = model.prompts
+    assert len(str(prompt.messages)) < 1000
 
 
 # What published chat templates do with a system message, and with roles out of turn.

@@ -4,6 +4,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from ssa_wargame.adjudicator.prompts import prefix_id
 from ssa_wargame.envs import InputError, Order
 from ssa_wargame.exercise import Exercise, RecordError, read_record, replay
 from ssa_wargame.exercise.record import digest
@@ -41,7 +42,9 @@ def test_it_holds_all_that_happened(played, model):
     assert 0 <= first["move"]["result"]["rolls"][0]["value"] < 1
     calls = [entry for entry in entries if entry["type"] == "call"]
     sent = [[list(m) for m in (*prompt.prefix, *prompt.tail)] for prompt in model.prompts]
-    assert [first["model"]["prefix_messages"] + call["messages"] for call in calls] == sent
+    pinned = [first["model"]["prefix_messages"], *first["model"]["own_prefixes"]]
+    prefixes = {prefix_id(each): each for each in pinned}
+    assert [prefixes[call["prefix"]] + call["messages"] for call in calls] == sent
     assert all(call["answer"] for call in calls)
 
 

@@ -104,7 +104,8 @@ def test_the_embedded_shortcuts_agree_with_a_plain_forward_pass(small_model, num
     tokenizer = AutoTokenizer.from_pretrained(small_model)
     plain = AutoModelForCausalLM.from_pretrained(small_model, dtype=torch.float32)
     long = asking("Think of lakes and hills. " * 60 + "The capital of Norway?")
-    prompts = [FRANCE, ITALY, FRANCE, long, asking("Two and two?")]
+    other = Prompt((Message("user", "Be brief."), Message("assistant", "OK")), ITALY.tail)
+    prompts = [FRANCE, ITALY, other, FRANCE, long, asking("Two and two?"), other]
     answers = embedded(small_model, number_format=number_format).next_tokens(prompts)
     for prompt, tokens in zip(prompts, answers, strict=True):
         ids = tokenizer.apply_chat_template(
