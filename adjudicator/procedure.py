@@ -14,7 +14,7 @@ from .addressing import addressed
 from .answers import answer
 from .asking import asks
 from .asset_names import readable
-from .backends import Backend, Message, ModelError, Prompt, open_backend
+from .backends import Backend, ModelError, open_backend
 from .backends.interface import Announce
 from .doctrine import Library
 from .encoder import Encoder, SentenceEncoder
@@ -128,9 +128,10 @@ class Adjudicator:
     def warm_up_model(self, always: bool = False) -> None:
         """Have the language model read the prefix of each question on which it has a say."""
         asked = [name for name, own in self.weights.items() if own[MODEL]]
-        asked += ["explain"] * (always or self.settings.prose)
-        for prefix in sorted(set(map(self.prompts.prefix_of, asked)), key=len):
-            self.backend.next_tokens([Prompt(prefix, (Message("user", "Stand by."),))])
+        asked += ["clause"] * (always or self.settings.prose)
+        fields = {"fact": "All is quiet", "text": "Stand by"}
+        for name in sorted({n if n in self.prompts.own_prefixes else "clause" for n in asked}):
+            self.backend.next_tokens([self.prompts.build(name, fields, None)])
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""

@@ -66,12 +66,10 @@ class Prompts:
         """`facts` come from the engine alone."""
         return self.file.context.format(side=side, facts="\n".join(facts))
 
-    def prefix_of(self, question: str) -> tuple[Message, ...]:
-        return self.own_prefixes.get(question, self.prefix)
-
     def build(self, question: str, fields: Mapping[str, str], context: str | None) -> Prompt:
         told = self._told(context) if context else ()
-        return Prompt(self.prefix_of(question), (*told, self._user(question, fields)))
+        prefix = self.own_prefixes.get(question, self.prefix)
+        return Prompt(prefix, (*told, self._user(question, fields)))
 
     def _told(self, text: str) -> tuple[Message, Message]:
         reply = Message("assistant", self.file.acknowledgement)

@@ -1,7 +1,7 @@
 version: 1
 about: The time to train the adapter
 page: adjudicator.md
-seconds: 480
+seconds: 1500
 commands:
   - ssa-wargame adapt --out adapter.safetensors
 small:

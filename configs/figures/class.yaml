@@ -1,7 +1,7 @@
 version: 1
 about: A class under load, and the time of a price; asks the model
 page: class-reference.md
-seconds: 300
+seconds: 420
 commands:
   - ssa-wargame bench price
   - ssa-wargame bench class
