@@ -16,7 +16,7 @@ from .mentions import standard_names
 from .rulings import Screening
 from .text import pieces
 from .weighing.cards import fact_cards
-from .weights import Vote, Votes
+from .weights import Vote, Votes, combined
 
 if TYPE_CHECKING:
     from .adapter import Adapter
@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 SHIPPED_ADAPTER = CONFIGS / "prompts" / "adapter.safetensors"
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
 KEYWORD_FROM = 4  # uses in the examples of moves
+UNSURE = 0.3, 0.7  # the probability that a move does nothing
 _SECOND_NEGATIVE = re.compile(
     r"(?:\bnot|n'?t|\bnever) (?:not|skip|miss|omit|neglect|inhibit|stick)"
     r"|\bno reason not\b|\bidle\b"
@@ -80,13 +81,19 @@ class Examples:
         }
 
     def clause(self, sentence: str, start: int, end: int) -> Votes:
-        """The role of a part of a sentence."""
+        """The role of a part of a sentence, whether or not its full stop was typed."""
+        sentence += "." * sentence[-1:].isalnum()
         fitted = self._clause.vote(sentence[start:end].strip(" .;"))
         roles = self.adapter.roles(sentence).vote(start, end) if self.adapter else None
         return _together(fitted, roles)
 
     def order(self, side: Side, screening: Screening) -> Votes:
         tuned = self.tuned("order", screening.honest, side)
+        *before, last = re.split(r"[,;.] ", screening.honest)
+        if before and UNSURE[0] < tuned.get("wait", 0) + tuned.get("hold", 0) < UNSURE[1]:
+            # A move may first rule an order out, and give another in its last clause.
+            both = {"whole": tuned, "last": self.tuned("order", last, side) or tuned}
+            tuned = combined(both, dict.fromkeys(both, 1.0))
         fitted = self._order[side].vote(screening.action)
         votes, text = _together(fitted, tuned), generic(screening.action)
         if "adapter" not in votes or not self._order[side].cues[0].search(text):
