@@ -71,7 +71,7 @@ class Evidence:
         return Question("support", {"fact": known, "text": said}, _WORDS, votes, decides=_verdict)
 
     def find(self, panel: Panel, reason: str, effect: str, spent: Collection[str] = ()) -> Finding:
-        """The nearest facts are read, and the nearest that is known to bear on the `effect`.
+        """The nearest facts are read, with the nearest known to help the `effect`, and to hinder it.
 
         Of two facts that state a reason, one that is not `spent` is preferred.
         """
@@ -79,8 +79,9 @@ class Evidence:
             return Finding("unproven")
         needed = NEAR_FROM if words > BRIEF else BRIEF_NEAR_FROM
         near = [pair for pair in self.nearest(reason) if pair[1] >= needed]
-        bearing = [pair for pair in near if pair[0].bearing(effect) in ("helps", "hinders")]
-        near = list(dict.fromkeys([*near[:CANDIDATES], *bearing[:1]]))
+        by_bearing = {pair[0].bearing(effect): pair for pair in reversed(near)}
+        also = [by_bearing.get("helps"), by_bearing.get("hinders")]
+        near = [pair for place, pair in enumerate(near) if place < CANDIDATES or pair in also]
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
             if fact.source == "story" and about_the_opponent(reason, fact.author or self._side):
@@ -93,6 +94,8 @@ class Evidence:
                     break
             elif verdict == "untrue" and nearness >= CONTRADICTS_FROM and found.fact is None:
                 found = Finding(verdict, fact, answer[verdict])
+                if fact.source == "rule":  # no fact that is less near can outweigh the rule book
+                    break
         return found
 
 

@@ -116,17 +116,9 @@ def test_words_play_through_on_a_real_model(backend, request, tmp_path, shared_h
 def test_a_real_model_is_asked_again(real_ollama, tmp_path, shared_home):
     record = tmp_path / "game.jsonl"
     env = {"SSA_WARGAME_HOME": shared_home, "OLLAMA_HOST": real_ollama.host}
-    run(
-        "play",
-        "--record",
-        record,
-        "--model",
-        real_ollama.tag,
-        "--red",
-        "llm",
-        lines=[TRACK],
-        env=env,
-    )
+    # The judge is unsure of these reasons, so the language model is asked.
+    move = f"{BUY}. Our ally's radar can see the orbit. We have a contract. An ally has a radar."
+    run("play", "--record", record, "--model", real_ollama.tag, lines=[move], env=env)
     assert "Closed questions: " in run("verify", record, "--reask", env=env)
 
 
