@@ -71,7 +71,7 @@ class Evidence:
         return Question("support", {"fact": known, "text": said}, _WORDS, votes, decides=_verdict)
 
     def find(self, panel: Panel, reason: str, effect: str, spent: Collection[str] = ()) -> Finding:
-        """The nearest facts are read, with the nearest known to help the `effect`, and to hinder it.
+        """The nearest facts are read, and the nearest that help the `effect` and that hinder it.
 
         Of two facts that state a reason, one that is not `spent` is preferred.
         """
