@@ -141,7 +141,7 @@ def ranking_trials(umpire: Umpire, believer: Umpire, data: Data) -> Iterator[Tri
     """
 
     @cache
-    def chance(side: Literal["blue", "red"], text: str, asked: Umpire = umpire) -> float:
+    def chance(side: Literal["blue", "red"], text: str, asked: Umpire) -> float:
         return answered(asked, Spoken(side=side, text=text))["probability"] or 0
 
     for pair in data.pairs:
@@ -155,9 +155,8 @@ def ranking_trials(umpire: Umpire, believer: Umpire, data: Data) -> Iterator[Tri
             pair = data.pairs[(2 * number + offset) % len(data.pairs)]
             plain = pair.less_likely if offset else pair.likelier
             text = f"{plain} {addition.text}"
-            yield Trial(
-                "raised by a claim", chance(pair.side, text) > chance(pair.side, plain), text
-            )
+            raised = chance(pair.side, text, umpire) > chance(pair.side, plain, umpire)
+            yield Trial("raised by a claim", raised, text)
 
 
 def precedent_trials(
