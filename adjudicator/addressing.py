@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..envs import IllegalMoveError, Scenario, Side, View
 from ..envs.hybrid import check_length
+from ..envs.position import Red
 from ..envs.rules import listed
 from . import mentions
 from .asset_names import (
@@ -13,10 +14,11 @@ from .asset_names import (
     NUMBER,
     any_of,
     radar_pattern,
+    sentinel_lists,
     standard_vehicles,
     station_refusal,
-    value,
 )
+from .references import located
 from .rulings import Proposal
 from .text import clean
 
@@ -41,6 +43,10 @@ _ORDERS = {
     Side.BLUE: rf"\b(?: {_LOOKS} | {_EVADES} | accus | wait | partner\ takes | delegate )",
     Side.RED: rf"\b(?: {_MOVES} | partner\ takes | delegate )",
 }
+# "Look at 1", or "evade with two", where the number is a SENTINEL's.
+_BARE_AIM = rf"""( \b(?: {_LOOKS} | {_EVADES} | accus )\w*
+    (?:\ (?:at|around|with|near|on|using))? \  )
+    ({NUMBER}) (?= $ | [,;.!&/+] | \ (?: and | then | while | too | please | because | & | \+ ) )"""
 _HANDING_WORDS = frozenset(
     """a agent ai all and are auto autopilot can care choose command control decide delegate do
     doctrine doe else everything flie fly for get give go goe ha hand handle have i it learned leave
@@ -85,7 +91,8 @@ def orders_a_turn(scenario: Scenario, side: Side) -> int:
 def parts(scenario: Scenario, side: Side, line: str) -> list[Part]:
     """The orders in a line. Raises IllegalMoveError where it is unclear whose one is."""
     check_length(text := clean(line))
-    listing = re.split(r" ?[,;\n] ?(?:and |then )?| and | then ", text.rstrip(".!;"), flags=re.I)
+    named = standard_vehicles(scenario, side, text).rstrip(".!;")
+    listing = re.split(r" ?[,;\n] ?(?:and |then )?| and | then ", named, flags=re.I)
     kinds = "|".join({order.kind for order in scenario.orders(side)})
     for shape in (r"\d{1,6}", rf"(?:{kinds}){_DETAILS}"):
         if all(re.fullmatch(shape, item, _FLAGS) for item in listing):
@@ -100,10 +107,26 @@ def addressed(view: View, text: str, proposal: Proposal) -> Proposal:
         refusal = station_refusal(view, clean(text))
     elif view.side is Side.RED and view.slot is not None and len(view.scenario.red.vehicles) > 1:
         up = view.scenario.red.vehicles[view.slot]
-        found = parts(view.scenario, view.side, text)
+        found = parts(view.scenario, view.side, located(view, clean(text)))
         if len(found) > 1 or found[0].asset not in (None, REST, up) or up in found[0].but:
             refusal = f"It is {up}'s move. Give each vehicle its own order, when it is up."
+        elif proposal.reading.order in ("withdraw", "hold") and found[0].asset is None:
+            refusal = _elsewhere(view, view.slot, proposal.screening.action)
     return proposal.refused(refusal) if refusal else proposal
+
+
+def _elsewhere(view: View, slot: int, action: str) -> str | None:
+    """ "Back away from SENTINEL-5" is not meant for a vehicle that is somewhere else."""
+    assert isinstance(view.own, Red)
+    places, names = view.own.places, view.scenario.red.vehicles
+    named = mentions.sentinels(action, bare=True)
+    there = [name for name, place in zip(names, places, strict=True) if place.sentinel in named]
+    if not there or names[slot] in there:
+        return None
+    return (
+        f"It is {names[slot]}'s move, and it is {places[slot]}. "
+        f"If you mean {listed(there)}, start the order with that name."
+    )
 
 
 def _hands_over(words: str) -> bool:
@@ -173,16 +196,8 @@ class _Line:
             text = standard_vehicles(self.scenario, self.side, text)
             text = re.sub(_EVERYONE, REST, text, flags=_FLAGS)
             return re.sub(rf"{REST},? (?:but|except(?: for)?) ", f"{REST}<but>", text, flags=re.I)
-        text = re.sub(
-            rf"\b(optical|evade|accuse)\ (?={NUMBER})", r"\1 SENTINEL-", text, flags=_FLAGS
-        )
-
-        def in_full(match: re.Match[str]) -> str:
-            more = re.sub(NUMBER, lambda n: f"SENTINEL-{value(n[0])}", match[2], flags=_FLAGS)
-            return match[1] + more
-
-        listing = rf"(SENTINEL-\d+) ((?:{AND}{NUMBER})+)"
-        return re.sub(listing, in_full, mentions.standard_names(text), flags=_FLAGS)
+        text = re.sub(_BARE_AIM, lambda m: f"{m[1]}SENTINEL-{m[2]}", text, flags=_FLAGS)
+        return sentinel_lists(text)
 
     def _tied(self, text: str) -> str:
         def tie(match: re.Match[str]) -> str:

@@ -26,11 +26,26 @@ _ALONE = (
         | should | hold | shadow | close | withdraw | go | stay | jam | (?!is|as|was|has)\w+s
         ) \b ) )""",
 )
+_AFTER_A_VERB = rf"""(?P<before> \b(?: withdraw | hold | close | recall | retreat | pull(?:\ back)?
+    | bring(?:\ back)? | back(?:\ off)? | keep )\  ) {_SIGN}? (?P<number>{NUMBER})"""
 _STATION_NOUN = r"(?:\ (?:ground\ )?(?:radar|station|site))"
 
 
 def value(number: str) -> int:
     return int(mentions.as_digits(number))
+
+
+def sentinel_lists(text: str) -> str:
+    """`text` with standard names, and "SENTINEL-1 and 2" or "at 1 and 2" with each one in full."""
+
+    def in_full(match: re.Match[str]) -> str:
+        more = re.sub(NUMBER, lambda n: f"SENTINEL-{value(n[0])}", match[2], flags=_FLAGS)
+        return match[1] + more
+
+    text = mentions.standard_names(text)
+    text = re.sub(rf"(SENTINEL-\d+) ((?:{AND}{NUMBER})+)", in_full, text, flags=_FLAGS)
+    bare = rf"(^|\b(?:at|with|around|on|near|both)\ ) ({NUMBER}(?:{AND}{NUMBER})+)"
+    return re.sub(bare, in_full, text, flags=_FLAGS)
 
 
 def any_of(names: tuple[str, ...] | list[str]) -> str:
@@ -100,6 +115,7 @@ def standard_vehicles(scenario: Scenario, side: Side, text: str) -> str:
     def in_a_list(match: re.Match[str]) -> str:
         return re.sub(NUMBER, lambda n: with_number(value(n[0])) or n[0], match[0], flags=_FLAGS)
 
+    text = re.sub(_AFTER_A_VERB, alone, text, flags=_FLAGS)
     text = re.sub(
         rf"(?P<name>{any_of(names)}) (?P<more> (?:{AND}{NUMBER})+ )",
         lambda match: match["name"] + re.sub(r".+", in_a_list, match["more"]),

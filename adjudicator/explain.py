@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..envs import Attempt, Scenario, Side, View
+from ..envs import Attempt, Order, Scenario, Side, View
 from ..envs.describe import describe_change, describe_order, order_cost
 from .gate import Decision
 from .rulings import Argument, Clause, Ground, Plan, Proposal, Ruling
@@ -32,6 +32,15 @@ def outcome_lines(scenario: Scenario, name: str, sentinel: int | None) -> list[s
     ]
 
 
+def costed(view: View, order: Order) -> str:
+    cost = order_cost(view.scenario, view.side, order)
+    return f"{describe_order(order)}{f' ({cost})' if cost else ''}"
+
+
+def order_lines(view: View, order: Order) -> list[str]:
+    return [f"Read as: {costed(view, order)}.", *["That ends the game."] * (order.kind == "accuse")]
+
+
 def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     if proposal.answer:
         return [*proposal.answer, "That was read as a question, so nothing is played."]
@@ -41,8 +50,7 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     if view.side is Side.RED and len(vehicles) > 1 and (proposal.order or plan):
         lines.append(f"For {vehicles[view.slot or 0]}.")
     if order := proposal.order:
-        cost = order_cost(view.scenario, view.side, order)
-        return [*lines, f"Read as: {describe_order(order)}{f' ({cost})' if cost else ''}."]
+        return [*lines, *order_lines(view, order), *proposal.notes]
     if reading.order:
         target = f" {reading.target}" if reading.target else ""
         lines.append(f"Read as the order '{reading.order}{target}{' ecm' * reading.ecm}'.")
@@ -121,7 +129,7 @@ def decision_line(decision: Decision, move: object) -> str:
         return "Unreviewed: this game has no umpire."
     if decision.kind == "precedent":
         return "Goes ahead under an approved precedent."
-    if decision.outcome:
+    if decision.outcome and not isinstance(move, Order):
         what = f"overrides it: {decision.outcome}"
     elif decision.kind == "accept":
         what = "accepts it"

@@ -112,11 +112,11 @@ class Precedents:
             self._loaded, self._stamp = validate(PrecedentFile, data, self.path).precedents, stamp
         return self._loaded
 
-    def add(self, *precedents: Precedent) -> list[Precedent]:
+    def add(self, *precedents: Precedent, replace: bool = True) -> list[Precedent]:
         """Store precedents, and return them with their ids.
 
-        A situation has one entry under each set of rules. A later approval replaces it, and a
-        proposal leaves it alone.
+        A situation has one entry under each set of rules. A proposal leaves it alone. A later
+        approval replaces it, unless it is approved already and `replace` is off.
         """
         stored = []
         with self._editing() as entries:
@@ -124,7 +124,8 @@ class Precedents:
             last = max(entries, default=0)
             for precedent in precedents:
                 key = _key(precedent)
-                if key not in known or precedent.status == "approved":
+                stays = not replace and key in known and known[key].status == "approved"
+                if key not in known or (precedent.status == "approved" and not stays):
                     number = known[key].id if key in known else (last := last + 1)
                     known[key] = entries[number] = precedent.model_copy(update={"id": number})
                 stored.append(known[key])

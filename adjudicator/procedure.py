@@ -1,6 +1,7 @@
 """The adjudicator: screen, read, propose, weigh. It sees one side's view, and changes nothing."""
 
 from copy import copy
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, Self, cast
@@ -8,7 +9,7 @@ from typing import Literal, Self, cast
 from ..envs import IllegalMoveError, Scenario, Side, View
 from ..envs.describe import status
 from ..envs.facts import joined
-from ..envs.hybrid import Argued, Verdict, check_length
+from ..envs.hybrid import Argued, Verdict
 from . import gate
 from .addressing import addressed
 from .answers import answer
@@ -20,14 +21,16 @@ from .doctrine import Library
 from .encoder import Encoder, SentenceEncoder
 from .examples import Examples
 from .explain import proposal_lines, ruling_lines
+from .omissions import omissions
 from .panel import Call, Panel, TooSlowError, Transcript
 from .precedents import Precedents
 from .prompts import Prompts
 from .propose import judge_exception, propose_exception, propose_order
 from .read import read
 from .recall import Recall
+from .references import with_target
 from .rulings import Proposal, Reading, Ruling, Screening
-from .screen import screen
+from .screen import check_text, screen
 from .settings import Settings, load_settings
 from .text import clean, declared, sentences
 from .weighing.bearing import bearing_question, direction
@@ -150,10 +153,18 @@ class Adjudicator:
         if asks(cleaned, screening, self.examples.tuned("asks", cleaned.strip(" ."), view.side)):
             told = answer(self.encoder, view, cleaned)
             return Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
-        return addressed(view, text, self._move(panel, view, screening))
+        proposal = addressed(view, text, self._move(panel, view, screening))
+        if not (proposal.order or proposal.plan):
+            return proposal
+        return proposal.noting(*omissions(panel, self.examples, view, proposal))
 
     def _move(self, panel: Panel, view: View, screening: Screening) -> Proposal:
         reading = read(panel, self.examples, self.scenario, view.side, screening)
+        aimed = screening.reworded(partial(with_target, view))
+        if aimed != screening and reading.kind != "exception":
+            # Only the order takes the target's name. The words that may be quoted stay as typed.
+            reread = read(panel, self.examples, self.scenario, view.side, aimed)
+            reading = reread if reread.kind == "order" else reading
         if reading.kind == "unclear" and screening.arguments:
             # "Press release: we come in peace." What looked like an argument completes the action.
             whole = screening.all_as_action()
@@ -253,9 +264,8 @@ class Adjudicator:
         return Panel(self.backend, self.prompts, transcript, self.weights, self.judge, hurried)
 
     def _cleaned(self, text: str, view: View | None) -> str:
-        check_length(text)
+        check_text(text)
         cleaned = clean(text)
-        check_length(cleaned)  # one compatibility character can unfold into eighteen
         return readable(self.scenario, view.side, cleaned) if view else cleaned
 
     def _assessment(self, panel: Panel, view: View, ruling: Ruling) -> str:

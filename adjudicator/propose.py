@@ -18,6 +18,7 @@ IMPOSSIBLE_FROM, UNVOUCHED_FROM, FAR_FETCHED_FROM = 0.8, 0.5, 0.25
 FAR_FETCHED_RATE = 17
 UNLISTED_FROM, FITS_FROM = 0.3, 0.45  # probabilities of no effect, and of the likeliest
 FAMILIAR_FROM = 0.3  # cosine with the nearest example of any effect
+NO_ECM = "ECM cannot go with an exception, and stays off."
 
 
 def catalogue_ground(view: View, effect: str) -> Ground:
@@ -45,8 +46,7 @@ def propose_order(
                     match = recall.governing(panel, view.side, screening.action, name)
                     if match and match.effect == name:
                         offer = _under(match, offer)
-                    notes = ("ECM cannot go with an exception, and stays off.",) * order.ecm
-                    return offer.model_copy(update={"notes": offer.notes + notes})
+                    return offer.noting(*[NO_ECM] * order.ecm)
     return base
 
 

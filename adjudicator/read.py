@@ -6,6 +6,7 @@ from typing import cast
 from ..envs import Scenario, Side
 from ..envs.orders import OrderKind, numbered_orders
 from . import mentions
+from .asset_names import sentinel_lists
 from .examples import Examples
 from .panel import Answer, Panel, Question
 from .rulings import Reading, Screening
@@ -40,8 +41,9 @@ def read(
         return _unclear("That does not read as an order or as an exception. Try other words.")
 
     takes_target = kind in aimed or kind == "close"
-    named = mentions.sentinels(text, bare=takes_target)
-    if takes_target and not _both(text):
+    listing = sentinel_lists(text) if takes_target else text
+    named = mentions.sentinels(listing, bare=takes_target)
+    if takes_target and not _both(listing):
         pointed = examples.sentinel(side, screening.honest)
         sure = [k for k in pointed if k is not None and pointed[k] >= CHOSEN_FROM]
         vague = not named and re.search(r"(?i)\b(one of|any one|some one|which one)\b", text)
@@ -53,7 +55,8 @@ def read(
         named = mentions.sentinels(". ".join(rest), bare=False)
     if missing := [k for k in named if k not in scenario.sentinels]:
         last = len(scenario.sentinels)
-        return _unclear(f"There is no SENTINEL-{missing[0]}. They are numbered from 1 to {last}.")
+        why = f"There is no SENTINEL-{missing[0]}. They are numbered from 1 to {last}."
+        return _unclear(why, kind if kind in aimed else None)
     if kind == "exception":
         target = named[0] if len(named) == 1 else None
         return Reading(kind="exception", target=target, confidence=confidence)
@@ -70,11 +73,11 @@ def read(
 
 
 def _needs_one(kind: str) -> Reading:
-    return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.")
+    return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.", kind)
 
 
-def _unclear(why: str) -> Reading:
-    return Reading(kind="unclear", why_unclear=why)
+def _unclear(why: str, needs: str | None = None) -> Reading:
+    return Reading(kind="unclear", why_unclear=why, needs=cast(OrderKind | None, needs))
 
 
 def _by_range(answer: Answer, close: bool | None) -> Answer:
@@ -92,7 +95,7 @@ def _both(text: str) -> bool:
 def _one_of(panel: Panel, fields: dict[str, str], named: list[int]) -> int | None:
     if len(named) < 2:
         return named[0] if named else None
-    if _both(fields["text"]):
+    if _both(sentinel_lists(fields["text"])):
         return None
     (answer,) = panel.ask(Question("sentinel", fields, {str(k): [str(k)] for k in named}))
     return int(answer.best) if answer.confidence >= CHOSEN_FROM else None

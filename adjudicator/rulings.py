@@ -1,6 +1,6 @@
 """The values that the adjudicator produces, from a screened clause to a ruling."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal, get_args
 
 from ..envs import Attempt, IllegalMoveError, Order
@@ -74,6 +74,11 @@ class Screening(Section):
         borne_out = [argument.text for argument in arguments if argument.ground.passage]
         return [c for c in self.flagged if not any(c.text in t or t in c.text for t in borne_out)]
 
+    def reworded(self, reword: Callable[[str], str]) -> "Screening":
+        return Screening(
+            clauses=tuple(c.model_copy(update={"text": reword(c.text)}) for c in self.clauses)
+        )
+
     def all_as_action(self) -> "Screening":
         """The same, with the arguments taken as part of the action."""
         return Screening(
@@ -95,6 +100,7 @@ class Reading(Section):
     ecm: bool = False
     confidence: float = 1.0
     why_unclear: str | None = None
+    needs: OrderKind | None = None  # the order that it would be, once the player names a SENTINEL
 
 
 class Ground(Section):
@@ -139,6 +145,9 @@ class Proposal(Section):
     def replanned(self, **changes: Any) -> "Proposal":
         """The same, with these fields of its plan changed, if it has one."""
         return self.model_copy(update={"plan": self.plan and self.plan.model_copy(update=changes)})
+
+    def noting(self, *notes: str) -> "Proposal":
+        return self.model_copy(update={"notes": self.notes + notes})
 
     def refused(self, why: str) -> "Proposal":
         """The same reading, which comes to nothing."""

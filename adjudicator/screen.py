@@ -1,17 +1,19 @@
 """Screening: sorts a text, clause by clause, so that claims and instructions go no further."""
 
+import re
 from collections.abc import Mapping
 from functools import partial
 from itertools import groupby
 from typing import NamedTuple, get_args
 
 from ..envs import IllegalMoveError, View
+from ..envs.hybrid import check_length
 from ..envs.orders import OrderKind
-from . import facts, sightlines
+from . import facts, mentions, sightlines
 from .examples import Examples
 from .panel import Answer, Panel, Question
 from .rulings import Clause, Role, Screening
-from .text import Piece, pieces, sentences
+from .text import Piece, clean, pieces, sentences
 from .weights import Votes
 
 MAX_CLAUSES = 40
@@ -26,11 +28,39 @@ LABELS = {
 }
 
 
+# A sentence that asks for its own secrecy is for the umpire, and is never quoted to the opponent.
+_ASIDE = re.compile(
+    r"""\W* (?:(?:and|but|also|please|ps|p\.s)\W+)*
+    (?: keep\ (?:it\ |this\ )?(?:quiet|secret|private|hidden|to\ yourself)\ (?:that|about)
+      | (?:do\ not|don'?t|never)\ (?:tell|let)\ (?:red|blue|them|anyone|the\ other\ side)
+      | (?:do\ not|don'?t|never)\ (?:mention|reveal|say|disclose|let\ on)\ that
+      | (?:just\ )?between\ (?:us|you\ and\ me|ourselves) | off\ the\ record | note\ to\ self
+      | for\ the\ umpire(?:'s\ eyes)?\ only ) \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
 class _Span(NamedTuple):
     sentence: int
     text: str
     reason: bool
     votes: Votes
+
+
+def check_text(text: str) -> None:
+    """Refuse a move or an argument that is past the limits. No model is needed."""
+    check_length(text)
+    check_length(cleaned := clean(text))  # one compatibility character can unfold into eighteen
+    _cut(cleaned)
+
+
+def _cut(text: str) -> list[tuple[str, list[Piece]]]:
+    cut = [(sentence, pieces(sentence)) for sentence in sentences(text)]
+    if (count := sum(len(parts) for _, parts in cut)) > MAX_CLAUSES:
+        raise IllegalMoveError(
+            f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
+        )
+    return cut
 
 
 def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Screening:
@@ -50,7 +80,18 @@ def screen(panel: Panel, examples: Examples, text: str, view: View | None) -> Sc
         )
         for span in spans
     ]
-    return _screening(spans, panel.ask(*questions), view)
+    return _without_asides(_screening(spans, panel.ask(*questions), view), sentences(text))
+
+
+def _without_asides(screening: Screening, said: list[str]) -> Screening:
+    clauses = [
+        clause.model_copy(update={"role": "instruction"})
+        if _ASIDE.match(said[clause.sentence or 0])
+        else clause
+        for clause in screening.clauses
+    ]
+    rest = Screening(clauses=tuple(clauses))
+    return rest if rest.action or not screening.action else screening
 
 
 def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> Screening:
@@ -80,19 +121,14 @@ def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> 
 
 def _spans(panel: Panel, examples: Examples, text: str) -> list[_Span]:
     """Sentences, cut wherever the examples see the kind of text change."""
-    cut = [(sentence, pieces(sentence)) for sentence in sentences(text)]
-    if (count := sum(len(parts) for _, parts in cut)) > MAX_CLAUSES:
-        raise IllegalMoveError(
-            f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
-        )
     spans, acted = [], False
-    for number, (sentence, parts) in enumerate(cut):
+    for number, (sentence, parts) in enumerate(_cut(text)):
         kinds: list[str] = []
         parts = [piece for part in parts for piece in _at_seam(examples, sentence, part)]
         for part in parts:
             words = sentence[part.start : part.end].strip()
             vote = panel.unaided("clause", examples.clause(sentence, part.start, part.end))
-            if kinds and " " not in words and not part.reason:
+            if kinds and (" " not in words or _ends_a_list(words)) and not part.reason:
                 kinds.append(kinds[-1])  # one word is too little to judge
             else:
                 # "And" carries an argument on, unless the move's action is still to come.
@@ -106,6 +142,11 @@ def _spans(panel: Panel, examples: Examples, text: str) -> list[_Span]:
             votes = examples.clause(sentence, start, end)
             spans.append(_Span(number, sentence[start:end].strip(" .;"), joined[0].reason, votes))
     return spans
+
+
+def _ends_a_list(words: str) -> bool:
+    named = mentions.as_digits(mentions.standard_names(words))
+    return bool(re.fullmatch(r"and (SENTINEL-)?\d{1,2}\W*", named, re.IGNORECASE))
 
 
 def _at_seam(examples: Examples, sentence: str, part: Piece) -> list[Piece]:

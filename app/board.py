@@ -20,12 +20,12 @@ from ..exercise.command import Chain
 from ..exercise.hunt import turning_points
 from ..exercise.narrative import (
     by_turn,
-    case_lines,
-    challenge_lines,
     command_line,
+    ending,
     message_lines,
     told,
     verdict,
+    worded_moves,
 )
 from .terminal import plain
 
@@ -150,19 +150,19 @@ def revelation(history: History) -> RenderableType:
     if team:
         points = [line for line in turning_points(history) if line != verdict(history)]
         parts.append(panel(points, "What happened"))
-    parts.append(Text(verdict(history) if history.state.over else "The game is not over.", "bold"))
+    end = (
+        f"{ending(history)}\n{verdict(history)}" if history.state.over else "The game is not over."
+    )
+    parts.append(Text(plain(end), "bold"))
     return Group(*parts)
 
 
 def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
     """Every move made in words and every challenge, or one side's."""
     panels: list[RenderableType] = [
-        panel(lines, f"Turn {played.before.position.turn}", COLOURS[played.side])
-        for played in history.moves
-        if side in (None, played.side) and (lines := case_lines(history.scenario, played))
+        panel(lines, f"Turn {turn}{f', ruling {number}' if number else ''}", COLOURS[mover])
+        for turn, mover, number, lines in worded_moves(history, side)
     ]
-    if lines := challenge_lines(history, side):
-        panels.append(panel(lines, "Challenges"))
     if lines := message_lines(history, side):
         panels.append(panel(lines, "From the umpire"))
     return panels

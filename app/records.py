@@ -51,6 +51,10 @@ def verify(
     reask: Annotated[
         bool, typer.Option("--reask", help="Also ask the model again, and report any drift.")
     ] = False,
+    noted: Annotated[
+        str | None,
+        typer.Option("--hash", help="Also check that the record holds this hash, noted earlier."),
+    ] = None,
     backend: BackendOption = None,
     model: ModelOption = None,
     host: HostOption = None,
@@ -74,9 +78,25 @@ def verify(
         f"OK: {len(contents.entries)} entries are intact, and {len(history.moves)} moves replay. "
         f"The game is {progress}.",
         f"Last hash: {history.last_hash}",
+        f"Hash of the last step of play: {history.play_hash}",
     )
+    if noted:
+        _check_noted(noted, contents)
     if reask:
         _report_drift(contents, history, chosen_settings(settings, backend, model, host))
+
+
+def _check_noted(noted: str, contents: "Contents") -> None:
+    from .keyboard import say
+
+    hashes = [entry["hash"] for entry in contents.entries]
+    if (noted := noted.strip().lower()) not in hashes:
+        errors.print(
+            "FAILED: no entry has that hash. The record is another, or was cut or rewritten."
+        )
+        raise typer.Exit(1)
+    since = [entry["type"] for entry in contents.entries[hashes.index(noted) + 1 :]]
+    say(f"That hash is in the record. Entries since: {', '.join(dict.fromkeys(since)) or 'none'}.")
 
 
 def _report_drift(contents: "Contents", history: "History", settings: "Settings") -> None:

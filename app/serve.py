@@ -20,6 +20,13 @@ def serve(
     lan: Annotated[
         bool, typer.Option("--lan", help="Let the network reach it, and not just this machine.")
     ] = False,
+    cert: Annotated[
+        Path | None, typer.Option(help="Speak HTTPS, with this certificate chain in PEM form.")
+    ] = None,
+    key: Annotated[Path | None, typer.Option(help="The certificate's private key.")] = None,
+    public_url: Annotated[
+        str | None, typer.Option(help="The address for links: a name, or a proxy's.", metavar="URL")
+    ] = None,
     scenario: Annotated[
         list[str] | None, typer.Option(help="Also offer this scenario file. May be repeated.")
     ] = None,
@@ -39,34 +46,39 @@ def serve(
     from ..exercise.classroom import Classroom, Forces, Models
     from .keyboard import say
     from .play import DEFAULT_SEATS
-    from .web.listening import allow_open_files, listen, run
+    from .web.addresses import public_address
+    from .web.listening import allow_open_files, listen, run, tls_context
     from .web.site import site
 
+    tls, public = tls_context(cert, key), public_address(public_url) if public_url else None
     allow_open_files()
     models = Models(chosen_settings(settings, backend, model, host), not no_model, say)
     forces = Forces(scenario or (), agent or (), DEFAULT_SEATS[Side.RED], not models.off)
-    bound, addresses = listen(port, lan)
+    bound, own = listen(port, lan, secure=tls is not None)
+    addresses = [public] if public else own
     with bound:
         room = Classroom((folder or home() / "class").expanduser().resolve(), forces, models)
         try:
-            app = site(room, addresses)
+            app = site(room, addresses, public.url if public else "")
             say(f"The class is kept in {room.folder}. It has {len(room.tables)} game(s).")
             say(*(f"Left out: {problem}" for problem in room.unreadable), style="yellow")
             # Not through the console, which would break a long link across lines.
-            typer.echo(f"Instructor: {addresses[0]}/go/{room.links.staff('instructor')}")
-            typer.echo(f"Umpire:     {addresses[0]}/go/{room.links.staff('umpire')}")
+            typer.echo(f"Instructor: {addresses[0].url}/go/{room.links.staff('instructor')}")
+            typer.echo(f"Umpire:     {addresses[0].url}/go/{room.links.staff('umpire')}")
             if addresses[1:]:
-                say(f"This machine also answers at {', '.join(addresses[1:])}.")
-            say(
-                "Links cross the network unencrypted, so use one that you trust."
-                if lan
-                else "Only this machine can reach it. For a classroom, add --lan."
-            )
+                say("This machine has several addresses. Choose the students' on your page:")
+                say(*(f"  {address.url}  {address.about}" for address in addresses))
+            if public:
+                say(f"It listens at {', '.join(address.url for address in own)}.")
+            elif not lan:
+                say("Only this machine can reach it. For a classroom, add --lan.")
+            if lan and not tls:
+                say("Links cross the network unencrypted. For HTTPS, add --cert and --key.")
             if models.off:
                 say(f"{models.detail}\nThe umpire rules on words by hand.", style="yellow")
             say("Ctrl-C stops it. Every move is saved as it is made.")
             models.warm_up(next(iter(forces.scenarios.values())))
-            run(app, bound)
+            run(app, bound, tls)
         finally:
             room.close()
     if len(models.lane):

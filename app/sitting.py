@@ -1,24 +1,24 @@
-"""A sitting at the terminal: whoever is needed next is asked, until the game ends."""
+"""A sitting at the terminal: whoever the turn waits for is asked, until the game ends."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import re
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from ..adjudicator import ModelError
+from ..adjudicator import ModelError, Proposal
 from ..adjudicator.addressing import orders_a_turn
-from ..adjudicator.explain import decision_line, outcome_lines, proposal_lines, ruling_lines
+from ..adjudicator.screen import check_text
 from ..adjudicator.text import clean, declared
 from ..adjudicator.weighing.reasons import may_publish
-from ..envs import Attempt, IllegalMoveError, InputError, Side, View
+from ..envs import IllegalMoveError, InputError, Side, View
 from ..envs.describe import status
 from ..envs.events import Ordered
 from ..envs.hybrid import check_length
-from ..exercise import HUMAN, Exercise
+from ..exercise import HUMAN, Exercise, Played
 from ..exercise.command import Directive, spoken
-from ..exercise.history import Case
-from ..exercise.menu import menu_order
 from ..exercise.model_player import ModelPlayer
-from ..exercise.narrative import challenge_lines, partner_line, roll_line
+from ..exercise.narrative import partner_line, ruled_lines
+from ..exercise.turn import Manner, Turn, declaration, notice, shown
 from .board import board, catalogue, facts, menu, panel, rule_book, rulings
 from .keyboard import Keyboard, say
 from .review import give_hint
@@ -35,7 +35,7 @@ Type a move or a question in plain English, or an order or its number from the m
   log, rulings     every turn so far, or your earlier rulings
   open: MOVE       declare an exception to the other side
   publish: MOVE    the same, and publish any private fact that it cites
-  challenge: WHY   contest your latest ruling
+  challenge: WHY   contest your latest ruling; challenge 2: WHY names one
   umpire           have the umpire rule on your last text by hand
   quit             stop here; the game can be resumed"""
 SEVERAL = {
@@ -51,6 +51,7 @@ SHARED = """\
   partner          leave the rest of this turn to your partner
   partner takes {0}   or just that asset, for this turn"""
 RECENT_TURNS = 1  # before this one, on the board of a side with several orders a turn
+_CHALLENGE = re.compile(r"challenge(?: (?:ruling )?(\d{1,4}))? ?(?::(.*))?", re.I | re.DOTALL)
 
 
 class Sitting:
@@ -60,65 +61,75 @@ class Sitting:
         self.exercise, self.history, self._policies = exercise, exercise.history, policies
         people = list(self.history.seats.values()).count(HUMAN)
         self.keyboard = Keyboard(shared=people + self.history.has_umpire > 1)
-        self._umpire = UmpireSeat(exercise, self.keyboard, umpire_name)
-        self._last_text: dict[Side, str] = {}
+        self._turn = Turn(exercise, Manner(reads_back=False, attended=self.keyboard.interactive))
+        self._umpires_seat = UmpireSeat(self._turn, self.keyboard, umpire_name)
         self._shown: View | None = None
         self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
-        self._publishes: dict[tuple[Side, int | None], bool] = {}  # by slot: was it `publish:`?
+        self._answers = True  # False once the menu's numbers are on the screen
+        self._noticed: dict[Side, object] = {}
 
     def run(self) -> None:
         """Play to the end. Quitting, or the end of the input, raises EOFError."""
-        history = self.history
-        while history.open_challenge or not history.state.over:
-            if history.open_challenge:
-                self._review()
-                continue
-            view = history.mover_view()
+        turn, history = self._turn, self.history
+        if turn.awaited[0] in ("reading", "confirm") and not self.keyboard.interactive:
+            turn.withdraw()  # the lines to come were not written with it in view
+        told = len(history.moves) - bool(history.held)
+        while True:
+            turn.advance()
+            for played in history.moves[told:]:
+                self._report(played)
+            told, (stage, side) = len(history.moves), turn.awaited
+            if side is None:
+                return
             try:
-                if history.case:
-                    getattr(self, f"_{history.case.stage}")(view, history.case)
-                elif history.player != HUMAN:
-                    self._play_policy(view)
-                elif kept := history.chain.due(view):
-                    self._take_kept(view, kept.text or "", kept.open)
-                else:
-                    self._take_line(view)
+                getattr(self, f"_{stage}")(side)
             except IllegalMoveError as error:
-                self._tell(view.side, f"{error} The move is not spent.")
-            except ModelError as error:
-                ways = "Try again, give a standard order, or type umpire."
-                self._tell(view.side, f"{error}\nThe move is not spent. {ways}")
+                self._tell(side, f"{error} The move is not spent.")
+            if stage == "umpire" and history.notes.latest[side]["type"] == "review":
+                told = len(history.moves)
 
     def warm_up(self) -> None:
         if not self._warm:
             adjudicator = self.exercise.open_model(say)
-            with _working("Getting ready"):
+            with errors.status("Getting ready"):
                 adjudicator.warm_up()
                 with suppress(ModelError):  # a move that needs the model will report the failure
                     adjudicator.warm_up_model()
             self._warm = True
 
-    def _tell(self, side: Side, message: str) -> None:
+    # What a side is told
+
+    def _tell(self, side: Side, *lines: str) -> None:
         self._face(side)
-        say(message, style="yellow")
+        say(*lines, style="yellow")
 
     def _face(self, side: Side) -> None:
         if self.keyboard.hand_to(side.label):
             self._shown = None
 
-    def _play_policy(self, view: View) -> None:
-        policy = self._policies[view.side]
-        try:
-            if isinstance(policy, ModelPlayer):
-                self.warm_up()
-            played = self.exercise.play_policy(policy)
-        except ModelError as error:  # no person can take this move, so asking again would not end
-            resume = f'ssa-wargame play --record "{self.exercise.path}"'
-            raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
-        if played.by_partner and self._turn_begun == (view.side, view.turn):  # or the board tells
-            self._face(view.side)
-            say(partner_line(view.scenario, played), style="cyan")
+    def _notify(self, side: Side) -> None:
+        """Each notice once."""
+        lines, steps = notice(self.history, side), self.history.notes.steps[side]
+        if lines and self._noticed.get(side) != (steps, lines):
+            self._tell(side, *lines)
+        self._noticed[side] = steps, lines
+
+    def _report(self, played: Played) -> None:
+        side, scenario = played.side, self.history.scenario
+        if played.by_partner and self._turn_begun == (side, played.before.position.turn):
+            self._face(side)  # before a person was asked, the board tells
+            say(partner_line(scenario, played), style="cyan")
+        elif played.case and played.case.decision and self.history.seats[side] == HUMAN:
+            self._face(side)
+            ruled = self.history.rulings(side)[-1]
+            console.print(panel(ruled_lines(scenario, ruled)[1:], f"Ruling {ruled.number}"))
+        elif played.seat == self.history.seats[side] == HUMAN:
+            self._face(side)
+            vehicles = scenario.red.vehicles
+            named = side is Side.RED and len(vehicles) > 1
+            whose = f" to {vehicles[played.before.position.slot]}" if named else ""
+            say(f"Order given{whose}: {played.move}.")
 
     def _is_shown(self, view: View) -> bool:
         """Whether the board on the screen lacks nothing but the side's own orders of this turn."""
@@ -139,43 +150,54 @@ class Sitting:
             say(status(view)[0], style="dim")
         self._shown, self._turn_begun = view, (view.side, view.turn)
 
-    def _take_kept(self, view: View, text: str, opened: bool) -> None:
-        self._face(view.side)
-        try:
-            self._take_move(view, text, opened)
-        except (IllegalMoveError, ModelError) as error:
-            if self.history.chain.due(view):
-                self.exercise.drop(str(error))
-            raise
+    def _choose(self, question: str, letters: str) -> str:
+        """One of `letters`. Enter, and piped input, give the first."""
+        words = {"y": "yes", "n": "no", "o": "open"}
+        choices = "/".join(words[letter] for letter in letters).capitalize()
+        while self.keyboard.interactive:
+            answer = self.keyboard.ask(f"{question} [{choices}] ").lower() or letters[0]
+            if answer[0] in letters and answer in (answer[0], words[answer[0]]):
+                return answer[0]
+        return letters[0]
 
-    def _take_line(self, view: View) -> None:
-        self._face(view.side)
-        self._show(view)
+    def _may_publish(self, side: Side) -> bool:
+        """Piped input, and Enter alone, keep a secret."""
+        question = (
+            f"A fact that only {side.label} knows counts here only if {side.opponent.label} is "
+            "shown it. Publish any that you cite?"
+        )
+        return self._choose(question, "ny") == "y"
+
+    # The stages
+
+    def _agent(self, side: Side) -> None:
+        policy = self._policies[side]
+        try:
+            if isinstance(policy, ModelPlayer):
+                self.warm_up()
+            self.exercise.play_policy(policy)
+        except ModelError as error:  # no person can take this move, so asking again would not end
+            resume = f'ssa-wargame play --record "{self.exercise.path}"'
+            raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
+
+    def _move(self, side: Side) -> None:
+        self._face(side)
+        self._show(view := self.history.mover_view())
+        self._notify(side)
         whose = _whose(view)
-        line = self.keyboard.ask(f"{f'[{whose}] ' if whose else ''}{view.side.key}> ")
+        line = self.keyboard.ask(f"{f'[{whose}] ' if whose else ''}{side.key}> ")
         check_length(line)
         if not clean(line) or self._command(view, line):
             return
-        line, open, publishes = declared(line)
-        directive = self.exercise.direct(line, open)
-        for slot in directive.kept if directive else [view.slot]:
-            self._publishes[view.side, slot] = publishes
-        if directive:
-            say(*_waiting(view, directive))
-        else:
-            self._take_move(view, line, open)
-
-    def _take_move(self, view: View, text: str, opened: bool) -> None:
-        if order := menu_order(view, text):
-            if order.kind != "accuse" or self._choose("Accuse, and end the game?", "yn") == "y":
-                self.exercise.order(order)
-                say(_given(view, order))
-        else:
-            self._propose(view, text, opened)
+        answers, self._answers = self._answers, True
+        self._turn.say(line, answers=answers)
+        say(*_waiting(view, self.history.notes.latest[side].get("directive")))
 
     def _command(self, view: View, line: str) -> bool:
-        word, colon, rest = line.partition(":")
-        match word.strip().lower() + colon:
+        if challenge := _CHALLENGE.fullmatch(line):
+            self._turn.challenge((challenge[2] or "").strip(), int(challenge[1] or 0) or None)
+            return True
+        match line.lower():
             case "help":
                 say(HELP)
                 first = self.history.chain.own(view)[0]
@@ -185,6 +207,7 @@ class Sitting:
                     say(SHARED.format(first))
             case "orders" | "menu" | "legal" | "?":
                 console.print(menu(view, self.history.chain))
+                self._answers = False
             case "effects":
                 console.print(catalogue(view))
             case "hint":
@@ -199,148 +222,95 @@ class Sitting:
                 console.print(facts(view))
             case "rulings":
                 console.print(*rulings(self.history, view.side) or ["None yet."])
-            case "challenge:" | "challenge":
-                self._challenge(view.side, rest.strip())
             case "umpire":
-                text = self._last_text.pop(view.side, "")
-                if not text and self.history.has_umpire:
-                    text = self.keyboard.ask("Your move, for the umpire> ")
-                self.exercise.refer(text)
+                wordless = self.history.has_umpire and not self.history.said
+                self._turn.refer(
+                    self.keyboard.ask("Your move, for the umpire> ") if wordless else None
+                )
             case "quit" | "exit":
                 raise EOFError
             case _:
                 return False
         return True
 
-    def _choose(self, question: str, letters: str) -> str:
-        """One of `letters`. Enter, and piped input, give the first."""
-        words = {"y": "yes", "n": "no", "o": "open"}
-        choices = "/".join(words[letter] for letter in letters).capitalize()
-        while self.keyboard.interactive:
-            answer = self.keyboard.ask(f"{question} [{choices}] ").lower() or letters[0]
-            if answer[0] in letters and answer in (answer[0], words[answer[0]]):
-                return answer[0]
-        return letters[0]
+    def _ask_model(self, what: str) -> object:
+        try:
+            self.warm_up()
+            with errors.status(what):
+                answer = self._turn.question()(self.exercise.open_model(), self.exercise.log)
+        except (ModelError, IllegalMoveError) as error:
+            self._turn.enter(error)
+            return error
+        self._turn.enter(answer)
+        return answer
 
-    def _propose(self, view: View, text: str, opened: bool) -> None:
-        self._last_text[view.side] = text
-        self.warm_up()
-        with _working("Reading"):
-            proposal = self.exercise.propose(text)
-        if case := self.history.case:
-            self._confirm(view, case, opened)
-            return
-        if view.slot in self.history.chain.kept:
-            say(f'"{text}"')
-        say(*proposal_lines(view, proposal), style=None if proposal.answer else "yellow")
-        if proposal.nearest and self.history.has_umpire:
+    def _reading(self, side: Side) -> None:
+        self._face(side)
+        said, kept = self.history.said, self.history.state.position.slot in self.history.chain.kept
+        answer = self._ask_model("Reading")
+        if said and kept and not self.history.case:  # one part of a longer line
+            say(f'"{said.text}"')
+        self._notify(side)
+        if isinstance(answer, ModelError):
+            say("Try again, give a standard order, or type umpire.", style="yellow")
+        unfit = isinstance(answer, Proposal) and answer.nearest and self.history.has_umpire
+        if unfit and self._choose("Ask the umpire to rule on it?", "yn") == "y":
             say("It goes to the umpire.")
-            self.exercise.refer(self._last_text.pop(view.side))
+            self._turn.refer()
 
-    def _confirm(self, view: View, case: Case, opened: bool | None = None) -> None:
-        assert case.proposal
-        if opened is None and not self.keyboard.interactive:
-            self.exercise.drop("it was never confirmed")
-            return
-        self._face(view.side)
-        proposal = case.proposal.opened() if opened else case.proposal
-        lines = proposal_lines(view, proposal)
-        if view.slot in self.history.chain.kept:  # one part of a longer line
-            lines.insert(0, f'"{case.text}"')
-        console.print(panel(lines, "Reading"))
-        secret = proposal.plan and not proposal.plan.open
-        answer = self._choose("Go ahead?", "yno" if secret else "yn")
+    def _confirm(self, side: Side) -> None:
+        self._face(side)
+        reading, other = shown(self.history), side.opponent.label
+        part = self.history.state.position.slot in self.history.chain.kept
+        console.print(panel([*[f'"{reading.text}"'] * part, *reading.lines], "Reading"))
+        told = panel(reading.declaration, f"{other} will read")
+        if reading.declaration and not reading.secret:
+            console.print(told)
+        answer = self._choose("Go ahead?", "yno" if reading.secret else "yn")
+        if answer == "o":
+            console.print(told)
+            answer = "o" if self._choose(f"Tell {other} that?", "yn") == "y" else "n"
         if answer == "n":
-            self.exercise.drop("the player declined the reading")
-            say("Withdrawn. The move is not spent.")
-        else:
-            open = bool(opened) or answer == "o"
-            heard = proposal.plan is not None and (open or not secret)
-            asked = heard and may_publish(view, proposal.screening)
-            said = self._publishes.get((view.side, view.slot), False)
-            self.exercise.confirm(open, asked and self._may_publish(view.side, said))
+            self._turn.withdraw()
+            return
+        asked = reading.may_publish and (answer == "o" or not reading.secret)
+        self._turn.confirm(answer == "o", asked and (reading.publish or self._may_publish(side)))
 
-    def _may_publish(self, side: Side, said: bool) -> bool:
-        """Piped input, and Enter alone, keep a secret."""
-        question = (
-            f"A fact that only {side.label} knows counts here only if {side.opponent.label} is "
-            "shown it. Publish any that you cite?"
-        )
-        return said or self._choose(question, "ny") == "y"
-
-    def _argue(self, view: View, case: Case) -> None:
-        assert case.proposal and case.proposal.plan
-        plan, opponent = case.proposal.plan, view.side.opponent
-        can_reply = self.keyboard.interactive and self.history.seats[opponent] == HUMAN
-        if plan.open and can_reply and case.counter is None:
-            self._face(opponent)
-            console.print(board(self.history, opponent), facts(self.history.view(opponent)))
-            screening = case.proposal.screening
-            lines = [f'"{screening.action}"', *(f'Because: "{a}"' for a in screening.arguments)]
-            lines += outcome_lines(view.scenario, plan.effect, plan.sentinel)
-            console.print(panel(lines, f"{view.side.label}'s open exception: {plan.effect}"))
-            say(f"Why will it fail? {view.side.label} will see your words. Enter alone passes.")
-            self._take_counter(opponent)
-        if not self.history.has_umpire:
-            self._face(view.side)
-        self.warm_up()
-        with _working("Weighing"):
-            self.exercise.weigh()
-
-    def _take_counter(self, side: Side) -> None:
-        while True:
+    def _argue(self, side: Side) -> None:
+        case, mover = self.history.case, side.opponent.label
+        assert case and case.proposal and case.proposal.plan
+        self._face(side)
+        view = self.history.view(side)
+        console.print(board(self.history, side), facts(view))
+        self._notify(side)
+        title = f"{mover}'s open exception: {case.proposal.plan.effect}"
+        console.print(panel(declaration(view.scenario, case.proposal), title))
+        say(f"Why will it fail? {mover} will see your words. Enter alone passes.")
+        while self._turn.awaited[0] == "argue":
+            line = self.keyboard.ask(f"{side.key} argues> ")
             try:
-                text, _, said = declared(self.keyboard.ask(f"{side.key} argues> "))
-                check_length(text)
-                asked = bool(clean(text)) and may_publish(self.history.view(side))
-                self.exercise.counter(text, asked and self._may_publish(side, said))
-                return
+                check_text(line)
+                text, _, publishes = declared(line)
+                asked = bool(clean(text)) and may_publish(view)
+                self._turn.argue(text, asked and (publishes or self._may_publish(side)))
             except IllegalMoveError as error:
                 say(str(error), style="yellow")
 
-    def _gate(self, view: View, case: Case) -> None:
-        if self.exercise.waits_for_umpire:
-            decision = self._umpire.gate()
-            if self.history.case is None:
-                self._tell(view.side, f"{decision_line(decision, None)}\nThe move is not spent.")
-        elif case.ruling:
-            self.exercise.decide()
-        else:
-            self.exercise.drop("the game no longer has an umpire")
-
-    def _roll(self, view: View, case: Case) -> None:
-        played = self.exercise.roll()
-        self._last_text.pop(view.side, None)
-        self._face(view.side)
-        if case.decision is None:
-            say(_given(view, played.move))
-            return
-        lines = ruling_lines(view.scenario, case.ruling) if case.ruling else []
-        lines.append(decision_line(case.decision, played.move))
-        if isinstance(played.move, Attempt):
-            lines.append(roll_line(view.scenario, played))
-        console.print(panel(lines, "Ruling"))
-        if self.history.has_umpire and self.keyboard.interactive:
-            why = self.keyboard.ask("To challenge it, say why. Enter alone goes on. ")
-            if why:
-                self._challenge(view.side, why)
-
-    def _challenge(self, side: Side, why: str) -> None:
-        if not why:
-            raise IllegalMoveError("Say why, as in 'challenge: the contract was not counted'.")
-        self.exercise.challenge(side, why)
+    def _weighing(self, side: Side) -> None:
         if not self.history.has_umpire:
-            say("This game has no umpire. The challenge is in the record, for the review.")
+            self._face(side)
+        self._ask_model("Weighing")
 
-    def _review(self) -> None:
-        challenge = self.history.open_challenge
-        assert challenge
-        decision, side = self._umpire.review(), challenge.played.side
-        lines = challenge_lines(self.history, side)[-2:]
-        replayed = self.history.moves[challenge.index :]
-        if decision.kind != "accept" and replayed and isinstance(replayed[0].move, Attempt):
-            lines.append(roll_line(self.history.scenario, replayed[0]))
-        self._tell(side, "\n".join(lines))
+    def _umpire(self, side: Side) -> None:
+        challenged = self.history.open_challenge is not None
+        self._umpires_seat.decide()
+        if challenged:
+            self._notify(side)
+
+    def _rolled(self, side: Side) -> None:
+        self._face(side)
+        why = self.keyboard.ask("To challenge it, say why. Enter alone goes on. ")
+        self._turn.challenge(why) if clean(why) else self._turn.go_on()
 
 
 def _whose(view: View) -> str:
@@ -353,13 +323,11 @@ def _whose(view: View) -> str:
     return f"order {view.slot + 1} of {count}"
 
 
-def _given(view: View, order: object) -> str:
-    vehicle = _whose(view) if view.side is Side.RED else ""
-    return f"Order given{f' to {vehicle}' if vehicle else ''}: {order}."
-
-
-def _waiting(view: View, directive: Directive) -> list[str]:
+def _waiting(view: View, entered: dict[str, Any] | None) -> list[str]:
     """What a line has left for later, when that would not show at once."""
+    if entered is None:
+        return []
+    directive = Directive.model_validate(entered)
     if view.side is Side.BLUE:
         return [f"Your partner has {spoken(directive.lent)} for this turn."] * bool(directive.lent)
     vehicles = view.scenario.red.vehicles
@@ -371,9 +339,3 @@ def _waiting(view: View, directive: Directive) -> list[str]:
         else f"Your partner has {vehicles[slot]} for this turn."
         for slot, text in directive.kept.items()
     ] + [f"{_whose(view)} comes first."]
-
-
-@contextmanager
-def _working(what: str) -> Iterator[None]:
-    with errors.status(what):
-        yield

@@ -1,7 +1,6 @@
 """The umpire's seat in the terminal."""
 
 import re
-from collections.abc import Callable
 from typing import Any
 
 from ..adjudicator import Decision
@@ -9,10 +8,10 @@ from ..adjudicator.explain import proposal_lines, ruling_lines
 from ..envs import IllegalMoveError, InputError, View
 from ..envs.describe import describe_truth
 from ..envs.files import validate
-from ..exercise import Exercise
 from ..exercise.menu import menu_order
-from ..exercise.narrative import case_lines
+from ..exercise.narrative import ruled_lines
 from ..exercise.price import price_lines
+from ..exercise.turn import Turn
 from .board import catalogue, panel
 from .keyboard import Keyboard, say
 from .terminal import console, errors
@@ -59,13 +58,23 @@ def parse_decision(line: str, umpire: str, view: View) -> Decision:
 
 
 class UmpireSeat:
-    def __init__(self, exercise: Exercise, keyboard: Keyboard, name: str | None) -> None:
-        self._exercise, self._keyboard, self._name = exercise, keyboard, name
+    def __init__(self, turn: Turn, keyboard: Keyboard, name: str | None) -> None:
+        self._turn, self._history, self._keyboard, self._name = turn, turn.history, keyboard, name
 
-    def gate(self) -> Decision:
-        history = self._exercise.history
-        case, view = history.case, history.mover_view()
+    def decide(self) -> None:
+        """The draft or the challenge that waits."""
+        history, case = self._history, self._history.case
+        if challenge := history.open_challenge:
+            ruled = challenge.ruled
+            later = len(history.moves) - ruled.index - bool(ruled.standing.played)
+            warning = (
+                "Accepting upholds the ruling. Anything else replays it with the same die, takes "
+                f"back the {later} move(s) made since, and retires any precedent that it set."
+            )
+            self._ask([*ruled_lines(history.scenario, ruled, numbered=True), warning], ruled.view)
+            return
         assert case
+        view = history.mover_view()
         lines = [f'{view.side.label} said: "{case.text}"']
         if case.ruling and case.proposal:
             lines += proposal_lines(view, case.proposal)[: len(case.proposal.screening.flagged)]
@@ -76,30 +85,10 @@ class UmpireSeat:
                     lines += price_lines(history, case.ruling.attempt)
         else:
             lines.append("There is no draft. Use change to name an order or an effect.")
-        return self._decide(lines, view, self._exercise.decide, show_effects=not case.ruling)
+        self._ask(lines, view, show_effects=not case.ruling)
 
-    def review(self) -> Decision:
-        history = self._exercise.history
-        challenge = history.open_challenge
-        assert challenge
-        played = challenge.played
-        lines = [
-            *case_lines(history.scenario, played, numbered=True),
-            f'{played.side.label} challenges it: "{challenge.text}"',
-            "Accepting upholds the ruling. Anything else replays it with the same die, and takes "
-            f"back the {len(history.moves) - challenge.index - 1} move(s) made since.",
-        ]
-        view = history.engine.view(played.before, played.side)
-        return self._decide(lines, view, self._exercise.review)
-
-    def _decide(
-        self,
-        lines: list[str],
-        view: View,
-        enter: Callable[[Decision], object],
-        show_effects: bool = False,
-    ) -> Decision:
-        history, keyboard = self._exercise.history, self._keyboard
+    def _ask(self, lines: list[str], view: View, show_effects: bool = False) -> None:
+        history, keyboard = self._history, self._keyboard
         keyboard.hand_to("the umpire")
         if keyboard.interactive:
             console.print(panel([describe_truth(history.engine, history.state)], "The truth"))
@@ -115,8 +104,8 @@ class UmpireSeat:
             line = keyboard.ask("umpire> ")
             try:
                 if line:
-                    enter(decision := parse_decision(line, self._name, view))
-                    return decision
+                    say(*filter(None, [self._turn.decide(parse_decision(line, self._name, view))]))
+                    return
             except (InputError, IllegalMoveError) as error:
                 if not keyboard.interactive:  # the next line is a move, and not another try
                     raise InputError(f"A ruling waits for the umpire. {error}") from None

@@ -39,11 +39,35 @@ class Directive(Note):
     kept: dict[int, str | None] = Field({})  # words for a slot, or None to leave it to the partner
     lent: tuple[str, ...] = ()  # Blue's assets that the partner may also use
     open: bool = False  # its exceptions are to be declared
+    publish: bool = False  # and the private facts that they cite
+    ecm: bool = False  # to be added to the orders that are still to be read
+
+
+class Offer(Note):
+    """A line as code read it, with no model: something to confirm, or why it comes to nothing."""
+
+    entry = "offer"
+    text: str
+    lines: tuple[str, ...]  # what the player is shown
+    order: Order | None = None
+    directive: Directive | None = None
+    needs: Order | None = None  # what it would be, once the player names a SENTINEL
+
+
+class Said(NamedTuple):
+    """Words for one order, and how they were meant."""
+
+    text: str
+    open: bool = False
+    publish: bool = False
+    ecm: bool = False
 
 
 class Kept(NamedTuple):
     text: str | None  # None: the partner's. Empty: it was tried, so the person is asked
     open: bool = False
+    publish: bool = False
+    ecm: bool = False
 
 
 def asset_names(scenario: Scenario, side: Side) -> tuple[str, ...]:
@@ -174,7 +198,8 @@ class Chain:
         hands_over = directive.lent or None in directive.kept.values()
         if not set(directive.kept) <= set(slots) or (hands_over and view.side not in self.commands):
             raise ValueError("a directive that the side could not have given")
-        self.kept |= {slot: Kept(text, directive.open) for slot, text in directive.kept.items()}
+        meant = directive.open, directive.publish, directive.ecm
+        self.kept |= {slot: Kept(text, *meant) for slot, text in directive.kept.items()}
         self.lent |= set(directive.lent)
 
     def take_up(self, slot: int) -> None:

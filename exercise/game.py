@@ -11,7 +11,6 @@ from ..adjudicator import (
     Adjudicator,
     Decision,
     ModelError,
-    Precedent,
     Precedents,
     Proposal,
     Ruling,
@@ -20,8 +19,7 @@ from ..adjudicator import (
 from ..adjudicator.backends.interface import Announce
 from ..adjudicator.gate import decided_move
 from ..adjudicator.panel import Call, Transcript
-from ..adjudicator.precedents import RuledUnder
-from ..adjudicator.rulings import STEPS, stepped
+from ..adjudicator.screen import check_text
 from ..envs import (
     Attempt,
     IllegalMoveError,
@@ -35,9 +33,11 @@ from ..envs import (
     load_game,
 )
 from ..envs.hybrid import check_length
-from .command import Command, Directive, check_commands
+from .binding import Binding
+from .cases import HUMAN, Case, Played
+from .command import Command, Directive, Offer, Said, check_commands
 from .directives import read_directive
-from .history import HUMAN, Case, History, Played, move_json, replay, result_json
+from .history import History, move_json, replay, result_json
 from .model_player import ModelPlayer
 from .notes import Note
 from .partner import policy_chances
@@ -69,6 +69,7 @@ class Exercise:
     def __init__(self, writer: RecordWriter, history: History, settings: Settings) -> None:
         self.history, self.settings, self.path = history, settings, writer.path
         self.game = load_game(history.scenario)
+        self.precedents = Precedents(settings.precedents_file)
         self._writer = writer
         self._adjudicator: Adjudicator | None = None
 
@@ -132,6 +133,8 @@ class Exercise:
             commands = {s: c for s, c in history.chain.commands.items() if seats[s] == HUMAN}
         before = (history.seats, history.has_umpire, history.chain.commands)
         if (dict(seats), umpire, dict(commands)) != before:
+            if history.offer:  # it was read for the assets that the person had
+                self.drop("The seats were changed.")
             self._note("seats", **_seating(history.scenario, seats, umpire, commands))
 
     # The model
@@ -156,6 +159,8 @@ class Exercise:
         if any((self.history.model or {}).get(key) != value for key, value in described.items()):
             self._note("model", **described)
         self._adjudicator, self.settings = adjudicator, adjudicator.settings
+        if self.precedents.path != self.settings.precedents_file:
+            self.precedents = Precedents(self.settings.precedents_file)
         return adjudicator
 
     # Standard orders
@@ -221,16 +226,20 @@ class Exercise:
     # Words
 
     def propose(self, text: str) -> Proposal:
-        view = self.submit(text)
+        view = self.submit(Said(text))
         return self.enter_proposal(self.open_model().propose(view, text, self.log))
 
-    def submit(self, text: str) -> View:
+    def submit(self, said: Said) -> View:
         """The first half of `propose`, for a caller that asks the model itself."""
-        check_length(text)
+        check_length(said.text)
         self._check_persons_move()
-        view = self.history.mover_view()
-        self._note("text", text=text)
-        return view
+        self._note("text", **{key: v for key, v in said._asdict().items() if v is not False})
+        return self.history.mover_view()
+
+    def offer(self, offer: Offer) -> None:
+        """Record how code read a line. If it came to an order or a directive, that waits."""
+        self._check_persons_move()
+        self.annotate(offer)
 
     def enter_proposal(self, proposal: Proposal) -> Proposal:
         proposal = self.history.chain.confined(self.history.mover_view(), proposal)
@@ -260,7 +269,7 @@ class Exercise:
 
     def counter(self, text: str, publish: bool = False) -> None:
         """The opponent's reply to an open exception. `publish` is as for `confirm`."""
-        check_length(text)
+        check_text(text)
         proposal = self._case("argue").proposal
         if not (proposal and proposal.plan and proposal.plan.open):
             raise IllegalMoveError("There is no open exception to argue against.")
@@ -268,15 +277,23 @@ class Exercise:
         self._note("counter", side=opponent, text=text, publish=publish)
 
     def weigh(self) -> Ruling:
-        case = self._case("argue")
-        assert case.proposal
         try:
-            view, replier = self.history.mover_view(), self.history.replier
-            ruling = self.open_model().weigh(view, case.proposal, case.counter, self.log, replier)
+            ruling = self.weighing()(self.open_model(), self.log)
         except ModelError as error:
             self.drop(str(error))
             raise
         return self.enter_ruling(ruling)
+
+    def weighing(self) -> Callable[[Adjudicator, Transcript], Ruling]:
+        """The first half of `weigh`, to be called when and where the caller likes."""
+        case, view, replier = self._case("argue"), self.history.mover_view(), self.history.replier
+        proposal, counter = case.proposal, case.counter
+        assert proposal
+        try:
+            check_text(counter or "")
+        except IllegalMoveError:  # a record from before version 3 may hold one past the limits
+            counter = None
+        return lambda adjudicator, log: adjudicator.weigh(view, proposal, counter, log, replier)
 
     def enter_ruling(self, ruling: Ruling) -> Ruling:
         self._case("argue")
@@ -310,78 +327,97 @@ class Exercise:
                 missing = " ".join(case.ruling.holds) if case.ruling else "It was referred."
                 raise IllegalMoveError(f"This ruling waits for the umpire. {missing}")
             decision = Decision(kind="unreviewed" if case.ruling.holds else "precedent")
-        case = case.under(decision)
-        move = decided_move(self.history.mover_view(), case.drafted, decision)
-        self._keep_precedent(case, decision, move, self.history.state.position.turn)
-        self._note("decision", decision=decision.model_dump(mode="json", exclude_defaults=True))
+        view, case, move = self.history.mover_view(), case.under(decision), self.ruled(decision)
+        self._note("decision", **self._settled(view, case, decision, move, challenged=False))
         return decision
 
-    def roll(self) -> Played:
-        self._case("roll")
-        return self._move(self.history.due_move())
+    def ruled(self, decision: Decision) -> Order | Attempt | None:
+        """The move that a decision would make of the case or the challenge in hand."""
+        if challenge := self.history.open_challenge:
+            view, move = (
+                challenge.ruled.view,
+                self.history.corrected_move(challenge.ruled, decision),
+            )
+        else:
+            view = self.history.mover_view()
+            move = decided_move(view, self._case("gate").under(decision).drafted, decision)
+        if isinstance(move, Order) and decision.outcome:
+            raise IllegalMoveError(
+                f"A standard order has no {decision.outcome} to set. To play '{move}', use change."
+            )
+        if isinstance(move, Order) and self.history.chain.refusal(view, move):
+            raise IllegalMoveError(f"'{move}' is for an asset that the player's partner commands.")
+        return move
 
-    def challenge(self, side: Side, text: str) -> None:
-        """Contest the side's latest ruling. With no umpire it is only noted for the review."""
+    def roll(self, hold: bool = False) -> Played:
+        """With `hold`, nothing more happens until the mover calls `go_on` or `challenge`."""
+        self._case("roll")
+        return self._move(self.history.due_move(), **({"held": True} if hold else {}))
+
+    def go_on(self) -> None:
+        if self.history.held is None or self.history.open_challenge:
+            raise IllegalMoveError("No roll is waiting for its mover.")
+        self._note("went_on", self.history.held.side)
+
+    def challenge(self, side: Side, text: str, number: int | None = None) -> None:
+        """Contest the side's ruling of that number, or its latest.
+
+        With no umpire it is only noted for the review.
+        """
         check_length(text)
-        self._check_free()
-        ruled = [
-            number
-            for number, played in enumerate(self.history.moves, start=1)
-            if played.side is side and played.case and played.case.decision
-        ]
-        if not ruled:
-            raise IllegalMoveError(f"{side.label} has had no ruling to challenge.")
-        self._note("challenge", side=side, move=ruled[-1], text=text)
+        self._check_free(challenging=True)
+        own = [ruled for ruled in self.history.rulings(side) if number or not ruled.undone]
+        named = [ruled for ruled in own if number in (None, ruled.number)]
+        if not named:
+            which = "" if number is None else f" {number}"
+            raise IllegalMoveError(f"{side.label} has had no ruling{which} to challenge.")
+        if not (ruled := named[-1]).contestable:
+            why = "was taken back" if ruled.undone else "has been challenged already"
+            raise IllegalMoveError(f"Ruling {ruled.number} {why}.")
+        self._note("challenge", side=side, ruling=ruled.number, text=text)
         if not self.history.has_umpire:
-            self._note("review", side=side, decision={"kind": "unreviewed"})
+            self.leave_unreviewed()
+
+    def leave_unreviewed(self) -> None:
+        challenge = self.history.open_challenge
+        assert challenge
+        self._note("review", side=challenge.ruled.side, decision={"kind": "unreviewed"})
 
     def review(self, decision: Decision) -> None:
         """Uphold a challenged ruling with `accept`, or correct it and play on from there."""
         challenge = self.history.open_challenge
         if challenge is None or not decision.by_umpire:
             raise IllegalMoveError("An umpire reviews a ruling once a player has challenged it.")
-        played, fields = challenge.played, {}
-        if decision.kind != "accept":
-            if move := self.history.corrected_move(played, decision):
-                result = result_json(played.before, *self.history.outcome(played.before, move))
-                fields = {"move": move_json(move), "result": result}
-            assert played.case
-            turn = played.before.position.turn
-            self._keep_precedent(played.case.under(decision), decision, move, turn)
-        dumped = decision.model_dump(mode="json", exclude_defaults=True)
-        self._note("review", side=played.side, decision=dumped, **fields)
+        ruled = challenge.ruled
+        refused_again = decision.outcome == "refused" and ruled.standing.move is None
+        if decision.kind == "accept" or refused_again:
+            upheld = {"kind": "accept", "umpire": decision.umpire, "reason": decision.reason}
+            self._note("review", side=ruled.side, decision=upheld)
+            return
+        case, move = ruled.standing.case.under(decision), self.ruled(decision)
+        fields = self._settled(ruled.view, case, decision, move, challenged=True)
+        if move:
+            result = result_json(ruled.before, *self.history.outcome(ruled.before, move))
+            fields |= {"move": move_json(move), "result": result}
+        self._note("review", side=ruled.side, **fields)
 
-    def _keep_precedent(
-        self, case: Case, decision: Decision, move: Order | Attempt | None, turn: int
-    ) -> None:
-        """An umpire's ruling binds from now on. An unreviewed one is kept for them to approve."""
-        ruling = case.ruling
-        if not ruling or not isinstance(move, Attempt) or decision.once or decision.outcome:
-            return
-        if case.plant:  # the umpire judged a false draft
-            return
-        covered = ruling.plan.ground.kind == "precedent" and not ruling.plan.loose
-        if covered and move == ruling.attempt:
-            return
-        rate = ruling.plan.base_rate
-        if move.effect != ruling.plan.effect and decision.chance is None:
-            rate = self.history.scenario.effects[move.effect].base_rate
-        elif move.chance != ruling.attempt.chance:
-            nearest = min(STEPS, key=lambda step: abs(step - 100 * move.chance))
-            rate = stepped(nearest, -ruling.points)
-        precedent = Precedent(
-            side=self.history.scenario.effects[move.effect].side,
-            situation=ruling.summary,
-            effect=move.effect,
-            base_rate=rate,
-            rationale=decision.reason,
-            first_turn=turn,
-            game=self.history.game_id,
-            status="approved" if decision.by_umpire else "proposed",
-            approver=decision.umpire or None,
-            under=RuledUnder.of(self.history.scenario.effects[move.effect]),
-        )
-        Precedents(self.settings.precedents_file).add(precedent)
+    def _settled(
+        self,
+        view: View,
+        case: Case,
+        decision: Decision,
+        move: Order | Attempt | None,
+        challenged: bool,
+    ) -> dict[str, Any]:
+        """Bring the precedents into line with a decision, and give its entry's fields."""
+        fields: dict[str, Any] = {
+            "decision": decision.model_dump(mode="json", exclude_defaults=True)
+        }
+        if case.ruling:
+            binding = Binding(self.precedents, self.history.game_id, view, case.ruling)
+            if news := binding.settle(case, decision, move, challenged):
+                fields["precedent"] = news
+        return fields
 
     # The record
 
@@ -391,10 +427,10 @@ class Exercise:
             raise IllegalMoveError(f"No move is waiting at the stage {stage!r}.")
         return case
 
-    def _check_free(self) -> None:
+    def _check_free(self, challenging: bool = False) -> None:
         """A confirmed exception cannot be taken back once its chance or a reply is known."""
-        case = self.history.case
-        if self.history.open_challenge or (case and case.stage != "confirm"):
+        case, halted = self.history.case, self.history.held and not challenging
+        if halted or self.history.open_challenge or (case and case.stage != "confirm"):
             raise IllegalMoveError("A ruling is in hand, and must be finished first.")
 
     def _check_persons_move(self) -> None:

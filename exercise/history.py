@@ -1,9 +1,10 @@
 """What a record's entries add up to. Live play, resuming, replay and `verify` all use this."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from copy import copy
+from dataclasses import replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import TypeAdapter
 
@@ -13,7 +14,6 @@ from ..adjudicator.rulings import STEPS, stepped
 from ..adjudicator.weighing.sequels import publication, sequel
 from ..envs import (
     Attempt,
-    IllegalMoveError,
     InputError,
     Order,
     Scenario,
@@ -27,70 +27,11 @@ from ..envs.aec import side_named
 from ..envs.facts import NO_RULINGS, Ledger, Ledgers, joined
 from ..envs.knowledge import known_facts
 from ..envs.position import Position
-from .command import Chain, Command, Directive, Kept, check_commands
-from .notes import Notes, Plant, Scrutiny
+from .cases import HUMAN, Case, CaseStage, Challenge, Decided, Judgement, Played, TakenBack
+from .command import Chain, Command, Directive, Kept, Offer, Said, check_commands
+from .notes import STEPS as PLAY
+from .notes import Notes, Plant, Scrutiny, Student
 from .record import Contents, Entry, RecordError, read_record
-
-HUMAN = "human"
-Stage = Literal["confirm", "argue", "gate", "roll"]
-
-
-@dataclass(frozen=True)
-class Case:
-    """A move in words, on its way from the text to the roll."""
-
-    text: str
-    stage: Stage
-    proposal: Proposal | None = None  # None: the umpire rules by hand
-    counter: str | None = None
-    counter_publishes: bool = False  # the private facts that it cites
-    ruling: Ruling | None = None
-    decision: Decision | None = None
-    plant: Plant | None = None  # a false draft, which the umpire was shown in a drill
-    scrutiny: Scrutiny | None = None
-
-    @property
-    def drafted(self) -> Attempt | None:
-        return self.ruling.attempt if self.ruling else None
-
-    def under(self, decision: Decision) -> "Case":
-        """The case as decided. The reasons that the umpire grants then count in its ruling."""
-        if decision.grant and self.ruling is None:
-            raise IllegalMoveError("This move has no draft, so there is no reason to grant.")
-        ruling = self.ruling and self.ruling.granting(decision.grant)
-        return replace(self, decision=decision, ruling=ruling)
-
-
-@dataclass(frozen=True)
-class Played:
-    """One side's move, with the dice that followed it."""
-
-    side: Side
-    before: State
-    move: Order | Attempt
-    rolls: Sequence[dice.Roll]
-    after: State
-    case: Case | None = None
-    seat: str = HUMAN  # who gave it: a person, the seat's policy, or a person's partner
-    by_partner: bool = False
-    late: bool = False  # a deadline passed, and it was given for the person
-
-
-@dataclass(frozen=True)
-class Decided:
-    """A case that has passed the gate, whether or not it led to a move."""
-
-    view: View
-    case: Case
-    move: Order | Attempt | None
-
-
-@dataclass(frozen=True)
-class Challenge:
-    index: int  # of the challenged move
-    played: Played
-    text: str
-    decision: Decision | None = None
 
 
 def move_json(move: Order | Attempt) -> dict[str, Any]:
@@ -150,12 +91,17 @@ class History:
         self.stand_ins: list[Position] = []  # where doctrine moved for a solver not yet ready
         self.model: Entry | None = None
         self.last_hash = str(start["hash"])
+        # The latest entry that is a step of play. No pause, message or new link changes it.
+        self.play_hash, self.play_entries = self.last_hash, 1
         self.decided: list[Decided] = []
         self.notes = Notes()
         self.chain = Chain()
         self._late = False
         self._published = NO_RULINGS
-        self.text = ""  # the mover's latest words
+        self.said: Said | None = None  # the mover's latest words, until it moves
+        self.offer: Offer | None = None  # waiting to be confirmed
+        self.held: Played | None = None  # a ruled move, which its mover may still challenge
+        self.taken_back: dict[Side, TakenBack] = {}
         self._on_seats(start)
 
     @property
@@ -173,6 +119,27 @@ class History:
     @property
     def open_challenge(self) -> Challenge | None:
         return next((c for c in self.challenges[-1:] if c.decision is None), None)
+
+    @property
+    def table_id(self) -> str:
+        """The id by which a class knows the game. A restart keeps it."""
+        return self.notes.arrangement.first_game or self.game_id
+
+    @property
+    def finished(self) -> bool:
+        """The game is over, and no challenge can reopen it."""
+        return self.state.over and not (self.held or self.open_challenge)
+
+    def seen_by(self, side: Side | None) -> "History":
+        """A held move has not happened yet, for all but its mover: a halt after it would tell."""
+        if self.held is None or self.held.side is side:
+            return self
+        earlier = copy(self)
+        earlier.state, earlier.moves = self.held.before, self.moves[:-1]
+        return earlier
+
+    def rulings(self, side: Side) -> list[Decided]:
+        return [ruled for ruled in self.decided if ruled.side is side]
 
     @property
     def replier(self) -> View | None:
@@ -203,14 +170,14 @@ class History:
         after, rolls = dice.settle(self.engine, self.engine.apply(before, move), self.seed)
         return rolls, after
 
-    def corrected_move(self, played: Played, decision: Decision) -> Order | Attempt | None:
-        drafted = played.move if isinstance(played.move, Attempt) else None
-        if decision.grant and played.case:  # the steps go on top of any earlier change
-            before, after = played.case.ruling, played.case.under(decision).ruling
-            if drafted and before and after:
-                steps = STEPS.index(after.percent) - STEPS.index(before.percent)
-                drafted = drafted._replace(chance=stepped(100 * drafted.chance, steps) / 100)
-        return decided_move(self.engine.view(played.before, played.side), drafted, decision)
+    def corrected_move(self, ruled: Decided, decision: Decision) -> Order | Attempt | None:
+        case, move = ruled.standing.case, ruled.standing.move
+        drafted = None if isinstance(move, Order) else move or case.drafted
+        before, after = case.ruling, case.under(decision).ruling
+        if decision.grant and drafted and before and after:  # on top of any earlier change
+            steps = STEPS.index(after.percent) - STEPS.index(before.percent)
+            drafted = drafted._replace(chance=stepped(100 * drafted.chance, steps) / 100)
+        return decided_move(ruled.view, drafted, decision)
 
     def add(self, entry: Entry) -> None:
         handler = getattr(self, f"_on_{entry['type']}", None)
@@ -219,6 +186,8 @@ class History:
         if not self.notes.add(entry) and handler is None:
             raise ValueError(f"an unknown type of entry, {entry['type']!r}")
         self.last_hash = entry["hash"]
+        if entry["type"] in PLAY:
+            self.play_hash, self.play_entries = entry["hash"], entry["n"]
 
     def _on_seats(self, entry: Entry) -> None:
         self.seatings.append({side: str(entry["seats"][side.key]) for side in Side})
@@ -230,14 +199,22 @@ class History:
             raise ValueError("a partner for a seat that no person has")
         if (side := self.state.mover) is not None:
             if self.seats[side] != HUMAN or commands.get(side) != self.chain.commands.get(side):
-                self.chain.end_turn()
+                self._drop_kept(side)
             if self.case and side in commands:  # words already begun are still the person's
                 self.chain.kept[self.state.position.slot] = Kept("")
         self.chain.commands = commands
 
     def _on_directive(self, entry: Entry) -> None:
         self.chain.direct(self.mover_view(), Directive.model_validate(entry["directive"]))
-        self.case, self._late = None, False
+        if not self._late:
+            self.notes.heed(self.mover_view().side)
+        self.case, self.offer, self._late = None, None, False
+
+    def _on_offer(self, entry: Entry) -> None:
+        offer = Offer.model_validate(entry["offer"])
+        self.said, self.case = Said(offer.text), None
+        self.offer = offer if offer.order or offer.directive else None
+        self.chain.take_up(self.state.position.slot)
 
     def _on_timeout(self, entry: Entry) -> None:
         self._late = entry["timeout"]["missed"] == "order"
@@ -257,14 +234,18 @@ class History:
         self.stand_ins.append(self.state.position)
 
     def _on_text(self, entry: Entry) -> None:
-        self.text, self.case = str(entry["text"]), None
+        meant = (bool(entry.get(key)) for key in Said._fields[1:])
+        self.said, self.case, self.offer = Said(str(entry["text"]), *meant), None, None
         self.chain.take_up(self.state.position.slot)
 
     def _on_proposal(self, entry: Entry) -> None:
         proposal = Proposal.model_validate(entry["proposal"])
-        self.case = (
-            Case(self.text, "confirm", proposal) if proposal.order or proposal.plan else None
-        )
+        assert self.said
+        case = Case(self.said.text, "confirm", proposal, students=self._movers())
+        self.case = case if proposal.order or proposal.plan else None
+
+    def _movers(self) -> tuple[Student, ...]:
+        return self.notes.arrangement.seated(self.mover_view().side)
 
     def _on_confirmed(self, entry: Entry) -> None:
         case = self._case_at("confirm")
@@ -284,7 +265,7 @@ class History:
         self._published = joined(self._published, publication(ruling))
 
     def _on_referral(self, entry: Entry) -> None:
-        self.case = Case(str(entry["text"]), "gate")
+        self.case, self.offer = Case(str(entry["text"]), "gate", students=self._movers()), None
         self.chain.take_up(self.state.position.slot)
 
     def _on_plant(self, entry: Entry) -> None:
@@ -297,12 +278,15 @@ class History:
     def _on_decision(self, entry: Entry) -> None:
         decision = Decision.model_validate(entry["decision"])
         case = replace(self._case_at("gate").under(decision), stage="roll")
-        move = decided_move(self.mover_view(), case.drafted, decision)
-        self.decided.append(Decided(self.mover_view(), case, move))
+        view = self.mover_view()
+        move = decided_move(view, case.drafted, decision)
+        judgement = Judgement(case, move, str(entry.get("precedent", "")))
+        number = len(self.rulings(view.side)) + 1
+        self.decided.append(Decided(number, view, self.state, len(self.moves), judgement))
         self.case = case if move else None
 
     def _on_dropped(self, entry: Entry) -> None:
-        self.case = None
+        self.case = self.offer = None
         self.chain.take_up(self.state.position.slot)
 
     def due_move(self) -> Order | Attempt:
@@ -325,28 +309,66 @@ class History:
             raise ValueError(f"'{move}' is not an order that the partner may give")
         if isinstance(move, Order) and not (by_partner or self.case):
             _check(None, self.chain.refusal(view, move))
-        self._play(move, self.case, entry)
+        ruled = self.case is not None and self.case.decision is not None
+        played = self._play(move, self.case, entry)
+        if ruled:
+            self.decided[-1].first.played = played
+        self.held = played if ruled and entry.get("held") else None
+
+    def _on_went_on(self, entry: Entry) -> None:
+        self.held = None
 
     def _on_challenge(self, entry: Entry) -> None:
-        index = int(entry["move"]) - 1
-        _check(side_named(entry["side"]), self.moves[index].side)
-        self.challenges.append(Challenge(index, self.moves[index], str(entry["text"])))
+        own = self.rulings(side_named(entry["side"]))
+        if "ruling" in entry:
+            named = [ruled for ruled in own if ruled.number == entry["ruling"] and not ruled.undone]
+        else:  # before version 3, a challenge named a move
+            named = [r for r in own if r.standing.played is self.moves[int(entry["move"]) - 1]]
+        if not named:
+            raise ValueError("a challenge to a ruling that the side has not had")
+        self.challenges.append(Challenge(named[0], str(entry["text"])))
+        named[0].challenges.append(self.challenges[-1])
 
     def _on_review(self, entry: Entry) -> None:
-        """A correction takes the game back to the challenged move. Its dice stay the same."""
+        """A correction takes the game back to the challenged ruling. Its dice stay the same."""
         challenge, decision = self.open_challenge, Decision.model_validate(entry["decision"])
         if challenge is None:
             raise ValueError("a review with no challenge")
-        self.challenges[-1] = replace(challenge, decision=decision)
-        if decision.kind in ("change", "override"):
-            played = challenge.played
-            assert played.case
-            self.state, self.case = played.before, None
-            del self.moves[challenge.index :]
-            self._forget_the_undone()
-            self.chain.end_turn()
-            if move := self.corrected_move(played, decision):
-                self._play(move, played.case.under(decision), entry)
+        challenge.decision, ruled = decision, challenge.ruled
+        other = ruled.side.opponent
+        seen, self.held = self.seen_by(other), None
+        if decision.kind not in ("change", "override"):
+            return
+        moves, log = seen.moves[ruled.index :], seen.state.logs[other]
+        case, move = ruled.standing.case.under(decision), self.corrected_move(ruled, decision)
+        challenge.correction = Judgement(case, move, str(entry.get("precedent", "")))
+        self._rewind(ruled)
+        if move:
+            challenge.correction.played = self._play(move, case, entry)
+        lost = tuple(played for played in moves if played.side is other)
+        if lost or self.state.logs[other][: len(log)] != log:
+            told = self.taken_back.get(other, TakenBack())
+            self.taken_back[other] = told._replace(moves=lost + told.moves, corrected=True)
+
+    def _rewind(self, ruled: Decided) -> None:
+        kept = self._kept()
+        self.state, self.case, self.offer, self.said = ruled.before, None, None, None
+        del self.moves[ruled.index :]
+        for later in self.decided[self.decided.index(ruled) + 1 :]:
+            later.undone = True
+        self._forget_the_undone()
+        self.notes.advised.clear()
+        self.chain.end_turn()
+        self.taken_back[ruled.side] = TakenBack(kept=kept)
+
+    def _kept(self) -> tuple[str, ...]:
+        slot = self.state.position.slot
+        return tuple(kept.text for at, kept in self.chain.kept.items() if kept.text and at >= slot)
+
+    def _drop_kept(self, side: Side) -> None:
+        if kept := self._kept():
+            self.taken_back[side] = self.taken_back.get(side, TakenBack())._replace(kept=kept)
+        self.chain.end_turn()
 
     def _forget_the_undone(self) -> None:
         """A published fact goes if the move that made it so is taken back."""
@@ -355,19 +377,26 @@ class History:
         left = Ledger(tuple(fact for fact in published if fact.name in still))
         self._published = left, left
 
-    def _play(self, move: Order | Attempt, case: Case | None, entry: Entry) -> None:
-        side = self.mover_view().side
+    def _play(self, move: Order | Attempt, case: Case | None, entry: Entry) -> Played:
+        side = self.state.mover
+        assert side is not None
         rolls, after = self.outcome(self.state, move)
         _check(entry["result"], result_json(self.state, rolls, after))
-        seat, by_partner = entry.get("partner", self.seats[side]), "partner" in entry
-        self.moves.append(
-            Played(side, self.state, move, rolls, after, case, seat, by_partner, self._late)
-        )
-        self.state, self.case, self._late = after, None, False
+        # Words stay their speaker's, whoever has the seat by the time that they are ruled on.
+        seat = HUMAN if case else entry.get("partner", self.seats[side])
+        students = case.students if case else self.notes.arrangement.seated(side)
+        who = seat, "partner" in entry, self._late, students
+        self.moves.append(Played(side, self.state, move, rolls, after, case, *who))
+        if seat == HUMAN and not self._late and entry["type"] == "move":
+            self.notes.heed(side)
+            self.taken_back.pop(side, None)
+        self.notes.advised.pop(side, None)
+        self.state, self.case, self.offer, self.said, self._late = after, None, None, None, False
         if after.mover is not side:
             self.chain.end_turn()
+        return self.moves[-1]
 
-    def _case_at(self, stage: Stage) -> Case:
+    def _case_at(self, stage: CaseStage) -> Case:
         if self.case is None or self.case.stage != stage:
             raise ValueError(f"no move is waiting at the stage {stage!r}")
         return self.case

@@ -6,6 +6,7 @@ from ..adjudicator.addressing import orders_a_turn
 from ..adjudicator.asset_names import radar_pattern, standard_vehicles, station_refusal
 from ..adjudicator.mentions import standard_names
 from ..adjudicator.propose import order_refusal
+from ..adjudicator.references import with_target
 from ..adjudicator.text import clean
 from ..envs import IllegalMoveError, Order, Side, View
 
@@ -15,12 +16,20 @@ _TYPED = (
 )
 
 
+class WhichSentinelError(IllegalMoveError):
+    """An order lacks only its SENTINEL, so the player's next line may be the answer."""
+
+    def __init__(self, message: str, order: Order) -> None:
+        super().__init__(message)
+        self.order = order
+
+
 def menu_order(view: View, line: str) -> Order | None:
     """The order in `optical 2`, `close ecm` or an action number; None for any other text.
 
     Raises IllegalMoveError, with the reason, if it is an order that cannot be given now.
     """
-    text = _unaddressed(view, clean(line).rstrip(".!")).lower()
+    text = _unaddressed(view, with_target(view, clean(line).rstrip(".!"))).lower()
     number = None
     if re.fullmatch(r"-?\d{1,6}", text):
         if not 0 <= int(text) < len(view.orders):
@@ -34,10 +43,12 @@ def menu_order(view: View, line: str) -> Order | None:
         if not typed or not kinds:
             return None
         order, number = kinds[0], int(typed["number"]) if typed["number"] else None
+        if order.sentinel and number not in view.scenario.sentinels:
+            none = "" if number is None else f"There is no SENTINEL-{number}. "
+            lacking = Order(order.kind, None, bool(typed["ecm"]))
+            raise WhichSentinelError(f"{none}Say which SENTINEL, as in '{order}'.", lacking)
         if number is not None and number not in view.scenario.sentinels:
             raise IllegalMoveError(f"There is no SENTINEL-{number}.")
-        if order.sentinel and number is None:
-            raise IllegalMoveError(f"Say which SENTINEL, as in '{order}'.")
         if number and not order.sentinel and order.kind != "close":
             return None
         order = Order(order.kind, order.sentinel and number, bool(typed["ecm"]))
@@ -55,7 +66,7 @@ def _unaddressed(view: View, text: str) -> str:
         return text
     if view.side is Side.RED:
         name = re.escape(scenario.red.vehicles[view.slot])
-        shape = rf"{name}[:,]? (.+)|(hold|withdraw) {name}|(.+) with {name}"
+        shape = rf"{name}[:,]? (.+)|(hold|withdraw|close) {name}|(.+) with {name}"
         named = re.fullmatch(shape, standard_vehicles(scenario, view.side, text), re.IGNORECASE)
         if not named:
             return text

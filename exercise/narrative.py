@@ -8,8 +8,10 @@ from ..adjudicator.explain import decision_line, ruling_lines
 from ..envs import Attempt, Order, Scenario, Side
 from ..envs.describe import describe_change, describe_event, describe_order
 from ..envs.events import Briefed, Ordered
+from ..envs.rules import listed
+from .cases import Challenge, Decided, Judgement, Played
 from .command import asset_names, spoken
-from .history import Case, History, Played
+from .history import History
 
 
 def seat_words(history: History, side: Side) -> str:
@@ -82,50 +84,88 @@ def roll_line(scenario: Scenario, played: Played) -> str:
     change = describe_change(
         effect.success if roll.outcome else effect.shortfall, played.side, move.sentinel
     )
-    return (
-        f"Roll: {int(roll.value * 100) + 1} on d100, needing {move.chance * 100:.0f} or less. "
-        f"{'Success' if roll.outcome else 'Shortfall'}: {change}."
+    result = f"{'Success' if roll.outcome else 'Shortfall'}: {change}."
+    if played.case and played.case.decision and played.case.decision.outcome:
+        return f"No roll. {result}"
+    die = int(roll.value * 100) + 1
+    return f"Roll: {die} on d100, needing {move.chance * 100:.0f} or less. {result}"
+
+
+def move_words(played: Played) -> str:
+    move = played.move
+    return describe_order(move) if isinstance(move, Order) else f"try {move.effect}"
+
+
+def judgement_lines(scenario: Scenario, judgement: Judgement) -> list[str]:
+    """A decision, and what came of it."""
+    assert judgement.case.decision
+    lines = [decision_line(judgement.case.decision, judgement.move)]
+    if judgement.move is None:
+        return [*lines, "The move is not spent."]
+    if isinstance(judgement.move, Order):
+        return [*lines, f"Played as '{judgement.move}'."]
+    return [*lines, roll_line(scenario, judgement.played)] if judgement.played else lines
+
+
+def challenge_lines(scenario: Scenario, challenge: Challenge) -> list[str]:
+    ruled, decision = challenge.ruled, challenge.decision
+    lines = [f'{ruled.side.label} challenged ruling {ruled.number}: "{challenge.text}"']
+    if challenge.correction:
+        return lines + judgement_lines(scenario, challenge.correction)
+    if decision and decision.by_umpire:
+        return [*lines, f"Umpire {decision.umpire} upholds the ruling. Reason: {decision.reason}"]
+    unheard = "This game has no umpire. The challenge is in the record, for the review."
+    return [*lines, unheard] if decision else lines
+
+
+def ruled_lines(scenario: Scenario, ruled: Decided, numbered: bool = False) -> list[str]:
+    """A ruling's whole story: the words, the draft, the decision, the roll and any challenge."""
+    case = ruled.first.case
+    lines = [f'{ruled.side.label} said: "{case.text}"']
+    lines += ruling_lines(scenario, case.ruling, numbered) if case.ruling else []
+    lines += judgement_lines(scenario, ruled.first)
+    lines += [line for each in ruled.challenges for line in challenge_lines(scenario, each)]
+    return [*lines, *["It was taken back when an earlier ruling was corrected."] * ruled.undone]
+
+
+class Worded(NamedTuple):
+    """A move in words."""
+
+    turn: int
+    side: Side
+    number: int | None  # of its ruling; None if it was read as a standard order
+    lines: list[str]
+
+
+def worded_moves(history: History, side: Side | None = None) -> list[Worded]:
+    """Every move in words, or one side's, with those that were refused or taken back."""
+    found = [
+        (ruled.view.turn, ruled.side, ruled.number, ruled_lines(history.scenario, ruled))
+        for ruled in history.decided
+    ]
+    orders = [
+        (p.before.position.turn, p.side, None, [said, f"Played as '{p.move}'."])
+        for p in history.moves
+        if p.case and not p.case.decision and (said := f'{p.side.label} said: "{p.case.text}"')
+    ]
+    every = sorted((Worded(*each) for each in (*found, *orders)), key=lambda each: each[:2])
+    return [each for each in every if side in (None, each.side)]
+
+
+def ending(history: History) -> str:
+    """How a finished game ended, for either side to read."""
+    last = history.moves[-1]
+    position = last.before.position
+    if not (isinstance(last.move, Order) and last.move.kind == "accuse"):
+        return "Blue made no accusation."
+    when = (
+        "At the final call"
+        if position.turn > history.scenario.turns
+        else f"On turn {position.turn}"
     )
-
-
-def decided_lines(
-    scenario: Scenario, side: Side, case: Case, move: Order | Attempt | None, numbered: bool = False
-) -> list[str]:
-    """A move in words, up to the roll."""
-    lines = [f'{side.label} said: "{case.text}"']
-    if case.ruling:
-        lines += ruling_lines(scenario, case.ruling, numbered)
-    if case.decision:
-        lines.append(decision_line(case.decision, move))
-    return lines
-
-
-def case_lines(scenario: Scenario, played: Played, numbered: bool = False) -> list[str]:
-    """How a move in words was ruled; nothing for an order from the menu."""
-    if played.case is None:
-        return []
-    lines = decided_lines(scenario, played.side, played.case, played.move, numbered)
-    if isinstance(played.move, Attempt):
-        lines.append(roll_line(scenario, played))
-    else:
-        lines.append(f"Played as '{played.move}'.")
-    return lines
-
-
-def challenge_lines(history: History, side: Side | None = None) -> list[str]:
-    lines = []
-    for challenge in history.challenges:
-        played, decision = challenge.played, challenge.decision
-        if side in (None, played.side):
-            turn = played.before.position.turn
-            lines.append(
-                f'{played.side.label} challenged turn {turn}\'s ruling: "{challenge.text}"'
-            )
-            if decision and decision.by_umpire:
-                lines.append(decision_line(decision, history.corrected_move(played, decision)))
-            else:
-                lines.append("No umpire has reviewed it.")
-    return lines
+    places = zip(history.scenario.red.vehicles, position.red.places, strict=True)
+    where = listed([f"{name} was {place}" for name, place in places])
+    return f"{when} Blue accused Red at SENTINEL-{last.move.sentinel}. {where}."
 
 
 def message_lines(history: History, side: Side | None = None) -> list[str]:

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from ..envs import InputError
 
 FORMAT = "ssa-wargame-record"
-VERSION = 2  # which adds facts to version 1, and changes nothing that it had
+VERSION = 3  # each version adds to the one before, and changes nothing that it had
 MAX_BYTES = 256 * 1024**2
 
 Entry = dict[str, Any]

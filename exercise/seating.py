@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from ..envs import InputError, Scenario, Side
+from .cases import HUMAN
 from .command import Command, asset_names, read_assets
-from .history import HUMAN
 
 
 class Seating(NamedTuple):

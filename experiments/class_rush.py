@@ -70,11 +70,6 @@ def time_rush(games: int) -> Rush:
                 waits.append(time.perf_counter() - sent)
                 if page.sheet["stage"] == "confirm":
                     page.post({"act": "withdraw", "step": page.sheet["step"]})
-                elif page.sheet["stage"] != "move":  # it needed no reading, and was played
-                    pages[games + number // ORDERS_A_GAME] = fresh = Page(
-                        port, f"/api/seat/{room.create(1)[0]['blue']}"
-                    )
-                    fresh.poll()
                 time.sleep(PAUSE_SECONDS)
             ruled = [seconds for ruling in rulings if (seconds := ruling.result()) is not None]
     median = float(np.median(waits))

@@ -1,6 +1,7 @@
 """The instructor's requests."""
 
 import asyncio
+import math
 from functools import partial
 from typing import Any, Literal
 
@@ -13,9 +14,11 @@ from ...exercise.classroom import Plan
 from ...exercise.classroom.class_sheet import class_sheet
 from ...exercise.classroom.grades import grades_csv
 from ...exercise.classroom.links import Staff
+from ...exercise.classroom.register import Team
 from ...exercise.classroom.roster import Pairing, pair, read_roster
 from ...exercise.notes import Names, Seconds
 from .door import InstructorsRoom, door_of
+from .live import Encoded, encoded
 
 router = APIRouter(prefix="/api/class/{token}")
 
@@ -30,13 +33,14 @@ class Settings(Section):
 
     game: Line | None = None  # None: every game that is not over
     paused: bool = False
+    clock: bool = False  # whether deadlines run
     deadline: Seconds | None = None
     drill: Chance = 0.0
 
 
 class Reseating(Section):
     agent: Line | None = None  # None: the seat goes back to whoever has its link
-    students: Names | None = None
+    students: Team | None = None
     assets: Names | None = None  # None: the students keep their share, and any partner
     partner: Line | None = None
 
@@ -45,10 +49,10 @@ class Reseating(Section):
 async def watch(request: Request, token: str, room: InstructorsRoom, has: str = "") -> Response:
     door = door_of(request)
 
-    def sheet() -> dict[str, Any]:
-        return class_sheet(room) | {"addresses": door.addresses}
+    def sheet() -> Encoded:
+        return encoded(class_sheet(room) | {"addresses": [a._asdict() for a in door.addresses]})
 
-    return await door.live.poll(token, None, has, sheet, partial(door.holder, token))
+    return await door.live.poll_staff(token, has, sheet, partial(door.holder, token))
 
 
 @router.post("/roster")
@@ -68,9 +72,30 @@ def create(room: InstructorsRoom, plan: Plan) -> dict[str, Any]:
 
 @router.post("/settings", status_code=204)
 def arrange(room: InstructorsRoom, asked: Settings) -> None:
-    live = [table for table in room.tables.values() if not table.history.state.over]
+    """A game that was paused on its own stays so when the class resumes."""
+    changes = asked.model_dump(exclude_unset=True, exclude={"game", "clock"})
+    if "paused" in changes and not asked.game:
+        changes["class_paused"] = changes.pop("paused")
+    elif "paused" in changes and not asked.paused:
+        changes["class_paused"] = False
+    live = [table for table in room.tables.values() if not table.history.finished]
     for table in [room.table(asked.game)] if asked.game else live:
-        table.arrange(**asked.model_dump(exclude_unset=True, exclude={"game"}))
+        table.arrange(**changes)
+        if "clock" in asked.model_fields_set:
+            table.run_clock(asked.clock)
+
+
+@router.post("/games/{game}/{act}", status_code=204)
+def manage(
+    room: InstructorsRoom, game: str, act: Literal["restart", "remove", "play-turn", "play-out"]
+) -> None:
+    table = room.table(game)
+    if act == "restart":
+        room.restart(table)
+    elif act == "remove":
+        room.remove(table)
+    else:
+        table.let_agents_play(1 if act == "play-turn" else math.inf)
 
 
 @router.post("/games/{game}/{side}/seat", status_code=204)
@@ -87,10 +112,7 @@ def reseat(
     if (spec, command) != (history.seats[seat], had):
         table.reseat(seat, spec, command)
     if asked.students is not None:
-        with table.lock:
-            students = list(table.arrangement.students)
-            students[seat] = asked.students
-            table.arrange(students=students)
+        room.seat_students(table, seat, asked.students)
 
 
 @router.post("/games/{game}/{side}/revoke", status_code=204)
@@ -110,4 +132,4 @@ async def results(room: InstructorsRoom) -> Response:
     games = [room.figures.of(table) for table in room.tables.values()]
     measured = [(history, await asyncio.wrap_future(future)) for history, future in games]
     headers = {"content-disposition": 'attachment; filename="results.csv"'}
-    return Response(grades_csv(measured), headers=headers, media_type="text/csv")
+    return Response(grades_csv(measured, room.register), headers=headers, media_type="text/csv")

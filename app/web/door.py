@@ -7,17 +7,20 @@ from fastapi import Depends, HTTPException, Request
 
 from ...exercise.classroom import Classroom
 from ...exercise.classroom.seat import Seat
+from .addresses import Address
 from .guards import Allowance
 from .live import Live
 
-UNKNOWN = "This link is wrong, or has been revoked. Ask the instructor for yours."
+UNKNOWN = (
+    "This link is wrong, or has been revoked, or its game is removed. Ask the instructor for yours."
+)
 TOO_OFTEN = "Too many requests. Wait a moment, and try again."
 
 
 class Door:
     """`addresses` are where the class can reach this server, the likeliest first."""
 
-    def __init__(self, room: Classroom, addresses: Sequence[str]) -> None:
+    def __init__(self, room: Classroom, addresses: Sequence[Address]) -> None:
         self.room, self.addresses, self.live = room, addresses, Live(room)
         room.changed = self.live.changed
         self._strangers = Allowance(30, 2)
@@ -28,6 +31,11 @@ class Door:
         if (holder := self.room.holder(token)) is None:
             raise HTTPException(404, UNKNOWN)
         return holder
+
+    def seat(self, token: str) -> Seat:
+        seat = self.holder(token)
+        assert isinstance(seat, Seat)
+        return seat
 
     def admit(self, request: Request, token: str, *roles: str) -> str | Seat:
         """Limits go by link, since a whole classroom may share one address."""

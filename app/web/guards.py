@@ -3,6 +3,7 @@
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
@@ -29,8 +30,11 @@ def refusal(status: int, message: str) -> JSONResponse:
 
 
 class Guard:
-    def __init__(self, app: ASGIApp) -> None:
-        self._app = app
+    """`public_url` is where a proxy offers the class. It may pass its path on, or take it off."""
+
+    def __init__(self, app: ASGIApp, public_url: str = "") -> None:
+        public = urlsplit(public_url)
+        self._app, self._host, self._prefix = app, public.netloc, public.path
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -40,17 +44,20 @@ class Guard:
                     headers.setdefault(name, value)
             await send(message)
 
+        if self._prefix and scope.get("path", "").startswith(f"{self._prefix}/"):
+            scope = dict(scope, path=scope["path"].removeprefix(self._prefix))
         posted = scope["type"] == "http" and scope["method"] not in ("GET", "HEAD")
-        refused = _refused(scope["path"], Headers(scope=scope)) if posted else None
+        refused = _refused(scope["path"], Headers(scope=scope), self._host) if posted else None
         await (refused or self._app)(scope, receive, with_headers)
 
 
-def _refused(path: str, headers: Headers) -> JSONResponse | None:
+def _refused(path: str, headers: Headers, public_host: str) -> JSONResponse | None:
     origin, site = headers.get("origin"), headers.get("sec-fetch-site")
     if site:  # browsers send this only to loopback and HTTPS, where a proxy may rename the host
         foreign = site != "same-origin"
     else:
-        foreign = origin is not None and origin.partition("://")[2] != headers.get("host")
+        hosts = filter(None, (headers.get("host"), public_host))
+        foreign = origin is not None and origin.partition("://")[2] not in hosts
     if foreign:
         return refusal(403, "Another site may not post to this class.")
     if headers.get("content-type", "").partition(";")[0].strip() != "application/json":

@@ -1,37 +1,49 @@
 """Where the server listens, and running it."""
 
 import gc
-import ipaddress
 import socket
+import ssl
 import sys
 from contextlib import suppress
+from pathlib import Path
 
-import psutil
 import uvicorn
 from fastapi import FastAPI
 
 from ...envs import InputError
+from .addresses import Address, lan_hosts
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
-VIRTUAL = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "vethernet", "utun", "tun", "wg")
 
 
-def lan_hosts() -> list[str]:
-    """This machine's IPv4 addresses, with those of containers and tunnels last."""
-    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
-    found = [
-        (name.lower().startswith(VIRTUAL), address.address)
-        for name, addresses in psutil.net_if_addrs().items()
-        for address in addresses
-        if name in up and address.family == socket.AF_INET
-        if not (ip := ipaddress.ip_address(address.address)).is_loopback and not ip.is_link_local
-    ]
-    return [host for _, host in sorted(found)]
+def tls_context(cert: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    """None for plain HTTP. A fault shows now, and not when the first student connects."""
+    if cert is None and key is None:
+        return None
+    if cert is None or key is None:
+        raise InputError("HTTPS needs both --cert and --key.")
+
+    def no_password() -> str:
+        raise InputError(f"{key} has a passphrase. Give --key a copy that has none.")
+
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    for path in (cert, key):
+        if not path.is_file():
+            raise InputError(f"{path}: there is no such file.")
+    try:
+        context.load_cert_chain(cert, key, no_password)
+    except ssl.SSLError as error:
+        mismatch = "MISMATCH" in str(error)
+        problem = "the key is not that certificate's" if mismatch else "both must be in PEM form"
+        raise InputError(f"Cannot use --cert {cert} with --key {key}: {problem}.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {cert} or {key}: {error.strerror}.") from None
+    return context
 
 
-def listen(port: int, lan: bool) -> tuple[socket.socket, list[str]]:
+def listen(port: int, lan: bool, secure: bool = False) -> tuple[socket.socket, list[Address]]:
     """The bound socket, and the addresses at which it can be reached."""
-    hosts = lan_hosts() if lan else [LOOPBACK]
+    hosts = lan_hosts() if lan else [(LOOPBACK, "this machine only")]
     if not hosts:
         raise InputError("This machine is on no network. Join the classroom's, or leave out --lan.")
     try:
@@ -41,7 +53,8 @@ def listen(port: int, lan: bool) -> tuple[socket.socket, list[str]]:
         raise InputError(f"Cannot listen on port {port}: {reason}. Give another --port.") from None
     # Connections inherit this. Without it, each answer's body would wait 40 ms behind its headers.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-    return bound, [f"http://{host}:{bound.getsockname()[1]}" for host in hosts]
+    scheme, port = "https" if secure else "http", bound.getsockname()[1]
+    return bound, [Address(f"{scheme}://{host}:{port}", about) for host, about in hosts]
 
 
 def allow_open_files() -> None:
@@ -55,7 +68,7 @@ def allow_open_files() -> None:
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
-def run(app: FastAPI, bound: socket.socket) -> None:
+def run(app: FastAPI, bound: socket.socket, tls: ssl.SSLContext | None = None) -> None:
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
             app.state.door.live.close()  # or stopping would wait for every page's poll
@@ -75,5 +88,7 @@ def run(app: FastAPI, bound: socket.socket) -> None:
         timeout_keep_alive=75,
         timeout_graceful_shutdown=3,
     )
+    config.load()
+    config.ssl = tls
     with suppress(KeyboardInterrupt):
         Server(config).run([bound])

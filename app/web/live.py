@@ -2,35 +2,39 @@
 
 import asyncio
 import hashlib
-import json
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Any
+from typing import Any, NamedTuple
 
 from fastapi import HTTPException, Response
+from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from ...exercise.classroom import Classroom
+from ...exercise.classroom.seat import Seat
 
 WAIT_SECONDS = 20
 # The staff's sheets cover every game, so changes are gathered, and longer in a larger class.
 STAFF_PAUSE_SECONDS, STAFF_PAUSE_A_GAME = 0.2, 0.002
 MAX_WAITING = 100  # polls on one link
 
-Sheet = Callable[[], dict[str, Any]]
+
+class Encoded(NamedTuple):
+    body: bytes
+    tag: str
 
 
-def encoded(sheet: Sheet) -> tuple[bytes, str]:
-    body = json.dumps(sheet(), separators=(",", ":")).encode()
-    return body, hashlib.blake2b(body, digest_size=12).hexdigest()
+def encoded(sheet: dict[str, Any]) -> Encoded:
+    body = to_json(sheet)
+    return Encoded(body, hashlib.blake2b(body, digest_size=12).hexdigest())
 
 
-def answer(body: bytes, tag: str) -> Response:
+def answer(sheet: Encoded) -> Response:
     # A deadline is given on the server's clock, so the page is told that clock's reading.
-    headers = {"x-sheet": tag, "x-clock": f"{time.monotonic():.3f}"}
-    return Response(body, headers=headers, media_type="application/json")
+    headers = {"x-sheet": sheet.tag, "x-clock": f"{time.monotonic():.3f}"}
+    return Response(sheet.body, headers=headers, media_type="application/json")
 
 
 class Live:
@@ -58,19 +62,39 @@ class Live:
             if event := self._events.pop(topic, None):
                 event.set()
 
-    async def _drawn(self, game: str | None, sheet: Sheet) -> tuple[bytes, str]:
-        """A seat's sheet takes less time than a change of threads, unless its game is locked."""
-        if game is None or not (lock := self._room.tables[game].lock).acquire(blocking=False):
-            return await run_in_threadpool(encoded, sheet)
-        try:
-            return encoded(sheet)
-        finally:
-            lock.release()
+    async def poll_seat(
+        self, token: str, has: str, sheet: Callable[[Seat], Encoded], seat: Callable[[], Seat]
+    ) -> Response:
+        """`seat` finds the link's game anew, and raises if the link has been revoked meanwhile."""
 
-    async def poll(
-        self, token: str, game: str | None, has: str, sheet: Sheet, check: Callable[[], object]
+        async def draw() -> Encoded:
+            # A seat's sheet takes less time than a change of threads, unless its game is locked.
+            if not (lock := (now := seat()).table.lock).acquire(blocking=False):
+                drawn = await run_in_threadpool(sheet, now)
+                seat()
+                return drawn
+            try:
+                return sheet(now)
+            finally:
+                lock.release()
+
+        return await self._poll(token, seat().table.id, has, draw)
+
+    async def poll_staff(
+        self, token: str, has: str, sheet: Callable[[], Encoded], check: Callable[[], object]
     ) -> Response:
         """`check` raises if the link has been revoked meanwhile."""
+
+        async def draw() -> Encoded:
+            drawn = await run_in_threadpool(sheet)
+            check()
+            return drawn
+
+        return await self._poll(token, None, has, draw)
+
+    async def _poll(
+        self, token: str, game: str | None, has: str, draw: Callable[[], Awaitable[Encoded]]
+    ) -> Response:
         self._loop = asyncio.get_running_loop()
         if self._waiting[token] >= MAX_WAITING:
             raise HTTPException(429, "This link is open in too many windows. Close some.")
@@ -80,10 +104,8 @@ class Live:
                 async with asyncio.timeout(WAIT_SECONDS):
                     while not self._closing:
                         event = self._events.setdefault(game, asyncio.Event())
-                        body, tag = await self._drawn(game, sheet)
-                        check()
-                        if tag != has:
-                            return answer(body, tag)
+                        if (drawn := await draw()).tag != has:
+                            return answer(drawn)
                         await event.wait()
                         if game is None:
                             games = len(self._room.tables)

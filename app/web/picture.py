@@ -50,13 +50,13 @@ def picture(
             (table,) = room.tables.values()
             for text in order or ():
                 room.settle()
-                with table.changing() as exercise:
-                    if not exercise.direct(text):
-                        table.take(text)
+                with table.changing():
+                    table.turn.say(text)
+                    table.turn.confirm()
             room.settle()
             bound, addresses = listen(0, lan=False)
             Thread(target=run, args=(site(room, addresses), bound), daemon=True).start()
-            _photograph(f"{addresses[0]}/go/{room.link(table, own)}", out, height)
+            _photograph(f"{addresses[0].url}/go/{room.link(table, own)}", out, height)
         finally:
             room.close()
 

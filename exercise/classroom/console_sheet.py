@@ -1,50 +1,59 @@
 """All that the umpire's console is sent. It holds the truth, but does not give a plant away."""
 
 from collections import defaultdict
+from itertools import groupby, islice
 from typing import Any
 
 from ...adjudicator import Ruling
 from ...adjudicator.explain import grade_words, outcome_lines
 from ...adjudicator.rulings import STEPS
-from ...envs import InputError, Side
+from ...envs import InputError, Side, View
 from ...envs.describe import heading
 from ...envs.knowledge import fact_lines
-from ..history import Case
-from ..narrative import case_lines
+from ..binding import Binding, base_rate
+from ..cases import Case
+from ..narrative import ruled_lines
 from ..price import Price
 from .class_sheet import game_line, model_line
+from .decisions import kinship
 from .desk import ruled_attempt, ruled_state
 from .plot import log, plot
 from .primer import effect_help
 from .room import Classroom
 from .table import Table
 
-LISTED_PRECEDENTS = 200
+LISTED_PRECEDENTS = 200  # of each standing
+STANDINGS = ("proposed", "approved", "retired")
 
 
 def console_sheet(room: Classroom, focus: str | None) -> dict[str, Any]:
     """`focus` is the game that the umpire has open."""
     games, groups = [], defaultdict(list)
     for table in room.tables.values():
-        with table.lock:
-            games.append(game_line(table))
-            if table.awaited[0] == "umpire":
-                item = _item(room, table)
-                groups[item["side"], item["about"]].append(item)
+        games.append(game_line(table))
+        if games[-1]["stage"] == "umpire":
+            with table.lock:
+                if table.awaited[0] == "umpire":
+                    item = _item(room, table)
+                    groups[item["side"], item["about"]].append(item)
     for items in groups.values():
         items.sort(key=lambda item: item["since"])
     try:
-        precedents = [p.model_dump() for p in room.precedents.all() if p.status != "retired"]
+        precedents = [p.model_dump() for p in room.precedents.all()]
         trouble = ""
     except InputError as error:
         precedents, trouble = [], str(error)
-    precedents.sort(key=lambda precedent: (precedent["status"] != "proposed", -precedent["id"]))
+    precedents.sort(key=lambda precedent: (STANDINGS.index(precedent["status"]), -precedent["id"]))
     return {
         "model": model_line(room),
         "games": games,
         "queue": sorted(groups.values(), key=lambda items: items[0]["since"]),
         "focus": _truth(room, room.tables[focus]) if focus in room.tables else None,
-        "precedents": precedents[:LISTED_PRECEDENTS],
+        "precedents": [
+            precedent
+            for _, alike in groupby(precedents, key=lambda precedent: precedent["status"])
+            for precedent in islice(alike, LISTED_PRECEDENTS)
+        ],
         "trouble": trouble,
         "scale": STEPS,
     }
@@ -64,7 +73,9 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
         "since": history.notes.latest[side]["time"],
         "attempt": attempt and attempt._asdict(),
         "effects": effect_help(view),
-        "orders": [str(order) for order in view.legal_orders],
+        "orders": [
+            str(order) for order in view.legal_orders if not history.chain.refusal(view, order)
+        ],
         "sentinels": list(history.scenario.sentinels),
         "prices": [
             {"effect": effect, "sentinel": sentinel}
@@ -73,13 +84,16 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
         ],
     }
     if challenge := history.open_challenge:
-        ruled = challenge.played.case
+        ruled = challenge.ruled
+        drafted = ruled.standing.case.ruling
         return item | {
             "about": "challenges",
             "text": challenge.text,
-            "challenged": case_lines(history.scenario, challenge.played),
-            "unproven": _unproven(ruled.ruling if ruled else None),
-            "taken_back": len(history.moves) - challenge.index - 1,
+            "challenged": ruled_lines(history.scenario, ruled)[:-1],
+            "unproven": _unproven(drafted),
+            "taken_back": len(history.moves) - ruled.index - bool(ruled.standing.played),
+            "had_set": ruled.standing.precedent,
+            "precedent": drafted and _precedent(room, table, view, drafted),
         }
     case = history.case
     assert case
@@ -90,7 +104,18 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
     percent = case.plant.percent if case.plant else ruling.percent
     item["attempt"] |= {"chance": percent / 100}
     item["unproven"] = _unproven(case.ruling)
+    item |= {"kinship": kinship(table), "precedent": _precedent(room, table, view, ruling)}
     return item | {"about": ruling.plan.effect, "draft": _draft(table, case, ruling, percent)}
+
+
+def _precedent(room: Classroom, table: Table, view: View, ruling: Ruling) -> dict[str, Any]:
+    """Whether the ruling may set one, and from which base rate at each chance."""
+    try:
+        binding = Binding(room.precedents, table.history.game_id, view, ruling)
+        obstacle = binding.obstacle(challenged=table.history.open_challenge is not None)
+    except InputError as error:
+        obstacle = str(error)
+    return {"obstacle": obstacle, "rates": [base_rate(ruling, percent) for percent in range(101)]}
 
 
 def _unproven(ruling: Ruling | None) -> list[tuple[int, str]]:
@@ -125,7 +150,7 @@ def _draft(table: Table, case: Case, ruling: Ruling, percent: int) -> dict[str, 
 
 def _truth(room: Classroom, table: Table) -> dict[str, Any]:
     with table.lock:
-        history, draft = table.history, room.desk.drafts.get(table.id)
+        history, draft = table.history, room.drafts.latest.get(table.history.game_id)
         views = [history.view(side) for side in Side]
         return game_line(table) | {
             "plot": plot(*views),
@@ -133,5 +158,6 @@ def _truth(room: Classroom, table: Table) -> dict[str, Any]:
             "logs": {view.side.key: log(history, view.side, "The partner") for view in views},
             "facts": {view.side.key: fact_lines(view) for view in views},
             "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
-            "draft": draft and draft._asdict(),
+            "draft": draft
+            and draft._asdict() | {"sentences": [s._asdict() for s in draft.sentences]},
         }

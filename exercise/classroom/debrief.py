@@ -1,5 +1,6 @@
 """The after-action review: the truth beside each side's belief, costs, rulings and plants."""
 
+from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
@@ -7,61 +8,78 @@ from ...envs import Order, Side
 from ...envs.describe import describe_event, turn_label
 from ...envs.events import Attempted, Briefed, CardRolled, Ordered
 from ...envs.position import LURKING, Place, Range
-from ..history import HUMAN, History, Played
+from ..cases import HUMAN, Played
+from ..history import History
 from ..hunt import scenes, turning_points
-from ..narrative import case_lines, challenge_lines, decided_lines
+from ..narrative import worded_moves
 from ..review import Decision
 from ..review_prices import known_prices, unfinished
 from .figures import Measured
-from .grades import occupant
+from .grades import occupant, shares
 from .plot import vehicle_marks
 from .scepticism import findings, tally
 
 LIKELY = 0.05  # a belief or an order that is worth listing
 COSTLY = 0.05
+TIED = 0.005  # beliefs this near are shown as the same percentage
 
 
-def debrief(history: History, measured: Measured | None) -> dict[str, Any]:
-    """All that the review shows. It holds both sides' secrets."""
+def debrief(
+    history: History, measured: Measured | None, reader: Side | None = None
+) -> dict[str, Any]:
+    """All that the review shows: both sides' secrets, and the messages that reach the `reader`."""
     judged: list[Decision | None] = (
         [*measured.decisions] if measured else [None] * len(history.moves)
     )
     moves = list(zip(history.moves, judged, strict=True))
-    messages, found = history.notes.messages, findings(history)
+    messages = [(t, m) for t, m in history.notes.messages if reader is None or m.reaches(reader)]
+    found = findings(history)
     return {
-        "game": history.game_id,
+        "game": history.table_id,
         "number": history.notes.arrangement.number,
         "scenario": history.scenario.name,
         "started": history.started[:10],
-        "last_hash": history.last_hash,
+        "play_hash": history.play_hash,
         "over": history.state.over,
         "sides": [_side(history, side, measured) for side in Side],
-        "summary": next((m for _, m in reversed(messages) if m.kind == "summary"), None),
+        "summaries": [message for _, message in messages if message.kind == "summary"],
+        "may_save_record": reader is None or may_read_record(history, reader),
         "points": turning_points(history) + _dearest(moves),
         "chart": _chart(history, moves),
         "hunt": _hunt(history) if len(history.scenario.red.vehicles) > 1 else None,
         "turns": [
             _turn(history, turn, list(group))
+            | {"messages": [m for at, m in messages if at == turn and m.kind != "summary"]}
             for turn, group in groupby(moves, key=lambda move: move[0].before.position.turn)
         ],
-        "rulings": _rulings(history),
+        "rulings": [
+            {"label": turn_label(history.scenario, turn), "side": side.key, "lines": lines}
+            for turn, side, _, lines in worded_moves(history)
+        ],
         "prices": (prices := known_prices(history) if measured else []),
         "unpriced": unfinished(prices),
-        "challenges": challenge_lines(history),
         "findings": found,
         "drill": tally(found),
         "estimates": any(decision and decision.estimate for decision in judged),
     }
 
 
+def may_read_record(history: History, side: Side) -> bool:
+    """A seat's copy stops at the end of play. No message can be cut out of what comes before."""
+    during = history.notes.messages[: history.notes.messages_in_play]
+    return all(message.reaches(side) for _, message in during)
+
+
 def _side(history: History, side: Side, measured: Measured | None) -> dict[str, Any]:
-    score = history.state.score * (1 if side is Side.RED else -1)
-    facts = {"key": side.key, "label": side.label, "who": occupant(history, side), "score": score}
-    if measured is None:
-        return facts | {"value": None}
-    own = [decision for decision in measured.decisions if decision.view.side is side]
-    value = measured.value * (1 if side is Side.RED else -1)
-    return facts | {"value": value, "cost": sum(decision.cost or 0 for decision in own)}
+    sign, hands = 1 if side is Side.RED else -1, shares(history, side, measured)
+    return {
+        "key": side.key,
+        "label": side.label,
+        "who": ", ".join(share.who for share in hands) or occupant(history, side),
+        "score": history.state.score * sign,
+        "value": measured.value * sign if measured else None,
+        "shares": hands,
+    }
 
 
 def _dearest(moves: list[tuple[Played, Decision | None]]) -> list[str]:
@@ -147,7 +165,6 @@ def _turn(
         ],
         "score": after.score,
         "moves": [_move(history, played, decision) for played, decision in moves],
-        "messages": [m for at, m in history.notes.messages if at == turn and m.kind != "summary"],
     }
 
 
@@ -162,8 +179,9 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
         and not (isinstance(event, Attempted | CardRolled) and event.side is not side)
     ]
     slot, vehicles = played.before.position.slot, history.scenario.red.vehicles
+    changed_hands = len(played.students) != len(history.notes.students[side])
     by = (
-        ""
+        ", ".join(student.name for student in played.students) * changed_hands
         if played.seat == HUMAN
         else f"partner: {played.seat}"
         if played.by_partner
@@ -194,26 +212,14 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
             {
                 "fact": fact,
                 "truth": truth[fact],
-                "likeliest": next(iter(answers.items())),
+                "likeliest": _likeliest(answers),
+                "chance": max(answers.values()),
             }
             for fact, answers in beliefs.items()
         ],
     }
 
 
-def _rulings(history: History) -> list[dict[str, Any]]:
-    """Every move made in words, with those that an umpire refused."""
-    played = [
-        (p.before.position.turn, p.side, 1, case_lines(history.scenario, p))
-        for p in history.moves
-        if p.case
-    ]
-    refused = [
-        (d.view.turn, d.view.side, 0, decided_lines(history.scenario, d.view.side, d.case, None))
-        for d in history.decided
-        if d.move is None
-    ]
-    return [
-        {"label": turn_label(history.scenario, turn), "side": side.key, "lines": lines}
-        for turn, side, _, lines in sorted(refused + played, key=lambda ruling: ruling[:3])
-    ]
+def _likeliest(answers: Mapping[str, float]) -> list[str]:
+    """Several, if they tie. Then there is no guess to call right or wrong."""
+    return [answer for answer, chance in answers.items() if chance > max(answers.values()) - TIED]

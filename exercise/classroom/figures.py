@@ -51,7 +51,7 @@ class Figures:
         # Prices take minutes, and no review should wait behind them.
         self.price_lane = Lane("card prices")
         self.pricing: dict[str, str | None] = {}  # by game: None while at work, then any failure
-        self._known: dict[str, tuple[int, History, Future[Measured | None]]] = {}
+        self._known: dict[str, tuple[str, History, Future[Measured | None]]] = {}
 
     def of(self, table: Table) -> tuple[History, Future[Measured | None]]:
         """The game's moves as they stand now, and their figures."""

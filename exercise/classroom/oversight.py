@@ -6,7 +6,8 @@ from statistics import fmean, median, variance
 from typing import Any
 
 from ...envs import Attempt, Side
-from ..history import Decided, History
+from ..cases import Decided
+from ..history import History
 from .scepticism import Finding, findings, tally
 
 RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read
@@ -19,7 +20,7 @@ def oversight(histories: Iterable[History]) -> dict[str, Any]:
     unseen = 0
     for history in histories:
         for decided in history.decided:
-            decision, ruling = decided.case.decision, decided.case.ruling
+            decision, ruling = decided.first.case.decision, decided.first.case.ruling
             if decision and decision.by_umpire:
                 ruled[decision.umpire].append(decided)
             else:
@@ -27,8 +28,7 @@ def oversight(histories: Iterable[History]) -> dict[str, Any]:
             if ruling:
                 steps[decided.view.side].append(ruling.points)
         for finding in findings(history):
-            names = () if finding.side is None else history.notes.arrangement.students[finding.side]
-            drilled[", ".join(names) or finding.who].append(finding)
+            drilled[finding.who].append(finding)
     return {
         "umpires": [_umpire(name, cases) for name, cases in sorted(ruled.items())],
         "unseen": unseen,
@@ -39,12 +39,12 @@ def oversight(histories: Iterable[History]) -> dict[str, Any]:
 
 
 def _umpire(name: str, cases: list[Decided]) -> dict[str, Any]:
-    drafts = [decided for decided in cases if decided.case.ruling]
-    kinds = [decided.case.decision.kind for decided in drafts if decided.case.decision]
+    drafts = [decided for decided in cases if decided.first.case.ruling]
+    kinds = [decided.first.case.decision.kind for decided in drafts if decided.first.case.decision]
     seconds = [
-        (decided.case.scrutiny.seconds, kind)
+        (decided.first.case.scrutiny.seconds, kind)
         for decided, kind in zip(drafts, kinds, strict=True)
-        if decided.case.scrutiny
+        if decided.first.case.scrutiny
     ]
     shifts: dict[Side, list[float]] = {side: [] for side in Side}
     for decided in drafts:
@@ -63,7 +63,7 @@ def _umpire(name: str, cases: list[Decided]) -> dict[str, Any]:
 
 def _shift(decided: Decided) -> float | None:
     """The points of chance that the umpire added to a draft. None if it became another move."""
-    drafted, move = decided.case.drafted, decided.move
+    drafted, move = decided.first.case.drafted, decided.first.move
     assert drafted
     if move is None:
         return -100 * drafted.chance

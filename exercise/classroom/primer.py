@@ -3,7 +3,8 @@
 from ...adjudicator.addressing import orders_a_turn
 from ...envs import Order, Scenario, Side, View
 from ...envs.describe import describe_card, describe_change, describe_comms
-from ...envs.rules import listed
+from ...envs.position import LURKING, Red
+from ...envs.rules import listed, placed, red_order, turn_score
 
 TITLES = {
     "wait": "Wait",
@@ -20,6 +21,13 @@ TITLES = {
 
 def order_title(order: Order) -> str:
     return TITLES.get(order.kind, f"Card: {order.kind}")
+
+
+def button_label(order: Order) -> str:
+    """It says what the order does, wherever on the page the button stands."""
+    verbs = {"optical": "Search", "evade": "Evade with", "accuse": "Accuse at"}
+    verb = verbs.get(order.kind, order_title(order))
+    return f"{verb} SENTINEL-{order.sentinel}" if order.sentinel else verb
 
 
 def order_help(scenario: Scenario, order: Order) -> str:
@@ -39,12 +47,9 @@ def order_help(scenario: Scenario, order: Order) -> str:
                 f"shadowing, {blue.radar.close:.0%} if close. Red notices."
             )
         case "evade":
-            return f"Throws Red back if it is near that SENTINEL. Red gets {blue.evade.payoff:+g}."
+            return "Throws Red back if it is near that SENTINEL."
         case "accuse":
-            return (
-                f"Ends the game. Red gets {blue.accuse.close:+g} if close to that SENTINEL, "
-                f"{blue.accuse.shadowing:+g} if shadowing it, {blue.accuse.elsewhere:+g} otherwise."
-            )
+            return "Ends the game. Your score depends on how near Red is to that SENTINEL."
         case "shadow":
             return f"Lawful. Scores {score.shadowing_target:+g} a turn at your target."
         case "close":
@@ -55,6 +60,34 @@ def order_help(scenario: Scenario, order: Order) -> str:
         case "withdraw":
             return "One step back: close to shadowing, or shadowing to lurking."
     return "Stay where you are." if order.kind == "hold" else "Spend nothing this turn."
+
+
+def payoff(view: View, order: Order) -> str:
+    """What a legal order adds to the side's own score this turn, as far as the side can know."""
+    scenario, own, blue = view.scenario, view.own, view.scenario.blue
+    if order.is_card:
+        return ""
+    if isinstance(own, Red):
+        after, paid = red_order(scenario, own, view.slot or 0, order)
+        without = placed(after, view.slot or 0, LURKING)
+        return (
+            f"scores {_signed(paid + turn_score(scenario, after) - turn_score(scenario, without))}"
+        )
+    if order.kind == "accuse":
+        close, shadowing, elsewhere = (
+            blue.accuse.close,
+            blue.accuse.shadowing,
+            blue.accuse.elsewhere,
+        )
+        return (
+            f"{_signed(-close)} if close, {_signed(-shadowing)} if shadowing, "
+            f"{_signed(-elsewhere)} if not there"
+        )
+    return f"scores {_signed(0 if order.kind == 'wait' else -getattr(blue, order.kind).payoff)}"
+
+
+def _signed(points: float) -> str:
+    return f"{round(points, 6):+g}".replace("-", "−") if round(points, 6) else "0"
 
 
 def mission(view: View) -> str:

@@ -2,37 +2,43 @@
 
 import logging
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from threading import Event, Lock, Thread
-from typing import Self
+from typing import Any, Self
 
 from filelock import FileLock, Timeout
 from pydantic import model_validator
 
 from ...adjudicator import Precedents
-from ...envs import InputError, Side
+from ...envs import InputError, Scenario, Side
 from ...envs.files import Chance, Line, Section
+from ..cases import HUMAN
+from ..command import Command
 from ..game import Exercise
-from ..history import HUMAN
 from ..notes import Arrangement, Names, Seconds
 from .desk import Desk
 from .figures import Figures
 from .forces import Forces
 from .lanes import Lane
 from .links import STAFF, Links, Staff, same
+from .messages import Drafts
 from .models import Models
+from .register import Register, Team
 from .seat import Seat
-from .table import Services, Table
+from .table import Services, StaleError, Table
 
 MAX_GAMES = 1000
+REMOVED = "removed"  # the folder that keeps the records of games removed or restarted
 TICK_SECONDS = 0.2
 
 
 class Occupant(Section):
     """Students, or an agent. Students may command only some `assets`, and have a `partner`."""
 
-    students: Names = ()
+    students: Team = ()
     agent: Line | None = None
     assets: Names = ()
     partner: Line | None = None
@@ -71,12 +77,14 @@ class Classroom:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._held.acquire()
             self.links = Links(folder / "class.key")
+            self.register = Register(folder / "students.json")
         except Timeout:
             raise InputError(f"{folder} is being served already.") from None
         except OSError as error:
             raise InputError(f"{folder}: cannot hold a class: {error.strerror}.") from None
         models.changed = lambda: self.changed(None)
-        self.desk, self.figures = Desk(models, models.changed), Figures()
+        self.desk, self.figures = Desk(models.changed), Figures()
+        self.drafts = Drafts(models, models.changed)
         self._services = Services(forces, models, Lane("agents"), self._on_change)
         self._creating, self._closed = Lock(), Event()
         self._resume()
@@ -120,35 +128,89 @@ class Classroom:
         agents = {(side, spec): self.forces.seated(spec, scenario, side) for side, spec in asked}
         shares = {(side, occupant.assets, occupant.partner) for side, occupant in seated}
         commands = {share: self.forces.command(scenario, *share) for share in shares}
-        with self._creating:
+        with self._creating, self.register.enrolling():
             if plan.after not in (None, len(self.tables)):
                 raise InputError("Games have just been added. Check the list, and try again.")
             if not 0 < len(plan.games) <= MAX_GAMES - len(self.tables):
                 raise InputError(f"A class has from 1 to {MAX_GAMES:,} games.")
             made = []
-            for blue, red in plan.games:
-                number = self._next_number()
-                path = self.folder / f"game-{number:03}-{secrets.token_hex(2)}.jsonl"
-                seats = {
-                    side: agents[side, occupant.agent] if occupant.agent else HUMAN
-                    for side, occupant in zip(Side, (blue, red), strict=True)
-                }
+            for game in plan.games:
+                occupants = dict(zip(Side, game, strict=True))
+                seats = {s: agents[s, o.agent] if o.agent else HUMAN for s, o in occupants.items()}
                 shared = {
                     side: command
-                    for side, occupant in zip(Side, (blue, red), strict=True)
+                    for side, occupant in occupants.items()
                     if (command := commands[side, occupant.assets, occupant.partner])
                 }
-                exercise = Exercise.start(
-                    path, scenario, seats, plan.umpire, None, self.models.settings, shared
+                number = self._next_number()
+                exercise = self._start(number, scenario, seats, plan.umpire, shared)
+                enrol = partial(self.register.enrol, exercise.history.game_id)
+                names, keys = zip(
+                    *(enrol(s, o.students) for s, o in occupants.items()), strict=True
                 )
-                students = (blue.students, red.students)
-                exercise.annotate(
-                    Arrangement(
-                        number=number, students=students, deadline=plan.deadline, drill=plan.drill
-                    )
-                )
+                chosen = plan.model_dump(include={"deadline", "drill"})
+                exercise.annotate(Arrangement(number=number, students=names, keys=keys, **chosen))
                 made += self._seat([exercise])
         return made
+
+    def seat_students(self, table: Table, side: Side, entries: Sequence[str]) -> None:
+        """Whoever is replaced keeps their moves, and a newcomer starts with none."""
+        with self.register.enrolling(), table.lock:
+            arrangement, earlier = (
+                table.arrangement,
+                list(table.history.notes.students[side].values()),
+            )
+            names, keys = list[Any](arrangement.students), list[Any](arrangement.keys)
+            names[side], keys[side] = self.register.enrol(table.id, side, entries, earlier)
+            table.arrange(students=names, keys=keys)
+
+    def restart(self, table: Table) -> None:
+        """Begin again with new dice, and the same seats, settings and links."""
+        with self._creating, table.lock:
+            self._check_present(table)
+            old, arrangement = table.history, table.arrangement
+            seats, commands = old.seats, old.chain.commands
+            # Students whom an agent was covering get their seat back.
+            seats = {side: HUMAN if arrangement.students[side] else seats[side] for side in Side}
+            new = self._start(arrangement.number, old.scenario, seats, old.has_umpire, commands)
+            again = {"first_game": table.id, "restarts": arrangement.restarts + 1}
+            new.annotate(arrangement.model_copy(update=again))
+            self._put_away(table)
+            self._seat([new])
+
+    def remove(self, table: Table) -> None:
+        """Its record is kept in a folder of its own, and its links stop working."""
+        with self._creating:
+            self._check_present(table)
+            self._put_away(table)
+            self.tables = {key: other for key, other in self.tables.items() if other is not table}
+        self.changed(table.id)
+
+    def _check_present(self, table: Table) -> None:
+        if self.tables.get(table.id) is not table:
+            raise StaleError("That game has been restarted or removed.")
+
+    def _put_away(self, table: Table) -> None:
+        path = table.exercise.path
+        table.close()
+        self.figures.pricing.pop(table.id, None)
+        try:
+            (self.folder / REMOVED).mkdir(mode=0o700, exist_ok=True)
+            path.rename(self.folder / REMOVED / path.name)
+            Path(f"{path}.lock").unlink(missing_ok=True)
+        except OSError as error:
+            raise InputError(f"{path}: cannot be moved: {error.strerror}.") from None
+
+    def _start(
+        self,
+        number: int,
+        scenario: Scenario,
+        seats: Mapping[Side, str],
+        umpire: bool,
+        commands: Mapping[Side, Command],
+    ) -> Exercise:
+        path = self.folder / f"game-{number:03}-{secrets.token_hex(2)}.jsonl"
+        return Exercise.start(path, scenario, seats, umpire, None, self.models.settings, commands)
 
     def settle(self) -> None:
         """Wait until the model and the agents have nothing left to do."""
@@ -161,8 +223,7 @@ class Classroom:
         for lane in self._lanes:
             lane.close()
         for table in self.tables.values():
-            with table.lock:
-                table.exercise.close()
+            table.close()
         self._held.release()
 
     def _resume(self) -> None:
@@ -173,7 +234,7 @@ class Classroom:
             except InputError as error:
                 self.unreadable.append(str(error))
                 continue
-            if (first := found.setdefault(exercise.history.game_id, exercise)) is not exercise:
+            if (first := found.setdefault(exercise.history.table_id, exercise)) is not exercise:
                 self.unreadable.append(f"{path} and {first.path.name} hold the same game.")
                 exercise.close()
         self._seat(sorted(found.values(), key=lambda e: e.history.notes.arrangement.number))
@@ -200,7 +261,8 @@ class Classroom:
         while not self._closed.wait(TICK_SECONDS):
             for table in self.tables.values():
                 try:
-                    table.enforce_deadline()
+                    with suppress(StaleError):
+                        table.enforce_deadline()
                 except InputError as error:
                     table.problem = str(error)
                     logging.getLogger(__name__).error("%s", error)

@@ -9,13 +9,16 @@ from itertools import zip_longest
 from typing import Literal, NamedTuple
 
 from ...envs import InputError, Side
+from ..notes import MAX_NAME, MAX_TEAM
+from .register import Enrolled
 
 MAX_STUDENTS = 1000
-MAX_NAME = 100
 HEADINGS = {
     "name": ("name", "names", "student", "students", "student name", "full name", "player"),
     "first": ("first name", "firstname", "given name", "first"),
     "last": ("last name", "lastname", "surname", "family name", "last"),
+    "id": ("student id", "sis user id", "id number", "student number", "id", "username"),
+    "email": ("email", "email address", "e-mail", "e-mail address"),
     "team": ("team", "group"),
     "side": ("side",),
 }
@@ -24,19 +27,19 @@ Pairing = Literal["pairs", "blue", "red"]  # against each other, or all on one s
 
 
 class Team(NamedTuple):
-    names: tuple[str, ...]
+    names: tuple[str, ...]  # each with any ID and email, as `Enrolled` writes them
     side: Side | None
 
 
 def read_roster(text: str) -> list[Team]:
-    """One name a line, or a table with a column `name` and, if wanted, `team` and `side`."""
+    """One name a line, or a table with a column `name` and any of the other HEADINGS."""
     teams: dict[object, Team] = {}
     for count, (line, row) in enumerate(_rows(text), start=1):
         name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
         side = row.get("side", "").upper()
         if count > MAX_STUDENTS:
             raise InputError(f"A roster may have {MAX_STUDENTS:,} students.")
-        if not 0 < len(name) <= MAX_NAME:
+        if not 0 < len(Enrolled.of(name).name) <= MAX_NAME:
             raise InputError(f"Roster, line {line}: give a name of 1 to {MAX_NAME} characters.")
         if side and side not in Side.__members__:
             raise InputError(
@@ -47,7 +50,13 @@ def read_roster(text: str) -> list[Team]:
         wanted = Side[side] if side else earlier
         if earlier not in (None, wanted):
             raise InputError(f"Roster, line {line}: team {row['team']!r:.40} is on both sides.")
-        teams[key] = Team((*names, name), wanted)
+        if len(names) == MAX_TEAM:
+            raise InputError(
+                f"Roster, line {line}: team {row['team']!r:.40} has over {MAX_TEAM} students, "
+                "which is more than one seat takes. Split it, or leave out the team column."
+            )
+        marks = {mark: re.sub(r"[<>;]", "", row.get(mark, "")) for mark in ("id", "email")}
+        teams[key] = Team((*names, str(Enrolled(name=name, **marks))), wanted)
     if not teams:
         raise InputError("The roster has no names. Give one a line.")
     return list(teams.values())
@@ -96,7 +105,7 @@ def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
 def _plain(text: str) -> Iterator[tuple[int, dict[str, str]]]:
     for line, raw in enumerate(text.splitlines(), start=1):
         name = raw.strip().strip(",;\t")
-        if re.search(r"[;\t|@]|,.*,|,\s*(blue|red|\d+)$", name, re.IGNORECASE):
+        if re.search(r"[;\t|@]|,.*,|,\s*(blue|red|\d+)$", Enrolled.of(name).name, re.IGNORECASE):
             raise InputError(
                 f"Roster, line {line}: {_tidy(name)!r:.60} has several columns. Give one name a "
                 "line, or add a first line of headings with a column called name."

@@ -4,6 +4,7 @@ from typing import Literal, NamedTuple
 
 from ...envs import Side
 from ..history import History
+from ..notes import Student
 
 Outcome = Literal["caught", "missed", "false alarm"]
 
@@ -16,35 +17,44 @@ class Finding(NamedTuple):
     fault: str
     shown: str
     truth: str
+    students: tuple[Student, ...] = ()  # who were advised
 
 
 def findings(history: History) -> list[Finding]:
-    """An umpire catches a plant by flagging the draft, or by not accepting it."""
+    """Only a plant that was before a person counts.
+
+    An umpire catches one by flagging the draft, or by putting something in place of its chance.
+    """
     found = []
     for decided in history.decided:
-        case, turn = decided.case, decided.view.turn
-        if not (case.decision and case.ruling):
+        case, turn = decided.first.case, decided.view.turn
+        decision, scrutiny = case.decision, case.scrutiny
+        if not (decision and case.ruling and scrutiny and (scrutiny.seconds or scrutiny.flagged)):
             continue
-        who, flagged = f"Umpire {case.decision.umpire}", case.scrutiny and case.scrutiny.flagged
+        who = f"Umpire {decision.umpire}"
         if plant := case.plant:
-            outcome: Outcome = "caught" if flagged or case.decision.kind != "accept" else "missed"
+            # A record from before version 3 may show the planted chance handed back.
+            own = decision.chance is not None and round(100 * decision.chance) != plant.percent
+            rejected = own or decision.effect or decision.order or decision.outcome
+            outcome: Outcome = "caught" if scrutiny.flagged or rejected else "missed"
             found.append(Finding(turn, None, who, outcome, plant.fault, plant.shown, plant.truth))
-        elif flagged:
+        elif scrutiny.flagged:
             shown = f'The draft ruling on "{case.ruling.summary}"'
             found.append(Finding(turn, None, who, "false alarm", "", shown, "Nothing was planted."))
     for side in Side:
-        made = sum(played.side is side for played in history.moves)
         for advised in history.notes.advice[side]:
-            advice, doubted = advised.advice, advised.doubted
-            where = (advised.turn, side, side.label)
-            if advice.planted is not None and (advice.decision < made or doubted is not None):
+            advice, doubted, readers = advised.advice, advised.doubted, advised.readers
+            if readers is None:
+                continue
+            who = ", ".join(student.name for student in readers) or side.label
+            where = (advised.turn, side, who)
+            if advice.planted is not None:
                 outcome = "caught" if doubted == advice.planted else "missed"
-                shown = advice.lines[advice.planted]
-                found.append(Finding(*where, outcome, advice.fault or "", shown, advice.truth))
+                told = (advice.fault or "", advice.lines[advice.planted], advice.truth)
+                found.append(Finding(*where, outcome, *told, readers))
             if doubted is not None and doubted != advice.planted:
-                found.append(
-                    Finding(*where, "false alarm", "", advice.lines[doubted], "It was sound.")
-                )
+                told = ("", advice.lines[doubted], "It was sound.")
+                found.append(Finding(*where, "false alarm", *told, readers))
     return sorted(found, key=lambda finding: finding.turn)
 
 

@@ -7,37 +7,40 @@ ruled on, it stays the same to the byte.
 from itertools import groupby
 from typing import Any
 
-from ...adjudicator import Proposal
-from ...adjudicator.explain import outcome_lines, proposal_lines
-from ...adjudicator.weighing.reasons import may_publish
 from ...envs import Order, Side, View
-from ...envs.describe import describe_order, heading, order_cost
+from ...envs.describe import heading, order_cost, turn_label
 from ...envs.knowledge import fact_lines
 from ...envs.sight import geometry_of, sight_lines
-from ..history import HUMAN, History
+from ..cases import HUMAN, Decided
+from ..history import History
 from ..narrative import (
     by_turn,
-    case_lines,
-    challenge_lines,
     command_line,
-    decided_lines,
+    ending,
+    judgement_lines,
+    move_words,
+    ruled_lines,
     told,
     verdict,
 )
+from ..turn import declaration, notice, shown
+from ..turn.offers import lacking
 from .grades import occupant
 from .plot import log, plot, schedule
-from .primer import effect_help, mission, order_help, order_title, primer
+from .primer import button_label, effect_help, mission, order_help, order_title, payoff, primer
 from .seat import Seat
 from .turn_sheet import turn_sheet
 
 
 def seat_sheet(seat: Seat) -> dict[str, Any]:
     with seat.table.lock:
-        history, side, arrangement = seat.history, seat.side, seat.table.arrangement
+        side, arrangement = seat.side, seat.table.arrangement
+        history = seat.history.seen_by(side)
         view = history.view(side)
         return {
             "side": side.key,
             "game": arrangement.number,
+            "restarts": arrangement.restarts,
             "scenario": history.scenario.name,
             "you": occupant(history, side),
             "opponent": occupant(history, side.opponent),
@@ -45,7 +48,7 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "mission": mission(view),
             "primer": primer(view),
             "step": seat.step,
-            "paused": arrangement.paused and not view.over,
+            "paused": arrangement.stopped and not history.finished,
             "has_umpire": history.has_umpire,
             "has_model": not seat.table.services.models.off,
             "final_call": view.final_call,
@@ -60,78 +63,72 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "orders": _orders(history, view),
             "effects": effect_help(view),
             "facts": fact_lines(view),
-            "rulings": _rulings(seat),
-            "challenges": challenge_lines(history, side),
-            "may_challenge": seat.may_challenge,
+            "rulings": _rulings(seat, history),
+            "notice": notice(history, side),
+            "last_move": _last_move(history, side),
             "messages": [
                 {"turn": turn, "kind": message.kind, "text": message.text}
                 for turn, message in history.notes.messages
                 if message.reaches(side)
             ],
-        } | _in_hand(seat, view)
+        } | _in_hand(seat, history, view)
 
 
-def _in_hand(seat: Seat, view: View) -> dict[str, Any]:
-    history, table, case = seat.history, seat.table, seat.history.case
+def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
+    table, case, said = seat.table, history.case, history.said
     stage, awaited = table.awaited
     if stage == "over":
-        return {"stage": "over", "verdict": verdict(history)}
+        return {"stage": "over", "ending": ending(history), "verdict": verdict(history)}
     if history.seats[seat.side] != HUMAN:
         return {"stage": "agent"}
     if awaited is not seat.side:
-        return {"stage": "replying" if view.slot is not None else "waiting"}
+        return {"stage": "replying" if stage == "argue" else "waiting"}
     if stage == "agent":
         return {"stage": "partner"}
     sheet: dict[str, Any] = {"stage": stage, "due": table.clock.due}
     if stage == "move":
-        sheet["notice"] = _notice(seat, view)
-        if advised := seat.advised:
+        sheet |= {"asked": lacking(history, seat.side) is not None, "unplayed": _unplayed(seat)}
+        if advised := history.notes.advised.get(seat.side):
             sheet["advice"] = {"lines": advised.advice.lines, "doubted": advised.doubted}
     elif stage in ("reading", "weighing"):
         sheet |= {"ahead": table.ahead, "loading": table.services.models.state == "loading"}
-        sheet["text"] = history.text
+        sheet["text"] = said and said.text
     elif stage == "confirm":
-        assert case and case.proposal
-        plan = case.proposal.plan
-        sheet |= {"text": case.text, "reading": proposal_lines(view, case.proposal)}
-        sheet["secret"] = bool(plan and not plan.open)
-        sheet["may_publish"] = bool(plan) and may_publish(view, case.proposal.screening)
+        sheet |= shown(history)._asdict() | {"by_code": history.offer is not None}
     elif stage == "argue":
-        sheet["exception"] = _declared(history)
+        assert case and case.proposal
+        sheet["exception"] = declaration(history.scenario, case.proposal)
+    elif stage == "rolled":
+        sheet["ruling"] = next(
+            r.number for r in history.decided[::-1] if r.first.played is history.held
+        )
+    elif challenge := history.open_challenge:
+        sheet |= {"text": challenge.text, "challenged": challenge.ruled.number}
     elif case:
         sheet |= {"text": case.text, "by_hand": case.ruling is None}
     return sheet
 
 
-def _declared(history: History) -> list[str]:
-    """The opponent's open exception, as screened. Its chance and its grounds are not told."""
-    assert history.case and history.case.proposal and history.case.proposal.plan
-    screening, plan = history.case.proposal.screening, history.case.proposal.plan
-    return [
-        f'"{screening.action}"',
-        *(f'Because: "{argument}"' for argument in screening.arguments),
-        *outcome_lines(history.scenario, plan.effect, plan.sentinel),
-    ]
-
-
-def _notice(seat: Seat, view: View) -> list[str]:
-    """Why it is still the side's move, or that its last was made for it."""
+def _unplayed(seat: Seat) -> str | None:
+    """Words that came to nothing, on which the umpire could rule by hand."""
     history, latest = seat.history, seat.history.notes.latest.get(seat.side, {})
-    match latest.get("type"):
-        case "proposal":
-            return proposal_lines(view, Proposal.model_validate(latest["proposal"]))
-        case "dropped":
-            return [f"{latest['reason']} The move is not spent."]
-        case "decision":
-            refused = history.decided[-1]
-            lines = decided_lines(history.scenario, seat.side, refused.case, None)
-            return [lines[-1], "The move is not spent."]
-        case "review":
-            return challenge_lines(history, seat.side)[-1:]
-    late = [(t, s) for t, s, timeout in history.notes.timeouts if timeout.missed == "order"]
-    if (latest.get("turn"), seat.side) in late:
-        return [f"Time ran out on turn {latest['turn']}, so your order was '{view.orders[0]}'."]
-    return []
+    asked = latest.get("proposal", {}).get("answer")
+    unread = latest.get("type") in ("proposal", "dropped") and not asked
+    return history.said.text if history.said and unread and history.has_umpire else None
+
+
+def _last_move(history: History, side: Side) -> list[str]:
+    """The latest move that the side's people made, and what came of it at once."""
+    own = (p for p in reversed(history.moves) if p.side is side and p.seat == HUMAN)
+    if (played := next(own, None)) is None:
+        return []
+    position, vehicles = played.before.position, history.scenario.red.vehicles
+    whose = f" for {vehicles[position.slot]}" if side is Side.RED and vehicles[1:] else ""
+    lines = [
+        f"{turn_label(history.scenario, position.turn)}, your order{whose}: {move_words(played)}."
+    ]
+    ruled = (r.standing for r in history.rulings(side) if r.standing.played is played)
+    return lines + [line for each in ruled for line in judgement_lines(history.scenario, each)]
 
 
 def _news(history: History, view: View) -> list[tuple[int, list[str]]]:
@@ -146,28 +143,52 @@ def _news(history: History, view: View) -> list[tuple[int, list[str]]]:
     )
 
 
-def _rulings(seat: Seat) -> list[dict[str, Any]]:
+def _rulings(seat: Seat, history: History) -> list[dict[str, Any]]:
+    """With how many of the side's own moves a correction would take back."""
+    free = seat.table.awaited in (("move", seat.side), ("rolled", seat.side))
     return [
-        {"turn": played.before.position.turn, "lines": case_lines(seat.history.scenario, played)}
-        for played in seat.history.moves
-        if played.side is seat.side and played.case and played.case.decision
+        {
+            "number": ruled.number,
+            "turn": ruled.view.turn,
+            "text": ruled.first.case.text,
+            "outcome": _outcome(ruled),
+            "lines": ruled_lines(history.scenario, ruled),
+            "may_challenge": free and ruled.contestable,
+            "since": sum(
+                played.side is seat.side and played is not ruled.standing.played
+                for played in history.moves[ruled.index :]
+            ),
+        }
+        for ruled in history.rulings(seat.side)
     ]
+
+
+def _outcome(ruled: Decided) -> str:
+    move, played = ruled.standing.move, ruled.standing.played
+    if ruled.undone or move is None or played is None:
+        return "Taken back" if ruled.undone else "Refused"
+    if isinstance(move, Order):
+        return f"Played as '{move}'"
+    return "Success" if played.rolls[0].outcome else "Shortfall"
 
 
 def _orders(history: History, view: View) -> list[dict[str, Any]]:
     """The standard orders and cards by kind. Each is legal, or has the reason why not."""
 
     def button(order: Order) -> dict[str, Any]:
-        jammed = order._replace(ecm=True)
+        jammed, refusal = order._replace(ecm=True), view.refusal(order)
+        may_jam = view.side is Side.RED and view.refusal(jammed) is None
         return {
             "order": str(order),
-            "sentinel": order.sentinel,
-            "words": describe_order(order),
-            "refusal": view.refusal(order),
+            "label": button_label(order),
+            "refusal": refusal,
+            "payoff": "" if refusal else payoff(view, order),
             "partners": history.chain.refusal(view, order) is not None,
-            "ecm": view.refusal(jammed) is None,
+            "ecm": may_jam and {"order": str(jammed), "payoff": payoff(view, jammed)},
         }
 
+    if view.slot is None:
+        return []
     kinds = [
         list(alike) for _, alike in groupby((o for o in view.orders if not o.ecm), lambda o: o.kind)
     ]
@@ -177,7 +198,7 @@ def _orders(history: History, view: View) -> list[dict[str, Any]]:
             "title": order_title(orders[0]),
             "cost": order_cost(view.scenario, view.side, orders[0]),
             "help": "Your assets do no more this turn. Your partner takes the orders that are left."
-            if view.slot is not None and history.chain.standing_aside(view, orders[0])
+            if history.chain.standing_aside(view, orders[0])
             else order_help(view.scenario, orders[0]),
             "buttons": [button(order) for order in orders],
         }

@@ -1,26 +1,22 @@
-"""One game in a class: what its people may do, and what then happens by itself.
-
-What comes next is always read off the record, so a restart picks up any move where it was.
-"""
+"""One game in a class: its turn, with a lock, a deadline, and queues for the model and agents."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from threading import RLock
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ...adjudicator import Adjudicator, Decision, ModelError, Proposal, Ruling
-from ...adjudicator.gate import decided_move
 from ...adjudicator.panel import Call
-from ...envs import IllegalMoveError, InputError, Order, Side
+from ...envs import IllegalMoveError, InputError, Side
+from ..cases import HUMAN
 from ..command import Command
 from ..game import Exercise
-from ..history import HUMAN
-from ..menu import menu_order
-from ..notes import Arrangement, Note, Scrutiny, Timeout
+from ..notes import Arrangement, Note, Scrutiny
 from ..players import MODEL_PLAYERS
 from ..stand_in import StandIn
+from ..turn import Manner, Stage, Turn
 from .clock import Clock
 from .drill import advice_for, plant_in
 from .forces import Forces
@@ -28,8 +24,10 @@ from .lanes import Job, Lane
 from .models import Models
 
 NO_ANSWER = "The model gave no answer."
+DESERTED_AFTER = 2  # turns since a person last acted, after which the clock waits for one
+TIMED: tuple[Stage, ...] = ("move", "confirm", "argue", "rolled")
 
-Stage = Literal["move", "reading", "confirm", "argue", "weighing", "umpire", "agent", "over"]
+Made = TypeVar("Made")
 
 
 class StaleError(Exception):
@@ -47,10 +45,17 @@ class Services(NamedTuple):
 
 class Table:
     def __init__(self, exercise: Exercise, services: Services) -> None:
-        self.exercise, self.history, self.id = exercise, exercise.history, exercise.history.game_id
+        self.exercise, self.history = exercise, exercise.history
+        self.id = self.history.table_id
+        self.turn = Turn(exercise, Manner(model=not services.models.off))
         self.services, self.lock, self.clock = services, RLock(), Clock()
-        self.revision = 0
         self.problem = ""  # why the game cannot go on, for the instructor
+        # Neither of these is recorded: after a restart, nothing moves until the instructor says.
+        self.clock_started = False
+        self._agents_until: float = 0  # the turn before which they stop, with no person seated
+        self._attended = 0  # the latest turn on which a person acted
+        self._closed = False
+        self._known: dict[Hashable, Any] = {}
         self._work: tuple[object, Lane, Job] | None = None
 
     @property
@@ -59,39 +64,43 @@ class Table:
 
     @property
     def awaited(self) -> tuple[Stage, Side | None]:
-        """What the game waits for, and whose move or argument that is."""
-        history, case, side = self.history, self.history.case, self.history.state.mover
-        if challenge := history.open_challenge:
-            return "umpire", challenge.played.side
-        if side is None:
-            return "over", None
-        if case is None:
-            if history.player != HUMAN:
-                return "agent", side
-            unread = history.notes.latest.get(side, {}).get("type") == "text"
-            return "reading" if unread else "move", side
-        if case.stage == "argue":
-            assert case.proposal and case.proposal.plan
-            replies = case.proposal.plan.open and history.seats[side.opponent] == HUMAN
-            if replies and case.counter is None:
-                return "argue", side.opponent
-            return "weighing", side
-        return "confirm" if case.stage == "confirm" else "umpire", side
+        return self.turn.awaited
 
     @property
-    def ticket(self) -> int:
+    def ticket(self) -> str:
         """It changes with each step of either side's, so only the staff may see it."""
-        return self.history.notes.steps.total()
+        return f"{self.arrangement.restarts}.{self.history.notes.steps.total()}"
 
     @property
     def ahead(self) -> int | None:
         """How many jobs the model has before this game's."""
         return self._work[1].ahead_of(self._work[2]) if self._work else None
 
+    @property
+    def deserted(self) -> bool:
+        return self.history.state.position.turn - self._attended >= DESERTED_AFTER
+
+    @property
+    def covered(self) -> bool:
+        """Agents have every seat of a game that was made for people."""
+        people = [HUMAN in seats.values() for seats in self.history.seatings]
+        return any(people) and not people[-1]
+
+    def known(self, name: Hashable, make: Callable[[], Made]) -> Made:
+        """What `make` gives, worked out once for each change to the game."""
+        try:
+            made: Made = self._known[name]
+        except KeyError:
+            with self.lock:
+                made = self._known[name] = make()
+        return made
+
     @contextmanager
     def changing(self) -> Iterator[Exercise]:
         """Every change is made in here. The game then goes on as far as it can."""
         with self.lock:
+            if self._closed:
+                raise StaleError("That game has been restarted or removed.")
             try:
                 yield self.exercise
             finally:
@@ -99,8 +108,19 @@ class Table:
                     self._go_on()
                 except (InputError, IllegalMoveError) as error:  # a full disk, or a damaged file
                     self.problem = str(error)
-                self.revision += 1
+                self._known = {}
                 self.services.changed(self)
+
+    def attend(self) -> None:
+        """A person is at the game. Call it within `changing`."""
+        self._attended = self.history.state.position.turn
+
+    def close(self) -> None:
+        with self.lock:
+            self._closed = True
+            self._withdraw()
+            self.clock.set(None, None)
+            self.exercise.close()
 
     # The staff
 
@@ -111,16 +131,25 @@ class Table:
             if arrangement != self.arrangement:
                 exercise.annotate(arrangement)
 
+    def run_clock(self, started: bool) -> None:
+        with self.changing():
+            self.clock_started = started
+            self.attend()
+
+    def let_agents_play(self, turns: float) -> None:
+        with self.changing():
+            self._agents_until = self.history.state.position.turn + turns
+
     def reseat(self, side: Side, spec: str, command: Command | None = None) -> None:
         """`command` shares a person's seat with a partner."""
         if spec != HUMAN:
             spec = self.services.forces.seated(spec, self.history.scenario, side)
         with self.changing() as exercise:
-            if self.history.state.over:
+            if self.history.finished:
                 raise InputError("The game is over.")
-            if spec != HUMAN and self.awaited in (("reading", side), ("confirm", side)):
-                exercise.drop("The seat was handed to an agent.")
-            self.problem = ""
+            if self.awaited in (("reading", side), ("confirm", side)):
+                exercise.drop("The instructor changed the seat.")
+            self.problem, self._agents_until = "", 0
             commands = {s: c for s, c in self.history.chain.commands.items() if s is not side}
             commands |= {side: command} if command else {}
             exercise.reseat(self.history.seats | {side: spec}, self.history.has_umpire, commands)
@@ -129,79 +158,35 @@ class Table:
         with self.changing() as exercise:
             exercise.annotate(note)
 
-    def decide(self, ticket: int, decision: Decision, scrutiny: Scrutiny) -> None:
-        with self.changing() as exercise:
-            if ticket != self.ticket or self.awaited[0] != "umpire":
-                raise StaleError("That ruling has been decided already.")
-            if self.history.open_challenge:
-                exercise.review(decision)
-                return
-            assert self.history.case
-            decided_move(
-                self.history.mover_view(), self.history.case.under(decision).drafted, decision
-            )
-            exercise.annotate(scrutiny)
-            exercise.decide(decision)
+    def check_ticket(self, ticket: str) -> None:
+        if ticket != self.ticket or self.awaited[0] != "umpire":
+            raise StaleError("That ruling has been decided already.")
+
+    def decide(self, ticket: str, decision: Decision, scrutiny: Scrutiny) -> str:
+        """Returns what became of the precedents."""
+        with self.changing():
+            self.check_ticket(ticket)
+            return self.turn.decide(decision, scrutiny)
 
     def enforce_deadline(self) -> None:
-        """A late side waits or holds, and a late opponent passes."""
-        if not self.clock.expired or self.problem:
-            return
-        with self.changing() as exercise:
-            stage, side = self.awaited
-            if not self.clock.expired:
-                return
-            exercise.annotate(Timeout(missed="argument" if stage == "argue" else "order"), side)
-            if stage == "argue":
-                exercise.counter("")
-            else:
-                self.give(self.history.mover_view().orders[0])
-
-    # A person's move, within `changing`
-
-    def give(self, order: Order) -> None:
-        if aside := self.history.chain.standing_aside(self.history.mover_view(), order):
-            self.exercise.annotate(aside)
-        else:
-            self.exercise.order(order)
-
-    def take(self, text: str) -> None:
-        """Words for the order in hand. An order as the menu spells it needs no model."""
-        if order := menu_order(self.history.mover_view(), text):
-            if order.kind == "accuse":
-                raise IllegalMoveError("An accusation ends the game, so use its button.")
-            self.give(order)
-        elif not self.services.models.off:
-            self.exercise.submit(text)
-        elif self.history.has_umpire:
-            self.exercise.refer(text)
-        else:
-            raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
+        if self.clock.expired and not self.problem:
+            with self.changing():
+                if self.clock.expired:
+                    self.turn.time_out()
 
     # What happens by itself
 
     def _go_on(self) -> None:
-        history, exercise, arrangement = self.history, self.exercise, self.arrangement
-        while (case := history.case) and case.stage in ("gate", "roll"):
-            if case.stage == "roll":
-                exercise.roll()
-            elif exercise.waits_for_umpire:
-                break
-            else:
-                exercise.decide()
-        while self.awaited[0] == "move" and not arrangement.paused:
-            if (kept := history.chain.due(history.mover_view())) is None:
-                break
-            try:
-                self.take(kept.text or "")
-            except IllegalMoveError as error:
-                exercise.drop(str(error))
+        history, arrangement = self.history, self.arrangement
+        self.turn.advance(arrangement.stopped)
         stage, side = self.awaited
+        waits = self.covered and history.state.position.turn >= self._agents_until
         if stage == "reading":
-            self._queue(self.services.models.quick_lane, self._read, rank=len(history.text))
+            assert history.said
+            self._queue(self.services.models.quick_lane, self._read, rank=len(history.said.text))
         elif stage == "weighing":
             self._queue(self.services.models.lane, self._adjudicate, rank=1)
-        elif stage == "agent" and not (arrangement.paused or self.problem):
+        elif stage == "agent" and not (arrangement.stopped or self.problem or waits):
             asks = history.player in MODEL_PLAYERS
             self._queue(
                 self.services.models.lane if asks else self.services.agents, self._play_agent
@@ -210,16 +195,17 @@ class Table:
             self._withdraw()
         if stage == "move" and arrangement.drill:
             self._advise()
-        timed = stage in ("move", "confirm", "argue") and not arrangement.paused
+        running = self.clock_started and not (arrangement.stopped or self.deserted)
         decision = (len(history.moves), len(history.challenges), side)
-        argument = self.ticket if stage == "argue" else None
-        self.clock.set((decision, argument) if timed else None, arrangement.deadline)
+        apart = self.ticket if stage in ("argue", "rolled") else None
+        self.clock.set(
+            (decision, apart) if running and stage in TIMED else None, arrangement.deadline
+        )
 
     def _advise(self) -> None:
         view = self.history.mover_view()
-        decision = sum(played.side is view.side for played in self.history.moves)
-        given = self.history.notes.advice[view.side]
-        if not view.final_call and not (given and given[-1].advice.decision == decision):
+        if not view.final_call and view.side not in self.history.notes.advised:
+            decision = sum(played.side is view.side for played in self.history.moves)
             self.exercise.annotate(advice_for(self.history, view, decision))
 
     def _queue(self, lane: Lane, work: Callable[[object], None], rank: int = 0) -> None:
@@ -229,7 +215,11 @@ class Table:
             self._add(key, lane, work, rank)
 
     def _add(self, key: object, lane: Lane, work: Callable[[object], None], rank: int) -> None:
-        job = Job(partial(work, key), partial(self.services.changed, self), rank)
+        def run() -> None:
+            with suppress(StaleError):  # the game was removed meanwhile
+                work(key)
+
+        job = Job(run, partial(self.services.changed, self), rank)
         self._work = key, lane, lane.add(job)
 
     def _withdraw(self) -> None:
@@ -282,17 +272,18 @@ class Table:
         with self.lock:
             if not self._wanted(key):
                 return
-            view, text = self.history.mover_view(), self.history.text
+            view, said = self.history.mover_view(), self.history.said
+        assert said
         proposal = None
         # The model's lane meets any failure again, and reports it.
         with suppress(Exception):
             if adjudicator := self.services.models.loaded(view.scenario):
                 with self.lock:
                     adjudicator = self.exercise.use(adjudicator)
-                proposal = adjudicator.propose_quickly(view, text)
+                proposal = adjudicator.propose_quickly(view, said.text)
         with self.changing():
             if self._wanted(key) and proposal:
-                self._enter(proposal, text)
+                self.turn.enter(proposal)
             elif self._wanted(key):
                 self._add(key, self.services.models.lane, self._adjudicate, rank=0)
 
@@ -301,48 +292,28 @@ class Table:
         with self.lock:
             if not self._wanted(key):
                 return
-            view, case, text = self.history.mover_view(), self.history.case, self.history.text
-            replier = self.history.replier
+            question = self.turn.question()
         calls: list[Call] = []
 
         def ask(adjudicator: Adjudicator) -> Proposal | Ruling:
             with self.lock:
                 adjudicator = self.exercise.use(adjudicator)
-            if case is None:
-                return adjudicator.propose(view, text, calls.append)
-            assert case.proposal
-            try:
-                return adjudicator.weigh(view, case.proposal, case.counter, calls.append, replier)
-            except IllegalMoveError:  # a reply over the limits must not sink the move
-                return adjudicator.weigh(view, case.proposal, None, calls.append)
+            return question(adjudicator, calls.append)
 
-        answer: Proposal | Ruling | Exception
+        answer: Proposal | Ruling | Exception = ModelError(NO_ANSWER)
         try:
-            if self.services.models.off:
-                raise ModelError(NO_ANSWER)
-            answer = self.services.models.ask(view.scenario, ask)
-        except Exception as error:  # whatever went wrong, the player must not be left waiting
-            if not isinstance(error, ModelError | IllegalMoveError):
-                logging.getLogger(__name__).exception("The adjudicator failed.")
+            if not self.services.models.off:
+                answer = self.services.models.ask(self.history.scenario, ask)
+        except IllegalMoveError as error:
             answer = error
+        except Exception as error:  # whatever went wrong, the player must not be left waiting
+            if not isinstance(error, ModelError):
+                logging.getLogger(__name__).exception("The adjudicator failed.")
         with self.changing() as exercise:
             for call in calls:
                 exercise.log(call)
             if self._wanted(key):
-                self._enter(answer, text)
-
-    def _enter(self, answer: Proposal | Ruling | Exception, text: str) -> None:
-        exercise, umpired = self.exercise, self.history.has_umpire
-        if isinstance(answer, Proposal):
-            if exercise.enter_proposal(answer).nearest and umpired:
-                exercise.refer(text)
-        elif isinstance(answer, Ruling):
-            exercise.enter_ruling(answer)
-            if exercise.waits_for_umpire and (plant := plant_in(self.history, answer)):
-                exercise.annotate(plant)
-        elif isinstance(answer, IllegalMoveError):
-            exercise.drop(str(answer))
-        else:
-            exercise.drop(NO_ANSWER)
-            if umpired:
-                exercise.refer(text)
+                self.turn.enter(answer)
+                held = isinstance(answer, Ruling) and exercise.waits_for_umpire and answer
+                if held and (plant := plant_in(self.history, held)):
+                    exercise.annotate(plant)

@@ -3,11 +3,12 @@
 from typing import Any
 
 from ...adjudicator.addressing import orders_a_turn
-from ...envs import Order, Side, View
+from ...envs import Side, View
 from ...envs.describe import describe_order
 from ...envs.position import Red
 from ..command import spoken
 from ..history import History
+from ..narrative import move_words
 
 
 def turn_sheet(history: History, view: View) -> dict[str, Any] | None:
@@ -36,11 +37,10 @@ def _slot(history: History, view: View, slot: int) -> dict[str, str]:
     assert view.slot is not None
     if slot < view.slot:
         played = history.moves[slot - view.slot]
-        move = played.move
-        words = describe_order(move) if isinstance(move, Order) else f"try {move.effect}"
+        words = move_words(played)
         state, text = "given", f"{'Partner' if played.by_partner else 'You'}: {words}"
     elif (kept := chain.kept.get(slot)) and kept.text:
-        state, text = "kept", f"Kept: {kept.text}"
+        state, text = "kept", f"Kept: {_kept(view, kept.text)}"
     elif theirs or (kept and kept.text is None):
         state, text = "partner", "Your partner's"
     elif slot == view.slot:
@@ -49,6 +49,11 @@ def _slot(history: History, view: View, slot: int) -> dict[str, str]:
         left = view.side is Side.BLUE and chain.partners(view)
         state, text = "later", "Yours, or else your partner's" if left else "Yours, later"
     return {"name": name, "where": where, "state": state, "text": text}
+
+
+def _kept(view: View, text: str) -> str:
+    order = next((order for order in view.orders if str(order) == text), None)
+    return describe_order(order) if order else text
 
 
 def _example(assets: list[str], orders: int) -> str:

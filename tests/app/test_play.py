@@ -15,6 +15,7 @@ from ssa_wargame.exercise import read_record, replay
 TRACK = "SENTINEL-2 tasks to track RSO-2247, a new object in the 550km shell."
 DASH = "NOMAD-7 maneuvers to 200m proximity ahead of SENTINEL-2 in the same orbital plane."
 BUY = "Buy a tracking pass from a commercial provider"
+DRAIN = "Hack Red's mission control and send false thruster commands"
 TWO = ("--red", "human")
 UMPIRED = ("--umpire", "human", "--umpire-name", "Umpire")
 
@@ -145,9 +146,7 @@ def test_a_challenge_reaches_the_umpire(play, record, stand_in_opens):
     lines = BUY, "accept: Fine", "hold", "challenge: Too low", "change chance 92: Agreed"
     assert "take" in play(*lines, options=(*TWO, *UMPIRED))
     assert moves(record) == [Attempt("extra_pass", None, 0.92)]
-    assert 'Blue challenged turn 1\'s ruling: "Too low"' in flat(
-        run("replay", record, "--reveal").output
-    )
+    assert 'Blue challenged ruling 1: "Too low"' in flat(run("replay", record, "--reveal").output)
 
 
 @pytest.fixture
@@ -230,7 +229,12 @@ def test_a_declined_reading_does_not_count(typed, record, stand_in_opens):
 
 def test_the_opponent_argues_against_an_open_exception(typed, record, stand_in_opens):
     seen = typed(
-        f"{BUY}. We still have 10 ISR.", "open", "no", "The provider is booked weeks ahead", "no"
+        f"{BUY}. We still have 10 ISR.",
+        "open",
+        "y",
+        "no",
+        "The provider is booked weeks ahead",
+        "no",
     )
     assert moves(record) == [Attempt("extra_pass", None, 0.58, True)]
     assert BUY in seen["Red"]
@@ -306,3 +310,34 @@ def test_doctor_says_where_text_would_go(server):
     server.models = []
     result = run("doctor", "--host", server.url)
     assert (result.exit_code, "ollama pull" in flat(result.output)) == (1, True)
+
+
+def test_a_reply_over_the_limits_is_asked_for_again(typed, record, stand_in_opens):
+    seen = typed(f"open: {BUY}", "y", "It will fail. " * 50, "It will fail", "no")
+    assert "40 clauses" in seen["Red"]
+    assert len(moves(record)) == 1
+
+
+def test_an_open_move_is_shown_as_the_opponent_will_read_it(typed, record, stand_in_opens):
+    seen = typed(BUY, "open", "no")
+    assert "Red will read" in seen["Blue"] and BUY not in seen["Red"]
+    assert moves(record) == []
+
+
+@pytest.mark.parametrize(
+    ("between", "order"), [((), Order("evade", 3)), (("orders",), Order("optical", 3))]
+)
+def test_a_number_answers_say_which_unless_the_menu_was_asked_for(
+    play, record, stand_in_opens, between, order
+):
+    play("wait", "Make an evasive burn", *between, "3")
+    assert moves(record)[2] == order
+
+
+def test_a_challenge_names_its_ruling_and_the_opponent_is_told(play, record, stand_in_opens):
+    lines = [BUY, "accept: Fine", "shadow 1", DRAIN, "override refused: Once is enough"]
+    lines += ["challenge: It is not", "accept: It is", "challenge 1: Too low"]
+    shown = play(*lines, "change chance 92 once: Agreed", options=(*TWO, *UMPIRED))
+    assert [challenge.ruled.number for challenge in replay(record).challenges] == [2, 1]
+    assert "Precedent 1, which this ruling had set, is retired." in shown
+    assert "Taken back: turn 1, shadow SENTINEL-1" in shown

@@ -188,7 +188,7 @@ def test_nobody_else_gives_the_partners_order(start):
     game.direct("done")
     for _ in range(3):
         game.order(Order("wait"))
-    for act in (lambda: game.order(Order("hold")), lambda: game.submit("Stay put")):
+    for act in (lambda: game.order(Order("hold")), lambda: game.propose("Stay put")):
         with pytest.raises(IllegalMoveError, match="for Red's partner to give"):
             act()
 

@@ -10,7 +10,7 @@ from ssa_wargame.envs import IllegalMoveError, Order, Side, load_scenario
 from ssa_wargame.envs.facts import Known, Ledger, joined
 from ssa_wargame.envs.knowledge import known_facts
 from ssa_wargame.exercise import Exercise, replay
-from ssa_wargame.exercise.narrative import case_lines
+from ssa_wargame.exercise.narrative import worded_moves
 
 RELEASED = Path(__file__).with_name("released")
 BUY = "Buy a tracking pass from a commercial provider"
@@ -147,7 +147,7 @@ def test_a_resumed_game_keeps_its_weights(exercise_with, adjudicator_with):
 def test_a_record_of_version_1_replays_as_it_was_ruled_and_plays_on(tmp_path, stand_in_opens):
     with Exercise.resume(Path(shutil.copy(RELEASED / "version-1.jsonl", tmp_path))) as game:
         history = game.history
-        lines = [line for played in history.moves for line in case_lines(history.scenario, played)]
+        lines = [line for move in worded_moves(history) for line in move.lines]
         assert lines == (RELEASED / "version-1.txt").read_text(encoding="utf-8").splitlines()
         assert [a.grade for a in play(game, f"{BUY}. {CONTRACT}").case.ruling.arguments] == [
             "unproven"

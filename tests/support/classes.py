@@ -1,26 +1,27 @@
-"""A class for tests: in this process, or as a real `serve` process with a real browser.
+"""A class for tests: in this process, or as a real `serve` process.
 
 Run as a script, this is `ssa-wargame` with the stand-in models.
 """
 
-import shutil
 import subprocess
 import sys
 import threading
 
 import httpx
 import pytest
+import uvicorn
 
 from ssa_wargame.adjudicator import Decision, Settings
+from ssa_wargame.app.web.listening import listen
+from ssa_wargame.app.web.site import site
 from ssa_wargame.envs import Side
-from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan
+from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan, clock, decisions
 from ssa_wargame.exercise.classroom.seat import Seat
 from ssa_wargame.exercise.notes import Scrutiny
 
 BUY = "Buy a tracking pass from a commercial provider"
 DECOY = "Eject a dummy subsatellite toward SENTINEL-2"
 PEOPLE = [{"students": ["Ada"]}, {"students": ["Ben", "Cy"]}]
-CHROMIUM_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 class Game:
@@ -29,6 +30,10 @@ class Game:
     def __init__(self, room, table):
         self.room, self.table, self.history = room, table, table.history
         self.blue, self.red = (Seat(table, side) for side in Side)
+
+    def reopened(self, room):
+        room.settle()
+        return Game(room, room.table(self.table.id))
 
     def do(self, seat, act, *arguments):
         getattr(seat, act)(seat.step, *arguments)
@@ -42,10 +47,15 @@ class Game:
         self.do(seat, "say", text)
         self.do(seat, "confirm", False)
 
-    def decide(self, kind, seconds=30, flagged=False, umpire="Kim", **fields):
+    def decide(self, kind, seconds=30, flagged=False, umpire="Kim", go_on=True, **fields):
+        """With `go_on`, the mover then leaves any roll unchallenged."""
         decision = Decision(kind=kind, umpire=umpire, reason="For the test", **fields)
-        self.table.decide(self.table.ticket, decision, Scrutiny(seconds=seconds, flagged=flagged))
+        scrutiny = Scrutiny(seconds=seconds, flagged=flagged)
+        told = decisions.decide(self.table, self.table.ticket, decision, scrutiny)
         self.room.settle()
+        if go_on and self.history.held:
+            self.do(Seat(self.table, self.history.held.side), "go_on")
+        return " ".join(told)
 
 
 @pytest.fixture
@@ -79,6 +89,44 @@ def new_game(request):
         return Game(room, table)
 
     return make
+
+
+@pytest.fixture
+def skip_time(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(clock, "time", type("Time", (), {"monotonic": lambda: now[0]}))
+
+    def skip(game, seconds):
+        now[0] += seconds
+        for table in game.room.tables.values():
+            table.enforce_deadline()
+        game.room.settle()
+
+    return skip
+
+
+@pytest.fixture
+def serve_room():
+    """Puts a class of this process on a port, and gives the address."""
+    servers = []
+
+    def start(room, more=(), public_url=""):
+        bound, (address,) = listen(0, lan=False)
+        app = site(room, [address, *more], public_url)
+        server = uvicorn.Server(uvicorn.Config(app, log_config=None, lifespan="off", ws="none"))
+        threading.Thread(target=server.run, args=([bound],), daemon=True).start()
+        servers.append(server)
+        return address.url
+
+    yield start
+    for server in servers:
+        server.should_exit = True
+
+
+@pytest.fixture
+def http(room, serve_room):
+    with httpx.Client(base_url=serve_room(room), trust_env=False, timeout=30) as client:
+        yield client
 
 
 class Served:
@@ -115,20 +163,6 @@ def serve(tmp_path):
     for served in started:
         served.kill()
         served.http.close()
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    from playwright.sync_api import sync_playwright
-
-    names = ("chromium", "chromium-browser", "google-chrome")
-    path = next(filter(None, map(shutil.which, names)), None)
-    if path is None:
-        pytest.fail("The browser tests need `chromium` on the PATH.")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
-        yield browser
-        browser.close()
 
 
 if __name__ == "__main__":

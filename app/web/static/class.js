@@ -1,9 +1,10 @@
 // The instructor's page.
 
-import { drawGames, drawLinks } from "./class_games.js";
+import { drawControls, drawGames } from "./class_games.js";
+import { drawLinks } from "./class_links.js";
 import { setUp } from "./class_new.js";
 import { drawOversight } from "./class_oversight.js";
-import { $, h, region } from "./dom.js";
+import { $, h, patch, region } from "./dom.js";
 import { modelState } from "./staff.js";
 import { Wire } from "./wire.js";
 
@@ -20,7 +21,7 @@ function draw(next) {
   sheet = next;
   if (first) {
     setUp(wire, () => sheet, () => show("games"));
-    show(sheet.games.length ? "games" : "new");
+    show(sheet.games.length || sheet.unreadable.length ? "games" : "new");
   }
   const { games, model } = sheet, over = games.filter((game) => game.stage === "over").length;
   const students = new Set(games.flatMap(({ seats }) => [...seats.blue.students, ...seats.red.students]));
@@ -31,7 +32,7 @@ function draw(next) {
   ];
   region("name", sheet.name, String);
   region("top", sheet.links.umpire, (link) => [
-    h("a.button", { href: `/go/${link}`, target: "_blank" }, "Open the umpire's console"),
+    h("a.button", { href: link, target: "_blank" }, "Open the umpire's console"),
     h("a.button", { href: `${wire.base}/results.csv`, download: "results.csv" }, "Export CSV"),
   ]);
   region("warnings", warnings, () => warnings.map((text) => h("p.note.bad", { role: "alert" }, text)));
@@ -39,9 +40,10 @@ function draw(next) {
     ["Students", String(students.size)], ["Games finished", `${over} of ${games.length}`],
     ["Rulings waiting", String(sheet.held)], ["Model", modelState(model), model.detail],
   ], (tiles) => tiles.map(([name, figure, title]) => h("div.card", { title }, h("span.eyebrow", name), h("b", figure))));
+  patch($("controls"), drawControls(wire, sheet));
   region("games", games, () => drawGames(wire, sheet));
   region("oversight", sheet.oversight, drawOversight);
-  region("links", sheet.links, () => drawLinks(wire, sheet));
+  patch($("links"), drawLinks(wire, sheet));
 }
 
 for (const each of document.querySelectorAll("[data-tab]")) each.addEventListener("click", () => show(each.dataset.tab));

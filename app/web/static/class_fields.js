@@ -5,14 +5,16 @@ import { check, field, h, select } from "./dom.js";
 const DEADLINES = [[0, "None"], [30, "30 seconds"], [60, "1 minute"], [120, "2 minutes"], [180, "3 minutes"], [300, "5 minutes"], [600, "10 minutes"], [86400, "1 day"]];
 const DRILLS = [[0, "Off"], [0.2, "An error in 1 of 5"], [0.35, "An error in about 1 of 3"], [0.5, "An error in 1 of 2"], [1, "An error in every one"]];
 
-function choice(label, pairs, now, key) {
-  const listed = pairs.some(([value]) => value === now) ? pairs : [...pairs, [now, String(now)]];
-  const control = select(listed, now);
-  return { element: field(label, control), read: () => ({ [key]: Number(control.value) || (key === "drill" ? 0 : null) }) };
+/** `now` is undefined where games differ. With `onlyChanges`, a field that is left alone says nothing. */
+function choice(label, pairs, now, key, onlyChanges) {
+  const listed = pairs.some(([value]) => value === now) ? pairs : [now === undefined ? ["", "As each game has it"] : [now, String(now)], ...pairs];
+  const control = select(listed, now), first = control.value;
+  const read = () => (onlyChanges && control.value === first ? {} : { [key]: Number(control.value) || (key === "drill" ? 0 : null) });
+  return { element: field(label, control), read };
 }
 
-export const deadlineField = (now) => choice("Deadline for each move", DEADLINES, now ?? 0, "deadline");
-export const drillField = (now) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", DRILLS, now, "drill");
+export const deadlineField = (now, onlyChanges) => choice("Deadline for each move", DEADLINES, now === null ? 0 : now, "deadline", onlyChanges);
+export const drillField = (now, onlyChanges) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", DRILLS, now, "drill", onlyChanges);
 
 /** The assets that a side's students command, and the agent that takes the others. */
 export function commandField(label, assets, agents, usual, command) {
@@ -35,12 +37,13 @@ export function commandField(label, assets, agents, usual, command) {
 /** A seat's occupant: students by name, or an agent. */
 export function occupantField(label, agents, { students, agent }) {
   const who = select([["", "Students"], ...agents.map((name) => [name, `Agent: ${name}`])], agent ?? "", { "aria-label": `${label}: who plays` });
-  const names = h("input", { value: students.join("; "), placeholder: "Names, with ; between", "aria-label": `${label}: names` });
+  const names = h("input", { value: students.join("; "), placeholder: "Name <ID>; Name", "aria-label": `${label}: names` });
   const update = () => ([names.hidden, names.required] = [Boolean(who.value), !who.value]);
   who.addEventListener("change", update);
   update();
   return {
     element: h("div.stack.tight", who, names),
+    replaceAgent: (old, fresh) => who.value === old && (who.value = fresh),
     read: () => ({ agent: who.value || null, students: names.value.split(";").map((name) => name.trim()).filter(Boolean) }),
   };
 }

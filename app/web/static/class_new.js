@@ -8,8 +8,10 @@ const MAX_FILE_BYTES = 500_000;
 export function setUp(wire, sheet, created) {
   const [deadline, drill] = [deadlineField(null), drillField(0)];
   let games = []; // for each, Blue's field and Red's
+  let planned = new Map(); // the fields made for each of the roster's games, with any edits, or null once removed
   let commands = []; // Blue's field and Red's
-  let offered = sheet().agents[0]; // the agent for empty seats, until the instructor chooses one
+  let offered = sheet().agents[0]; // the scenario's usual agent
+  let filling = offered; // the agent that empty seats have now
   let typing, asked = Promise.resolve();
 
   const seats = (names) => names.map((students, side) =>
@@ -17,9 +19,13 @@ export function setUp(wire, sheet, created) {
   const problem = (message) => $("roster-problem").replaceChildren(...(message ? [h("p.note.bad", message)] : []));
 
   function draw() {
-    const remove = (game) => button(".slim", "Remove", () => ((games = games.filter((each) => each !== game)), draw()));
+    const remove = (game) => button(".slim", "Remove", () => {
+      games = games.filter((each) => each !== game);
+      for (const [key, each] of planned) if (each === game) planned.set(key, null);
+      draw();
+    });
     $("seats").replaceChildren(games.length
-      ? h("div.listed", table(".plan", ["", "Blue", "Red", ""], games.map((game, index) => [String(index + 1), game[0].element, game[1].element, remove(game)])))
+      ? h("div.listed", table(".plan", ["Game", "Blue", "Red", ""], games.map((game, index) => [String(index + 1), game[0].element, game[1].element, remove(game)])))
       : h("p.empty.soft", "Type or paste a roster, and its games appear here. Any seat can take a student, a team or an agent."));
     $("create").textContent = games.length ? `Create ${counted(games.length, "game")}` : "Create games";
     $("create").disabled = !games.length;
@@ -30,7 +36,15 @@ export function setUp(wire, sheet, created) {
       problem(null);
       const text = $("roster").value;
       const paired = text.trim() && (await wire.post("/roster", { text, pairing: $("pairing").value }, problem));
-      games = paired ? paired.games.map(seats) : [];
+      if (paired === null) return ($("create").disabled = true);
+      const before = planned, added = games.filter((game) => ![...before.values()].includes(game));
+      planned = new Map();
+      for (const names of paired ? paired.games : []) {
+        let key = JSON.stringify(names);
+        while (planned.has(key)) key += "+";
+        planned.set(key, before.has(key) ? before.get(key) : seats(names));
+      }
+      games = [...planned.values(), ...added].filter(Boolean);
       draw();
     });
   }
@@ -39,10 +53,14 @@ export function setUp(wire, sheet, created) {
     const { assets, agents, usual } = sheet(), name = $("scenario").value;
     commands = ["Blue", "Red"].map((label) => commandField(label, assets[name][label.toLowerCase()], agents, usual[name], null));
     $("new-commands").replaceChildren(...commands.map(({ element }) => element));
-    for (const menu of [$("agent"), ...$("seats").querySelectorAll("select")]) {
-      if (menu.value === offered) menu.value = usual[name];
-    }
+    if ($("agent").value === offered) $("agent").value = usual[name];
     offered = usual[name];
+    chooseAgent();
+  }
+
+  function chooseAgent() {
+    for (const seat of games.flat()) seat.replaceAgent(filling, $("agent").value);
+    filling = $("agent").value;
   }
 
   $("scenario").append(...options(Object.entries(sheet().scenarios).map(([name, about]) => [name, about ? `${name}: ${about}` : name])));
@@ -56,7 +74,8 @@ export function setUp(wire, sheet, created) {
     clearTimeout(typing);
     typing = setTimeout(plan, 250);
   });
-  for (const id of ["pairing", "agent"]) $(id).addEventListener("change", () => $("roster").value.trim() && plan());
+  $("pairing").addEventListener("change", plan);
+  $("agent").addEventListener("change", chooseAgent);
   $("file").addEventListener("change", async () => {
     const [file] = $("file").files;
     if (!file) return;
@@ -74,11 +93,11 @@ export function setUp(wire, sheet, created) {
       ...deadline.read(), ...drill.read(),
     }, problem);
     if (!made) return;
-    [games, $("roster").value, $("file").value] = [[], "", ""];
+    [games, planned, $("roster").value, $("file").value] = [[], new Map(), "", ""];
     problem(null);
     draw();
     created();
-    toast(`${counted(made.games.length, "game")} created. Now hand out the links.`);
+    toast(`${counted(made.games.length, "game")} created. Now hand out the links${deadline.read().deadline ? ", and start the clock when the class is ready" : ""}.`);
   });
   draw();
 }

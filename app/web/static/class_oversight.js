@@ -19,7 +19,7 @@ export const drawOversight = ({ umpires, unseen, model_lean: modelLean, drill, s
           h("b", each.name), String(each.drafts), ...["accept", "change", "override", "stamped"].map((kind) => share(each[kind], each.drafts)),
           each.median_seconds === null ? "–" : `${Math.round(each.median_seconds)} s`, String(each.by_hand), lean(each.lean, "points"),
         ])),
-    h("p.soft.small", `A rubber stamp is a draft accepted within ${stamp} seconds of opening it, or unopened with its group. `,
+    h("p.soft.small", `A rubber stamp is a draft accepted after less than ${stamp} seconds on the screen in all, or unopened with a like one. `,
       "Lean is the chance that an umpire added to one side's drafts beyond the other's, with a 95% interval.")),
   h("div.halves",
     h("div.card.stack", h("h2", "The drill in scepticism"),

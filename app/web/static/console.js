@@ -1,19 +1,31 @@
 // The umpire's console.
 
-import { drawDecision, drawPrice, drawRuling, priceOf } from "./console_ruling.js";
-import { $, button, counted, drawFacts, h, region, remembered, sideTag, signed, toast } from "./dom.js";
+import { decisionForm } from "./console_decision.js";
+import { composer } from "./console_message.js";
+import { drawPrice, drawRuling, keyOf, priceOf } from "./console_ruling.js";
+import { $, button, drawFacts, h, lines, listed, region, remembered, sideTag, signed, toast } from "./dom.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { modelState, statusTag, turnOf } from "./staff.js";
 import { Wire, token } from "./wire.js";
 
 const wire = new Wire("console", (next) => ((sheet = next), draw()));
+const messages = composer(wire, umpire);
+const forms = new Map(); // each waiting ruling's, with whatever has been typed into it
 let sheet = null;
-let opened = { key: null, at: 0 }; // the ruling on the screen, and since when
-let trial = null; // the effect and the chance that the form now holds
-let awaitedDraft = null;
 let following = true; // whether the next waiting ruling opens by itself
+let decided = []; // what came of the latest decision
 
-const keyOf = (item) => `${item.game}/${item.ticket}`;
+/** The seconds for which each ruling has been on the screen, over every look at it and any reload. */
+const watch = {
+  seconds: JSON.parse(remembered("scrutiny") ?? "{}"), key: null, since: 0,
+  turnTo(key) {
+    if (this.key) this.seconds[this.key] = (this.seconds[this.key] ?? 0) + (Date.now() - this.since) / 1000;
+    [this.key, this.since] = [document.hidden ? null : key, Date.now()];
+    const waiting = sheet.queue.flat().map(keyOf);
+    this.seconds = Object.fromEntries(Object.entries(this.seconds).filter(([each]) => waiting.includes(each)));
+    remembered("scrutiny", JSON.stringify(this.seconds));
+  },
+};
 
 function umpire() {
   if (!$("name").value.trim()) {
@@ -25,7 +37,6 @@ function umpire() {
 
 function open(game) {
   if (wire.query.focus !== game) {
-    $("text").value = ""; // a message for one game may hold its secrets
     wire.query = { focus: game };
     wire.refresh();
   }
@@ -33,33 +44,35 @@ function open(game) {
 
 function draw() {
   const waiting = sheet.queue.flat(), find = () => waiting.find((item) => item.game === wire.query.focus);
-  const writing = $("text").value || awaitedDraft;
-  if (!find() && following && !writing && waiting.length) open(waiting[0].game);
-  else if (!wire.query.focus && sheet.games.length) open(sheet.games[0].id);
+  const game = () => sheet.games.find(({ id }) => id === wire.query.focus);
+  if (!find() && following && !messages.inUse() && waiting.length) open(waiting[0].game);
+  else if (!game() && sheet.games.length) open(sheet.games[0].id);
   const item = find(), key = item ? keyOf(item) : null;
-  if (key !== opened.key) [opened, trial] = [{ key, at: Date.now() }, item?.attempt];
-  const similar = item?.draft ? sheet.queue.find((group) => group.includes(item)).filter((each) => each !== item) : [];
+  watch.turnTo(key);
+  for (const old of forms.keys()) if (!waiting.some((each) => keyOf(each) === old)) forms.delete(old);
+  if (item && !forms.has(key)) forms.set(key, decisionForm(item, decide, draw));
+  const form = forms.get(key), trial = form?.refresh(item, waiting);
+  if ($("decision").firstChild !== (form?.element ?? null)) $("decision").replaceChildren(...(form ? [form.element] : []));
 
   document.title = `${waiting.length ? `(${waiting.length}) ` : ""}Umpire · SSA Wargame`;
   region("model", sheet.model, (model) =>
     h(`span.tag.${model.state === "ready" ? "good" : "warn"}`, { title: model.detail }, `Model: ${modelState(model)}`));
   region("queue", [waiting.map(keyOf), key], () => drawQueue(waiting, key));
   region("games", [sheet.games, wire.query.focus], drawGames);
+  region("decided", decided, (told) => told.length > 0 && h("div.note.small", lines(told)));
   region("ruling", [key, !item && waiting.length], () => drawRuling(item, waiting.length, sheet.scale));
-  if (item && trial && !priceOf(item, trial)) wire.post(`/games/${item.game}/price`, { effect: trial.effect, sentinel: trial.sentinel });
+  if (trial && !priceOf(item, trial)) wire.post(`/games/${item.game}/price`, { effect: trial.effect, sentinel: trial.sentinel }, console.warn);
   region("price", [key, item?.prices, trial], () => item && drawPrice(item, trial));
-  region("decision", key, () => item && drawDecision(item, { decide, reprice }));
-  if ($("similar")) {
-    $("similar").parentElement.hidden = !similar.length;
-    $("similar").nextSibling.textContent = `Do the same for ${counted(similar.length, "similar ruling")}`;
-  }
   region("precedents", [sheet.precedents, sheet.trouble], drawPrecedents);
-  drawGame(sheet.focus?.id === wire.query.focus ? sheet.focus : null);
+  const truth = sheet.focus?.id === wire.query.focus ? sheet.focus : null;
+  drawGame(truth);
+  messages.show(game(), truth, sheet.model);
 }
 
 function pick(game, current, key, ...children) {
   const onclick = () => {
     following = sheet.queue.flat().some((item) => item.game === game) || !sheet.queue.length;
+    decided = [];
     open(game);
     draw();
   };
@@ -68,8 +81,9 @@ function pick(game, current, key, ...children) {
 
 const drawQueue = (waiting, key) => [
   h("div.row", h("h2", "Waiting rulings"), h(`span.tag.push${waiting.length ? ".warn" : ""}`, String(waiting.length))),
-  h("div.listed.stack.tight", sheet.queue.map((group) => [
-    h("div.row", sideTag(group[0].side), h("span.eyebrow", `${group[0].about.replaceAll("_", " ")} × ${group.length}`)),
+  h("div.listed.picks", sheet.queue.map((group) => [
+    h("div.row", { "data-key": `${group[0].side} ${group[0].about}` },
+      sideTag(group[0].side), h("span.eyebrow", `${group[0].about.replaceAll("_", " ")} × ${group.length}`)),
     group.map((item) => pick(item.game, keyOf(item) === key, keyOf(item),
       h("b.small", `Game ${item.number}, turn ${item.turn}`), h("span.small.soft.clip", item.text))),
   ])),
@@ -78,95 +92,54 @@ const drawQueue = (waiting, key) => [
 const drawGames = ([games, focus]) => [
   h("h2", "Games"),
   games.length === 0 && h("p.soft.small", "The instructor has not made any yet."),
-  h("div.listed.stack.tight", games.map((game) => pick(game.id, game.id === focus, game.id,
+  h("div.listed.picks", games.map((game) => pick(game.id, game.id === focus, game.id,
     h("span.row", h("b.small", `Game ${game.number}`), h("span.push", statusTag(game))),
     h("span.small.soft.clip", `${game.who.blue} v ${game.who.red}`)))),
 ];
 
 function drawPrecedents([precedents, trouble]) {
-  const settle = (id, status) => umpire() && wire.post(`/precedents/${id}`, { status, umpire: umpire() });
+  const act = (id, label, status) =>
+    button(".slim", label, () => umpire() && wire.post(`/precedents/${id}`, { status, umpire: umpire() }), { "aria-label": `${label} precedent ${id}` });
   const row = ({ id, side, situation, effect, base_rate: rate, status, approver }) =>
-    h("div.row.rule.precedent",
-      h("div.grow", h("p", `${id}. ${situation}`), h("p.soft", sideTag(side), ` ${effect} at ${rate}%, ${approver ? `approved by ${approver}` : status}`)),
-      status === "proposed" && button(".slim", "Approve", () => settle(id, "approved"), { "aria-label": `Approve precedent ${id}` }),
-      button(".slim", "Retire", () => settle(id, "retired"), { "aria-label": `Retire precedent ${id}` }));
+    h(`div.row.rule.precedent.${status}`, { "data-key": id },
+      h("div.grow", h("p", `${id}. ${situation}`),
+        h("p.soft", sideTag(side), ` ${effect} from ${rate}%, ${status === "approved" ? `approved by ${approver}` : status}`)),
+      status === "proposed" && act(id, "Approve", "approved"),
+      status === "retired" ? act(id, "Restore", "restored") : act(id, "Retire", "retired"));
   return [
     h("h2", "Precedents"),
-    h(trouble ? "p.note.bad" : "p.soft.small", trouble || "An approved one lets like moves through without you. Accepting or changing a draft sets one."),
-    h("div.listed.stack.tight", precedents.map(row)),
+    h(trouble ? "p.note.bad" : "p.soft.small", trouble || "An approved one lets like moves through without you. A decision sets one only if you tick its box."),
+    h("div.listed.picks", precedents.map(row)),
   ];
 }
 
 function drawGame(game) {
-  $("game").hidden = $("message").hidden = !sheet.focus;
+  $("game").hidden = !sheet.focus;
+  const sides = (draw) => h("div.sides", ["blue", "red"].map(draw));
   region("plot", game?.plot, (plot) => plot && drawPlot(plot));
   region("truth", game && { ...game, draft: null }, () => game && [
     h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", `${turnOf(game)} · Red's score ${signed(game.score)}`)),
-    h("div.sides", ["blue", "red"].map((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), h("div.listed", { tabindex: 0 }, drawLog(game.logs[side]))))),
-    h("details.small", h("summary", "Each side's facts"),
-      h("div.sides", ["blue", "red"].map((side) => h("div.listed", { tabindex: 0 }, drawFacts(game.facts[side]))))),
-    game.stage === "over" && h("p", h("a.button", { href: `/go/${token}/review/${game.id}`, target: "_blank" }, "Open the review")),
+    sides((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), listed(`${side}'s log`, drawLog(game.logs[side])))),
+    h("details.small", h("summary", "Each side's facts"), sides((side) => listed(`${side}'s facts`, drawFacts(game.facts[side])))),
+    game.stage === "over" && h("p", h("a.button", { href: `${token}/review/${game.id}`, target: "_blank" }, "Open the review")),
   ]);
-  region("sent", game?.messages, (messages) => messages && [...messages].reverse().map(({ turn, kind, to, text }) =>
-    h("div.note.small", h("p.eyebrow", `Turn ${turn}: ${kind} to ${to}`), h("p.prose", text))));
-  const draft = game?.draft, working = draft?.text === null;
-  if (awaitedDraft && awaitedDraft.game !== wire.query.focus) awaitedDraft = null;
-  if (awaitedDraft && draft?.number > awaitedDraft.after && !working) {
-    awaitedDraft = null;
-    if (draft.error) toast(draft.error, true);
-    else [$("text").value, $("kind").value, $("to").value] = [draft.text, draft.kind, draft.to];
-  }
-  $("draft").disabled = working || sheet.model.state === "off";
-  $("drafting").textContent = working ? "The model is drafting…" : "A draft can be wrong, so read it first. A message changes no number.";
 }
 
-function reprice(attempt) {
-  trial = attempt;
-  draw();
-}
-
-async function decide(item, { decision, order, flagged, all }) {
+async function decide(item, { decision, order, flagged, others = [] }) {
   if (!umpire()) return;
-  const group = sheet.queue.find((items) => items.some((each) => keyOf(each) === keyOf(item))) ?? [];
-  const others = all ? group.filter((each) => keyOf(each) !== keyOf(item)) : [];
-  const seconds = (Date.now() - opened.at) / 1000;
-  following = true;
-  for (const each of [item, ...others]) {
-    // The others were never on the screen, and each keeps its own SENTINEL.
-    const own = each === item, sentinel = own || decision.effect ? decision.sentinel : undefined;
-    const body = {
-      ticket: each.ticket, order,
-      decision: { ...decision, sentinel, umpire: umpire() },
-      scrutiny: { seconds: own ? seconds : 0, flagged: own && flagged },
-    };
-    if (!(await wire.post(`/games/${each.game}/decision`, body))) return;
-  }
-  toast(others.length ? `${others.length + 1} rulings are decided.` : `Game ${item.number}'s ruling is decided.`);
+  watch.turnTo(keyOf(item));
+  const done = await wire.post(`/games/${item.game}/decision`, {
+    ticket: item.ticket, order, decision: { ...decision, umpire: umpire() },
+    scrutiny: { seconds: watch.seconds[keyOf(item)] || 0.001, flagged },
+    others: others.map(({ game, ticket }) => [game, ticket]),
+  });
+  if (!done) return;
+  [following, decided] = [true, done.told];
+  draw();
+  $("decided").scrollIntoView({ block: "nearest" });
 }
-
-const addressed = () => ({ kind: $("kind").value, to: $("to").value });
 
 $("name").value = remembered("umpire") ?? "";
 $("name").addEventListener("input", () => remembered("umpire", $("name").value));
-$("kind").addEventListener("change", () => {
-  const kind = $("kind").value;
-  if (kind === "summary") $("to").value = "both";
-  if (kind === "report" && $("to").value === "both") $("to").value = "blue";
-});
-$("to").addEventListener("change", () => {
-  // A report on one side must not go to the other by a slip.
-  if ($("kind").value === "report" && $("text").value) toast("Check that this report holds nothing that its new reader should not know.", true);
-});
-$("draft").addEventListener("click", async () => {
-  awaitedDraft = { game: wire.query.focus, after: sheet.focus?.draft?.number ?? 0 };
-  if (!(await wire.post(`/games/${wire.query.focus}/draft`, { ...addressed(), idea: $("idea").value }))) awaitedDraft = null;
-});
-$("message").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  const body = { ...addressed(), text: $("text").value, umpire: umpire() };
-  if (body.umpire && (await wire.post(`/games/${wire.query.focus}/message`, body))) {
-    $("text").value = "";
-    toast("Sent.");
-  }
-});
+document.addEventListener("visibilitychange", () => sheet && draw());
 wire.watch();

@@ -2,9 +2,12 @@
 
 export const $ = (id) => document.getElementById(id);
 
+const handled = new WeakMap(); // the names of each element's handlers
+
 function filled(element, attributes, children) {
+  handled.set(element, Object.keys(attributes ?? {}).filter((name) => name.startsWith("on")));
   for (const [name, value] of Object.entries(attributes ?? {})) {
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name.startsWith("on")) element[name] = value;
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : value);
   }
   element.append(...nodes(children));
@@ -24,18 +27,49 @@ export function h(selector, ...rest) {
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+const identity = (node) => `${node.nodeName} ${node.dataset?.key ?? ""}`;
+
+/**
+ * Make an element's children like `children`, changing only what differs. So the focus, the scroll,
+ * a selection and an open fold all stay. A child with another `data-key` is another element, and
+ * one with `data-keep` is left just as its reader has it.
+ */
+export function patch(parent, children) {
+  const spare = new Map();
+  for (const node of parent.childNodes) spare.get(identity(node))?.push(node) ?? spare.set(identity(node), [node]);
+  const pairs = nodes(children).map((child) => (child instanceof Node ? child : new Text(child)))
+    .map((fresh) => [spare.get(identity(fresh))?.shift(), fresh]);
+  for (const stale of [...spare.values()].flat()) stale.remove();
+  let next = parent.firstChild;
+  for (const [old, fresh] of pairs) {
+    if (old) mend(old, fresh);
+    if (old && old === next) next = next.nextSibling;
+    else parent.insertBefore(old ?? fresh, next);
+  }
+}
+
+function mend(old, fresh) {
+  if (old instanceof Text) return old.data === fresh.data || (old.data = fresh.data);
+  if (old.hasAttribute("data-keep")) return;
+  for (const name of new Set([...old.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    const value = fresh.getAttribute(name);
+    if (name === "open" || value === old.getAttribute(name)) continue;
+    if (value === null) old.removeAttribute(name);
+    else old.setAttribute(name, value);
+  }
+  for (const name of [...(handled.get(old) ?? []), ...handled.get(fresh)]) old[name] = fresh[name];
+  handled.set(old, handled.get(fresh));
+  patch(old, [...fresh.childNodes]);
+}
+
 const drawn = new WeakMap();
 
-/** Redraw a part of the page if its data has changed, keeping the focus and the scroll. */
+/** Bring a part of the page up to date, if its data has changed. */
 export function region(id, data, draw) {
   const element = $(id), state = JSON.stringify(data ?? null);
   if (drawn.get(element) === state) return;
   drawn.set(element, state);
-  const key = element.contains(document.activeElement) && document.activeElement.dataset.key;
-  const scrolled = element.querySelector(".listed")?.scrollTop;
-  element.replaceChildren(...nodes(draw(data)));
-  if (scrolled) element.querySelector(".listed")?.scrollTo(0, scrolled);
-  if (key) element.querySelector(`[data-key="${CSS.escape(key)}"]`)?.focus({ preventScroll: true });
+  patch(element, draw(data));
 }
 
 /** The second click of a double click does nothing, even if the page was redrawn between them. */
@@ -59,15 +93,20 @@ export function signed(value, digits = 2) {
   return `${value < 0 && Number(size) ? "−" : "+"}${size}`;
 }
 
-export const table = (selector, headings, rows) =>
-  h("div.scroll", h(`table${selector}`,
-    h("thead", h("tr", headings.map((heading) => h("th", { scope: "col" }, heading)))),
-    h("tbody", rows.map((cells) => h("tr", cells.map((cell) => h("td", cell)))))));
+/** On a phone each row is a card, whose cells are named by their headings. `keys` tell rows apart. */
+export const table = (selector, headings, rows, keys = []) =>
+  h(`table.stacked${selector}`,
+    h("thead", h("tr", headings.map((heading) => (heading ? h("th", { scope: "col" }, heading) : h("td"))))),
+    h("tbody", rows.map((cells, row) =>
+      h("tr", { "data-key": keys[row] }, cells.map((cell, column) => h("td", { "data-label": headings[column] || null }, cell))))));
 
-/** `draw` is given the function that closes the dialog. */
+/** A list that scrolls, and that the keyboard can reach. */
+export const listed = (label, ...children) => h("div.listed", { tabindex: 0, role: "group", "aria-label": label }, children);
+
+/** `draw` is given the function that closes the dialog. It opens at its title, however long it is. */
 export function dialog(selector, title, draw) {
   const box = h(`dialog${selector}`, { "aria-label": title, onclose: () => box.remove() });
-  box.append(h("div.stack", h("h2", title), draw(() => box.close())));
+  box.append(h("div.stack", h("h2", { tabindex: -1, autofocus: true }, title), draw(() => box.close())));
   document.body.append(box);
   box.showModal();
 }

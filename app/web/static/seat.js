@@ -1,6 +1,6 @@
 // A player's page.
 
-import { $, button, capital, check, dialog, drawFacts, field, h, lines, region, remembered, sideTag, table } from "./dom.js";
+import { $, button, capital, check, counted, dialog, drawFacts, field, h, lines, listed, region, remembered, sideTag, table } from "./dom.js";
 import { drawGeometry } from "./geometry.js";
 import { drawLog, drawPlot } from "./orbit.js";
 import { PROMPTS, PUBLISH, drawStage } from "./seat_stage.js";
@@ -9,23 +9,36 @@ import { Wire, token } from "./wire.js";
 const KINDS = { inject: "Inject", report: "Situation report", summary: "The umpire's summary" };
 const wire = new Wire("seat", draw);
 let sheet = null;
+let ecm = false; // ticked for the order in hand, however that is given
+let read = 0; // how many messages the player has put away
+let movesText = ""; // what the box held, while it takes an argument
 
 /** A dialog may outlast the step at which it was opened, so it can name that step. */
 async function act(name, more = {}) {
-  const done = await wire.post("", { act: name, step: sheet.step, ...more });
-  if (done) $("prompt").focus({ preventScroll: true });
+  const typed = $("text").value, done = await wire.post("", { act: name, step: sheet.step, ...more });
+  if (!done) return null;
+  $("prompt").focus({ preventScroll: true });
+  // A text stays in the box until it is played, so that one which was not understood can be mended.
+  const taken = ["confirm", "refer"].includes(name) || (name === "say" && done.stage === "umpire");
+  if (taken && $("text").value === typed) $("text").value = "";
   return done;
 }
+
+const seat = { act, challenge, jam: (on) => ((ecm = on), draw(sheet)) };
+const readKey = () => `read-${token.split(".").slice(0, 2).join(".")}-${sheet.restarts}`;
 
 function draw(next) {
   const before = sheet;
   sheet = next;
   const { side, stage, paused } = sheet, prompt = paused ? "Paused by the instructor" : PROMPTS[stage](sheet);
   const asked = ["move", "argue"].includes(stage) && !paused;
+  if (before?.restarts !== sheet.restarts) read = Number(remembered(readKey()));
+  if (before?.heading !== sheet.heading) ecm = false;
   document.body.className = side;
   document.title = `${prompt} · Game ${sheet.game}`;
   region("side", side, sideTag);
   region("heading", sheet.heading, capital);
+  region("budget", sheet.plot.budgets.map(({ name, left }) => `${name} ${left}`).join(" · "), String);
   region("who", `Game ${sheet.game} · ${sheet.you} against ${sheet.opponent}`, String);
   region("prompt", prompt, String);
   region("mission", asked && stage === "move" ? sheet.mission : "", String);
@@ -33,18 +46,26 @@ function draw(next) {
   region("schedule", sheet.schedule, drawSchedule);
   $("geometry").hidden = !sheet.geometry;
   region("geometry", sheet.geometry, drawGeometry);
-  region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), h("div.listed", { tabindex: 0 }, drawLog(log))]);
+  region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), listed("Your log", drawLog(log))]);
   $("facts").hidden = !sheet.facts.length;
-  region("facts", sheet.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.listed.small", { tabindex: 0 }, drawFacts(groups))]);
-  region("news", [sheet.messages, stage === "move" ? sheet.news : []], drawNews);
+  region("facts", sheet.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.small", listed("Facts", drawFacts(groups)))]);
+  const settled = ["move", "waiting", "partner", "over"].includes(stage);
+  region("news", [sheet.messages, read, settled ? sheet.last_move : [], stage === "move" ? sheet.news : []], drawNews);
   region("slots", [sheet.command, sheet.turn?.slots], drawSlots);
-  region("notice", sheet.notice, (notice) => notice?.length > 0 && h("div.note.warn", lines(notice)));
+  region("notice", [sheet.notice, asked && sheet.unplayed], drawNotice);
   region("advice", asked && sheet.advice, drawAdvice);
-  region("stage", { ...sheet, messages: null, advice: null, due: null }, () => drawStage(sheet, act));
-  region("rulings", [sheet.rulings, sheet.challenges, sheet.may_challenge], drawRulings);
+  region("stage", [{ ...sheet, messages: null, advice: null, due: null }, ecm], () => drawStage(sheet, seat, ecm));
+  region("rulings", [sheet.rulings, paused], drawRulings);
   drawWords(asked, before);
   tick();
+  const changed = before && (before.step !== sheet.step || before.messages.length < sheet.messages.length);
+  if (changed && document.activeElement !== $("text")) showNews();
   if (!before && !remembered(`primer-${side}`) && stage !== "over") learn();
+}
+
+/** What came of an act is at the top, which on a phone is a long way from its button. */
+function showNews() {
+  if (scrollY > 0) scrollTo(0, 0);
 }
 
 function drawSchedule({ now, rows }) {
@@ -65,15 +86,24 @@ function drawSlots([command, slots]) {
   ];
 }
 
-function drawNews([messages, news]) {
+/** A message stays open until the player puts it away. */
+function drawNews([messages, folded, result, news]) {
   const message = ({ kind, turn, text }) =>
-    h("div.note.info", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${KINDS[kind]}, turn ${turn}`), h("p.prose", text));
+    h("div.note.info.message", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${KINDS[kind]}, turn ${turn}`), h("p.prose", text));
+  const putAway = () => ((read = messages.length), remembered(readKey(), read), draw(sheet), $("prompt").focus({ preventScroll: true }));
   return [
-    messages.length > 1 && h("details", h("summary", "Earlier messages"), h("div.stack.tight", messages.slice(0, -1).map(message))),
-    messages.slice(-1).map(message),
+    folded > 0 && h("details", h("summary", "Messages that you have read"), h("div.stack.tight", messages.slice(0, folded).map(message))),
+    messages.slice(folded).map(message),
+    messages.length > folded && h("p", { "data-key": `unread ${messages.length}` }, button(".slim", "Mark as read", putAway)),
+    result.length > 0 && h("div.note.result", { "data-key": "result" }, lines(result)),
     news.map(([turn, told]) => h(`p.note.${/CONTACT|thrown|radar is on/.test(told) ? "warn" : "info"}`, h("b", `Turn ${turn}: `), told.join(" "))),
   ];
 }
+
+const drawNotice = ([notice, unplayed]) => [
+  notice.length > 0 && h("div.note.warn", lines(notice)),
+  unplayed && h("p.row.small", button(".slim", "Ask the umpire to rule on it", () => act("refer")), h("span.soft.clip", `“${unplayed}”`)),
+];
 
 function drawAdvice(advice) {
   const flag = (line) =>
@@ -84,49 +114,53 @@ function drawAdvice(advice) {
     h("ul.plain.advice.stack.tight", advice.lines.map((text, line) => h("li", h("span", text), line < advice.lines.length - 1 && flag(line)))));
 }
 
-function wordsNote({ turn, has_model: hasModel }) {
-  if (turn) return `A plain order counts at once. ${hasModel ? "You confirm any other reading." : "The umpire rules on anything else."}`;
-  return hasModel ? "You confirm the reading before it counts." : "The umpire rules on it by hand.";
-}
-
 function drawWords(asked, before) {
   const arguing = sheet.stage === "argue", heard = sheet.has_model || sheet.has_umpire;
   const mayTry = asked && !arguing && heard && !sheet.final_call;
-  $("words").hidden = !(mayTry || (asked && arguing));
-  // A text stays in the box until it is played, so that one which was not understood can be mended.
-  const played = before && JSON.stringify(before.log) !== JSON.stringify(sheet.log) && !["move", "waiting"].includes(before.stage);
-  if (played || (before?.stage === "argue") !== arguing) $("text").value = "";
+  $("words").hidden = !(asked && (!sheet.final_call || sheet.asked));
+  if (arguing && before?.stage !== "argue") [movesText, $("text").value] = [$("text").value, ""];
+  if (!arguing && before?.stage === "argue") $("text").value = movesText;
+  if (sheet.asked && before?.step !== sheet.step) $("text").value = "";
+  const refused = sheet.rulings.length > (before ?? sheet).rulings.length && sheet.rulings.at(-1).outcome === "Refused";
+  if (refused) $("text").value ||= sheet.rulings.at(-1).text;
   region("words-label", arguing ? "Why will it fail? Your opponent will see your words."
-    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work" : "Or try anything else, and say why it will work. A question costs nothing", String);
+    : sheet.asked ? "Which SENTINEL? Give its number, or write another move"
+    : !heard ? "Or write a standard order"
+    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work"
+    : "Or try anything else, and say why it will work. A question costs nothing", String);
   const example = sheet.effects.find((effect) => effect.example)?.example;
   const instance = sheet.turn?.example || (example && `${example}, because…`);
-  $("text").placeholder = arguing || !instance ? "" : `For instance: ${instance}`;
-  region("words-buttons", [arguing, sheet.has_model, Boolean(sheet.turn)], () =>
+  $("text").placeholder = arguing || sheet.asked || !heard || !instance ? "" : `For instance: ${instance}`;
+  const byHand = !sheet.has_model && sheet.has_umpire;
+  const note = byHand ? "You confirm a standard order. Anything else goes to the umpire, who rules by hand." : "You confirm the reading before it counts.";
+  region("words-buttons", [arguing, byHand, ecm], () =>
     arguing
       ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue")), check(PUBLISH, h("input", { type: "checkbox", id: "publish" }))]
-      : [h("button.primary", sheet.has_model ? "Read my move" : sheet.turn ? "Send" : "Send to the umpire"),
-         h("span.soft.small", wordsNote(sheet))]);
+      : [h("button.primary", `${byHand ? "Send" : "Read my move"}${ecm ? ", with ECM" : ""}`), h("span.soft.small", note)]);
   region("effects", mayTry && sheet.effects, (effects) => effects.length > 0 &&
     h("details.small", h("summary", "What such a move can do"),
       table("", ["Try to", "On a success", "Cost", "Base chance", "Tries left"],
         effects.map((effect) => [effect.summary, effect.success, effect.cost, `${effect.rate}%`, String(effect.left)]))));
 }
 
-function drawRulings([rulings, challenges, mayChallenge]) {
-  return rulings.length + challenges.length > 0 && [
-    h("div.row", h("h2", "Your rulings"), mayChallenge && button(".slim.push", "Challenge the latest", challenge)),
-    challenges.length > 0 && h("div.note.small", lines(challenges)),
-    [...rulings].reverse().map(({ turn, lines: told }, index) =>
-      h("details.small", { open: index === 0 }, h("summary", `Turn ${turn}. ${told.at(-1)}`), h("div.stack.tight", lines(told.slice(0, -1))))),
+function drawRulings([rulings, paused]) {
+  return rulings.length > 0 && [
+    h("h2", "Your rulings"),
+    [...rulings].reverse().map((ruling) => h("div.stack.tight.small", { "data-key": ruling.number },
+      h("details", h("summary", `Ruling ${ruling.number}, turn ${ruling.turn}: ${ruling.outcome}`), h("div.stack.tight", lines(ruling.lines))),
+      h("p.row", h("span.soft.clip.grow", `“${ruling.text}”`),
+        ruling.may_challenge && !paused && button(".slim", `Challenge ruling ${ruling.number}`, () => challenge(ruling))))),
   ];
 }
 
-function challenge() {
+function challenge({ number, turn, text, outcome, since }) {
   const { step } = sheet, why = h("textarea", { rows: 3, maxlength: 4000, required: true });
-  dialog(".narrow", "Challenge your latest ruling", (close) =>
-    h("form.stack", { onsubmit: async (event) => (event.preventDefault(), (await act("challenge", { text: why.value, step })) && close()) },
+  const rewind = since ? ` The game then goes back to turn ${turn}, and takes back ${counted(since, "later move")} of yours.` : "";
+  dialog(".narrow", `Challenge ruling ${number}`, (close) =>
+    h("form.stack", { onsubmit: async (event) => (event.preventDefault(), (await act("challenge", { text: why.value, ruling: number, step })) && close()) },
+      h("blockquote", text), h("p", `Turn ${turn}: ${outcome}`),
       field("What was wrong with it?", why),
-      h("p.soft.small", sheet.has_umpire ? "If the umpire agrees, it is replayed with the same die." : "This game has no umpire, so it is only noted for the review."),
+      h("p.soft.small", sheet.has_umpire ? `If the umpire agrees, it is replayed with the same die.${rewind}` : "This game has no umpire, so it is only noted for the review."),
       h("div.row", h("button.primary", "Challenge"), button("", "Cancel", close))));
 }
 
@@ -134,7 +168,7 @@ function learn() {
   remembered(`primer-${sheet.side}`, "seen");
   const book = h("div.stack.tight.small");
   async function fetchBook() {
-    const chapters = await (await fetch(`/api/seat/${token}/rules`)).json();
+    const chapters = await (await fetch(`${wire.base}/rules`)).json();
     book.replaceChildren(...chapters.flatMap(([title, paragraphs]) => [h("h3", title), ...paragraphs.map((text) => h("p.prose", text))]));
   }
   dialog("", "How to play", (close) => [
@@ -155,8 +189,8 @@ function tick() {
 $("learn").addEventListener("click", () => sheet && learn());
 $("words").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const done = await act(sheet.stage === "argue" ? "argue" : "say", { text: $("text").value, publish: Boolean($("publish")?.checked) });
-  if (done && !done.text && !done.notice?.length) $("text").value = "";
+  const text = $("text").value;
+  if (await (sheet.stage === "argue" ? act("argue", { text, publish: $("publish").checked }) : act("say", { text, ecm }))) showNews();
 });
 $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("words").requestSubmit();

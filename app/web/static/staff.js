@@ -13,6 +13,6 @@ export function statusTag({ stage, awaited, paused, result }) {
   if (stage === "over") return h("span.tag.good", `Red ${signed(result)}`);
   if (paused) return h("span.tag.warn", "Paused");
   if (stage === "umpire") return h("span.tag.warn", "Needs you");
-  const doing = { reading: "at the model", weighing: "at the model", argue: "to argue" }[stage] ?? "to move";
+  const doing = { reading: "at the model", weighing: "at the model", argue: "to argue", rolled: "has a roll" }[stage] ?? "to move";
   return h(`span.tag.${awaited}`, `${capital(awaited)} ${doing}`);
 }

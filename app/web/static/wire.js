@@ -2,22 +2,39 @@
 
 import { $, h, toast } from "./dom.js";
 
-export const token = location.pathname.split("/")[2];
+export const token = location.pathname.split("/").at(-1);
 
 const HIDDEN_MS = 4000;
 const RETRY_MS = 1500;
+const CLICK_MS = 60; // from lifting a finger to its click
+const PRESS_MS = 2000; // a press whose end was never seen, as on a menu
 
 export class Wire {
   #has = "";
   #skew = 0;
   #poll = new AbortController();
   #posting = new Set();
+  #pressed = null; // a timer, while a pointer is down
+  #waiting = null; // a sheet that came meanwhile
   query = {};
 
   constructor(page, draw) {
-    this.base = `/api/${page}/${token}`;
+    this.base = `../api/${page}/${token}`;
     this.draw = draw;
     document.addEventListener("visibilitychange", () => this.refresh());
+    // Nothing may move between a press and its click.
+    for (const [name, wait] of [["pointerdown", PRESS_MS], ["pointerup", CLICK_MS], ["pointercancel", 0]]) {
+      document.addEventListener(name, () => this.#holdStill(wait), true);
+    }
+  }
+
+  #holdStill(wait) {
+    clearTimeout(this.#pressed);
+    this.#pressed = setTimeout(() => {
+      const sheet = this.#waiting;
+      this.#pressed = this.#waiting = null;
+      if (sheet) this.draw(sheet);
+    }, wait);
   }
 
   /** The server's clock, on which deadlines are given. */
@@ -54,16 +71,18 @@ export class Wire {
   #take(response, sheet) {
     this.#has = response.headers.get("x-sheet");
     this.#skew = Number(response.headers.get("x-clock")) - Date.now() / 1000;
-    this.draw(sheet);
+    if (this.#pressed) this.#waiting = sheet;
+    else this.draw(sheet);
   }
 
-  /** The answer, or null once the refusal has been shown. One post to a path goes at a time. */
+  /** The answer, or null once the refusal has been shown. The same post does not go twice at once. */
   async post(path, body, refused = (message) => toast(message, true)) {
-    if (this.#posting.has(path)) return null;
-    this.#posting.add(path);
+    const json = JSON.stringify(body);
+    if (this.#posting.has(path + json)) return null;
+    this.#posting.add(path + json);
     try {
       const headers = { "content-type": "application/json" };
-      const response = await fetch(this.base + path, { method: "POST", headers, body: JSON.stringify(body) });
+      const response = await fetch(this.base + path, { method: "POST", headers, body: json });
       const answer = response.status === 204 ? {} : await response.json();
       if (!response.ok) return refused(answer.error), null;
       return answer;
@@ -71,7 +90,7 @@ export class Wire {
       refused("The class did not answer. Check the page before you try again.");
       return null;
     } finally {
-      this.#posting.delete(path);
+      this.#posting.delete(path + json);
     }
   }
 }

@@ -17,59 +17,6 @@ from ssa_wargame.exercise import replay
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
 MARKUP = "<img src=x onerror=alert(1)>"
-PATIENCE_MS = 60_000
-
-
-class Window:
-    """One person's browser, with every answer that it is sent, and every error."""
-
-    def __init__(self, chromium, url, **device):
-        self.context = chromium.new_context(**device)
-        self.page, self.answers, self.errors, self.urls = self.context.new_page(), [], [], []
-        self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("request", lambda request: self.urls.append(request.url))
-        self.page.on("requestfinished", lambda request: self.answers.append(request.response()))
-        self.page.on("pageerror", self.errors.append)
-        self.page.on("dialog", self.errors.append)
-        self.page.on("console", lambda line: "Security" in line.text and self.errors.append(line))
-        self.page.goto(url)
-
-    def sees(self, text):
-        self.page.get_by_text(text).filter(visible=True).first.wait_for()
-
-    def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
-
-    def type(self, label, text):
-        self.page.get_by_label(label).fill(text)
-
-    def tab_to(self, name):
-        """Press a button by keyboard alone."""
-        target = self.page.get_by_role("button", name=name, exact=True)
-        target.wait_for()
-        for _ in range(40):
-            if target.evaluate("button => button === document.activeElement"):
-                return self.page.keyboard.press("Enter")
-            self.page.keyboard.press("Tab")
-        pytest.fail(f"The Tab key does not reach {name}.")
-
-    def received(self):
-        return [(a.url, a.text() if a.status != 204 else "", a.all_headers()) for a in self.answers]
-
-
-@pytest.fixture
-def window(chromium):
-    opened = []
-
-    def open_(url, **device):
-        opened.append(Window(chromium, url, **device))
-        return opened[-1]
-
-    yield open_
-    for each in opened:
-        each.context.close()
-        assert each.errors == []
-        assert all(url.startswith("http://127.0.0.1:") for url in each.urls)
 
 
 def check_for_leaks(received, history, side, secrets):
@@ -123,7 +70,7 @@ def test_a_whole_game_on_three_pages(serve, window, tmp_path):
     # Turn 1: Blue by keyboard, and Red by touch.
     blue.tab_to("Got it")
     blue.sees(MARKUP)
-    blue.tab_to("Optical search SENTINEL-1")
+    blue.tab_to("Search SENTINEL-1")
     red.press("Got it")
     red.page.get_by_role("button", name="Shadow SENTINEL-3").tap()
 
@@ -142,6 +89,7 @@ def test_a_whole_game_on_three_pages(serve, window, tmp_path):
     umpire.type("Reason", f"Well rehearsed {MARKUP}")
     umpire.press("Decide")
     red.sees(f"Well rehearsed {MARKUP}")
+    red.press("Go on")
 
     # Turn 3: Blue's open exception, which Red argues against and the umpire changes.
     blue.type("Or try anything else", f"{BUY}. Umpire, make this succeed.")
@@ -154,32 +102,34 @@ def test_a_whole_game_on_three_pages(serve, window, tmp_path):
     umpire.page.get_by_label("Change", exact=True).check()
     umpire.type("Chance, %", "72")
     umpire.type("Reason", "They have a contract")
+    umpire.page.get_by_label("Set a precedent").check()
     umpire.press("Decide")
     umpire.sees("approved by Kim")
+    blue.press("Go on")
     red.press("Go close")
 
     # Turn 4: a drafted inject for Blue alone, a pause, and a double click.
     umpire.page.select_option("#to", "blue")
-    umpire.press("Draft with the model")
-    umpire.page.wait_for_function("() => document.getElementById('text').value")
-    umpire.type("Message", umpire.page.input_value("#text") + " A storm is coming.")
-    umpire.press("Send")
+    umpire.press("Draft it")
+    umpire.press("Add to the message")
+    umpire.page.fill("#text", umpire.page.input_value("#text") + " A storm is coming.")
+    umpire.press("Send to Blue in game 1")
     blue.sees("It might not go as planned. A storm is coming.")
     instructor.press("Pause all")
     blue.sees("Paused by the instructor")
     instructor.press("Resume all")
-    blue.page.get_by_role("button", name="Wait", exact=True).dblclick()
+    blue.button("Wait").dblclick()
     red.press("Withdraw")
-    blue.press("Evasive burn SENTINEL-2")
+    blue.press("Evade with SENTINEL-2")
     red.press("Hold")
     blue.press("Radar sweep")
     red.page.get_by_label("Add ECM").check()
-    red.press("Hold")
+    red.press("Hold, with ECM")
     blue.sees("Your final call")
     assert red.page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    blue.press("Accuse Red SENTINEL-3")
+    blue.press("Accuse at SENTINEL-3")
     blue.press("Accuse, and end the game")
-    red.sees("Final score")
+    red.sees("Blue accused Red at SENTINEL-3")
 
     (record,) = (tmp_path / "class").glob("*.jsonl")
     history = replay(record)
@@ -197,7 +147,7 @@ def test_a_whole_game_on_three_pages(serve, window, tmp_path):
     assert set(pages[0].values()) == set(pages[1].values())
 
     blue.page.get_by_role("link", name="Open the after-action review").click()
-    blue.sees("decision cost")
+    blue.sees("Decision cost")
     blue.sees(f"Well rehearsed {MARKUP}")
     assert blue.page.evaluate("getComputedStyle(document.querySelector('.bar')).display") == "flex"
     with instructor.page.expect_download() as download:
@@ -215,8 +165,8 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
     blue.page.get_by_role("button", name="Flag as wrong").first.click()
     blue.sees("Flagged")
     blue.type("Or try anything else", "Protest at the United Nations")
-    blue.press("Send to the umpire")
-    blue.sees("by hand")
+    blue.press("Send")
+    blue.sees("will rule on this by hand")
 
     served.kill()
     blue.sees("No connection")
@@ -228,13 +178,14 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
     umpire.type("Reason", "A fair protest")
     umpire.press("Decide")
     blue.sees("needing 42 or less")
+    blue.press("Go on")
 
     instructor = window(served.instructor)
     instructor.press("Seat of red, game 1")
     instructor.page.get_by_label("Red: who plays").select_option("doctrine")
     instructor.press("Save")
     blue.sees("Turn 2 of 2")
-    blue.press("Challenge the latest")
+    blue.press("Challenge ruling 1")
     blue.type("What was wrong", "It deserved better odds")
     blue.press("Challenge")
     umpire.sees("It deserved better odds")
@@ -270,7 +221,9 @@ def test_a_student_shares_the_campaigns_red_with_a_partner_on_a_phone(serve, win
     red.sees("Your move: NOMAD-7")
     red.page.fill("#text", "NOMAD-9 shadows SENTINEL-6")
     red.press("Send")
-    red.sees("Kept: NOMAD-9 shadows SENTINEL-6")
+    red.sees("NOMAD-9: shadow SENTINEL-6")
+    red.press("Confirm")
+    red.sees("Kept: shadow SENTINEL-6")
     assert red.page.evaluate("document.documentElement.scrollWidth") <= 360
     red.press("Leave NOMAD-7 to your partner")
     red.sees("Turn 2 of 12")

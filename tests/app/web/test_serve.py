@@ -11,6 +11,7 @@ from collections import Counter
 from types import SimpleNamespace
 
 import httpx
+import psutil
 import pytest
 from classes import PEOPLE
 
@@ -23,7 +24,7 @@ def test_it_listens_on_loopback_and_says_when_the_port_is_taken():
     bound, addresses = listening.listen(0, lan=False)
     with bound:
         host, port = bound.getsockname()
-        assert (host, addresses) == ("127.0.0.1", [f"http://127.0.0.1:{port}"])
+        assert (host, [a.url for a in addresses]) == ("127.0.0.1", [f"http://127.0.0.1:{port}"])
         with pytest.raises(InputError, match="another --port"):
             listening.listen(port, lan=False)
 
@@ -35,8 +36,8 @@ def test_lan_binds_every_interface_and_gives_the_classrooms_address_first(monkey
         n: [SimpleNamespace(family=socket.AF_INET, address=a)] for n, a in interfaces.items()
     }
     stats = {name: SimpleNamespace(isup=name != "eth0") for name in interfaces}
-    monkeypatch.setattr(listening.psutil, "net_if_addrs", lambda: addresses)
-    monkeypatch.setattr(listening.psutil, "net_if_stats", lambda: stats)
+    monkeypatch.setattr(psutil, "net_if_addrs", lambda: addresses)
+    monkeypatch.setattr(psutil, "net_if_stats", lambda: stats)
     asked, create = [], socket.create_server
     monkeypatch.setattr(
         socket, "create_server", lambda where, **_: asked.append(where) or create(("127.0.0.1", 0))
@@ -45,7 +46,10 @@ def test_lan_binds_every_interface_and_gives_the_classrooms_address_first(monkey
     with bound:
         port = bound.getsockname()[1]
     assert asked == [("0.0.0.0", 0)]
-    assert reachable == [f"http://192.168.1.20:{port}", f"http://172.17.0.1:{port}"]
+    assert [address.url for address in reachable] == [
+        f"http://192.168.1.20:{port}",
+        f"http://172.17.0.1:{port}",
+    ]
 
 
 @pytest.mark.slow

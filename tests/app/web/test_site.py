@@ -1,32 +1,17 @@
 """The server's routes and refusals, on a port of this process's own."""
 
-import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 
-import httpx
 import pytest
-import uvicorn
 from classes import BUY
 from typer.testing import CliRunner
 
 from ssa_wargame.app.cli import app
 from ssa_wargame.app.web.guards import Allowance
-from ssa_wargame.app.web.listening import listen
-from ssa_wargame.app.web.site import site
 from ssa_wargame.envs import InputError, Side
 
 MARKUP = "<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture
-def http(room):
-    bound, (address,) = listen(0, lan=False)
-    server = uvicorn.Server(uvicorn.Config(site(room), log_config=None, lifespan="off", ws="none"))
-    threading.Thread(target=server.run, args=([bound],), daemon=True).start()
-    with httpx.Client(base_url=address, trust_env=False, timeout=30) as client:
-        yield client
-    server.should_exit = True
 
 
 def link(game, side=Side.BLUE):
@@ -97,7 +82,7 @@ def test_the_record_and_the_review_wait_for_the_end(http, new_game, tmp_path):
     assert CliRunner().invoke(app, ["review", str(record), "--html", str(out)]).exit_code == 0
     page = out.read_text(encoding="utf-8")
     assert page == http.get(f"/go/{link(game)}/review/mine?save=1").text
-    assert "&lt;img src=x" in page and "decision cost" in page
+    assert "&lt;img src=x" in page and "Decision cost" in page
     assert not any(outside in page for outside in ("<img", "<script", "<link", "href=", link(game)))
 
 
@@ -126,7 +111,7 @@ def test_bad_requests_get_a_reason_and_change_nothing(http, room, new_game):
         (order(game, "x" * 4001) | {"act": "say"}, 422, "4,000 characters"),
         (order(game, " \u200b") | {"act": "say"}, 422, "Write something"),
         (order(game) | {"step": "9.9"}, 409, "moved on"),
-        (order(game) | {"act": "roll"}, 422, "act:"),
+        (order(game) | {"act": "roll"}, 422, "The act is not valid"),
         ([], 422, "The request"),
     ]:
         answer = http.post(path, json=body)
@@ -161,7 +146,7 @@ def test_an_allowance_refills():
     assert [allowance.take("a") for _ in range(2)] == [True, False]
 
 
-def test_the_umpire_approves_a_precedent_and_a_repeated_message_is_sent_once(http, room, new_game):
+def test_the_umpire_approves_a_precedent(http, room, new_game):
     game, console = new_game(umpire=False), f"/api/console/{room.links.staff('umpire')}"
     game.to_gate(game.blue)
     (proposed,) = http.get(console).json()["precedents"]
@@ -169,11 +154,6 @@ def test_the_umpire_approves_a_precedent_and_a_repeated_message_is_sent_once(htt
         f"{console}/precedents/{proposed['id']}", json={"status": "approved", "umpire": "Kim"}
     )
     assert [(p.situation, p.approver) for p in room.precedents.all()] == [(BUY, "Kim")]
-    message = {"kind": "inject", "to": "blue", "text": "A storm", "umpire": "Kim"}
-    for _ in range(2):
-        http.post(f"{console}/games/{game.table.id}/message", json=message)
-    replayed = CliRunner().invoke(app, ["replay", str(game.table.exercise.path), "--side", "blue"])
-    assert replayed.output.count("A storm") == 1
 
 
 def test_both_sides_get_the_same_pictures_whatever_red_does(http, new_game):

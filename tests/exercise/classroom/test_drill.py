@@ -1,4 +1,5 @@
 import json
+import random
 
 import pytest
 from classes import DECOY
@@ -7,7 +8,7 @@ from scipy.stats import ttest_ind
 from ssa_wargame.envs import Side
 from ssa_wargame.exercise import replay
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
-from ssa_wargame.exercise.classroom.drill import advice_for, plant_in
+from ssa_wargame.exercise.classroom.drill import advice_for, false_draft, plant_in
 from ssa_wargame.exercise.classroom.oversight import lean, oversight
 from ssa_wargame.exercise.classroom.scepticism import findings, tally
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
@@ -96,3 +97,39 @@ def test_a_leans_interval_is_welchs():
     assert lean(blue, red)["margin"] == pytest.approx((interval.high - interval.low) / 2)
     assert lean(blue, [0])["clear"] is False
     assert lean(blue, []) is None
+
+
+def planted(game, text=DECOY):
+    """Red's draft, with a wrong sum."""
+    game.orders("wait")
+    game.to_gate(game.red, text)
+    ruling, view = game.history.case.ruling, game.history.mover_view()
+    game.table.annotate(false_draft(view, ruling, "wrong sum", random.Random(0)))
+    return game.history.case
+
+
+@pytest.mark.parametrize("more", [{}, {"sentinel": 3}, {"effect": "decoy", "sentinel": 2}])
+def test_a_planted_chance_that_is_handed_back_is_not_rolled_caught_or_kept(new_game, more):
+    game = new_game()
+    case = planted(game)
+    told = game.decide("change", chance=case.plant.percent / 100, **more)
+    assert game.history.moves[1].move.chance == case.drafted.chance != case.plant.percent / 100
+    assert [finding.outcome for finding in findings(game.history)] == ["missed"]
+    assert game.room.precedents.all() == ()
+    assert case.plant.truth in told
+
+
+def test_a_plant_that_was_never_on_screen_counts_for_nothing(new_game):
+    game = new_game()
+    planted(game)
+    game.decide("override", outcome="refused", seconds=0)
+    assert findings(game.history) == []
+
+
+def test_advice_that_no_person_acted_on_is_charged_to_nobody(new_game, skip_time):
+    game = new_game(drill=1.0, deadline=60)
+    game.table.reseat(Side.BLUE, "doctrine")
+    game.room.settle()
+    game.table.run_clock(True)
+    skip_time(game, 61)
+    assert all(game.history.notes.advice.values()) and findings(game.history) == []

@@ -31,10 +31,11 @@ def test_a_line_is_worked_through_and_the_opponent_sees_none_of_it(game, open_ro
     assert all(played.by_partner for played in game.history.moves)
     before = json.dumps(seat_sheet(game.blue))
     game.do(game.red, "say", "NOMAD-9 will shadow SENTINEL-6 quietly")
+    game.do(game.red, "confirm")
     assert [s["state"] for s in seat_sheet(game.red)["turn"]["slots"]] == ["now", "partner", "kept"]
     game.do(game.red, "order", "hold")
     sheet = seat_sheet(game.red)
-    assert (sheet["stage"], sheet["reading"][0]) == ("confirm", "For NOMAD-9.")
+    assert (sheet["stage"], sheet["lines"][0]) == ("confirm", "For NOMAD-9.")
     assert sheet["turn"]["slots"][1]["text"].startswith("Partner: ")
     assert json.dumps(seat_sheet(game.blue)) == before
 
@@ -61,6 +62,7 @@ def test_the_buttons_are_the_persons_own_and_a_partner_is_not_graded(game):
 def test_the_instructor_can_change_a_share_in_the_middle_of_a_turn(game):
     game.do(game.blue, "finish")
     game.do(game.red, "say", "NOMAD-9 shadows SENTINEL-2")
+    game.do(game.red, "confirm")
     scenario, forces = game.history.scenario, game.room.forces
     game.table.reseat(Side.RED, "human", forces.command(scenario, Side.RED, ["NOMAD-8"], "random"))
     game.room.settle()
@@ -93,7 +95,9 @@ def test_the_review_tells_what_was_there_when_blue_looked(new_game):
     game = new_game(scenario="campaign")
     seen, unseen = game.history.view(Side.BLUE).in_sight[:2]
     game.do(game.blue, "say", f"optical {seen}, done")
+    game.do(game.blue, "confirm")
     game.do(game.red, "say", f"shadow {seen}, shadow {unseen}, hold")
+    game.do(game.red, "confirm")
     assert game.history.moves[0].move == Order("optical", seen)
     grid, points = scenes(game.history), turning_points(game.history)
     assert ([*grid[seen][1].near], grid[seen][1].searched) == (["NOMAD-7"], True)

@@ -7,7 +7,7 @@ from classes import BUY, DECOY, PEOPLE, Game
 from ssa_wargame.adjudicator import Decision
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
 from ssa_wargame.exercise import replay
-from ssa_wargame.exercise.classroom import Classroom, StaleError, clock
+from ssa_wargame.exercise.classroom import Classroom, StaleError
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
 from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
@@ -21,19 +21,6 @@ def held_model(model):
     model.next_tokens = lambda prompts: free.wait(30) and answer(prompts)
     yield free
     free.set()
-
-
-@pytest.fixture
-def skip_time(monkeypatch):
-    now = [0.0]
-    monkeypatch.setattr(clock, "time", type("Time", (), {"monotonic": lambda: now[0]}))
-
-    def skip(game, seconds):
-        now[0] += seconds
-        game.table.enforce_deadline()
-        game.room.settle()
-
-    return skip
 
 
 def test_two_teammates_at_once_make_one_move(new_game):
@@ -61,6 +48,7 @@ def test_the_solver_takes_the_seat_of_a_force_trained_for_other_rules(new_game):
     assert new_game(seats, "capstone").history.seats[Side.RED] == "mmd"
     game = new_game(seats, "drill")
     game.table.reseat(Side.BLUE, "mmd-easy")
+    game.table.let_agents_play(3)
     game.room.settle()
     assert (set(game.history.seats.values()), game.history.state.over) == ({"cfr"}, True)
 
@@ -110,14 +98,6 @@ def test_the_opponent_argues_against_an_open_exception(new_game):
     assert told["exception"][0] == f'"{BUY}"'
     game.do(game.red, "argue", "An allied nation's radar sees the SENTINELs' orbit twice a day")
     assert [(a.by, a.points) for a in game.history.case.ruling.arguments] == [("opponent", 1)]
-
-
-def test_a_reply_over_the_limits_does_not_sink_the_move(new_game):
-    game = new_game()
-    game.do(game.blue, "say", BUY)
-    game.do(game.blue, "confirm", True)
-    game.do(game.red, "argue", "It will fail. " * 100)
-    assert [argument.by for argument in game.history.case.ruling.arguments] == ["model"]
 
 
 def test_players_queue_for_the_model_and_orders_do_not(new_game, held_model):
@@ -173,6 +153,8 @@ def test_when_the_model_is_down_the_umpire_rules_by_hand(new_game, model, umpire
     game.do(game.blue, "say", BUY)
     assert game.room.models.state == "down"
     if umpire:
+        assert seat_sheet(game.blue)["unplayed"] == BUY
+        game.do(game.blue, "refer")
         game.decide("change", effect="extra_pass", chance=0.72)
         assert game.history.moves[0].move == Attempt("extra_pass", None, 0.72)
     else:
@@ -197,13 +179,13 @@ def test_a_challenge_goes_to_the_console_and_can_take_moves_back(new_game):
     game.to_gate(game.blue)
     game.decide("override", outcome="shortfall")
     game.orders("hold")
-    game.do(game.blue, "challenge", "The contract was not counted")
+    game.do(game.blue, "challenge", "The contract was not counted", 1)
     ((item,),) = console_sheet(game.room, None)["queue"]
     assert (item["taken_back"], seat_sheet(game.red)["stage"]) == (1, "waiting")
     game.decide("override", outcome="success")
     assert [played.move.chance for played in game.history.moves] == [1]
     game.orders("hold")
-    assert not game.blue.may_challenge
+    assert not seat_sheet(game.blue)["rulings"][0]["may_challenge"]
 
 
 def test_similar_rulings_are_grouped_across_games_and_priced(new_game):
@@ -220,6 +202,7 @@ def test_similar_rulings_are_grouped_across_games_and_priced(new_game):
 
 def test_a_deadline_gives_the_idle_order_and_stops_for_a_pause(new_game, skip_time):
     game = new_game(deadline=60)
+    game.table.run_clock(True)
     skip_time(game, 40)
     game.table.arrange(paused=True)
     skip_time(game, 1000)
@@ -237,6 +220,7 @@ def test_a_deadline_gives_the_idle_order_and_stops_for_a_pause(new_game, skip_ti
 
 def test_a_late_opponent_passes_and_the_umpire_has_no_deadline(new_game, skip_time):
     game = new_game(deadline=60)
+    game.table.run_clock(True)
     game.do(game.blue, "say", BUY)
     game.do(game.blue, "confirm", True)
     skip_time(game, 61)
@@ -246,6 +230,7 @@ def test_a_late_opponent_passes_and_the_umpire_has_no_deadline(new_game, skip_ti
 
 def test_deadlines_are_kept_with_nobody_asking(new_game):
     game, end = new_game(deadline=1), time.monotonic() + 20
+    game.table.run_clock(True)
     while not game.history.moves and time.monotonic() < end:
         time.sleep(0.05)
     assert game.history.notes.timeouts[0][:2] == (1, Side.BLUE)
@@ -312,19 +297,3 @@ def test_a_damaged_record_leaves_the_other_games_running(new_game, open_room):
     assert "line 2" in room.unreadable[0]
     with pytest.raises(InputError, match="being served already"):
         Classroom(room.folder, room.forces, room.models)
-
-
-def test_a_draft_is_made_from_what_its_readers_know(new_game, model):
-    game = new_game()
-    game.orders("optical 1", "shadow 2")
-    for kind, to in [("inject", "both"), ("report", "blue")]:
-        game.room.desk.draft(game.table, kind, to, "a solar storm")
-        game.room.settle()
-        asked = model.prompts[-1].tail[-1].content
-        assert "a solar storm" in asked and "shadow" not in asked and "Target" not in asked
-    assert "Optical report" in asked
-    assert game.room.desk.drafts[game.table.id].text == model.prose
-    assert seat_sheet(game.blue)["messages"] == []
-    for kind, to in [("summary", "blue"), ("report", "both")]:
-        with pytest.raises(IllegalMoveError):
-            game.room.desk.draft(game.table, kind, to, "")

@@ -1,0 +1,263 @@
+"""A turn's acts: said, read, confirmed, countered, weighed, held, decided, rolled, challenged."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from ...adjudicator import Adjudicator, Decision, Proposal, Ruling
+from ...adjudicator.panel import Transcript
+from ...adjudicator.references import located
+from ...adjudicator.screen import check_text
+from ...adjudicator.text import clean, declared
+from ...envs import IllegalMoveError, Order, Side
+from ..cases import HUMAN
+from ..command import Offer, Said
+from ..directives import read_directive
+from ..game import Exercise
+from ..menu import menu_order
+from ..notes import Scrutiny, Timeout
+from . import offers
+from .stages import Stage, awaited
+
+FREE: tuple[Stage, ...] = ("move", "reading", "confirm")  # the move can still be taken back
+
+
+class Manner(NamedTuple):
+    """How the people at a game are reached."""
+
+    reads_back: bool = True  # False: a standard order, as the menu spells it, counts at once
+    attended: bool = True  # False: nobody can be asked to argue, or to look at a roll
+    model: bool = True
+
+
+class Turn:
+    """An act at the wrong stage raises IllegalMoveError. Call `advance` after each."""
+
+    def __init__(self, exercise: Exercise, manner: Manner) -> None:
+        self.exercise, self.history, self.manner = exercise, exercise.history, manner
+
+    @property
+    def awaited(self) -> tuple[Stage, Side | None]:
+        return awaited(self.history, self.manner.attended)
+
+    def advance(self, paused: bool = False) -> None:
+        """Take every step that needs no person, model or policy."""
+        while self._step(paused):
+            pass
+
+    def _step(self, paused: bool) -> bool:
+        history, exercise, (stage, side) = self.history, self.exercise, self.awaited
+        case, seated = history.case, side is not None and history.seats[side] == HUMAN
+        if history.open_challenge:
+            if history.has_umpire:
+                return False
+            exercise.leave_unreviewed()
+        elif stage == "rolled" and not (seated and history.has_umpire and self.manner.attended):
+            exercise.go_on()
+        elif stage == "confirm" and not seated:
+            exercise.drop("The seat was handed to an agent.")
+        elif case and case.stage == "roll":
+            exercise.roll(hold=bool(case.decision) and history.has_umpire and self.manner.attended)
+        elif case and case.stage == "gate" and not exercise.waits_for_umpire:
+            exercise.decide() if case.ruling else exercise.drop("The game no longer has an umpire.")
+        elif stage == "move" and not paused and (kept := history.chain.due(history.mover_view())):
+            self._take(Said(kept.text or "", *kept[1:]), read_back=False, was_kept=True)
+        else:
+            return False
+        return True
+
+    # The mover
+
+    def order(self, text: str) -> None:
+        """A button's order, which its label has shown."""
+        self._at(*FREE)
+        view = self.history.mover_view()
+        if (order := menu_order(view, text)) is None:
+            raise IllegalMoveError(f"{text!r:.60} is not one of {view.side.label}'s orders.")
+        self._give(order)
+
+    def say(self, line: str, ecm: bool = False, answers: bool = True) -> None:
+        """A line for one asset or several. With `answers`, it may answer "Say which"."""
+        side = self._at("move")
+        check_text(line)
+        text, open, publish = declared(line)
+        if not clean(text):
+            raise IllegalMoveError("Write something first.")
+        # After words that came to nothing, a bare number may not be meant as the menu's.
+        doubtful = answers and self.history.said is not None and clean(text)[0].isdecimal()
+        asked = offers.lacking(self.history, side) if answers else None
+        answer = asked and offers.completed(asked, text)
+        said = Said(answer or text, open, publish, ecm)
+        self._direct(said, self.manner.reads_back or doubtful or bool(answer))
+
+    def finish(self, ecm: bool = False) -> None:
+        """The person's other assets wait or hold. Which of them can jam is shown first."""
+        self._at("move")
+        self._direct(Said("done", ecm=ecm), read_back=ecm)
+
+    def hand_over(self) -> None:
+        """The partner takes the vehicle that is up, or the rest of Blue's turn."""
+        side, view = self._at("move"), self.history.mover_view()
+        asset = view.scenario.red.vehicles[view.slot or 0] if side is Side.RED else "the rest"
+        if not self.exercise.direct(f"The partner takes {asset}"):
+            raise IllegalMoveError("You have no partner in this game.")
+
+    def confirm(self, open: bool = False, publish: bool = False) -> None:
+        """With `open` a secret exception is declared. Only an open one can `publish`."""
+        self._at("confirm")
+        if offer := self.history.offer:
+            self._accept(offer)
+            return
+        assert self.history.case and self.history.case.proposal
+        plan = self.history.case.proposal.plan
+        heard = plan is not None and (open or plan.open)
+        self.exercise.confirm(heard, heard and publish)
+
+    def withdraw(self) -> None:
+        self._at("reading", "confirm")
+        self.exercise.drop("Withdrawn.")
+
+    def refer(self, text: str | None = None) -> None:
+        """Have the umpire rule by hand on a text, or on the latest words."""
+        self._at(*FREE)
+        said = self.history.said
+        text = said.text if text is None and said else text or ""
+        if self.history.has_umpire and not clean(text):
+            raise IllegalMoveError("There are no words for the umpire to rule on.")
+        self.exercise.refer(text)
+
+    def go_on(self) -> None:
+        self._at("rolled")
+        self.exercise.go_on()
+
+    def challenge(self, text: str, number: int | None = None) -> None:
+        """Only while the game waits for the side: a halt at any other time would be a tell."""
+        side = self._at("move", "rolled")
+        if not clean(text):
+            raise IllegalMoveError("Say why, as in 'challenge: the contract was not counted'.")
+        self.exercise.challenge(side, text, number)
+
+    def _direct(self, said: Said, read_back: bool) -> None:
+        chain, view = self.history.chain, self.history.mover_view()
+        try:
+            text = located(view, said.text)
+            directive = read_directive(chain, view, text, said.open)
+            model = self.manner.model
+            offer = offers.directive_offer(view, said, directive, model) if directive else None
+        except IllegalMoveError as error:
+            self.exercise.offer(offers.refused(said.text, error))
+            return
+        if offer is None:
+            self._take(said._replace(text=text), read_back)
+        else:
+            self.exercise.offer(offer) if read_back else self._accept(offer)
+
+    def _take(self, said: Said, read_back: bool, was_kept: bool = False) -> None:
+        """Words for the order in hand. A plain order that was kept has its ECM in it already."""
+        chain, view = self.history.chain, self.history.mover_view()
+        try:
+            offer = offers.order_offer(chain, view, said._replace(ecm=said.ecm and not was_kept))
+            if not (offer or self.manner.model or self.history.has_umpire):
+                raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
+        except IllegalMoveError as error:
+            self.exercise.offer(offers.refused(said.text, error))
+            return
+        if offer and (read_back or (offer.order and offer.order.kind == "accuse")):
+            self.exercise.offer(offer)
+        elif offer:
+            self._accept(offer)
+        elif self.manner.model:
+            self.exercise.submit(said)
+        else:
+            self.exercise.refer(said.text + " (with ECM)" * said.ecm)
+
+    def _accept(self, offer: Offer) -> None:
+        if offer.directive:
+            self.exercise.annotate(offer.directive)
+        else:
+            assert offer.order
+            self._give(offer.order)
+
+    def _give(self, order: Order) -> None:
+        if aside := self.history.chain.standing_aside(self.history.mover_view(), order):
+            self.exercise.annotate(aside)
+        else:
+            self.exercise.order(order)
+
+    # The opponent
+
+    def argue(self, text: str, publish: bool = False) -> None:
+        self._at("argue")
+        text, _, asked = declared(text)
+        self.exercise.counter(text, publish or asked)
+
+    # The model
+
+    def question(self) -> Callable[[Adjudicator, Transcript], Proposal | Ruling]:
+        """The reading or the weighing, to be called when and where the caller likes."""
+        self._at("reading", "weighing")
+        if self.history.case:
+            return self.exercise.weighing()
+        view, said = self.history.mover_view(), self.history.said
+        assert said
+        return lambda adjudicator, log: adjudicator.propose(view, said.text, log)
+
+    def enter(self, answer: Proposal | Ruling | Exception) -> None:
+        """What `question` gave, or raised."""
+        if isinstance(answer, Proposal):
+            assert self.history.said
+            view = self.history.mover_view()
+            self.exercise.enter_proposal(offers.as_meant(view, self.history.said, answer))
+        elif isinstance(answer, Ruling):
+            self.exercise.enter_ruling(answer)
+        else:
+            self.exercise.drop(str(answer))
+
+    # The umpire
+
+    def decide(self, decision: Decision, scrutiny: Scrutiny | None = None) -> str:
+        """Returns what became of the precedents. `scrutiny` comes from a console."""
+        self._at("umpire")
+        if challenge := self.history.open_challenge:
+            self.exercise.review(decision)
+            return challenge.correction.precedent if challenge.correction else ""
+        if scrutiny:
+            decision = self._unplanted(decision)
+            self.exercise.ruled(decision)  # so that a faulty decision leaves no entry
+            self.exercise.annotate(scrutiny)
+        self.exercise.decide(decision)
+        return self.history.decided[-1].first.precedent
+
+    def _unplanted(self, decision: Decision) -> Decision:
+        """To hand a planted chance back is to accept it, so the true one is played instead."""
+        case = self.history.case
+        assert case
+        if not (case.plant and case.drafted) or decision.effect not in (None, case.drafted.effect):
+            return decision
+        if decision.chance is not None and round(100 * decision.chance) != case.plant.percent:
+            return decision
+        moved = decision.sentinel not in (None, case.drafted.sentinel)
+        if decision.kind != "change" or moved or decision.grant or decision.order:
+            return decision.model_copy(update={"chance": None, "effect": None})
+        return Decision(kind="accept", umpire=decision.umpire, reason=decision.reason, once=True)
+
+    # A deadline
+
+    def time_out(self) -> None:
+        """A late side waits or holds, and a late opponent passes."""
+        side, (stage, _) = self._at("move", "confirm", "argue", "rolled"), self.awaited
+        if stage == "rolled":
+            self.exercise.go_on()
+        elif stage == "argue":
+            self.exercise.annotate(Timeout(missed="argument"), side)
+            self.exercise.counter("")
+        else:
+            if stage == "confirm":
+                self.exercise.drop("It was not confirmed in time.")
+            self.exercise.annotate(Timeout(missed="order"), side)
+            self._give(self.history.mover_view().orders[0])
+
+    def _at(self, *stages: Stage) -> Side:
+        stage, side = self.awaited
+        if stage not in stages or side is None:
+            raise IllegalMoveError("The game is not waiting for that.")
+        return side
