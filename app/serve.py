@@ -57,7 +57,8 @@ def serve(
     bound, own = listen(port, lan, secure=tls is not None)
     addresses = [public] if public else own
     with bound:
-        room = Classroom((folder or home() / "class").expanduser().resolve(), forces, models)
+        folder = (folder or home() / "class").expanduser().resolve()
+        room = Classroom(folder, forces, models, apart=True)
         try:
             app = site(room, addresses, public.url if public else "")
             say(f"The class is kept in {room.folder}. It has {len(room.tables)} game(s).")

@@ -33,6 +33,8 @@ from .notes import STEPS as PLAY
 from .notes import Notes, Plant, Scrutiny, Student
 from .record import Contents, Entry, RecordError, read_record
 
+_ORDER, _ATTEMPT = TypeAdapter(Order), TypeAdapter(Attempt)
+
 
 def move_json(move: Order | Attempt) -> dict[str, Any]:
     return {"order" if isinstance(move, Order) else "exception": move._asdict()}
@@ -40,8 +42,8 @@ def move_json(move: Order | Attempt) -> dict[str, Any]:
 
 def _move_from(data: dict[str, Any]) -> Order | Attempt:
     if "order" in data:
-        return TypeAdapter(Order).validate_python(data["order"])
-    return TypeAdapter(Attempt).validate_python(data["exception"])
+        return _ORDER.validate_python(data["order"])
+    return _ATTEMPT.validate_python(data["exception"])
 
 
 def facts(state: State) -> dict[str, Any]:
@@ -79,8 +81,8 @@ class History:
         self.game_id = str(start["game"])
         self.started = str(start["time"])
         self.seed = int(start["seed"])
-        self.scenario = Scenario.model_validate(start["scenario"])
-        self.engine = load_engine(self.scenario)
+        self.engine = load_engine(Scenario.model_validate(start["scenario"]))
+        self.scenario = self.engine.scenario  # a class's games share one
         self.state, rolls = dice.settle(self.engine, self.engine.opening(), self.seed)
         _check(start["result"], result_json(self.engine.opening(), rolls, self.state))
         self.moves: list[Played] = []

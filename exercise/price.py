@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..agents.solver.library import known_policy
 from ..agents.solver.policy import SolvedPolicy
-from ..envs import Attempt, InputError, Order, Side, State, load_game
+from ..envs import Attempt, InputError, Order, Scenario, Side, State, load_game
 from ..envs.events import Log
 from ..envs.position import Position
 from .fixed_opponent import FixedOpponent, Hidden
@@ -55,7 +55,7 @@ def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None)
         raise InputError(refusal)
     outcomes = [Attempt(effect, sentinel, chance) for chance in (1.0, 0.0)]
     collecting = gc.isenabled()
-    gc.disable()  # this makes a million tuples and no cycles, and a collection would stall a class
+    gc.disable()  # this makes a million tuples and no cycles
     try:
         success, shortfall, *orders = _worth(policy, state, side, [*outcomes, *view.legal_orders])
     finally:
@@ -66,11 +66,11 @@ def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None)
     return Price(success - best, shortfall - best, limit)
 
 
-def price_now(history: History, state: State, effect: str, sentinel: int | None) -> Price:
+def price_now(scenario: Scenario, state: State, effect: str, sentinel: int | None) -> Price:
     """Raises InputError, with the reason, where there is no price. A game waits for no solve."""
-    if (policy := known_policy(load_game(history.scenario))) is None:
-        if too_large(history.scenario):
-            raise InputError(f"{history.scenario.name} is too large to solve.")
+    if (policy := known_policy(load_game(scenario))) is None:
+        if too_large(scenario):
+            raise InputError(f"{scenario.name} is too large to solve.")
         raise InputError("this scenario is not solved. See: ssa-wargame solve --help")
     return price(policy, state, effect, sentinel)
 
@@ -78,7 +78,7 @@ def price_now(history: History, state: State, effect: str, sentinel: int | None)
 def price_lines(history: History, attempt: Attempt) -> list[str]:
     """The price of an exception for the side to move, in words."""
     try:
-        found = price_now(history, history.state, attempt.effect, attempt.sentinel)
+        found = price_now(history.scenario, history.state, attempt.effect, attempt.sentinel)
     except InputError as error:
         return [f"No price: {error}"]
     return found.lines(history.mover_view().side, attempt.chance)

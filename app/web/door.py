@@ -58,10 +58,6 @@ def door_of(request: Request) -> Door:
 
 
 # These are coroutines so that they run on the event loop, where the allowances need no lock.
-async def _seat(request: Request, token: str) -> str | Seat:
-    return door_of(request).admit(request, token, "seat")
-
-
 async def _umpires(request: Request, token: str) -> Classroom:
     door_of(request).admit(request, token, "umpire", "instructor")
     return door_of(request).room
@@ -72,6 +68,5 @@ async def _instructors(request: Request, token: str) -> Classroom:
     return door_of(request).room
 
 
-Seated = Annotated[Seat, Depends(_seat)]
 UmpiresRoom = Annotated[Classroom, Depends(_umpires)]
 InstructorsRoom = Annotated[Classroom, Depends(_instructors)]

@@ -74,9 +74,11 @@ def run(app: FastAPI, bound: socket.socket, tls: ssl.SSLContext | None = None) -
             app.state.door.live.close()  # or stopping would wait for every page's poll
             await super().shutdown(sockets)
 
-    # A request changes threads several times, and each time may wait this long behind a price.
+    # A request changes threads several times, and each time may wait this long behind a review.
     sys.setswitchinterval(0.0005)
+    # Hundreds of waiting polls outlive any young collection, and a full one stalls every game.
     gc.freeze()
+    gc.set_threshold(20_000, 10, 100)
     config = uvicorn.Config(
         app,
         log_level="warning",

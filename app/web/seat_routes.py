@@ -3,16 +3,17 @@
 from functools import partial
 from typing import Literal
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
+from fastapi.responses import JSONResponse
+from starlette.concurrency import run_in_threadpool
+from starlette.routing import Route
 
 from ...envs.files import Line, Section
-from ...envs.rule_book import Chapter, chapters
+from ...envs.rule_book import chapters
 from ...exercise.classroom.seat import Seat
 from ...exercise.classroom.seat_sheet import seat_sheet
-from .door import Seated, door_of
+from .door import door_of
 from .live import Encoded, answer, encoded
-
-router = APIRouter(prefix="/api/seat/{token}")
 
 # Each act, and what it takes from the request beside the step.
 ARGUMENTS = {
@@ -47,20 +48,38 @@ def sheet_of(seat: Seat) -> Encoded:
     return table.known(key, lambda: encoded(seat_sheet(seat)))
 
 
-@router.get("")
-async def watch(request: Request, token: str, seat: Seated, has: str = "") -> Response:
-    door = door_of(request)
+def _seat(request: Request) -> Seat:
+    seat = door_of(request).admit(request, request.path_params["token"], "seat")
+    assert isinstance(seat, Seat)
+    return seat
+
+
+async def watch(request: Request) -> Response:
+    _seat(request)
+    door, token = door_of(request), request.path_params["token"]
+    has = request.query_params.get("has", "")
     return await door.live.poll_seat(token, has, sheet_of, partial(door.seat, token))
 
 
-@router.get("/rules")
-def rules(seat: Seated) -> list[Chapter]:
-    return chapters(seat.history.scenario)
-
-
-@router.post("")
-def act(seat: Seated, asked: Act) -> Response:
+async def post(request: Request) -> Response:
     """The answer is the new sheet. By then the act is on disk."""
+    seat, asked = _seat(request), Act.model_validate_json(await request.body())
+    return answer(await run_in_threadpool(act, seat, asked))
+
+
+async def rules(request: Request) -> Response:
+    return JSONResponse(await run_in_threadpool(chapters, _seat(request).history.scenario))
+
+
+def act(seat: Seat, asked: Act) -> Encoded:
     arguments = (getattr(asked, name) for name in ARGUMENTS.get(asked.act, ()))
     getattr(seat, asked.act)(asked.step, *arguments)
-    return answer(sheet_of(seat))
+    return sheet_of(seat)
+
+
+# These are nearly all of a class's requests, and FastAPI's dependencies cost as much as a move.
+routes = [
+    Route("/api/seat/{token}", watch),
+    Route("/api/seat/{token}", post, methods=["POST"]),
+    Route("/api/seat/{token}/rules", rules),
+]

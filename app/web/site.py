@@ -24,9 +24,9 @@ mimetypes.add_type("text/css", ".css")
 
 
 def site(room: Classroom, addresses: Sequence[Address] = (), public_url: str = "") -> FastAPI:
-    app = FastAPI(openapi_url=None, redirect_slashes=False)
+    app = FastAPI(routes=[*seat_routes.routes], openapi_url=None, redirect_slashes=False)
     app.state.door = Door(room, addresses)
-    for routes in (seat_routes, console_routes, class_routes, page_routes):
+    for routes in (console_routes, class_routes, page_routes):
         app.include_router(routes.router)
     app.mount("/static", StaticFiles(directory=STATIC))
     invalid = (RequestValidationError, ValidationError)

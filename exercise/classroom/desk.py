@@ -1,11 +1,13 @@
 """The prices of the rulings that wait for an umpire, worked out away from the requests."""
 
 from collections.abc import Callable, Hashable
+from operator import call
 
 from ...envs import Attempt, InputError, State
 from ...envs.events import Attempted
 from ..history import History
 from ..price import Price, price_now
+from .apart import Apart
 from .lanes import Job, Lane
 from .table import Table
 
@@ -25,8 +27,10 @@ def ruled_attempt(history: History) -> Attempt | None:
 
 
 class Desk:
-    def __init__(self, changed: Callable[[], object]) -> None:
-        self.lane = Lane("prices")
+    def __init__(self, changed: Callable[[], object], apart: bool = False) -> None:
+        """With `apart`, prices are worked out in another process."""
+        self._run: Callable[..., Price] = Apart() if apart else call
+        self.lane = Lane("prices", humble=apart)
         self._changed = changed
         self._priced: dict[Hashable, Price] = {}  # a class often tries one thing at one moment
         # By game, for one ticket. A text says why there is no price, and None that it is coming.
@@ -67,5 +71,5 @@ class Desk:
         others = (e for e in state.logs[state.mover.opponent] if isinstance(e, Attempted))
         key = (history.scenario.digest, state.logs[state.mover], tuple(others), effect, sentinel)
         if key not in self._priced:
-            self._priced[key] = price_now(history, state, effect, sentinel)
+            self._priced[key] = self._run(price_now, history.scenario, state, effect, sentinel)
         return self._priced[key]

@@ -1,10 +1,14 @@
 """Slow work, done one job at a time, away from the requests that ask for it."""
 
 import logging
+import os
+import sys
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from threading import Condition, Thread
+
+HUMILITY = 10  # a thread's niceness, which the threads that it starts inherit
 
 
 @dataclass(eq=False)
@@ -15,9 +19,13 @@ class Job:
 
 
 class Lane:
-    """By rank, and then first come, first served, on one thread."""
+    """By rank, and then first come, first served, on one thread.
 
-    def __init__(self, name: str) -> None:
+    A `humble` lane gives way to requests when the cores are all busy, where the system allows that.
+    """
+
+    def __init__(self, name: str, humble: bool = False) -> None:
+        self._humble = humble
         self._jobs: deque[Job] = deque()  # the first is running, or about to
         self._running: Job | None = None
         self._changed, self._closed = Condition(), False
@@ -57,6 +65,8 @@ class Lane:
             self._changed.notify_all()
 
     def _work(self) -> None:
+        if self._humble and sys.platform == "linux":  # elsewhere it would slow the whole process
+            os.nice(HUMILITY)
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._jobs or self._closed)

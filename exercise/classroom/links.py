@@ -3,6 +3,7 @@
 import base64
 import hmac
 import secrets
+from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 from typing import Literal
@@ -36,25 +37,27 @@ class Links:
             ) from None
 
     def staff(self, role: Staff) -> str:
-        return self._signed(role, self._file.revoked.get(role, 0))
+        return _signed(self._file.key, role, self._file.revoked.get(role, 0))
 
     def seat(self, game: str, side: Side, revoked: int) -> str:
-        return self._signed(f"{side.key}.{game}", revoked)
+        return _signed(self._file.key, f"{side.key}.{game}", revoked)
 
     def revoke(self, role: Staff) -> None:
         with self._lock:
             revoked = self._file.revoked | {role: self._file.revoked.get(role, 0) + 1}
             self._save(self._file.model_copy(update={"revoked": revoked}))
 
-    def _signed(self, holder: str, revoked: int) -> str:
-        digest = hmac.digest(self._file.key.encode(), f"{holder}/{revoked}".encode(), "sha256")
-        # Base 32 has no punctuation for a chat program to cut from the end of a link.
-        return f"{holder}.{base64.b32encode(digest).decode().lower()[:SIGNATURE_LETTERS]}"
-
     def _save(self, file: KeyFile) -> None:
         write_whole(self._path, file.model_dump_json().encode())
         self._path.chmod(0o600)
         self._file = file
+
+
+@lru_cache(maxsize=4096)  # every request has its link checked
+def _signed(key: str, holder: str, revoked: int) -> str:
+    digest = hmac.digest(key.encode(), f"{holder}/{revoked}".encode(), "sha256")
+    # Base 32 has no punctuation for a chat program to cut from the end of a link.
+    return f"{holder}.{base64.b32encode(digest).decode().lower()[:SIGNATURE_LETTERS]}"
 
 
 def same(token: str, issued: str) -> bool:

@@ -17,7 +17,7 @@ Answer = TypeVar("Answer")
 
 class Models:
     def __init__(self, settings: Settings, wanted: bool = True, announce: Announce = print) -> None:
-        self.settings, self.lane = settings, Lane("model")
+        self.settings, self.lane = settings, Lane("model", humble=True)
         self.quick_lane = Lane("reading")  # so that an order never waits for others' exceptions
         self.changed: Callable[[], object] = lambda: None
         self.state, self.detail = "idle", "It loads with the first move in English."

@@ -64,9 +64,12 @@ class Plan(Section):
 
 
 class Classroom:
-    """`changed` is called, on any thread, with a game's id, or None for the class as a whole."""
+    """`changed` is called, on any thread, with a game's id, or None for the class as a whole.
 
-    def __init__(self, folder: Path, forces: Forces, models: Models) -> None:
+    With `apart`, the prices of rulings take a process of their own.
+    """
+
+    def __init__(self, folder: Path, forces: Forces, models: Models, apart: bool = False) -> None:
         self.folder, self.forces, self.models = folder, forces, models
         self.changed: Callable[[str | None], object] = lambda game: None
         self.precedents = Precedents(models.settings.precedents_file)
@@ -83,7 +86,7 @@ class Classroom:
         except OSError as error:
             raise InputError(f"{folder}: cannot hold a class: {error.strerror}.") from None
         models.changed = lambda: self.changed(None)
-        self.desk, self.figures = Desk(models.changed), Figures()
+        self.desk, self.figures = Desk(models.changed, apart), Figures()
         self.drafts = Drafts(models, models.changed)
         self._services = Services(forces, models, Lane("agents"), self._on_change)
         self._creating, self._closed = Lock(), Event()

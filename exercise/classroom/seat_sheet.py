@@ -4,11 +4,14 @@ It is made from the side's view and the side's own cases. While the opponent mov
 ruled on, it stays the same to the byte.
 """
 
+from dataclasses import replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from ...envs import Order, Side, View
+from ...envs import Engine, Order, Side, View
 from ...envs.describe import heading, order_cost, turn_label
+from ...envs.facts import Ledger
 from ...envs.knowledge import fact_lines
 from ...envs.sight import geometry_of, sight_lines
 from ..cases import HUMAN, Decided
@@ -62,7 +65,7 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
             "turn": turn_sheet(history, view),
             "orders": _orders(history, view),
             "effects": effect_help(view),
-            "facts": fact_lines(view),
+            "facts": _facts(history.engine, side, view.ledger),
             "rulings": _rulings(seat, history),
             "notice": notice(history, side),
             "last_move": _last_move(history, side),
@@ -72,6 +75,12 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
                 if message.reaches(side)
             ],
         } | _in_hand(seat, history, view)
+
+
+@lru_cache(maxsize=1024)
+def _facts(engine: Engine, side: Side, ledger: Ledger) -> list[tuple[str, list[str]]]:
+    """They change only with a ruling, and are half the work of a sheet."""
+    return fact_lines(replace(engine.view(engine.opening(), side), ledger=ledger))
 
 
 def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:

@@ -75,9 +75,15 @@ export function drawGames(wire, sheet) {
   if (!games.length) return h("p.empty.soft", "No games yet. Make some under New games.");
   const named = (game, label) => ({ "aria-label": `${label}, game ${game.number}` });
 
+  const bearers = new Map();
+  for (const cells of games.flatMap(({ seats }) => [...seats.blue.cells, ...seats.red.cells])) {
+    bearers.set(cells[0], (bearers.get(cells[0]) ?? new Set()).add(cells.join()));
+  }
+
   function seat(game, side) {
-    const { agent, students, link } = game.seats[side];
-    const who = agent || students.every((each) => !each.endsWith(">")) ? game.who[side] : students.join(", ");
+    const { agent, students, cells, link } = game.seats[side];
+    // The page may be on a projector, so an ID shows only where a name is not enough.
+    const who = !agent && cells.some(([name]) => bearers.get(name).size > 1) ? students.join(", ") : game.who[side];
     return [h("p.who", agent && h("span.tag", "agent"), ` ${who}`), h("div.row",
       (students.length > 0 || !agent) && button(".slim", "Copy link", () => copyLink(sheet, link), named(game, `Copy link for ${side}`)),
       button(".slim", "Seat…", () => manage(wire, sheet, game, side), named(game, `Seat of ${side}`)))];

@@ -52,7 +52,7 @@ export function decisionForm(first, decide, changed) {
     const row = (other) => h("div", { "data-key": keyOf(other) },
       check([`Game ${other.number}: “${other.text}”`],
         h("input", { type: "checkbox", checked: chosen.has(keyOf(other)), oninput: ({ target }) => (target.checked ? chosen.add(keyOf(other)) : chosen.delete(keyOf(other))) })),
-      h("p.soft.under", `It will be ${fate(now, { ...other.attempt, chance: set === false ? other.attempt.chance : set })}. ${other.draft.holds.slice(1).join(" ")}`));
+      h("p.soft.under", `It will be ${fate(now, { ...other.attempt, chance: set === false ? other.attempt.chance : set })}. ${other.draft.holds.filter((hold) => !item.draft.holds.includes(hold)).join(" ")}`));
     return [h("h3", "Do the same for"), alike.map(row), h("p.soft", "These set no precedent.")];
   }
 

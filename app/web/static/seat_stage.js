@@ -44,15 +44,16 @@ function orders(sheet, { act, jam }, ecm) {
     const refusal = choice.refusal ?? (ecm && !choice.ecm ? "This order cannot carry ECM. Untick Add ECM to give it." : null);
     const send = () => act("order", { step, text: order });
     const give = kind === "accuse" ? () => ask(`${label}?`, `That ends the game. You score ${payoff}.`, "Accuse, and end the game", send) : send;
-    return button("", [h("span", label), !refusal && payoff && h("span.payoff", payoff)], give,
+    return button("", [h("span", label.split(/(SENTINEL-\d+)/).map((part, at) => (at % 2 ? h("span.whole", part) : part))), !refusal && payoff && h("span.payoff", payoff)], give,
       { disabled: Boolean(refusal), title: refusal, "data-key": order, "data-order": order });
   }
   function row(group) {
     const refusals = group.buttons.map((choice) => choice.refusal), none = refusals.every(Boolean);
     return h("div.order", { role: "group", "aria-label": group.title },
       h("div", h("h3", group.title, " ", group.cost && h("span.tag", group.cost)),
-        h(`p.small.${none ? "why" : "soft"}`, none ? refusals[0] : group.help)),
-      !none && h("div.targets", group.buttons.map((choice) => choose(group, choice))));
+        h(`p.small.${none ? "why" : "soft"}`, none ? refusals[0] : group.help),
+        !none && refusals.some(Boolean) && h("p.small.why", refusals.find(Boolean))),
+      !none && h(`div.targets.${group.kind === "accuse" ? "wordy" : ""}`, group.buttons.map((choice) => choose(group, choice))));
   }
   const shown = sheet.orders
     .map((group) => ({ ...group, buttons: group.buttons.filter((choice) => !choice.partners) }))

@@ -46,6 +46,7 @@ def test_lan_binds_every_interface_and_gives_the_classrooms_address_first(monkey
     with bound:
         port = bound.getsockname()[1]
     assert asked == [("0.0.0.0", 0)]
+    assert [address.about[:18] for address in reachable] == ["wlan0", "docker0, probably "]
     assert [address.url for address in reachable] == [
         f"http://192.168.1.20:{port}",
         f"http://172.17.0.1:{port}",

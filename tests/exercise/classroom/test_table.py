@@ -1,3 +1,4 @@
+import os
 import threading
 import time
 
@@ -5,9 +6,10 @@ import pytest
 from classes import BUY, DECOY, PEOPLE, Game
 
 from ssa_wargame.adjudicator import Decision
-from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
+from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side, load_scenario
 from ssa_wargame.exercise import replay
 from ssa_wargame.exercise.classroom import Classroom, StaleError
+from ssa_wargame.exercise.classroom.apart import Apart
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
 from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
@@ -297,3 +299,13 @@ def test_a_damaged_record_leaves_the_other_games_running(new_game, open_room):
     assert "line 2" in room.unreadable[0]
     with pytest.raises(InputError, match="being served already"):
         Classroom(room.folder, room.forces, room.models)
+
+
+def test_a_process_apart_gives_answers_and_refusals_and_is_replaced_if_it_dies():
+    apart = Apart()
+    assert apart(os.getpid) != os.getpid()
+    with pytest.raises(InputError, match="nowhere"):
+        apart(load_scenario, "nowhere")
+    with pytest.raises(InputError, match="process stopped"):
+        apart(os._exit, 1)
+    assert apart(abs, -2) == 2

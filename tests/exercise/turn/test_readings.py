@@ -154,7 +154,7 @@ def test_a_list_of_bare_numbers_loses_none(new_game, model):
 def test_a_second_order_that_cannot_be_played_is_named(new_game):
     game = new_game(scenario="capstone")
     game.orders("wait", "hold")
-    text = "Search around SENTINEL-2 with its telescope, and then sweep the shell with the ground radar"
+    text = "Search around SENTINEL-2 with its telescope, and then sweep with the ground radar"
     assert "Not played as a move of its own" in reading(game, game.blue, text)
 
 
