@@ -17,17 +17,16 @@ AND = r"(?: \ ?[,&/+]\ ? (?:and\ )? | \ and\  )"
 _NUMBERED = re.compile(r"(?P<stem>.*?[^\W\d_])[ _.-]*(?P<number>\d{1,4})")
 _SIGN = r"(?: number\ | no\.?\ ? | \# )"
 _POINTERS = ("with", "use", "using", "from", "and", "jam", "jams", "task", "have", "leave", "takes")
-# Where a number that no SENTINEL has stands for a vehicle: "8 holds", "close with 9".
+# Where a number that no SENTINEL has stands for a vehicle: "8 holds", "close with 9", "withdraw 9".
 _ALONE = (
-    rf"""(?P<before> \b(?:with|using|leave|takes?|send|move|put|tell)\  )
+    rf"""(?P<before> \b(?: with | using | leave | takes? | send | move | put | tell | withdraw | hold
+        | close | recall | retreat | (?:pull|bring)(?:\ back)? | back(?:\ off)? | keep )\  )
         {_SIGN}? (?P<number>{NUMBER})""",
     rf"""(?P<before> ^ | [,;:.!\n]\ ? | \b(?:and|while|then|have|let|order|want|like|get)\  )
         (?<!\d[.,]) {_SIGN}? (?P<number>{NUMBER}) (?= (?:{AND}{NUMBER})* (?: : | ,?\ (?: to | will
         | should | hold | shadow | close | withdraw | go | stay | jam | (?!is|as|was|has)\w+s
         ) \b ) )""",
 )
-_AFTER_A_VERB = rf"""(?P<before> \b(?: withdraw | hold | close | recall | retreat | pull(?:\ back)?
-    | bring(?:\ back)? | back(?:\ off)? | keep )\  ) {_SIGN}? (?P<number>{NUMBER})"""
 _STATION_NOUN = r"(?:\ (?:ground\ )?(?:radar|station|site))"
 
 
@@ -44,7 +43,7 @@ def sentinel_lists(text: str) -> str:
 
     text = mentions.standard_names(text)
     text = re.sub(rf"(SENTINEL-\d+) ((?:{AND}{NUMBER})+)", in_full, text, flags=_FLAGS)
-    bare = rf"(^|\b(?:at|with|around|on|near|both)\ ) ({NUMBER}(?:{AND}{NUMBER})+)"
+    bare = rf"(^|\b(?:at|with|around|on|near|both|out)\ ) ({NUMBER}(?:{AND}{NUMBER})+)"
     return re.sub(bare, in_full, text, flags=_FLAGS)
 
 
@@ -115,15 +114,14 @@ def standard_vehicles(scenario: Scenario, side: Side, text: str) -> str:
     def in_a_list(match: re.Match[str]) -> str:
         return re.sub(NUMBER, lambda n: with_number(value(n[0])) or n[0], match[0], flags=_FLAGS)
 
-    text = re.sub(_AFTER_A_VERB, alone, text, flags=_FLAGS)
+    for number in _ALONE:
+        text = re.sub(number, alone, text, flags=_FLAGS)
     text = re.sub(
         rf"(?P<name>{any_of(names)}) (?P<more> (?:{AND}{NUMBER})+ )",
         lambda match: match["name"] + re.sub(r".+", in_a_list, match["more"]),
         text,
         flags=_FLAGS,
     )
-    for number in _ALONE:
-        text = re.sub(number, alone, text, flags=_FLAGS)
     vague = rf"(?<!every\ )(?<!each\ ) \b(?:another|other|next|last|spare)\ (?:{nouns})\b(?!-)"
     if found := re.search(vague, text, _FLAGS):
         raise IllegalMoveError(f"Name the vehicle, and not '{found[0]}': {listed(names)}.")

@@ -37,10 +37,6 @@ def costed(view: View, order: Order) -> str:
     return f"{describe_order(order)}{f' ({cost})' if cost else ''}"
 
 
-def order_lines(view: View, order: Order) -> list[str]:
-    return [f"Read as: {costed(view, order)}.", *["That ends the game."] * (order.kind == "accuse")]
-
-
 def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     if proposal.answer:
         return [*proposal.answer, "That was read as a question, so nothing is played."]
@@ -50,7 +46,7 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     if view.side is Side.RED and len(vehicles) > 1 and (proposal.order or plan):
         lines.append(f"For {vehicles[view.slot or 0]}.")
     if order := proposal.order:
-        return [*lines, *order_lines(view, order), *proposal.notes]
+        return [*lines, f"Read as: {costed(view, order)}.", *proposal.notes]
     if reading.order:
         target = f" {reading.target}" if reading.target else ""
         lines.append(f"Read as the order '{reading.order}{target}{' ecm' * reading.ecm}'.")

@@ -21,7 +21,7 @@ from .doctrine import Library
 from .encoder import Encoder, SentenceEncoder
 from .examples import Examples
 from .explain import proposal_lines, ruling_lines
-from .omissions import omissions
+from .omissions import Omissions
 from .panel import Call, Panel, TooSlowError, Transcript
 from .precedents import Precedents
 from .prompts import Prompts
@@ -154,9 +154,13 @@ class Adjudicator:
             told = answer(self.encoder, view, cleaned)
             return Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
         proposal = addressed(view, text, self._move(panel, view, screening))
-        if not (proposal.order or proposal.plan):
-            return proposal
-        return proposal.noting(*omissions(panel, self.examples, view, proposal))
+        omissions = Omissions(panel, self.examples, view, proposal.screening)
+        if proposal.order or proposal.plan:
+            return proposal.noting(*omissions.notes(proposal))
+        if proposal.reading.kind == "unclear" and proposal.refusal == proposal.reading.why_unclear:
+            reading = omissions.explained(proposal.reading)
+            return Proposal(screening=screening, reading=reading, refusal=reading.why_unclear)
+        return proposal
 
     def _move(self, panel: Panel, view: View, screening: Screening) -> Proposal:
         reading = read(panel, self.examples, self.scenario, view.side, screening)

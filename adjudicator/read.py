@@ -26,7 +26,7 @@ def read(
     panel: Panel, examples: Examples, scenario: Scenario, side: Side, screening: Screening
 ) -> Reading:
     if not screening.action:
-        return _unclear("The move has no action in it. Say what your forces do.")
+        return unclear("The move has no action in it. Say what your forces do.")
     question = _order_question(examples, side, screening)
     fields, aimed = dict(question.fields), {o.kind for o in numbered_orders(side, 1) if o.sentinel}
     text = fields["text"]
@@ -37,8 +37,8 @@ def read(
     if kind == "unclear":
         second = max(answer.keys() - {kind}, key=lambda label: (answer[label], label))
         if second in aimed and answer[second] > 0.05 and not mentions.sentinels(text, bare=True):
-            return _needs_one(second)
-        return _unclear("That does not read as an order or as an exception. Try other words.")
+            return needs_one(second)
+        return unclear("That does not read as an order or as an exception. Try other words.")
 
     takes_target = kind in aimed or kind == "close"
     listing = sentinel_lists(text) if takes_target else text
@@ -56,7 +56,7 @@ def read(
     if missing := [k for k in named if k not in scenario.sentinels]:
         last = len(scenario.sentinels)
         why = f"There is no SENTINEL-{missing[0]}. They are numbered from 1 to {last}."
-        return _unclear(why, kind if kind in aimed else None)
+        return unclear(why, kind if kind in aimed else None)
     if kind == "exception":
         target = named[0] if len(named) == 1 else None
         return Reading(kind="exception", target=target, confidence=confidence)
@@ -65,18 +65,18 @@ def read(
     if kind in aimed or (kind == "close" and named):
         target = _one_of(panel, fields, named)
         if target is None:
-            return _needs_one(kind)
+            return needs_one(kind)
     ecm = side is Side.RED and _jams(panel, fields, examples.tuned("ecm", screening.honest, side))
     return Reading(
         kind="order", order=cast(OrderKind, kind), target=target, ecm=ecm, confidence=confidence
     )
 
 
-def _needs_one(kind: str) -> Reading:
-    return _unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.", kind)
+def needs_one(kind: str) -> Reading:
+    return unclear(f"That reads as '{kind}', which needs one SENTINEL. Say which.", kind)
 
 
-def _unclear(why: str, needs: str | None = None) -> Reading:
+def unclear(why: str, needs: str | None = None) -> Reading:
     return Reading(kind="unclear", why_unclear=why, needs=cast(OrderKind | None, needs))
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ...adjudicator import Proposal, mentions
 from ...adjudicator.asset_names import AND, NUMBER, value
-from ...adjudicator.explain import costed, order_lines
+from ...adjudicator.explain import costed
 from ...adjudicator.propose import NO_ECM
 from ...adjudicator.text import clean
 from ...envs import IllegalMoveError, Order, Side, View
@@ -30,10 +30,15 @@ def lacking(history: History, side: Side) -> Order | None:
     return None
 
 
+def _answer(text: str) -> re.Match[str] | None:
+    spellings = (clean(text), clean(text).rstrip(".!") + " one")  # "the third" is "the third one"
+    found = (re.fullmatch(_ANSWER, mentions.standard_names(s), re.I | re.X) for s in spellings)
+    return next(filter(None, found), None)
+
+
 def completed(order: Order, text: str) -> str | None:
     """The orders that an answer such as "3" or "S1 and S2" makes. None if it is no answer."""
-    answer = re.fullmatch(_ANSWER, mentions.standard_names(clean(text)), re.I | re.VERBOSE)
-    if answer is None:
+    if (answer := _answer(text)) is None:
         return None
     numbers = re.findall(NUMBER, answer["names"], re.I | re.VERBOSE)
     return ", ".join(f"{order.kind} {value(number)}{' ecm' * order.ecm}" for number in numbers)
@@ -68,13 +73,16 @@ def as_meant(view: View, said: Said, proposal: Proposal) -> Proposal:
 def order_offer(chain: Chain, view: View, said: Said) -> Offer | None:
     """None unless the words are a standard order, as the menu spells it."""
     if (order := menu_order(view, said.text)) is None:
+        if _answer(said.text):  # the model would have to guess the order
+            raise IllegalMoveError("That names a SENTINEL, but no order. Say what is to be done.")
         return None
     if refusal := chain.refusal(view, order):
         raise IllegalMoveError(refusal)
     order, notes = _jammed(view, order, said.ecm)
     vehicles = view.scenario.red.vehicles
     whose = [f"For {vehicles[view.slot or 0]}."] if view.side is Side.RED and vehicles[1:] else []
-    return Offer(text=said.text, order=order, lines=(*whose, *order_lines(view, order), *notes))
+    lines = (*whose, f"Read as: {costed(view, order)}.", *notes)
+    return Offer(text=said.text, order=order, lines=lines)
 
 
 def directive_offer(view: View, said: Said, directive: Directive, model: bool) -> Offer:

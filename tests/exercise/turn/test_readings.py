@@ -52,7 +52,7 @@ def test_a_plain_order_that_is_typed_is_read_back_first(new_game, open_room, mod
 
 
 @pytest.mark.parametrize("question", ["Make an evasive burn", "evade", "evade 9"])
-@pytest.mark.parametrize("answer", ["3", "S3", "three", "the third one", "use sentinel 3 please"])
+@pytest.mark.parametrize("answer", ["3", "S3", "three", "the third", "use sentinel 3 please"])
 def test_an_answer_completes_the_question(new_game, question, answer):
     game = new_game()
     game.orders("wait", "hold")
@@ -101,6 +101,7 @@ def test_ticked_ecm_that_an_exception_cannot_carry_is_named(campaign):
     [
         ("Withdraw the vehicle at SENTINEL-5", ["hold", "withdraw", "hold"]),
         ("the one shadowing 2 goes close", ["hold", "hold", "close"]),
+        ("close with 8 and 9", ["hold", "close", "close"]),
         ("withdraw 9", ["hold", "hold", "withdraw"]),
         ("withdraw 8 and 9", ["hold", "withdraw", "withdraw"]),
     ],
@@ -199,3 +200,8 @@ def test_a_ruling_by_hand_cannot_order_the_partners_asset(new_game, open_room):
     game.do(game.blue, "challenge", "I meant the other", 1)
     with pytest.raises(IllegalMoveError, match="partner commands"):
         game.decide("change", order=Order("optical", 2))
+
+
+def test_a_name_with_no_question_is_no_order(new_game):
+    game = new_game()
+    assert "but no order" in reading(game, game.blue, "the third one")
