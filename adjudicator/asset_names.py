@@ -19,8 +19,8 @@ _SIGN = r"(?: number\ | no\.?\ ? | \# )"
 _POINTERS = ("with", "use", "using", "from", "and", "jam", "jams", "task", "have", "leave", "takes")
 # Where a number that no SENTINEL has stands for a vehicle: "8 holds", "close with 9", "withdraw 9".
 _ALONE = (
-    rf"""(?P<before> \b(?: with | using | leave | takes? | send | move | put | tell | withdraw | hold
-        | close | recall | retreat | (?:pull|bring)(?:\ back)? | back(?:\ off)? | keep )\  )
+    rf"""(?P<before> \b(?: with | using | leave | takes? | send | move | put | tell | withdraw
+        | hold | close | recall | retreat | (?:pull|bring)(?:\ back)? | back(?:\ off)? | keep )\  )
         {_SIGN}? (?P<number>{NUMBER})""",
     rf"""(?P<before> ^ | [,;:.!\n]\ ? | \b(?:and|while|then|have|let|order|want|like|get)\  )
         (?<!\d[.,]) {_SIGN}? (?P<number>{NUMBER}) (?= (?:{AND}{NUMBER})* (?: : | ,?\ (?: to | will
