@@ -223,7 +223,8 @@ class Sitting:
             case "rulings":
                 console.print(*rulings(self.history, view.side) or ["None yet."])
             case "umpire":
-                wordless = self.history.has_umpire and not self.history.said
+                plain = self.history.notes.latest.get(view.side, {}).get("type") == "offer"
+                wordless = self.history.has_umpire and (plain or not self.history.said)
                 self._turn.refer(
                     self.keyboard.ask("Your move, for the umpire> ") if wordless else None
                 )
@@ -310,7 +311,12 @@ class Sitting:
     def _rolled(self, side: Side) -> None:
         self._face(side)
         why = self.keyboard.ask("To challenge it, say why. Enter alone goes on. ")
-        self._turn.challenge(why) if clean(why) else self._turn.go_on()
+        if not clean(why):
+            self._turn.go_on()
+        elif _CHALLENGE.fullmatch(why) or why.lower() in ("rulings", "quit", "exit"):
+            self._command(self.history.view(side), why)
+        else:
+            self._turn.challenge(why)
 
 
 def _whose(view: View) -> str:

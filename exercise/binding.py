@@ -5,7 +5,7 @@ from ..adjudicator.precedents import RuledUnder
 from ..adjudicator.rulings import stepped
 from ..envs import Attempt, Order, View
 from ..envs.catalogue import BaseRate
-from .cases import Case
+from .cases import Case, Judgement
 
 
 def base_rate(ruling: Ruling, percent: float) -> BaseRate:
@@ -13,10 +13,20 @@ def base_rate(ruling: Ruling, percent: float) -> BaseRate:
     return ruling.plan.base_rate if percent == ruling.percent else stepped(percent, -ruling.points)
 
 
-class Binding:
-    """The precedents, as they bear on one draft ruling in one game."""
+def _newer(precedent: Precedent) -> str:
+    retired = precedent.status == "retired"
+    return (
+        f"Precedent {precedent.id} has been set or changed since this draft was made. It stays as "
+        f"it is: {'retired' if retired else f'{precedent.effect} from {precedent.base_rate}%'}."
+    )
 
-    def __init__(self, store: Precedents, game: str, view: View, ruling: Ruling) -> None:
+
+class Binding:
+    """The precedents, as they bear on one ruling. `earlier` is what a challenge contests."""
+
+    def __init__(
+        self, store: Precedents, game: str, view: View, ruling: Ruling, earlier: Judgement | None
+    ) -> None:
         self._store, self._game, self._view, self._ruling = store, game, view, ruling
         ground, summary = ruling.plan.ground, ruling.summary.casefold()
         stored = [p for p in store.all() if p.side == view.side.key]
@@ -24,54 +34,48 @@ class Binding:
         self._followed = next((p for p in stored if str(p.id) == number), None)
         alike = (p for p in stored if p.situation.casefold() == summary)
         self._entry = next((p for p in alike if p.binds_in(view.scenario)), None)
+        own = (p for p in stored if earlier and (p.id, p.game) == (earlier.sets, game))
+        self._own = next((p for p in own if p.status != "retired"), None)
+        self._challenged = earlier is not None
 
-    def _own(self, challenged: bool) -> Precedent | None:
-        """The precedent that this very ruling set, before it was challenged."""
-        entry = self._entry
-        here = entry and (entry.game, entry.first_turn) == (self._game, self._view.turn)
-        return entry if challenged and entry and here and entry.status != "retired" else None
-
-    def obstacle(self, challenged: bool = False) -> str:
-        """Why the draft may set no precedent: it would undo one that its umpire has not seen."""
-        followed, entry, plan = self._followed, self._entry, self._ruling.plan
-        own = self._own(challenged)
-        newer = entry if entry and entry.status == "approved" and entry != followed else None
+    def outdated(self) -> str:
+        """Says so if the precedent that the move was read under has changed since."""
+        followed, plan = self._followed, self._ruling.plan
         terms = (plan.effect, plan.base_rate, "approved")
-        if followed and (followed.effect, followed.base_rate, followed.status) != terms:
-            newer = followed
-        if newer is None or newer == own:
-            return ""
-        now = "retired" if newer.status == "retired" else f"{newer.effect} at {newer.base_rate}%"
-        return (
-            f"Precedent {newer.id} has been set or changed since this draft was made. "
-            f"It stays as it is: {now}."
-        )
+        same = not followed or (followed.effect, followed.base_rate, followed.status) == terms
+        return _newer(followed) if followed and not same and followed != self._own else ""
+
+    def obstacle(self) -> str:
+        """Why the draft may set no precedent: it would undo one that its umpire has not seen."""
+        entry = self._entry
+        unseen = entry and entry.status == "approved" and entry not in (self._followed, self._own)
+        return self.outdated() or (_newer(entry) if entry and unseen else "")
 
     def settle(
-        self, case: Case, decision: Decision, move: Order | Attempt | None, challenged: bool
-    ) -> str:
-        """Store what the decision comes to, and say what was done.
+        self, case: Case, decision: Decision, move: Order | Attempt | None
+    ) -> tuple[str, int | None]:
+        """Store what the decision comes to. Returns what was done, and any precedent that it set.
 
         An umpire's ruling binds from now on. An unreviewed one is kept for them to approve. A
         ruling that is corrected loses the precedent that it had set.
         """
-        own, news = self._own(challenged), ""
+        news, sets = "", None
         # A planted draft is not what was played. At a challenge the umpire has seen the truth.
-        chosen = not (decision.once or decision.outcome or (case.plant and not challenged))
+        chosen = not (decision.once or decision.outcome or (case.plant and not self._challenged))
         if chosen and isinstance(move, Attempt) and not self._covered(move):
-            news = self.obstacle(challenged) if decision.by_umpire else ""
+            news = self.obstacle() if decision.by_umpire else ""
             if not news:
-                return self._set(decision, move, replace=self._entry in (own, self._followed))
-        if own:
-            self._store.edit(own.id, status="retired")
-            return f"{news} Precedent {own.id}, which this ruling had set, is retired.".strip()
-        return news
+                news, sets = self._set(decision, move)
+        if self._own and self._own.id != sets:
+            self._store.edit(self._own.id, status="retired")
+            news += f" Precedent {self._own.id}, which this ruling had set, is retired."
+        return news.strip(), sets
 
     def _covered(self, move: Attempt) -> bool:
         plan = self._ruling.plan
         return plan.ground.kind == "precedent" and not plan.loose and move == self._ruling.attempt
 
-    def _set(self, decision: Decision, move: Attempt, replace: bool) -> str:
+    def _set(self, decision: Decision, move: Attempt) -> tuple[str, int | None]:
         effect, ruling = self._view.scenario.effects[move.effect], self._ruling
         unpriced = move.effect != ruling.plan.effect and decision.chance is None
         precedent = Precedent(
@@ -86,8 +90,9 @@ class Binding:
             approver=decision.umpire or None,
             under=RuledUnder.of(effect),
         )
-        (stored,) = self._store.add(precedent, replace=replace and self._entry is not None)
-        if not decision.by_umpire:
-            return ""
-        state = "is set" if stored.game == self._game else "was set meanwhile, and stays"
-        return f"Precedent {stored.id} {state}: {stored.effect}, from {stored.base_rate}%."
+        seen = self._entry is not None and self._entry in (self._own, self._followed)
+        (stored,) = self._store.add(precedent, replace=seen)
+        if stored != precedent.model_copy(update={"id": stored.id}):  # another was there first
+            return _newer(stored) * decision.by_umpire, None
+        told = f"Precedent {stored.id} is set: {stored.effect}, from {stored.base_rate}%."
+        return told * decision.by_umpire, stored.id

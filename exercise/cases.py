@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from ..adjudicator import Decision, Proposal, Ruling
+from ..adjudicator.gate import decided_move
 from ..envs import Attempt, IllegalMoveError, Order, Side, State, View, dice
 from .notes import Plant, Scrutiny, Student
 
@@ -26,10 +27,18 @@ class Case:
     plant: Plant | None = None  # a false draft, which the umpire was shown in a drill
     scrutiny: Scrutiny | None = None
     students: tuple[Student, ...] = ()  # who had the seat when it was said
+    open: bool = False  # words for the umpire, whose exception is to be declared
 
     @property
     def drafted(self) -> Attempt | None:
         return self.ruling.attempt if self.ruling else None
+
+    def move(
+        self, view: View, decision: Decision, drafted: Attempt | None
+    ) -> Order | Attempt | None:
+        """What a decision makes of the case. None if it is refused."""
+        move = decided_move(view, drafted, decision)
+        return move._replace(open=True) if self.open and isinstance(move, Attempt) else move
 
     def under(self, decision: Decision) -> "Case":
         """The case as decided. The reasons that the umpire grants then count in its ruling."""
@@ -62,6 +71,7 @@ class Judgement:
     case: Case
     move: Order | Attempt | None  # None: it was refused
     precedent: str = ""  # what it did to the precedents, in words
+    sets: int | None = None  # the id of the precedent that it set
     played: Played | None = None
 
 

@@ -8,7 +8,7 @@ from ..adjudicator.asking import only_asks
 from ..adjudicator.text import clean
 from ..envs import IllegalMoveError, Side, View
 from .command import WAIT, Chain, Directive, spoken
-from .menu import menu_order
+from .menu import WhichSentinelError, menu_order
 
 _DONE = re.compile(r"(done|end( (of |my |the )?turn)?)[.!]?", re.IGNORECASE)
 _WAITS = re.compile(r"(\S+ )?waits?|done", re.IGNORECASE)
@@ -37,11 +37,20 @@ def read_directive(chain: Chain, view: View, line: str, open: bool = False) -> D
         return chain.standing_aside(view, menu_order(view, line))
     kept, lent = (_for_red if view.side is Side.RED else _for_blue)(chain, view, found)
     for slot, text in kept.items():
-        if text and (order := menu_order(replace(view, slot=slot), text)):
-            if order.kind == "accuse":
-                raise IllegalMoveError("An accusation ends the game, so give it by itself.")
-            if refusal := chain.refusal(view, order):
-                raise IllegalMoveError(refusal)
+        try:
+            order = menu_order(replace(view, slot=slot), text) if text else None
+        except WhichSentinelError as error:  # it is asked when the order is up
+            if error.named:
+                raise IllegalMoveError(f'There is no such SENTINEL as in "{text}".') from None
+            order = error.order
+        if order and order.kind == "accuse":
+            raise IllegalMoveError("An accusation ends the game, so give it by itself.")
+        if (
+            refusal := order
+            and (order.sentinel or order.kind == "radar")
+            and chain.refusal(view, order)
+        ):
+            raise IllegalMoveError(refusal)
     return Directive(text=line, kept=kept, lent=lent, open=open)
 
 

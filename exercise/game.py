@@ -17,7 +17,6 @@ from ..adjudicator import (
     Settings,
 )
 from ..adjudicator.backends.interface import Announce
-from ..adjudicator.gate import decided_move
 from ..adjudicator.panel import Call, Transcript
 from ..adjudicator.screen import check_text
 from ..envs import (
@@ -297,10 +296,12 @@ class Exercise:
 
     def enter_ruling(self, ruling: Ruling) -> Ruling:
         self._case("argue")
+        if outdated := self.binding(self.history.mover_view(), ruling).outdated():
+            ruling = ruling.model_copy(update={"holds": (outdated, *ruling.holds)})
         self._note("ruling", percent=ruling.percent, ruling=ruling.model_dump(mode="json"))
         return ruling
 
-    def refer(self, text: str) -> None:
+    def refer(self, text: str, open: bool = False) -> None:
         """Ask the umpire to rule on a text by hand, with no model."""
         check_length(text)
         self._check_persons_move()
@@ -308,7 +309,7 @@ class Exercise:
             raise IllegalMoveError(
                 "This game has no umpire. To add one, resume with --umpire human."
             )
-        self._note("referral", text=text)
+        self._note("referral", text=text, **({"open": True} if open else {}))
 
     # The gate
 
@@ -328,7 +329,7 @@ class Exercise:
                 raise IllegalMoveError(f"This ruling waits for the umpire. {missing}")
             decision = Decision(kind="unreviewed" if case.ruling.holds else "precedent")
         view, case, move = self.history.mover_view(), case.under(decision), self.ruled(decision)
-        self._note("decision", **self._settled(view, case, decision, move, challenged=False))
+        self._note("decision", **self._settled(view, case, decision, move))
         return decision
 
     def ruled(self, decision: Decision) -> Order | Attempt | None:
@@ -339,8 +340,8 @@ class Exercise:
                 self.history.corrected_move(challenge.ruled, decision),
             )
         else:
-            view = self.history.mover_view()
-            move = decided_move(view, self._case("gate").under(decision).drafted, decision)
+            view, case = self.history.mover_view(), self._case("gate").under(decision)
+            move = case.move(view, decision, case.drafted)
         if isinstance(move, Order) and decision.outcome:
             raise IllegalMoveError(
                 f"A standard order has no {decision.outcome} to set. To play '{move}', use change."
@@ -395,7 +396,7 @@ class Exercise:
             self._note("review", side=ruled.side, decision=upheld)
             return
         case, move = ruled.standing.case.under(decision), self.ruled(decision)
-        fields = self._settled(ruled.view, case, decision, move, challenged=True)
+        fields = self._settled(ruled.view, case, decision, move)
         if move:
             result = result_json(ruled.before, *self.history.outcome(ruled.before, move))
             fields |= {"move": move_json(move), "result": result}
@@ -407,17 +408,21 @@ class Exercise:
         case: Case,
         decision: Decision,
         move: Order | Attempt | None,
-        challenged: bool,
     ) -> dict[str, Any]:
         """Bring the precedents into line with a decision, and give its entry's fields."""
         fields: dict[str, Any] = {
             "decision": decision.model_dump(mode="json", exclude_defaults=True)
         }
         if case.ruling:
-            binding = Binding(self.precedents, self.history.game_id, view, case.ruling)
-            if news := binding.settle(case, decision, move, challenged):
-                fields["precedent"] = news
+            news, sets = self.binding(view, case.ruling).settle(case, decision, move)
+            fields |= {key: told for key, told in [("precedent", news), ("sets", sets)] if told}
         return fields
+
+    def binding(self, view: View, ruling: Ruling) -> Binding:
+        """The precedents, as they bear on the draft or the challenged ruling in hand."""
+        challenge = self.history.open_challenge
+        earlier = challenge.ruled.standing if challenge else None
+        return Binding(self.precedents, self.history.game_id, view, ruling, earlier)
 
     # The record
 
@@ -451,7 +456,8 @@ class Exercise:
         self._note(note.entry, side, **{note.entry: note.model_dump(mode="json")})
 
     def _note(self, kind: str, side: Side | None = None, **fields: Any) -> None:
-        state = self.history.state
+        # A message's turn is shown to its readers, so it must not tell of a held move.
+        state = (self.history.seen_by(None) if kind == "message" else self.history).state
         side = state.mover if side is None else side
         where = {"turn": state.position.turn, "side": None if side is None else side.key}
         self.history.add(self._writer.append(kind, **where, **fields))

@@ -9,7 +9,6 @@ from typing import Any
 from pydantic import TypeAdapter
 
 from ..adjudicator import Decision, Proposal, Ruling
-from ..adjudicator.gate import decided_move
 from ..adjudicator.rulings import STEPS, stepped
 from ..adjudicator.weighing.sequels import publication, sequel
 from ..envs import (
@@ -104,6 +103,8 @@ class History:
         self.offer: Offer | None = None  # waiting to be confirmed
         self.held: Played | None = None  # a ruled move, which its mover may still challenge
         self.taken_back: dict[Side, TakenBack] = {}
+        self.shares: dict[Side, Command | None] = {}  # when a person last had each seat
+        self._keepers: dict[int, tuple[Student, ...]] = {}  # who kept the order for each slot
         self._on_seats(start)
 
     @property
@@ -179,7 +180,7 @@ class History:
         if decision.grant and drafted and before and after:  # on top of any earlier change
             steps = STEPS.index(after.percent) - STEPS.index(before.percent)
             drafted = drafted._replace(chance=stepped(100 * drafted.chance, steps) / 100)
-        return decided_move(ruled.view, drafted, decision)
+        return case.move(ruled.view, decision, drafted)
 
     def add(self, entry: Entry) -> None:
         handler = getattr(self, f"_on_{entry['type']}", None)
@@ -205,9 +206,12 @@ class History:
             if self.case and side in commands:  # words already begun are still the person's
                 self.chain.kept[self.state.position.slot] = Kept("")
         self.chain.commands = commands
+        self.shares |= {side: commands.get(side) for side in Side if self.seats[side] == HUMAN}
 
     def _on_directive(self, entry: Entry) -> None:
-        self.chain.direct(self.mover_view(), Directive.model_validate(entry["directive"]))
+        directive = Directive.model_validate(entry["directive"])
+        self.chain.direct(self.mover_view(), directive)
+        self._keepers |= dict.fromkeys(directive.kept, self._movers())
         if not self._late:
             self.notes.heed(self.mover_view().side)
         self.case, self.offer, self._late = None, None, False
@@ -267,7 +271,8 @@ class History:
         self._published = joined(self._published, publication(ruling))
 
     def _on_referral(self, entry: Entry) -> None:
-        self.case, self.offer = Case(str(entry["text"]), "gate", students=self._movers()), None
+        text, open = str(entry["text"]), bool(entry.get("open"))
+        self.case, self.offer = Case(text, "gate", students=self._movers(), open=open), None
         self.chain.take_up(self.state.position.slot)
 
     def _on_plant(self, entry: Entry) -> None:
@@ -281,8 +286,8 @@ class History:
         decision = Decision.model_validate(entry["decision"])
         case = replace(self._case_at("gate").under(decision), stage="roll")
         view = self.mover_view()
-        move = decided_move(view, case.drafted, decision)
-        judgement = Judgement(case, move, str(entry.get("precedent", "")))
+        move = case.move(view, decision, case.drafted)
+        judgement = Judgement(case, move, str(entry.get("precedent", "")), entry.get("sets"))
         number = len(self.rulings(view.side)) + 1
         self.decided.append(Decided(number, view, self.state, len(self.moves), judgement))
         self.case = case if move else None
@@ -295,7 +300,7 @@ class History:
         """The move that the case in hand has come to."""
         case = self._case_at("roll")
         if case.decision:
-            move = decided_move(self.mover_view(), case.drafted, case.decision)
+            move = case.move(self.mover_view(), case.decision, case.drafted)
         else:
             move = case.proposal.order if case.proposal else None
         assert move
@@ -338,12 +343,16 @@ class History:
             raise ValueError("a review with no challenge")
         challenge.decision, ruled = decision, challenge.ruled
         other = ruled.side.opponent
-        seen, self.held = self.seen_by(other), None
+        seen, held, self.held = self.seen_by(other), self.held, None
         if decision.kind not in ("change", "override"):
+            # A roll that was not the one challenged still waits for its mover.
+            self.held = None if held is ruled.standing.played else held
             return
         moves, log = seen.moves[ruled.index :], seen.state.logs[other]
         case, move = ruled.standing.case.under(decision), self.corrected_move(ruled, decision)
-        challenge.correction = Judgement(case, move, str(entry.get("precedent", "")))
+        challenge.correction = Judgement(
+            case, move, str(entry.get("precedent", "")), entry.get("sets")
+        )
         self._rewind(ruled)
         if move:
             challenge.correction.played = self._play(move, case, entry)
@@ -387,6 +396,8 @@ class History:
         # Words stay their speaker's, whoever has the seat by the time that they are ruled on.
         seat = HUMAN if case else entry.get("partner", self.seats[side])
         students = case.students if case else self.notes.arrangement.seated(side)
+        if self.chain.due(self.mover_view()):
+            students = self._keepers[self.state.position.slot]
         who = seat, "partner" in entry, self._late, students
         self.moves.append(Played(side, self.state, move, rolls, after, case, *who))
         if seat == HUMAN and not self._late and entry["type"] == "move":

@@ -19,9 +19,9 @@ _TYPED = (
 class WhichSentinelError(IllegalMoveError):
     """An order lacks only its SENTINEL, so the player's next line may be the answer."""
 
-    def __init__(self, message: str, order: Order) -> None:
+    def __init__(self, message: str, order: Order, named: bool) -> None:
         super().__init__(message)
-        self.order = order
+        self.order, self.named = order, named  # `named`: it gave one that does not exist
 
 
 def menu_order(view: View, line: str) -> Order | None:
@@ -46,7 +46,9 @@ def menu_order(view: View, line: str) -> Order | None:
         if order.sentinel and number not in view.scenario.sentinels:
             none = "" if number is None else f"There is no SENTINEL-{number}. "
             lacking = Order(order.kind, None, bool(typed["ecm"]))
-            raise WhichSentinelError(f"{none}Say which SENTINEL, as in '{order}'.", lacking)
+            raise WhichSentinelError(
+                f"{none}Say which SENTINEL, as in '{order}'.", lacking, bool(none)
+            )
         if number is not None and number not in view.scenario.sentinels:
             raise IllegalMoveError(f"There is no SENTINEL-{number}.")
         if number and not order.sentinel and order.kind != "close":

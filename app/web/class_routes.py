@@ -41,6 +41,7 @@ class Settings(Section):
 class Reseating(Section):
     agent: Line | None = None  # None: the seat goes back to whoever has its link
     students: Team | None = None
+    respelled: bool = False  # they are the same students, in the same order
     assets: Names | None = None  # None: the students keep their share, and any partner
     partner: Line | None = None
 
@@ -104,7 +105,7 @@ def reseat(
 ) -> None:
     table, seat = room.table(game), Side[side.upper()]
     history, spec = table.history, asked.agent or HUMAN
-    command = had = history.chain.commands.get(seat)
+    command, had = history.shares.get(seat), history.chain.commands.get(seat)
     if asked.agent:
         command = None
     elif asked.assets is not None or asked.partner:
@@ -112,7 +113,7 @@ def reseat(
     if (spec, command) != (history.seats[seat], had):
         table.reseat(seat, spec, command)
     if asked.students is not None:
-        room.seat_students(table, seat, asked.students)
+        room.seat_students(table, seat, asked.students, asked.respelled)
 
 
 @router.post("/games/{game}/{side}/revoke", status_code=204)

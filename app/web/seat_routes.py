@@ -55,7 +55,8 @@ def _seat(request: Request) -> Seat:
 
 
 async def watch(request: Request) -> Response:
-    _seat(request)
+    if not (table := _seat(request).table).opened:
+        await run_in_threadpool(table.open)
     door, token = door_of(request), request.path_params["token"]
     has = request.query_params.get("has", "")
     return await door.live.poll_seat(token, has, sheet_of, partial(door.seat, token))

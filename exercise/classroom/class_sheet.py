@@ -75,7 +75,7 @@ def _game(room: Classroom, table: Table) -> dict[str, Any]:
 
 
 def _seat(room: Classroom, table: Table, side: Side) -> dict[str, Any]:
-    history, command = table.history, table.history.chain.commands.get(side)
+    history, command = table.history, table.history.shares.get(side)
     students = [room.register.look_up(table.id, side, s) for s in table.arrangement.seated(side)]
     return {
         "students": [str(student) for student in students],

@@ -1,16 +1,17 @@
 """All that the umpire's console is sent. It holds the truth, but does not give a plant away."""
 
 from collections import defaultdict
+from contextlib import suppress
 from itertools import groupby, islice
 from typing import Any
 
-from ...adjudicator import Ruling
+from ...adjudicator import Decision, Ruling
 from ...adjudicator.explain import grade_words, outcome_lines
-from ...adjudicator.rulings import STEPS
-from ...envs import InputError, Side, View
+from ...adjudicator.rulings import STEPS, stepped
+from ...envs import Attempt, IllegalMoveError, InputError, Side, View
 from ...envs.describe import heading
 from ...envs.knowledge import fact_lines
-from ..binding import Binding, base_rate
+from ..binding import base_rate
 from ..cases import Case
 from ..narrative import ruled_lines
 from ..price import Price
@@ -90,38 +91,50 @@ def _item(room: Classroom, table: Table) -> dict[str, Any]:
             "about": "challenges",
             "text": challenge.text,
             "challenged": ruled_lines(history.scenario, ruled)[:-1],
-            "unproven": _unproven(drafted),
+            "grants": _grants(table, drafted),
             "taken_back": len(history.moves) - ruled.index - bool(ruled.standing.played),
-            "had_set": ruled.standing.precedent,
-            "precedent": drafted and _precedent(room, table, view, drafted),
+            "had_set": ruled.standing.sets,
+            "precedent": drafted and _precedent(table, view, drafted),
         }
     case = history.case
     assert case
-    item |= {"about": "to rule by hand", "text": case.text}
+    item |= {"about": "to rule by hand", "text": case.text, "open": case.open}
     if case.ruling is None:
         return item
     ruling = case.plant.ruling if case.plant else case.ruling
     percent = case.plant.percent if case.plant else ruling.percent
     item["attempt"] |= {"chance": percent / 100}
-    item["unproven"] = _unproven(case.ruling)
-    item |= {"kinship": kinship(table), "precedent": _precedent(room, table, view, ruling)}
+    item["grants"] = _grants(table, case.ruling)
+    item |= {"kinship": kinship(table), "precedent": _precedent(table, view, ruling)}
     return item | {"about": ruling.plan.effect, "draft": _draft(table, case, ruling, percent)}
 
 
-def _precedent(room: Classroom, table: Table, view: View, ruling: Ruling) -> dict[str, Any]:
+def _precedent(table: Table, view: View, ruling: Ruling) -> dict[str, Any]:
     """Whether the ruling may set one, and from which base rate at each chance."""
     try:
-        binding = Binding(room.precedents, table.history.game_id, view, ruling)
-        obstacle = binding.obstacle(challenged=table.history.open_challenge is not None)
+        obstacle = table.exercise.binding(view, ruling).obstacle()
     except InputError as error:
         obstacle = str(error)
     return {"obstacle": obstacle, "rates": [base_rate(ruling, percent) for percent in range(101)]}
 
 
-def _unproven(ruling: Ruling | None) -> list[tuple[int, str]]:
-    """The reasons that the umpire may grant, by number."""
+def _grants(table: Table, ruling: Ruling | None) -> list[dict[str, Any]]:
+    """Each reason that the umpire may grant, and all together, with the chance that follows."""
     numbered = enumerate(ruling.arguments if ruling else (), start=1)
-    return [(number, argument.text) for number, argument in numbered if argument.grantable]
+    choices = {(number,): argument.text for number, argument in numbered if argument.grantable}
+    if len(choices) > 1:
+        choices[sum(choices, ())] = "All of them"
+    found, case = [], table.history.case
+    for numbers, text in choices.items():
+        with suppress(IllegalMoveError):
+            granting = Decision(kind="change", umpire="-", reason="-", grant=numbers)
+            if isinstance(move := table.exercise.ruled(granting), Attempt):
+                percent = round(100 * move.chance)
+                if case and case.plant:  # the true figure would give the plant away
+                    steps = case.plant.ruling.granting(numbers).points - case.plant.ruling.points
+                    percent = stepped(case.plant.percent, steps)
+                found.append({"numbers": numbers, "text": text, "percent": percent})
+    return found
 
 
 def _draft(table: Table, case: Case, ruling: Ruling, percent: int) -> dict[str, Any]:

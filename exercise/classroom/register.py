@@ -89,12 +89,20 @@ class Register:
                     self._path.chmod(0o600)
 
     def enrol(
-        self, game: str, side: Side, entries: Sequence[str], earlier: Sequence[Student] = ()
+        self,
+        game: str,
+        side: Side,
+        entries: Sequence[str],
+        earlier: Sequence[Student] = (),
+        given: Sequence[str] = (),
     ) -> tuple[list[str], list[str]]:
-        """The names and keys of a seat's students. One who had the seat `earlier` keeps theirs."""
+        """The names and keys of a seat's students. One who had the seat `earlier` keeps theirs.
+
+        With keys `given`, the entries are those students, whatever they are now called.
+        """
         known = {student.key: self.look_up(game, side, student) for student in earlier}
         students = [Enrolled.of(entry) for entry in entries]
-        keys: list[str] = [""] * len(students)
+        keys = list(given) or [""] * len(students)
         for same in (Enrolled.is_marked_as, Enrolled.may_be):
             for at, student in enumerate(students):
                 free = (key for key, was in known.items() if key not in keys and same(student, was))

@@ -156,7 +156,9 @@ class Classroom:
                 made += self._seat([exercise])
         return made
 
-    def seat_students(self, table: Table, side: Side, entries: Sequence[str]) -> None:
+    def seat_students(
+        self, table: Table, side: Side, entries: Sequence[str], respelled: bool = False
+    ) -> None:
         """Whoever is replaced keeps their moves, and a newcomer starts with none."""
         with self.register.enrolling(), table.lock:
             arrangement, earlier = (
@@ -164,7 +166,10 @@ class Classroom:
                 list(table.history.notes.students[side].values()),
             )
             names, keys = list[Any](arrangement.students), list[Any](arrangement.keys)
-            names[side], keys[side] = self.register.enrol(table.id, side, entries, earlier)
+            same = [student.key for student in arrangement.seated(side)] * respelled
+            if respelled and len(same) != len(entries):
+                raise InputError("To correct names, keep the same students in the same order.")
+            names[side], keys[side] = self.register.enrol(table.id, side, entries, earlier, same)
             table.arrange(students=names, keys=keys)
 
     def restart(self, table: Table) -> None:
@@ -172,9 +177,11 @@ class Classroom:
         with self._creating, table.lock:
             self._check_present(table)
             old, arrangement = table.history, table.arrangement
-            seats, commands = old.seats, old.chain.commands
             # Students whom an agent was covering get their seat back.
-            seats = {side: HUMAN if arrangement.students[side] else seats[side] for side in Side}
+            seats = {
+                side: HUMAN if arrangement.students[side] else old.seats[side] for side in Side
+            }
+            commands = {s: share for s, share in old.shares.items() if share and seats[s] == HUMAN}
             new = self._start(arrangement.number, old.scenario, seats, old.has_umpire, commands)
             again = {"first_game": table.id, "restarts": arrangement.restarts + 1}
             new.annotate(arrangement.model_copy(update=again))

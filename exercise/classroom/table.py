@@ -54,7 +54,7 @@ class Table:
         self.clock_started = False
         self._agents_until: float = 0  # the turn before which they stop, with no person seated
         self._attended = 0  # the latest turn on which a person acted
-        self._closed = False
+        self.opened = self._closed = False  # `opened`: a player has had its page
         self._known: dict[Hashable, Any] = {}
         self._work: tuple[object, Lane, Job] | None = None
 
@@ -78,7 +78,8 @@ class Table:
 
     @property
     def deserted(self) -> bool:
-        return self.history.state.position.turn - self._attended >= DESERTED_AFTER
+        away = self.history.state.position.turn - self._attended >= DESERTED_AFTER
+        return away or not self.opened
 
     @property
     def covered(self) -> bool:
@@ -113,7 +114,11 @@ class Table:
 
     def attend(self) -> None:
         """A person is at the game. Call it within `changing`."""
-        self._attended = self.history.state.position.turn
+        self.opened, self._attended = True, self.history.state.position.turn
+
+    def open(self) -> None:
+        with self.changing():
+            self.attend()
 
     def close(self) -> None:
         with self.lock:
@@ -133,8 +138,7 @@ class Table:
 
     def run_clock(self, started: bool) -> None:
         with self.changing():
-            self.clock_started = started
-            self.attend()
+            self.clock_started, self._attended = started, self.history.state.position.turn
 
     def let_agents_play(self, turns: float) -> None:
         with self.changing():

@@ -85,7 +85,7 @@ class Turn:
         # After words that came to nothing, a bare number may not be meant as the menu's.
         doubtful = answers and self.history.said is not None and clean(text)[0].isdecimal()
         asked = offers.lacking(self.history, side) if answers else None
-        answer = asked and offers.completed(asked, text)
+        answer = asked and offers.completed(self.history.mover_view(), asked, text)
         said = Said(answer or text, open, publish, ecm)
         self._direct(said, self.manner.reads_back or doubtful or bool(answer))
 
@@ -119,11 +119,13 @@ class Turn:
     def refer(self, text: str | None = None) -> None:
         """Have the umpire rule by hand on a text, or on the latest words."""
         self._at(*FREE)
-        said = self.history.said
-        text = said.text if text is None and said else text or ""
-        if self.history.has_umpire and not clean(text):
+        said = Said(*declared(text)) if text is not None else self.history.said or Said("")
+        if self.history.has_umpire and not clean(said.text):
             raise IllegalMoveError("There are no words for the umpire to rule on.")
-        self.exercise.refer(text)
+        self._refer(said)
+
+    def _refer(self, said: Said) -> None:
+        self.exercise.refer(said.text + " (with ECM)" * said.ecm, said.open)
 
     def go_on(self) -> None:
         self._at("rolled")
@@ -142,9 +144,11 @@ class Turn:
             text = located(view, said.text)
             directive = read_directive(chain, view, text, said.open)
             model = self.manner.model
-            offer = offers.directive_offer(view, said, directive, model) if directive else None
+            offer = (
+                offers.directive_offer(chain, view, said, directive, model) if directive else None
+            )
         except IllegalMoveError as error:
-            self.exercise.offer(offers.refused(said.text, error))
+            self.exercise.offer(offers.refused(said, error))
             return
         if offer is None:
             self._take(said._replace(text=text), read_back)
@@ -159,7 +163,7 @@ class Turn:
             if not (offer or self.manner.model or self.history.has_umpire):
                 raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
         except IllegalMoveError as error:
-            self.exercise.offer(offers.refused(said.text, error))
+            self.exercise.offer(offers.refused(said, error))
             return
         if offer and (read_back or (offer.order and offer.order.kind == "accuse")):
             self.exercise.offer(offer)
@@ -168,7 +172,7 @@ class Turn:
         elif self.manner.model:
             self.exercise.submit(said)
         else:
-            self.exercise.refer(said.text + " (with ECM)" * said.ecm)
+            self._refer(said)
 
     def _accept(self, offer: Offer) -> None:
         if offer.directive:

@@ -7,6 +7,7 @@ from ...adjudicator import Proposal, mentions
 from ...adjudicator.asset_names import AND, NUMBER, value
 from ...adjudicator.explain import costed
 from ...adjudicator.propose import NO_ECM
+from ...adjudicator.references import with_target
 from ...adjudicator.text import clean
 from ...envs import IllegalMoveError, Order, Side, View
 from ..command import Chain, Directive, Offer, Said, spoken
@@ -15,7 +16,10 @@ from ..menu import WhichSentinelError, menu_order
 
 _NAME = rf"(?:SENTINEL-\d{{1,4}}|{NUMBER})"
 _ANSWER = rf"""(?:(?:ok(?:ay)?|oh|sorry|use|with|at|on|it's|i\ meant?|make\ it|that's)\W+)*
-    (?P<names> {_NAME} (?:{AND}{_NAME})* ) (?:\W+(?:please|then|thanks))? \W*"""
+    (?P<names> (?> {_NAME} (?:{AND}{_NAME})* ) )
+    (?P<ecm> \W+ (?:with\ |and\ )? (?:ecm|jam(?:ming)?) )?
+    (?: (?:\W+(?:please|then|thanks))? \W*
+      | (?P<more> (?:[,;.]\ ?|\ (?:and|then|because)\ ) .+ ) )"""
 
 
 def lacking(history: History, side: Side) -> Order | None:
@@ -31,22 +35,27 @@ def lacking(history: History, side: Side) -> Order | None:
 
 
 def _answer(text: str) -> re.Match[str] | None:
-    spellings = (clean(text), clean(text).rstrip(".!") + " one")  # "the third" is "the third one"
-    found = (re.fullmatch(_ANSWER, mentions.standard_names(s), re.I | re.X) for s in spellings)
-    return next(filter(None, found), None)
+    """More words may follow a bare number. After a name, they make a move of their own."""
+    for spelling in (clean(text), clean(text).rstrip(".!") + " one"):  # as in "the third"
+        found = re.fullmatch(_ANSWER, mentions.standard_names(spelling), re.I | re.X)
+        if found and not (found["more"] and found["names"].startswith("SENTINEL")):
+            return found
+    return None
 
 
-def completed(order: Order, text: str) -> str | None:
-    """The orders that an answer such as "3" or "S1 and S2" makes. None if it is no answer."""
-    if (answer := _answer(text)) is None:
+def completed(view: View, order: Order, text: str) -> str | None:
+    """The line that an answer such as "3" or "S1 and S2" makes. None if it is no answer."""
+    if (answer := _answer(with_target(view, text))) is None:
         return None
-    numbers = re.findall(NUMBER, answer["names"], re.I | re.VERBOSE)
-    return ", ".join(f"{order.kind} {value(number)}{' ecm' * order.ecm}" for number in numbers)
+    numbers, jams = re.findall(NUMBER, answer["names"], re.I | re.X), order.ecm or answer["ecm"]
+    orders = (f"{order.kind} {value(number)}{' ecm' if jams else ''}" for number in numbers)
+    return ", ".join(orders) + (answer["more"] or "")
 
 
-def refused(text: str, error: IllegalMoveError) -> Offer:
+def refused(said: Said, error: IllegalMoveError) -> Offer:
     needs = error.order if isinstance(error, WhichSentinelError) else None
-    return Offer(text=text, lines=(f"{error} The move is not spent.",), needs=needs)
+    needs = needs and needs._replace(ecm=needs.ecm or said.ecm)
+    return Offer(text=said.text, lines=(f"{error} The move is not spent.",), needs=needs)
 
 
 def _jammed(view: View, order: Order, ecm: bool) -> tuple[Order, list[str]]:
@@ -73,7 +82,9 @@ def as_meant(view: View, said: Said, proposal: Proposal) -> Proposal:
 def order_offer(chain: Chain, view: View, said: Said) -> Offer | None:
     """None unless the words are a standard order, as the menu spells it."""
     if (order := menu_order(view, said.text)) is None:
-        if _answer(said.text):  # the model would have to guess the order
+        if (name := _answer(said.text)) and not name[
+            "more"
+        ]:  # the model would have to guess the order
             raise IllegalMoveError("That names a SENTINEL, but no order. Say what is to be done.")
         return None
     if refusal := chain.refusal(view, order):
@@ -85,15 +96,24 @@ def order_offer(chain: Chain, view: View, said: Said) -> Offer | None:
     return Offer(text=said.text, order=order, lines=lines)
 
 
-def directive_offer(view: View, said: Said, directive: Directive, model: bool) -> Offer:
+def directive_offer(
+    chain: Chain, view: View, said: Said, directive: Directive, model: bool
+) -> Offer:
     """Each plain part is kept as the very order that is shown, since it is not shown again."""
     kept, lines = dict(directive.kept), []
     for slot, text in directive.kept.items():
         who = view.scenario.red.vehicles[slot] if view.side is Side.RED else f"Order {slot + 1}"
         then = replace(view, slot=slot)
+        if (earlier := chain.kept.get(slot)) and earlier.text:
+            lines.append(f'No longer kept: "{earlier.text}"')
+        try:
+            order = menu_order(then, text) if text else None
+        except WhichSentinelError as error:
+            lines.append(f"{who}: {error.order.kind}. You are asked which SENTINEL when it is up.")
+            continue
         if text is None:
             lines.append(f"{who}: left to your partner.")
-        elif order := menu_order(then, text):
+        elif order:
             order, notes = _jammed(then, order, said.ecm)
             kept[slot] = str(order)
             lines.append(" ".join([f"{who}: {costed(view, order)}.", *notes]))

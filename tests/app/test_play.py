@@ -153,11 +153,12 @@ def test_a_challenge_reaches_the_umpire(play, record, stand_in_opens):
 def typed(monkeypatch, record):
     """Plays as if at a keyboard. Gives each screen between wipes, with who was looking at it."""
 
-    def play(*answers, options=TWO):
-        answers = iter(answers)
+    def play(*answers, options=TWO, challenges=()):
+        answers, challenges = iter(answers), iter(challenges)
 
         def ask(keyboard, prompt):
             answer = "" if "Enter" in prompt else next(answers, None)
+            answer = next(challenges, "") if prompt.startswith("To challenge") else answer
             if answer is None:
                 raise EOFError
             print(prompt, answer)
@@ -341,3 +342,16 @@ def test_a_challenge_names_its_ruling_and_the_opponent_is_told(play, record, sta
     assert [challenge.ruled.number for challenge in replay(record).challenges] == [2, 1]
     assert "Precedent 1, which this ruling had set, is retired." in shown
     assert "Taken back: turn 1, shadow SENTINEL-1" in shown
+
+
+def test_the_prompt_after_a_roll_takes_a_numbered_challenge(typed, record, stand_in_opens):
+    answers = DRAIN, "y", "override refused: No", BUY, "y", "accept: Fine", "accept: It stands"
+    typed(*answers, options=(*TWO, *UMPIRED), challenges=["challenge 1: It was fair"])
+    (challenge,) = replay(record).challenges
+    assert (challenge.ruled.number, challenge.text) == (1, "It was fair")
+
+
+def test_umpire_asks_for_words_after_a_faulty_menu_order(play, record):
+    lines = "accuse 9", "umpire", "Lobby the UN", "change order optical 1: Fine"
+    play(*lines, options=(*TWO, *UMPIRED))
+    assert replay(record).moves[0].case.text == "Lobby the UN"

@@ -101,3 +101,23 @@ def test_like_drafts_are_decided_only_if_named_and_set_no_precedent(new_game):
         [],
     ]
     assert [p.situation for p in games[0].room.precedents.all()] == [BUY]
+
+
+def test_correcting_a_ruling_spares_the_precedent_of_another_in_its_turn(new_game):
+    game = new_game(scenario="campaign")
+    game.to_gate(game.blue)
+    game.decide("accept")
+    game.to_gate(game.blue)
+    game.do(game.blue, "challenge", "Too low", 2)
+    game.decide("change", chance=0.72, once=True)
+    assert [status for _, status in stored(game)] == ["approved"]
+
+
+def test_a_precedent_retired_before_the_move_is_confirmed_lets_nothing_through(new_game):
+    first, second = new_game(), new_game()
+    first.to_gate(first.blue)
+    first.decide("change", chance=0.92)
+    second.do(second.blue, "say", BUY)
+    first.room.precedents.edit(1, status="retired")
+    second.do(second.blue, "confirm")
+    assert item(second)["draft"]["holds"][0].endswith("It stays as it is: retired.")

@@ -35,6 +35,10 @@ class Game:
         room.settle()
         return Game(room, room.table(self.table.id))
 
+    def start_clock(self):
+        self.table.open()
+        self.table.run_clock(True)
+
     def do(self, seat, act, *arguments):
         getattr(seat, act)(seat.step, *arguments)
         self.room.settle()

@@ -2,7 +2,7 @@
 
 import { commandField, deadlineField, drillField, occupantField } from "./class_fields.js";
 import { addressButton, copyAllLinks, copyLink } from "./class_links.js";
-import { ask, button, capital, counted, dialog, h, table, toast } from "./dom.js";
+import { ask, button, capital, check, counted, dialog, h, table, toast } from "./dom.js";
 import { statusTag, turnOf } from "./staff.js";
 import { token } from "./wire.js";
 
@@ -39,12 +39,14 @@ function manage(wire, sheet, game, side) {
   const seat = game.seats[side], path = `/games/${game.id}/${side}`;
   const occupant = occupantField(capital(side), sheet.agents, seat);
   const command = commandField(capital(side), game.assets[side], sheet.agents, sheet.usual[game.scenario] ?? sheet.agents[0], seat.command);
+  const respelled = h("input", { type: "checkbox" });
   const alone = game.seats[side === "blue" ? "red" : "blue"].agent;
   const revoke = () => ask("Revoke this link?", "It stops working at once, and the seat gets a new one.", "Revoke",
     async () => (await wire.post(`${path}/revoke`, {})) && toast("Revoked. Copy the new link from the list."));
   dialog("", `Game ${game.number}: ${capital(side)}'s seat`, (close) =>
-    form(() => wire.post(`${path}/seat`, { ...occupant.read(), ...command.read() }), close,
+    form(() => wire.post(`${path}/seat`, { ...occupant.read(), ...command.read(), respelled: respelled.checked }), close,
       occupant.element,
+      seat.students.length > 0 && check("The same students: I am only correcting a name or an ID", respelled),
       h("p.soft.small", alone
         ? "The other seat is an agent's. With agents in both, the game moves only when you press Play a turn, so you can give the seat back."
         : "An agent takes over from the next move, and you can give the seat back later.",

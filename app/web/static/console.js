@@ -45,6 +45,10 @@ function open(game) {
 function draw() {
   const waiting = sheet.queue.flat(), find = () => waiting.find((item) => item.game === wire.query.focus);
   const game = () => sheet.games.find(({ id }) => id === wire.query.focus);
+  if (!game() && messages.inUse()) {
+    document.activeElement.blur(); // or the next keys would go to another game
+    toast("The game that you were writing to has been removed.", true);
+  }
   if (!find() && following && !messages.inUse() && waiting.length) open(waiting[0].game);
   else if (!game() && sheet.games.length) open(sheet.games[0].id);
   const item = find(), key = item ? keyOf(item) : null;

@@ -33,6 +33,10 @@ export function decisionForm(first, decide, changed) {
     outcome: field("Outcome", outcome), move: field("Play it as", move), sentinel: field("At", sentinel), chance: field("Chance, %", chance),
     precedent: check(terms, precedent),
   };
+  const grants = h("div.stack.tight.small", (item.grants ?? []).map((each) => {
+    const label = `Grant, and roll at ${each.percent}%`;
+    return h("div.row", button(".slim", label, () => grant(each), { "aria-label": `${label}: ${each.text}` }), h("span", each.text));
+  }));
   const fields = h("div.fields", parts.outcome, parts.move, parts.sentinel, parts.chance);
 
   function read() {
@@ -77,6 +81,7 @@ export function decisionForm(first, decide, changed) {
     alike = shared ? waiting.filter((other) => other.kinship === item.kinship && other.game !== item.game) : [];
     patch(others, alike.length > 0 && drawOthers(now));
     const count = alike.filter((other) => chosen.has(keyOf(other))).length;
+    grants.hidden = kind !== "accept" || count > 0; // a grant is for this draft alone, as it stands
     send.textContent = count ? `Decide ${counted(count + 1, "ruling")}` : "Decide";
     return attempt;
   }
@@ -100,10 +105,8 @@ export function decisionForm(first, decide, changed) {
     decide(item, { decision, order, flagged: flagged.checked, others: alike.filter((other) => chosen.has(keyOf(other))) });
   }
 
-  const granted = (item.unproven ?? []).map(([number, text]) => ({ number, text }));
-  const grant = (reasons) => decide(item, {
-    decision: { kind: "change", grant: reasons.map(({ number }) => number), reason: reason.value.trim() || "Granted", once: once() || read().kind !== "accept" },
-    flagged: flagged.checked,
+  const grant = ({ numbers }) => decide(item, {
+    decision: { kind: "change", grant: numbers, reason: reason.value.trim() || "Granted", once: once() }, flagged: flagged.checked,
   });
   function edited({ target }) {
     const { effect } = read();
@@ -112,10 +115,8 @@ export function decisionForm(first, decide, changed) {
   }
   const send = h("button.primary", { onclick: (event) => void (event.detail > 1 && event.preventDefault()) }, "Decide");
   const element = h("form.stack.tight", { oninput: edited, onsubmit: submit },
-    granted.map((each) => h("div.row.small", button(".slim", "Grant, and roll", () => grant([each]), { "aria-label": `Grant, and roll: ${each.text}` }), h("span", each.text))),
-    granted.length > 1 && h("div.row.small", button(".slim", "Grant all, and roll", () => grant(granted))),
     h("fieldset.choices", { "aria-label": "Decision" }, kinds.map(([, label], index) => check(label, radios[index]))),
-    fields, about, summary,
+    fields, about, summary, grants,
     h("div.small", parts.precedent, item.draft && check("Flag an error in this draft", flagged)), obstacle,
     h("div.row", reason, send), others);
   return { element, refresh };

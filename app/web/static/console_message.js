@@ -61,10 +61,10 @@ export function composer(wire, umpire) {
     if ($("kind").value === "report" && $("text").value) toast("Check that this report holds nothing that its new reader should not know.", true);
     draw();
   });
-  $("draft").addEventListener("click", () => {
-    const { kind, to, idea } = fields();
-    asked.set(game.id, truth.draft?.number ?? 0);
-    wire.post(`/games/${game.id}/draft`, { kind, to, idea });
+  $("draft").addEventListener("click", async () => {
+    const { kind, to, idea } = fields(), { id } = game;
+    asked.set(id, truth.draft?.number ?? 0);
+    if (!(await wire.post(`/games/${id}/draft`, { kind, to, idea }))) asked.delete(id);
   });
   $("message").addEventListener("submit", async (event) => {
     event.preventDefault();

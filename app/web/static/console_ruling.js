@@ -35,8 +35,8 @@ export function drawRuling(item, waiting, scale) {
     item.challenged && [h("div.note.small", lines(item.challenged)), h("h3", "The player challenges this:")],
     h("blockquote", item.text),
     item.draft ? drawDraft(item.draft, scale) : h("p.note.warn.small", item.challenged
-      ? `Anything but upholding replays it with the same die, and takes back ${counted(item.taken_back, "later move")}.${item.had_set ? " It also retires any precedent that this ruling set." : ""}`
-      : "There is no draft. Name an effect or a standard order, or refuse it."),
+      ? `Anything but upholding replays it with the same die, and takes back ${counted(item.taken_back, "later move")}.${item.had_set ? ` It also retires precedent ${item.had_set}, which this ruling set.` : ""}`
+      : `There is no draft. Name an effect or a standard order, or refuse it.${item.open ? " The player wants it played in the open." : ""}`),
   ];
 }
 

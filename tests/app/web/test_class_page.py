@@ -46,6 +46,7 @@ def test_every_click_counts_in_a_busy_class(new_game, page_of):
 
 def test_one_setting_for_all_leaves_each_games_others(new_game, page_of):
     games = [new_game(deadline=60), new_game(deadline=300, drill=0.5)]
+    games[1].table.open()
     instructor = page_of("instructor")
     instructor.sees("The clock is not running in 2 games")
     instructor.press("Deadline and drill…")

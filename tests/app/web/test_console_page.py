@@ -167,3 +167,29 @@ def test_eleven_games_keep_their_rows(new_game, page_of, device):
     spill = "rows => rows.map(row => row.scrollHeight - row.clientHeight)"
     assert set(umpire.page.locator(".pick").evaluate_all(spill)) == {0}
     umpire.audit("console")
+
+
+def test_a_grant_says_its_chance_and_is_offered_only_for_the_draft_as_it_stands(new_game, page_of):
+    game, umpire = new_game(), page_of("umpire")
+    game.to_gate(game.blue, f"{BUY}. We are their best customer.")
+    grant = umpire.page.get_by_role("button", name="Grant, and roll at 58%")
+    umpire.page.get_by_label("Override").check()
+    assert not grant.is_visible()
+    umpire.page.get_by_label("Accept").check()
+    grant.click()
+    umpire.sees("Game 1 is decided")
+    assert game.history.moves[0].move.chance == 0.58
+
+
+def test_a_refused_draft_or_a_removed_game_leaves_the_form_in_no_other_games_way(new_game, page_of):
+    first, second, umpire = new_game(), new_game(), page_of("umpire")
+    umpire.page.select_option("#kind", "summary")
+    umpire.press("Draft it")
+    umpire.sees("waits for the end")
+    second.to_gate(second.blue)
+    umpire.sees("Write to game 2")
+    umpire.page.fill("#text", "For game")
+    first.room.remove(second.table)
+    umpire.sees("has been removed")
+    umpire.page.keyboard.type(" 2")
+    assert umpire.page.input_value("#text") == ""

@@ -109,7 +109,7 @@ def test_a_message_stays_open_until_it_is_put_away(new_game, page_of):
 @pytest.mark.parametrize("device", [PHONE, LAPTOP], ids=["phone", "laptop"])
 def test_a_whole_game_by_keyboard_alone_with_each_result_in_view(new_game, page_of, device):
     game = new_game(PEOPLE, "capstone", deadline=600, drill=0.5)
-    game.table.run_clock(True)
+    game.start_clock()
     blue, red = (page_of(seat, primed=False, **device) for seat in (game.blue, game.red))
     blue.sees("Where Red can be")
     assert blue.in_view("dialog h2")

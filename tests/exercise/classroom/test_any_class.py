@@ -49,7 +49,7 @@ class Lesson:
             ("drill", PEOPLE, 0.7),
             ("drill", [PEOPLE[0], {"agent": "random"}], 0.0),
             ("drill", PEOPLE, 0.0),
-            ("campaign", [PEOPLE[0], SHARED], 0.0),
+            ("campaign", [PEOPLE[0], SHARED], 0.7),
         ]:
             self.room.create(Plan(scenario=scenario, games=[seats], drill=drill, deadline=60))
         self.shown = defaultdict(list)  # by record, side and turn: what buttons and readings said

@@ -130,6 +130,6 @@ def test_advice_that_no_person_acted_on_is_charged_to_nobody(new_game, skip_time
     game = new_game(drill=1.0, deadline=60)
     game.table.reseat(Side.BLUE, "doctrine")
     game.room.settle()
-    game.table.run_clock(True)
+    game.start_clock()
     skip_time(game, 61)
     assert all(game.history.notes.advice.values()) and findings(game.history) == []

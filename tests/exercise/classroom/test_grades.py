@@ -68,7 +68,7 @@ def test_the_review_sets_the_truth_beside_each_belief_and_lists_refused_rulings(
 
 def test_a_student_who_made_no_move_has_no_cost(new_game, skip_time):
     game = new_game(deadline=60)
-    game.table.run_clock(True)
+    game.start_clock()
     skip_time(game, 61)
     assert [(row["decisions"], row["decision_cost"]) for row in rows(game)] == [
         ("1", ""),
@@ -138,3 +138,15 @@ def test_a_tie_is_no_right_guess(new_game):
     (target,) = (b for b in review["turns"][0]["moves"][0]["beliefs"] if "target" in b["fact"])
     assert len(target["likeliest"]) == 3
     assert "none: 3 tie at 33%" in review_page(review)
+
+
+def test_a_corrected_name_is_the_same_student_and_kept_orders_are_their_authors(new_game):
+    game = new_game([PEOPLE[0], {"students": ["Ben"]}], "campaign")
+    game.do(game.blue, "finish")
+    game.do(game.red, "say", "NOMAD-8 holds, NOMAD-9 holds")
+    game.do(game.red, "confirm")
+    game.room.seat_students(game.table, Side.BLUE, ["Ada Ng"], respelled=True)
+    game.room.seat_students(game.table, Side.RED, ["Zed"])
+    game.orders("hold")
+    made = [(row["name"], row["decisions"]) for row in rows(game)]
+    assert made == [("Ada Ng", "2"), ("Ben", "2"), ("Zed", "1")]

@@ -1,6 +1,7 @@
 """A message reaches its addressee and nobody else, and a draft says what the record holds."""
 
 import pytest
+from classes import DECOY
 
 from ssa_wargame.envs import IllegalMoveError, Side
 from ssa_wargame.exercise.classroom.debrief import debrief
@@ -60,3 +61,12 @@ def test_what_the_model_adds_is_marked_and_it_is_told_only_what_the_readers_know
         asked = model.prompts[-1].tail[-1].content
         assert "a solar storm" in asked and "shadow" not in asked and "Target" not in asked
     assert seat_sheet(game.blue)["messages"] == []
+
+
+def test_a_messages_turn_does_not_tell_of_a_held_roll(new_game):
+    game = new_game()
+    game.orders("wait")
+    game.to_gate(game.red, DECOY)
+    game.decide("accept", go_on=False)
+    write(game, "inject", "both", "A storm")
+    assert seat_sheet(game.blue)["messages"][0]["turn"] == 1

@@ -27,9 +27,13 @@ def test_a_deadline_runs_only_once_the_instructor_starts_it_also_after_a_restart
     skip_time(game, 1000)
     assert (game.history.moves, seat_sheet(game.blue)["due"]) == ([], None)
     settings(game.room, clock=True)
+    skip_time(game, 1000)
+    assert game.history.moves == []  # no link has been opened
+    game.table.open()
     skip_time(game, 61)
     assert len(game.history.moves) == 1
     game = game.reopened(open_room())
+    game.table.open()
     skip_time(game, 1000)
     assert len(game.history.moves) == 1
 
@@ -37,7 +41,7 @@ def test_a_deadline_runs_only_once_the_instructor_starts_it_also_after_a_restart
 @pytest.mark.parametrize("seats", [PEOPLE, AGAINST_AN_AGENT])
 def test_the_clock_waits_in_a_game_that_everyone_has_left(new_game, skip_time, seats):
     game = new_game(seats, "capstone", deadline=60)
-    settings(game.room, clock=True)
+    game.start_clock()
     for _ in range(20):
         skip_time(game, 61)
     assert turn(game) == 3
@@ -95,3 +99,15 @@ def test_a_removed_game_takes_no_more_moves_and_stays_removed(new_game, open_roo
         game.orders("wait")
     assert game.room.holder(link) is None
     assert list(open_room().tables) == [other.table.id]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+def test_a_covered_student_gets_their_share_back(new_game, restart):
+    shared = {"students": ["Di"], "assets": ["NOMAD-7"], "partner": "random"}
+    game = new_game([PEOPLE[0], shared], "campaign")
+    class_routes.reseat(game.room, game.table.id, "red", class_routes.Reseating(agent="random"))
+    if restart:
+        game.room.restart(game.table)
+    else:
+        class_routes.reseat(game.room, game.table.id, "red", class_routes.Reseating())
+    assert game.reopened(game.room).history.chain.commands[Side.RED].assets == ("NOMAD-7",)

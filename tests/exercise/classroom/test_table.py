@@ -204,7 +204,7 @@ def test_similar_rulings_are_grouped_across_games_and_priced(new_game):
 
 def test_a_deadline_gives_the_idle_order_and_stops_for_a_pause(new_game, skip_time):
     game = new_game(deadline=60)
-    game.table.run_clock(True)
+    game.start_clock()
     skip_time(game, 40)
     game.table.arrange(paused=True)
     skip_time(game, 1000)
@@ -222,7 +222,7 @@ def test_a_deadline_gives_the_idle_order_and_stops_for_a_pause(new_game, skip_ti
 
 def test_a_late_opponent_passes_and_the_umpire_has_no_deadline(new_game, skip_time):
     game = new_game(deadline=60)
-    game.table.run_clock(True)
+    game.start_clock()
     game.do(game.blue, "say", BUY)
     game.do(game.blue, "confirm", True)
     skip_time(game, 61)
@@ -232,7 +232,7 @@ def test_a_late_opponent_passes_and_the_umpire_has_no_deadline(new_game, skip_ti
 
 def test_deadlines_are_kept_with_nobody_asking(new_game):
     game, end = new_game(deadline=1), time.monotonic() + 20
-    game.table.run_clock(True)
+    game.start_clock()
     while not game.history.moves and time.monotonic() < end:
         time.sleep(0.05)
     assert game.history.notes.timeouts[0][:2] == (1, Side.BLUE)

@@ -163,3 +163,12 @@ def test_a_record_of_version_2_keeps_its_challenges_and_gets_past_a_long_reply(
         turn = Turn(game, Manner())
         turn.enter(turn.question()(game.open_model(), game.log))
         assert turn.awaited == ("umpire", Side.BLUE)
+
+
+def test_a_roll_still_waits_after_another_ruling_is_upheld(refused):
+    game = refused
+    game.to_gate(game.blue, "Hack Red's mission control and send false thruster commands")
+    game.decide("accept", go_on=False)
+    game.do(game.blue, "challenge", "The protest was fair", 2)
+    game.decide("accept", go_on=False)
+    assert (seat_sheet(game.blue)["stage"], seat_sheet(game.blue)["ruling"]) == ("rolled", 3)

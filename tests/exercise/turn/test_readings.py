@@ -205,3 +205,38 @@ def test_a_ruling_by_hand_cannot_order_the_partners_asset(new_game, open_room):
 def test_a_name_with_no_question_is_no_order(new_game):
     game = new_game()
     assert "but no order" in reading(game, game.blue, "the third one")
+
+
+@pytest.mark.parametrize(
+    ("lines", "orders"),
+    [
+        (["shadow", "3 with ECM"], ["shadow 3 ecm"]),
+        (["shadow", "3, hold"], ["shadow 3", "hold"]),
+        (["NOMAD-7 shadows, NOMAD-8 holds", "3"], ["shadow 3", "hold"]),
+    ],
+)
+def test_an_answer_keeps_the_rest_of_its_line_and_of_the_questions(campaign, lines, orders):
+    game, before = campaign, len(given(campaign, Side.RED))
+    for line in lines:
+        reading(game, game.red, line)
+        if game.history.offer:
+            game.do(game.red, "confirm")
+    assert given(game, Side.RED)[before:] == orders
+
+
+def test_a_later_vehicles_question_waits_until_it_is_up(new_game):
+    game = new_game(scenario="campaign")
+    game.do(game.blue, "finish")
+    for line in ("NOMAD-7 holds, NOMAD-8 shadows", "my target"):
+        reading(game, game.red, line)
+        game.do(game.red, "confirm")
+    assert given(game, Side.RED) == ["hold", f"shadow {game.history.state.position.red.target}"]
+
+
+def test_words_for_the_umpire_keep_their_ecm_and_stay_open(campaign):
+    game = campaign
+    game.do(game.red, "say", f"open: {DECOY}", True)
+    game.do(game.red, "refer")
+    assert game.history.case.text.endswith("(with ECM)")
+    game.decide("change", effect="decoy", sentinel=2)
+    assert game.history.moves[-1].move.open
