@@ -29,7 +29,7 @@ def draft(
         Message("assistant", template["example"]["answer"]),
         Message("user", clean(template["ask"].format(**fields))),
     )
-    prompt, started = Prompt(adjudicator.prompts.prefix, tail), time.perf_counter()
+    prompt, started = Prompt((), tail), time.perf_counter()
     text = backend.write(prompt, template["tokens"])
     transcript(
         Call(

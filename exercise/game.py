@@ -309,7 +309,7 @@ class Exercise:
             raise IllegalMoveError(
                 "This game has no umpire. To add one, resume with --umpire human."
             )
-        self._note("referral", text=text, **({"open": True} if open else {}))
+        self._note("referral", text=text, open=open)
 
     # The gate
 

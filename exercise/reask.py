@@ -24,7 +24,7 @@ class Drift(NamedTuple):
 
 def recorded_calls(contents: Contents, model: str) -> Iterator[tuple[int, Call, Prompt]]:
     """Each answered call to one model: its line, the call, and its full prompt."""
-    prefixes: dict[str, tuple[Message, ...]] = {}
+    prefixes: dict[str, tuple[Message, ...]] = {prefix_id(()): ()}
     for entry, line in zip(contents.entries, contents.lines, strict=True):
         if entry["type"] == "model":
             prefixes[entry["prefix"]] = tuple(Message(*m) for m in entry["prefix_messages"])

@@ -26,7 +26,7 @@ from .interface import (
 )
 
 CHUNK_TOKENS = 192  # bounds the memory of one forward pass
-PREFIXES = 2  # that stay in the cache
+PREFIXES = 3  # that stay in the cache
 WIDENED_ROWS = 512  # of a weight matrix at a time, so that the float32 copy stays in cache
 
 

@@ -1,5 +1,5 @@
-# Prose that the model drafts for an umpire to edit. Nothing parses it. These questions follow the
-# prefix of questions.yaml, which teaches one-word answers, so each brings an example of its own.
+# Prose that the model drafts for an umpire to edit. Nothing parses it. Each question brings an
+# example of its own, and has no prefix: reading one would take longer than the draft.
 version: 1
 
 drafts:

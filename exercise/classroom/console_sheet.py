@@ -121,7 +121,9 @@ def _precedent(table: Table, view: View, ruling: Ruling) -> dict[str, Any]:
 def _grants(table: Table, ruling: Ruling | None) -> list[dict[str, Any]]:
     """Each reason that the umpire may grant, and all together, with the chance that follows."""
     numbered = enumerate(ruling.arguments if ruling else (), start=1)
-    choices = {(number,): argument.text for number, argument in numbered if argument.grantable}
+    choices: dict[tuple[int, ...], str] = {
+        (number,): argument.text for number, argument in numbered if argument.grantable
+    }
     if len(choices) > 1:
         choices[sum(choices, ())] = "All of them"
     found, case = [], table.history.case

@@ -80,7 +80,7 @@ class Drafts:
             number, working = earlier.number + 1 if earlier else 1, asks and not self._models.off
             begun = self.latest[game] = Draft(number, kind, to, own, working)
         if working:
-            self._models.lane.add(Job(lambda: self._add_to(begun, table, events, idea)))
+            self._models.lane.add(Job(lambda: self._add_to(begun, table, events, idea), rank=2))
         self._changed()
 
     def _add_to(self, begun: Draft, table: Table, events: list[str], idea: str) -> None:

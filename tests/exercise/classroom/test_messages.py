@@ -4,10 +4,12 @@ import pytest
 from classes import DECOY
 
 from ssa_wargame.envs import IllegalMoveError, Side
+from ssa_wargame.exercise import read_record
 from ssa_wargame.exercise.classroom.debrief import debrief
 from ssa_wargame.exercise.classroom.messages import send
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
 from ssa_wargame.exercise.notes import Message
+from ssa_wargame.exercise.reask import recorded_calls
 
 
 def write(game, kind, to, text):
@@ -70,3 +72,10 @@ def test_a_messages_turn_does_not_tell_of_a_held_roll(new_game):
     game.decide("accept", go_on=False)
     write(game, "inject", "both", "A storm")
     assert seat_sheet(game.blue)["messages"][0]["turn"] == 1
+
+
+def test_a_drafts_prompt_can_be_asked_again_from_the_record(new_game, model):
+    game = new_game()
+    drafted(game, "inject", "both")
+    ((_, _, prompt),) = recorded_calls(read_record(game.table.exercise.path), "stand-in")
+    assert prompt == model.prompts[-1] and prompt.prefix == ()
