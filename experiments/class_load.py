@@ -1,5 +1,6 @@
 """A class under load: a real `serve` process, and a connection for each page that would be open."""
 
+import gc
 import json
 import random
 import subprocess
@@ -63,6 +64,16 @@ class Page:
         if tag := response.getheader("x-sheet"):
             self._has, self.sheet = tag, answer or {}
         return answer
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """Collecting among hundreds of pages' sheets would stop every one of them for 100 ms."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
 
 
 @contextmanager
@@ -173,7 +184,7 @@ def time_class(games: int, connections: int, seconds: float, think: float, busy:
     """Each game has two players. Other connections are the staff's two, and then teammates'."""
     if connections < 2 * games + 2:
         raise InputError(f"{games} games and the staff need {2 * games + 2} connections.")
-    with served(busy) as (port, token):
+    with served(busy) as (port, token), _uncollected():
         room = ServedClass(port, token, think)
         if busy:
             room.wait_for_model()
