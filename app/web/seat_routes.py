@@ -1,5 +1,6 @@
 """A player's requests."""
 
+import asyncio
 from functools import partial
 from typing import Literal
 
@@ -65,7 +66,7 @@ async def watch(request: Request) -> Response:
 async def post(request: Request) -> Response:
     """The answer is the new sheet. By then the act is on disk."""
     seat, asked = _seat(request), Act.model_validate_json(await request.body())
-    return answer(await run_in_threadpool(act, seat, asked))
+    return answer(await asyncio.get_running_loop().run_in_executor(None, act, seat, asked))
 
 
 async def rules(request: Request) -> Response:

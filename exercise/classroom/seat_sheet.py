@@ -40,47 +40,56 @@ def seat_sheet(seat: Seat) -> dict[str, Any]:
         side, arrangement = seat.side, seat.table.arrangement
         history = seat.history.seen_by(side)
         view = history.view(side)
-        return {
-            "side": side.key,
-            "game": arrangement.number,
-            "restarts": arrangement.restarts,
-            "scenario": history.scenario.name,
-            "you": occupant(history, side),
-            "opponent": occupant(history, side.opponent),
-            "heading": heading(view).partition(": ")[2],
-            "mission": mission(view),
-            "primer": primer(view),
-            "step": seat.step,
-            "paused": arrangement.stopped and not history.finished,
-            "has_umpire": history.has_umpire,
-            "has_model": not seat.table.services.models.off,
-            "final_call": view.final_call,
-            "plot": plot(view),
-            "schedule": schedule(view),
-            "geometry": geometry_of(view.scenario)
-            and {"turn": view.turn, "lines": sight_lines(view.scenario, view.turn)},
-            "log": log(history, side),
-            "news": _news(history, view),
-            "command": command_line(history, side),
-            "turn": turn_sheet(history, view),
-            "orders": _orders(history, view),
-            "effects": effect_help(view),
-            "facts": _facts(history.engine, side, view.ledger),
-            "rulings": _rulings(seat, history),
-            "notice": notice(history, side),
-            "last_move": _last_move(history, side),
-            "messages": [
-                {"turn": turn, "kind": message.kind, "text": message.text}
-                for turn, message in history.notes.messages
-                if message.reaches(side)
-            ],
-        } | _in_hand(seat, history, view)
+        return (
+            {
+                "side": side.key,
+                "game": arrangement.number,
+                "restarts": arrangement.restarts,
+                "scenario": history.scenario.name,
+                "you": occupant(history, side),
+                "opponent": occupant(history, side.opponent),
+                "heading": heading(view).partition(": ")[2],
+                "step": seat.step,
+                "paused": arrangement.stopped and not history.finished,
+                "has_umpire": history.has_umpire,
+                "has_model": not seat.table.services.models.off,
+                "final_call": view.final_call,
+                "plot": plot(view),
+                "geometry": geometry_of(view.scenario)
+                and {"turn": view.turn, "lines": sight_lines(view.scenario, view.turn)},
+                "log": log(history, side),
+                "news": _news(history, view),
+                "command": command_line(history, side),
+                "turn": turn_sheet(history, view),
+                "orders": _orders(history, view),
+                "rulings": _rulings(seat, history),
+                "notice": notice(history, side),
+                "last_move": _last_move(history, side),
+                "messages": [
+                    {"turn": turn, "kind": message.kind, "text": message.text}
+                    for turn, message in history.notes.messages
+                    if message.reaches(side)
+                ],
+            }
+            | _steady(history.engine, side, view.turn, view.over, view.own.tried, view.ledger)
+            | _in_hand(seat, history, view)
+        )
 
 
 @lru_cache(maxsize=1024)
-def _facts(engine: Engine, side: Side, ledger: Ledger) -> list[tuple[str, list[str]]]:
-    """They change only with a ruling, and are half the work of a sheet."""
-    return fact_lines(replace(engine.view(engine.opening(), side), ledger=ledger))
+def _steady(
+    engine: Engine, side: Side, turn: int, over: bool, tried: tuple[str, ...], ledger: Ledger
+) -> dict[str, Any]:
+    """The parts that many seats have alike, which are most of the work of a sheet."""
+    view = engine.view(engine.opening(), side)
+    view = replace(view, turn=turn, over=over, own=view.own._replace(tried=tried), ledger=ledger)
+    return {
+        "mission": mission(view),
+        "primer": primer(view),
+        "schedule": schedule(view),
+        "effects": effect_help(view),
+        "facts": fact_lines(view),
+    }
 
 
 def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
