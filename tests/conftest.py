@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 OPTIONS = {"model": "--models", "slow": "--slow"}
@@ -29,3 +31,9 @@ def pytest_runtest_makereport(item):
 def private_home(tmp_path, monkeypatch):
     """Keep tests out of the user's own records, precedents and caches."""
     monkeypatch.setenv("SSA_WARGAME_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def faults():
+    """Small, made-up files in the shapes that people really save."""
+    return Path(__file__).parent / "faults"

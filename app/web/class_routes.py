@@ -15,7 +15,8 @@ from ...exercise.classroom.class_sheet import class_sheet
 from ...exercise.classroom.grades import grades_csv
 from ...exercise.classroom.links import Staff
 from ...exercise.classroom.register import Team
-from ...exercise.classroom.roster import Pairing, pair, read_roster
+from ...exercise.classroom.roster import Pairing, preview
+from ...exercise.classroom.roster_layout import Layout
 from ...exercise.notes import Names, Seconds
 from .door import InstructorsRoom, door_of
 from .live import Encoded, encoded
@@ -26,6 +27,7 @@ router = APIRouter(prefix="/api/class/{token}")
 class Roster(Section):
     text: str
     pairing: Pairing = "pairs"
+    layout: Layout = Layout()
 
 
 class Settings(Section):
@@ -58,7 +60,7 @@ async def watch(request: Request, token: str, room: InstructorsRoom, has: str = 
 
 @router.post("/roster")
 def roster(room: InstructorsRoom, asked: Roster) -> dict[str, Any]:
-    return {"games": pair(read_roster(asked.text), asked.pairing)}
+    return preview(asked.text, asked.pairing, asked.layout)
 
 
 @router.post("/games")

@@ -1,27 +1,33 @@
 """A roster, as a spreadsheet or a person saves it, and the games that it makes."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
 from itertools import zip_longest
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ...envs import InputError, Side
 from ..notes import MAX_NAME, MAX_TEAM
 from .register import Enrolled
+from .roster_layout import (
+    HEADINGS_WITHIN,
+    NAMES,
+    Grid,
+    Layout,
+    Role,
+    Row,
+    has_columns,
+    is_nothing,
+    read_grid,
+    tidy,
+)
 
 MAX_STUDENTS = 1000
-HEADINGS = {
-    "name": ("name", "names", "student", "students", "student name", "full name", "player"),
-    "first": ("first name", "firstname", "given name", "first"),
-    "last": ("last name", "lastname", "surname", "family name", "last"),
-    "id": ("student id", "sis user id", "id number", "student number", "id", "username"),
-    "email": ("email", "email address", "e-mail", "e-mail address"),
-    "team": ("team", "group"),
-    "side": ("side",),
-}
+# What gradebooks and spreadsheets put among the students.
+_NO_STUDENT = re.compile(
+    r"(?i)points possible|test student|student, test|\d+ students?|.*:|"
+    r"((grand|class|overall|group|sub) ?)?(totals?|average|mean|median|sum|count)"
+    r"( students)?[\W\d]*|(.* )?(roster|class list|student list)\b.*"
+)
 
 Pairing = Literal["pairs", "blue", "red"]  # against each other, or all on one side
 
@@ -31,35 +37,101 @@ class Team(NamedTuple):
     side: Side | None
 
 
-def read_roster(text: str) -> list[Team]:
-    """One name a line, or a table with a column `name` and any of the other HEADINGS."""
-    teams: dict[object, Team] = {}
-    for count, (line, row) in enumerate(_rows(text), start=1):
-        name = row.get("name") or f"{row.get('first', '')} {row.get('last', '')}".strip()
-        side = row.get("side", "").upper()
-        if count > MAX_STUDENTS:
+class LeftOut(NamedTuple):
+    line: int
+    text: str
+    why: str
+    seatable: bool  # the instructor may overrule this
+
+
+class Roster:
+    """Every row that is not blank is the headings, or in `students`, or in `left_out`."""
+
+    def __init__(self, text: str, layout: Layout | None = None) -> None:
+        layout = layout or Layout()
+        self.grid: Grid = read_grid(text, layout)
+        self.students: list[tuple[Row, Enrolled]] = []
+        self.left_out: list[LeftOut] = []
+        self._lines: dict[Enrolled, int] = {}  # of those who have an ID or an email
+        if self.grid.columns.keys() & NAMES:
+            seated = set(layout.seated)
+            for row in self.grid.rows:
+                if row is not self.grid.heading:
+                    self._take(row, row.line in seated)
+
+    def teams(self) -> list[Team]:
+        """Raises InputError for what the instructor must settle first."""
+        if self.grid.rows and not self.grid.columns.keys() & NAMES:
+            raise InputError("The roster has several columns. Choose the one with the names.")
+        if not self.students:
+            raise InputError("The roster has no names. Give one a line.")
+        if len(self.students) > MAX_STUDENTS:
             raise InputError(f"A roster may have {MAX_STUDENTS:,} students.")
-        if not 0 < len(Enrolled.of(name).name) <= MAX_NAME:
-            raise InputError(f"Roster, line {line}: give a name of 1 to {MAX_NAME} characters.")
-        if side and side not in Side.__members__:
-            raise InputError(
-                f"Roster, line {line}: a side is blue or red, not {row['side']!r:.40}."
-            )
-        key = unicodedata.normalize("NFKC", row.get("team", "")).casefold().rstrip(".") or line
-        names, earlier = teams.get(key, Team((), None))
-        wanted = Side[side] if side else earlier
-        if earlier not in (None, wanted):
-            raise InputError(f"Roster, line {line}: team {row['team']!r:.40} is on both sides.")
-        if len(names) == MAX_TEAM:
-            raise InputError(
-                f"Roster, line {line}: team {row['team']!r:.40} has over {MAX_TEAM} students, "
-                "which is more than one seat takes. Split it, or leave out the team column."
-            )
-        marks = {mark: re.sub(r"[<>;]", "", row.get(mark, "")) for mark in ("id", "email")}
-        teams[key] = Team((*names, str(Enrolled(name=name, **marks))), wanted)
-    if not teams:
-        raise InputError("The roster has no names. Give one a line.")
-    return list(teams.values())
+        teams: dict[object, Team] = {}
+        for row, student in self.students:
+            team, side = (self._value(row, role) for role in ("team", "side"))
+            where = f"Roster, line {row.line}"
+            if side and side.upper() not in Side.__members__:
+                raise InputError(f"{where}: a side is blue or red, not {side!r:.40}.")
+            key = unicodedata.normalize("NFKC", team).casefold().rstrip(".") or row.line
+            names, earlier = teams.get(key, Team((), None))
+            wanted = Side[side.upper()] if side else earlier
+            if earlier not in (None, wanted):
+                raise InputError(f"{where}: team {team!r:.40} is on both sides.")
+            if len(names) == MAX_TEAM:
+                raise InputError(
+                    f"{where}: team {team!r:.40} has over {MAX_TEAM} students, which is more than "
+                    "one seat takes. Split it, or choose no column for the team."
+                )
+            teams[key] = Team((*names, str(student)), wanted)
+        return list(teams.values())
+
+    def _take(self, row: Row, seated: bool) -> None:
+        student = self._student(row)
+        fault = self._fault(row, student)
+        if why := fault or (not seated and self._doubt(row, student)):
+            self.left_out.append(LeftOut(row.line, tidy(row.text[:120]), why, not fault))
+            return
+        self.students.append((row, student))
+        if student.id or student.email:
+            self._lines.setdefault(student, row.line)
+
+    def _value(self, row: Row, role: Role) -> str:
+        cell = row.cell(self.grid.columns.get(role))
+        return "" if is_nothing(cell) else cell
+
+    def _student(self, row: Row) -> Enrolled:
+        first, name, last = (row.cell(self.grid.columns.get(role)) for role in NAMES)
+        # `Name` beside `Surname` may be the given name, or the whole one.
+        words = name.replace(",", " ").split()
+        first, last = (
+            "" if len(words) > len(part.split()) and set(part.split()) <= set(words) else part
+            for part in (first, last)
+        )
+        typed = Enrolled.of(" ".join(filter(re.compile(r"\w").search, (first, name, last)))[:400])
+        number, email = (re.sub(r"[<>;]", "", self._value(row, role)) for role in ("id", "email"))
+        return Enrolled(name=typed.name, id=number or typed.id, email=email or typed.email)
+
+    def _fault(self, row: Row, student: Enrolled) -> str:
+        if not student.name:
+            return "has no name"
+        if len(student.name) > MAX_NAME or len(str(student)) > 400:
+            return f"is too long: a name may have {MAX_NAME} characters"
+        return row.fault
+
+    def _doubt(self, row: Row, student: Enrolled) -> str:
+        heading, separator = self.grid.heading, self.grid.separator
+        if heading and row.line < heading.line:
+            return "is above the headings"
+        if heading and row.cells == heading.cells:
+            return "repeats the headings"
+        if _NO_STUDENT.fullmatch(student.name):
+            return "does not look like a student"
+        if heading and separator and any(row.cells[len(heading.cells) :]):
+            return "has more values than there are headings"
+        if not separator and has_columns(row.text.replace(",", ", ").replace(",  ", ", ")):
+            return "has several columns"
+        return f"repeats line {self._lines[student]}" if student in self._lines else ""
 
 
 def pair(teams: list[Team], pairing: Pairing) -> list[tuple[tuple[str, ...], tuple[str, ...]]]:
@@ -77,61 +149,29 @@ def pair(teams: list[Team], pairing: Pairing) -> list[tuple[tuple[str, ...], tup
     return list(zip_longest(blue, red, fillvalue=()))
 
 
-def _rows(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    if "\0" in text or "\ufffd" in text:
-        raise InputError("The roster is not UTF-8 text. In a spreadsheet, save it as CSV UTF-8.")
-    text = text.removeprefix("\ufeff")
-    tables = [_table(text, delimiter) for delimiter in ",;\t|"]
-    headed = [
-        (len(columns), -at, columns, table[at + 1 :])
-        for table in tables
-        for at, (_, cells) in enumerate(table[:10])
-        if {"name", "first", "last"} & (columns := _columns(cells)).keys()
-    ]
-    if not headed:
-        yield from _plain(text)
-        return
-    _, _, columns, rows = max(headed, key=lambda found: found[:2])
-    alone = list(columns.values()) == [0] and all(len(t[0][1]) == 1 for t in tables)
-    if alone and not any('"' in line for line in text.splitlines()):
-        yield from list(_plain(text))[1:]  # a comma is then part of a name
-        return
-    for line, cells in rows:
-        # A long export may repeat its headings, or rule a line under them.
-        if _columns(cells) != columns and re.search(r"\w", "".join(cells)):
-            yield line, {key: cells[at] for key, at in columns.items() if at < len(cells)}
-
-
-def _plain(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    for line, raw in enumerate(text.splitlines(), start=1):
-        name = raw.strip().strip(",;\t")
-        if re.search(r"[;\t|@]|,.*,|,\s*(blue|red|\d+)$", Enrolled.of(name).name, re.IGNORECASE):
-            raise InputError(
-                f"Roster, line {line}: {_tidy(name)!r:.60} has several columns. Give one name a "
-                "line, or add a first line of headings with a column called name."
-            )
-        if name := _tidy(name.strip('"')):
-            yield line, {"name": name}
-
-
-def _table(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+def preview(text: str, pairing: Pairing, layout: Layout | None = None) -> dict[str, Any]:
+    """What the instructor checks before any game is made."""
+    roster, games, problem = Roster(text, layout), [], None
     try:
-        rows = [(reader.line_num, [_tidy(cell) for cell in cells]) for cells in reader]
-    except csv.Error as error:
-        raise InputError(f"Roster, line {reader.line_num}: {error}.") from None
-    return [(line, cells) for line, cells in rows if any(cells)]
+        games = pair(roster.teams(), pairing)
+    except InputError as error:
+        problem = str(error)
+    separator, rows, heading, columns = roster.grid
+    examples = [row for row, _ in roster.students[:20]] or roster.grid.body[:20]
 
+    def sample(place: int) -> str:
+        title = (heading and heading.cell(place)) or f"Column {place + 1}"
+        value = next(filter(None, (row.cell(place) for row in examples)), "empty")
+        return f"{title:.40} ({value:.30})"
 
-def _columns(cells: list[str]) -> dict[str, int]:
-    words = [cell.casefold().replace("_", " ") for cell in cells]
     return {
-        key: words.index(found)
-        for key, spellings in HEADINGS.items()
-        if (found := next((word for word in spellings if word in words), None))
+        "games": games,
+        "problem": problem,
+        "students": len(roster.students),
+        "left_out": [row._asdict() for row in roster.left_out],
+        "separator": separator,
+        "heading": heading.line if heading else 0,
+        "top_rows": [(row.line, tidy(row.text[:50])) for row in rows[:HEADINGS_WITHIN]],
+        "columns": columns,
+        "samples": [*map(sample, range(max((len(row.cells) for row in rows), default=0)))],
     }
-
-
-def _tidy(cell: str) -> str:
-    spaced = " ".join(unicodedata.normalize("NFC", cell).split())
-    return "".join(c for c in spaced if not unicodedata.category(c).startswith("C")).strip()

@@ -1,6 +1,7 @@
 // Making games from a roster.
 
 import { commandField, deadlineField, drillField, occupantField } from "./class_fields.js";
+import { rosterReading } from "./class_roster.js";
 import { $, button, counted, h, options, table, toast } from "./dom.js";
 
 const MAX_FILE_BYTES = 500_000;
@@ -12,7 +13,8 @@ export function setUp(wire, sheet, created) {
   let commands = []; // Blue's field and Red's
   let offered = sheet().agents[0]; // the scenario's usual agent
   let filling = offered; // the agent that empty seats have now
-  let typing, asked = Promise.resolve();
+  let typing, asked = Promise.resolve(), blocked = false;
+  const reading = rosterReading(plan);
 
   const seats = (names) => names.map((students, side) =>
     occupantField(side ? "Red" : "Blue", sheet().agents, { students: students ?? [], agent: students?.length === 0 ? $("agent").value : null }));
@@ -28,15 +30,20 @@ export function setUp(wire, sheet, created) {
       ? h("div.listed", table(".plan", ["Game", "Blue", "Red", ""], games.map((game, index) => [String(index + 1), game[0].element, game[1].element, remove(game)])))
       : h("p.empty.soft", "Type or paste a roster, and its games appear here. Any seat can take a student, a team or an agent."));
     $("create").textContent = games.length ? `Create ${counted(games.length, "game")}` : "Create games";
-    $("create").disabled = !games.length;
+    $("create").disabled = blocked || !games.length;
+    $("seats").hidden = blocked; // they are those of the roster as it was
   }
 
   function plan() {
+    $("create").disabled = true;
     asked = asked.then(async () => {
       problem(null);
       const text = $("roster").value;
-      const paired = text.trim() && (await wire.post("/roster", { text, pairing: $("pairing").value }, problem));
-      if (paired === null) return ($("create").disabled = true);
+      const paired = text.trim() && (await wire.post("/roster", { text, pairing: $("pairing").value, layout: reading.layout() }, problem));
+      reading.draw(paired);
+      if (paired?.problem) problem(paired.problem);
+      blocked = paired === null || Boolean(paired.problem);
+      if (blocked) return draw();
       const before = planned, added = games.filter((game) => ![...before.values()].includes(game));
       planned = new Map();
       for (const names of paired ? paired.games : []) {
@@ -76,12 +83,14 @@ export function setUp(wire, sheet, created) {
   });
   $("pairing").addEventListener("change", plan);
   $("agent").addEventListener("change", chooseAgent);
-  $("file").addEventListener("change", async () => {
+  $("file").addEventListener("change", () => {
     const [file] = $("file").files;
     if (!file) return;
     if (file.size > MAX_FILE_BYTES) return problem(`${file.name} is too large for a roster.`);
-    $("roster").value = await file.text();
-    plan();
+    const reader = new FileReader(); // unlike file.text(), it heeds a UTF-16 byte order mark
+    reader.onload = () => (($("roster").value = reader.result), plan());
+    reader.onerror = () => problem(`${file.name} cannot be read.`);
+    reader.readAsText(file);
   });
   $("add").addEventListener("click", () => (games.push(seats([null, []])), draw()));
   $("plan").addEventListener("submit", async (event) => {
@@ -95,6 +104,7 @@ export function setUp(wire, sheet, created) {
     if (!made) return;
     [games, planned, $("roster").value, $("file").value] = [[], new Map(), "", ""];
     problem(null);
+    reading.draw(null);
     draw();
     created();
     toast(`${counted(made.games.length, "game")} created. Now hand out the links${deadline.read().deadline ? ", and start the clock when the class is ready" : ""}.`);

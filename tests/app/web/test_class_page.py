@@ -1,5 +1,7 @@
 """The instructor's page, in Chromium."""
 
+import csv
+import io
 import threading
 
 import pytest
@@ -8,6 +10,7 @@ from classes import PEOPLE
 
 from ssa_wargame.app.web.addresses import Address
 from ssa_wargame.envs import Side
+from ssa_wargame.exercise.classroom.grades import grades_csv
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
@@ -71,6 +74,41 @@ def test_edits_to_the_preview_outlast_another_agent_and_a_longer_roster(room, pa
     first, second = room.tables.values()
     assert first.arrangement.students == (("Sam", "Di"), ("Sam",))
     assert second.history.seats[Side.RED] == "random"
+
+
+@pytest.mark.parametrize("device", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_the_instructor_sees_and_changes_how_a_roster_is_read(room, page_of, faults, device):
+    instructor = page_of("instructor", **device)
+    page, text = instructor.page, (faults / "rosters" / "canvas-gradebook.csv").read_text("utf-8")
+    saved = {"name": "r.txt", "mimeType": "text/plain", "buffer": text.encode("utf-16")}
+    page.set_input_files("#file", saved)
+    instructor.sees("2 students read. 3 rows left out")
+    assert page.locator("#roster-id option:checked").inner_text() == "SIS User ID (s11)"
+    instructor.audit("roster")
+    page.select_option("#roster-id", label="ID (11)")
+    page.get_by_label("Seat line 6").click()
+    instructor.sees("3 students read. 2 rows left out")
+    page.select_option("#roster-name", label="none")
+    instructor.sees("Choose the one with the names.")
+    assert page.is_disabled("#create")
+    page.select_option("#roster-name", "0")
+    instructor.press("Create 2 games")
+    instructor.sees("2 games created")
+    seats = [table.arrangement.students for table in room.tables.values()]
+    assert seats == [(("FamilyA, GivenA",), ("FamilyB, GivenB",)), (("Student, Test",), ())]
+    assert '"id": "99"' in (room.folder / "students.json").read_text(encoding="utf-8")
+
+
+def test_students_of_one_name_are_told_apart(room, page_of, faults):
+    instructor = page_of("instructor")
+    instructor.page.set_input_files("#file", faults / "rosters" / "same-name.csv")
+    instructor.press("Create 1 game")
+    instructor.press("Copy all links")
+    wanted = [["Family, Given", "11"], ["Family, Given", "12"]]
+    assert [row[:2] for row in copied(instructor)] == wanted
+    exported = grades_csv([(t.exercise.history, None) for t in room.tables.values()], room.register)
+    grades = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
+    assert [[row["student"], row["student_id"]] for row in grades] == wanted
 
 
 def test_a_fault_is_told_in_the_instructors_words(room, page_of):
