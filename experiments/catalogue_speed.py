@@ -17,6 +17,7 @@ from sgp4.io import fix_checksum
 
 from ..envs.orbits.build import build
 from ..envs.orbits.catalogue import Catalogue
+from ..envs.orbits.omm import UNITS
 from ..envs.orbits.recipe import load_recipe
 
 TARGET_SECONDS = 10
@@ -69,12 +70,21 @@ def _xml(objects: Sequence[Listing]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n<ndm>\n{segments}</ndm>\n'
 
 
+def _kvn(objects: Sequence[Listing]) -> str:
+    def lines(message: dict[str, Any]) -> str:
+        units = {key: f" [{unit}]" for key, unit in UNITS.items()}
+        return "".join(f"{key} = {value}{units.get(key, '')}\n" for key, value in message.items())
+
+    return "".join(f"CCSDS_OMM_VERS = 2.0\n{lines(message)}" for message in _messages(objects))
+
+
 FORMATS: dict[str, Callable[[Sequence[Listing]], str]] = {
     "2le": lambda objects: "".join(f"{one}\n{two}\n" for _, one, two in objects),
     "3le": lambda objects: "".join(f"0 {name}\n{one}\n{two}\n" for name, one, two in objects),
     "json": lambda objects: json.dumps(_messages(objects), indent=1),
     "csv": _csv,
     "xml": _xml,
+    "kvn": _kvn,
 }
 
 

@@ -16,6 +16,7 @@ from .tle import read_tle
 MAX_MEGABYTES = 128
 MAX_SETS = 200_000
 _OMM_HEADING = re.compile(r"(?i)norad.?cat.?id|mean.?motion|eccentricity")
+_KVN_LINE = re.compile(r"(?im)^[ \t]{0,40}(CCSDS_OMM_VERS|MEAN_MOTION)[ \t\xa0]*=")
 _TLE_LINE = re.compile(r"(?m)^\s{0,9}1\s+[A-Z]?\d{1,5}[A-Z]?\s")
 
 
@@ -28,7 +29,7 @@ def read_elements(path: Path) -> list[Elements]:
     if not found:
         raise InputError(
             f"{path}: no elements found. Give two- or three-line elements, "
-            "or OMM as JSON, CSV or XML."
+            "or OMM as JSON, CSV, XML or KVN."
         )
     return found
 
@@ -39,8 +40,8 @@ def _parse(path: Path, text: str) -> Iterator[Elements]:
         return omm.read_xml(path, text)
     if re.match(r"\{|\[\s*[\[\]{]", head) or '"EPOCH":' in head:
         return omm.read_json(path, text)
-    if head.startswith("CCSDS_OMM_VERS") and "=" in head[:30]:
-        raise InputError(f"{path}, line 1: this is OMM as KVN. Get it as JSON, CSV or XML.")
+    if _KVN_LINE.search(head):
+        return omm.read_kvn(path, text)
     if _OMM_HEADING.search(head) and not _TLE_LINE.search(head):
         return omm.read_csv(path, text)
     return read_tle(path, text)

@@ -1,4 +1,4 @@
-"""Orbit Mean-Elements Messages, as JSON, CSV or XML."""
+"""Orbit Mean-Elements Messages, as JSON, CSV, XML or KVN."""
 
 import json
 import re
@@ -20,7 +20,9 @@ EXPECTED = {
     "CENTER_NAME": ("EARTH",),
 }
 KEYS = frozenset((*REQUIRED, *EXPECTED, "OBJECT_NAME", "EPHEMERIS_TYPE"))
+UNITS = dict.fromkeys(RANGES, "deg") | {"MEAN_MOTION": "rev/day", "BSTAR": "1/ER"}
 MAX_DEPTH = 32
+_ALSO = {"BSTAR": ("1/[earth radii]", "1/earth radii")}
 _SPACE = re.compile(r"\s*")
 _DAY_OF_YEAR = re.compile(r"(\d{4})-(\d{3})(T.*)")
 
@@ -37,6 +39,10 @@ def read_json(path: Path, text: str) -> Iterator[Elements]:
 
 def read_xml(path: Path, text: str) -> Iterator[Elements]:
     return _elements(path, _xml_records(path, text))
+
+
+def read_kvn(path: Path, text: str) -> Iterator[Elements]:
+    return _elements(path, _kvn_records(path, text))
 
 
 def _elements(path: Path, records: Records) -> Iterator[Elements]:
@@ -97,6 +103,31 @@ def _json_records(path: Path, text: str) -> Records:
         raise InputError(f"{path}, line {error.lineno}: not valid JSON: {error.msg}.") from None
     except RecursionError:
         raise InputError(f"{path}, line {line}: nested too deeply to be OMM.") from None
+
+
+def _kvn_records(path: Path, text: str) -> Records:
+    """Lines of `KEY = value [unit]`. Each object starts with its version line."""
+    start, fields = 0, dict[str, str]()
+    for line, written in enumerate(text.split("\n"), start=1):
+        key, _, value = (part.strip(" \t\xa0\ufeff") for part in written.partition("="))
+        if (key := key.upper()) == "CCSDS_OMM_VERS":
+            if fields:
+                yield start, fields
+            start, fields = line, {}
+        elif key in fields:
+            raise InputError(
+                f"{path}, line {line}: a second {key}. Start each object with CCSDS_OMM_VERS."
+            )
+        elif key in KEYS:
+            if key in UNITS:
+                value, _, unit = (part.strip() for part in value.removesuffix("]").partition("["))
+                if unit.lower() not in ("", "n/a", UNITS[key].lower(), *_ALSO.get(key, ())):
+                    raise InputError(
+                        f"{path}, line {line}: {key} is in {unit!r:.20}. Give it in {UNITS[key]}."
+                    )
+            start, fields[key] = start or line, value
+    if fields:
+        yield start, fields
 
 
 def _xml_records(path: Path, text: str) -> Records:

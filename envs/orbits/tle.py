@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 from sgp4.io import compute_checksum
 
@@ -11,21 +12,60 @@ from ..files import InputError
 from .elements import Elements, catalogue_number, checked
 from .sheets import label, number
 
-WIDTH = 69
-ELEMENT_LINE = re.compile(r"[12] +[A-Z]?\d{1,5}[A-Z]? .{20}")
-# The columns of line 2, from 0.
+WIDTH = 69  # with the checksum. Columns past it are ignored
+ELEMENT_LINE = re.compile(r"[12]\s+[A-Z]?\d{1,5}[A-Z]?\s.{20}")
+# For line 1 and line 2: each value's columns, from 0, and the columns of the decimal points.
 COLUMNS = {
-    "INCLINATION": slice(8, 16),
-    "RA_OF_ASC_NODE": slice(17, 25),
-    "ARG_OF_PERICENTER": slice(34, 42),
-    "MEAN_ANOMALY": slice(43, 51),
-    "MEAN_MOTION": slice(52, 63),
+    "1": {
+        "NUMBER": slice(2, 7),
+        "EPOCH": slice(18, 32),
+        "BSTAR": slice(53, 61),
+        "EPHEMERIS_TYPE": slice(62, 63),
+    },
+    "2": {
+        "NUMBER": slice(2, 7),
+        "INCLINATION": slice(8, 16),
+        "RA_OF_ASC_NODE": slice(17, 25),
+        "ECCENTRICITY": slice(26, 33),
+        "ARG_OF_PERICENTER": slice(34, 42),
+        "MEAN_ANOMALY": slice(43, 51),
+        "MEAN_MOTION": slice(52, 63),
+    },
 }
+POINTS = {"1": (23, 34), "2": (11, 20, 37, 46, 54)}
+# The same values with single spaces between them, as a web page shows them.
+_NUMBER, _ANGLE = r"([A-Z]?\d{1,5})", r"(\d{1,3}\.\d{4})"
+_POWER = r"(?:[-+]?\d{5}[-+ ]\d|\d{5}-\d\d)"
+SPACED = {
+    "1": re.compile(
+        rf"1 {_NUMBER}[A-Z]? (?:\d{{5}}[A-Z]{{0,3}} )?(\d{{5}}\.\d{{8}}) [-+0]?\.\d{{8}} "
+        rf"{_POWER} ({_POWER}) (\d) \d{{1,5}}"
+    ),
+    "2": re.compile(
+        rf"2 {_NUMBER} {_ANGLE} {_ANGLE} (\d{{7}}) {_ANGLE} {_ANGLE} (\d\d?\.\d{{8}}) ?\d{{1,6}}"
+    ),
+}
+
+
+class _Line(NamedTuple):
+    at: int
+    text: str
+
+    @property
+    def aligned(self) -> bool:
+        """A checksum does not notice a space that has moved. This does."""
+        text = self.text[:WIDTH]
+        points = POINTS[text[0]]
+        return len(text) >= WIDTH - 1 and text.isascii() and all(text[p] == "." for p in points)
+
+    @property
+    def whole(self) -> bool:
+        return self.aligned and len(self.text) >= WIDTH
 
 
 def read_tle(path: Path, text: str) -> Iterator[Elements]:
     name, at = "", 0
-    first: tuple[int, int, datetime, dict[str, str]] | None = None  # line, number, epoch, the rest
+    first: _Line | None = None
     try:
         for at, raw in enumerate(text.split("\n"), start=1):
             line = raw.replace("\xa0", " ").strip().lstrip("\ufeff")
@@ -33,58 +73,79 @@ def read_tle(path: Path, text: str) -> Iterator[Elements]:
                 continue
             kind = line[0] if ELEMENT_LINE.match(line) else "name"
             if first and kind != "2":
-                raise ValueError(f"expected line 2 of the elements that start on line {first[0]}")
+                raise ValueError(f"expected line 2 of the elements that start on line {first.at}")
             if kind == "name":
                 name = label(line.removeprefix("0 "))
             elif kind == "1":
-                _verify(line)
-                fields = {"BSTAR": _drag(line), "EPHEMERIS_TYPE": line[62]}
-                first = (at, catalogue_number(line[2:7]), _epoch(line), fields)
+                first = _Line(at, line)
             elif first is None:
                 raise ValueError("line 2 of a set of elements has no line 1 above it")
             else:
-                _verify(line)
-                start, listed, epoch, fields = first
-                if (own := catalogue_number(line[2:7])) != listed:
-                    raise ValueError(f"this is object {own}, but line {start} is object {listed}")
-                fields |= {key: line[columns].strip() for key, columns in COLUMNS.items()}
-                fields["ECCENTRICITY"] = f".{line[26:33].replace(' ', '0')}"
-                yield Elements(path, start, listed, name, epoch, checked(fields))
+                second = _Line(at, line)
+                summed = _has_checksums(first, second)
+                collapsed = "  " not in first.text + second.text
+                at = first.at
+                fields = _values(first, summed, collapsed)
+                listed, epoch = catalogue_number(fields["NUMBER"]), _epoch(fields["EPOCH"])
+                fields["BSTAR"] = _drag(fields["BSTAR"].rjust(8))
+                at = second.at
+                fields |= _values(second, summed, collapsed)
+                if (own := catalogue_number(fields["NUMBER"])) != listed:
+                    raise ValueError(
+                        f"this is object {own}, but line {first.at} is object {listed}"
+                    )
+                fields["ECCENTRICITY"] = f".{fields['ECCENTRICITY'].replace(' ', '0')}"
+                values = checked({key: value.strip() for key, value in fields.items()})
+                yield Elements(path, first.at, listed, name, epoch, values)
                 name, first = "", None
         if first:
-            at = first[0]
+            at = first.at
             raise ValueError("line 1 of a set of elements has no line 2 below it")
     except ValueError as error:
         raise InputError(f"{path}, line {at}: {error}.") from None
 
 
-def _verify(line: str) -> None:
-    """Columns past the checksum are ignored."""
-    if len(line) < WIDTH or not line[:WIDTH].isascii():
+def _has_checksums(first: _Line, second: _Line) -> bool:
+    """Both lines have one or neither has, so a line that has lost a character is still caught.
+
+    Without its columns, a line's last digit could as well belong to the value before it. There the
+    only sign is the set number 999, which published elements now all carry, with nothing after it.
+    """
+    if first.whole or second.whole:
+        return True
+    return not ((first.aligned and second.aligned) or first.text.split()[-1] == "999")
+
+
+def _values(line: _Line, summed: bool, collapsed: bool) -> dict[str, str]:
+    text, columns = line.text, COLUMNS[line.text[0]]
+    if line.whole:
+        text, values = text[:WIDTH], {key: text[place] for key, place in columns.items()}
+    elif (line.aligned or collapsed) and (
+        found := SPACED[text[0]].fullmatch(text := " ".join(text.split()))
+    ):
+        values = dict(zip(columns, found.groups(), strict=True))
+    else:
         raise ValueError(
-            f"a line of elements has {WIDTH} plain characters in fixed columns, and this has "
-            f"{sum(c.isascii() for c in line[:WIDTH])}. Copy it again with its spaces"
+            "this line of elements has lost or gained characters, so its values cannot be told "
+            "apart. Copy it again from its source"
         )
-    if line[WIDTH - 1] != str(expected := compute_checksum(line)):
+    if summed and text[-1] != str(expected := compute_checksum(text[:-1])):
         raise ValueError(
-            f"bad checksum: the line ends in {line[WIDTH - 1]!r}, but its digits give {expected}. "
+            f"bad checksum: the line ends in {text[-1]!r}, but its digits give {expected}. "
             "Copy it again from its source"
         )
-    # A checksum does not notice a space that has moved.
-    points = (23, 34) if line[0] == "1" else (11, 20, 37, 46, 54)
-    if any(line[column] != "." for column in points):
-        raise ValueError("the values are not in their columns. Copy it again with its spaces")
+    return values
 
 
-def _epoch(line: str) -> datetime:
-    year = int(number(line[18:20], "the epoch's year", 0, 99))
-    day = number(line[20:32], "the epoch's day", 0, 367)
+def _epoch(text: str) -> datetime:
+    year = int(number(text[:2], "the epoch's year", 0, 99))
+    day = number(text[2:], "the epoch's day", 0, 367)
     return datetime(year + (2000 if year < 57 else 1900), 1, 1, tzinfo=UTC) + timedelta(day - 1)
 
 
-def _drag(line: str) -> str:
+def _drag(text: str) -> str:
     """` 12345-4` is 0.12345e-4. An exponent of two digits takes the place of the sign."""
-    if line[58] == "-":
-        return f".{line[53:58]}e{line[58:61]}"
-    digits, exponent = line[54:59].replace(" ", "0"), line[59:61].replace(" ", "0")
-    return f"{line[53].strip()}.{digits}e{exponent}"
+    if text[5] == "-":
+        return f".{text[:5]}e{text[5:]}"
+    digits, exponent = text[1:6].replace(" ", "0"), text[6:].replace(" ", "0")
+    return f"{text[0].strip()}.{digits}e{exponent}"

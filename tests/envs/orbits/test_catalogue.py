@@ -1,4 +1,6 @@
 import json
+import re
+from contextlib import suppress
 from datetime import UTC, datetime
 
 import numpy as np
@@ -15,6 +17,9 @@ AS_SAVED = {
     "clean": lambda text: text,
     "crlf and bom": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
+    "cr": lambda text: text.replace("\n", "\r"),
+    "collapsed spaces": lambda text: re.sub(" +", " ", text),
+    "no checksums": lambda text: re.sub(r"(?m)^([12] .{66})\d$", r"\1", text),
     "trailing spaces": lambda text: text.replace("\n", "  \n").rstrip(),
 }
 
@@ -44,6 +49,31 @@ def test_every_format_gives_the_orbits_that_the_library_reads(saved, objects, fo
         assert np.allclose(ours, theirs, rtol=0, atol=1e-4)  # km
 
 
+@pytest.mark.parametrize("name", ["no-checksum.tle", "collapsed-spaces.tle", "omm.kvn"])
+def test_elements_as_people_copy_them(faults, name):
+    [clean], [found] = (read_elements(faults / "elements" / n) for n in ("clean.tle", name))
+    assert found[2:] == clean[2:]
+
+
+def test_lines_that_lost_both_spaces_and_checksums(faults, saved):
+    text = re.sub(" +", " ", (faults / "elements" / "no-checksum.tle").read_text(encoding="utf-8"))
+    [clean], [found] = map(read_elements, (faults / "elements" / "clean.tle", saved(text)))
+    assert found[2:] == clean[2:]
+
+
+@pytest.mark.parametrize("habit", ["clean", "collapsed spaces"])
+def test_no_single_slip_changes_an_orbit_silently(saved, objects, habit):
+    text = AS_SAVED[habit](FORMATS["2le"](objects[:1]))
+    [clean] = read_elements(saved(text))
+    for place, character in enumerate(text):
+        for slip in ("", *([str((int(character) + 1) % 10)] if character.isdigit() else [])):
+            if (habit, character, slip) == ("collapsed spaces", "0", ""):
+                continue  # neither a checksum nor a column is left to show it
+            with suppress(InputError):
+                [found] = read_elements(saved(text[:place] + slip + text[place + 1 :]))
+                assert found[2:] == clean[2:], (place, slip)
+
+
 def test_extra_columns_other_separators_and_quoted_numbers_change_nothing(saved, objects):
     def read(text):
         return [elements[2:] for elements in read_elements(saved(text))]
@@ -66,8 +96,11 @@ def test_extra_columns_other_separators_and_quoted_numbers_change_nothing(saved,
     ("form", "old", "new", "message"),
     [
         ("3le", "219.7901", "219.7902", "FILE, line 3: bad checksum: the line ends in '5'"),
-        ("3le", "  86.3960 219.7901", " 86.3960 219.7901", "FILE, line 3: a line of elements has"),
-        ("3le", "  86.3960 219.7901", " 86.3960  219.7901", "FILE, line 3: the values are not in"),
+        ("3le", "  86.3960 219.7901", " 86.3960  219.7901", "FILE, line 3: this line of elements"),
+        ("3le", "86.3960", "86.396", "FILE, line 3: this line of elements has lost or gained"),
+        ("kvn", "86.396 [deg]", "1.5 [rad]", "INCLINATION is in 'rad'. Give it in deg."),
+        ("kvn", "\nCCSDS_OMM_VERS", "\nCOMMENT", "a second OBJECT_NAME. Start each object with"),
+        ("kvn", "BSTAR", "B", "FILE, line 1: this object has no BSTAR."),
         ("3le", "2 41918", "2 41981", "FILE, line 3: this is object 41981, but line 2 is"),
         ("3le", "\n2 41918", "\n#", "FILE, line 4: expected line 2 of the elements that start on"),
         ("3le", "\n1 41918", "\n#", "FILE, line 3: line 2 of a set of elements has no line 1"),
@@ -111,6 +144,7 @@ def test_what_is_not_a_catalogue_is_refused(saved, tmp_path):
     for content in ("", "[]", "No GP data found", "<html></html>"):
         assert refusal(saved(content)).startswith("FILE: no elements found.")
     assert refusal(saved(b"a\n\xff")) == "FILE, line 2: not UTF-8 text. Save it as UTF-8."
+    assert "not UTF-8 text" in refusal(saved("IRIDIUM".encode("utf-16-le")))
     assert refusal(tmp_path / "absent") == "FILE: No such file or directory."
 
 
