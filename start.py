@@ -1,4 +1,4 @@
-"""Installs the game into `.venv` beside this file, then runs it. It needs only Python 3.11+.
+"""Installs the game into `.venv` beside this file, then runs it. It needs only Python.
 
 python start.py                 play, as Blue
 python start.py --red human     play, with any of `play`'s options
@@ -7,12 +7,16 @@ python start.py notebooks       open the notebooks, with any of JupyterLab's opt
 python start.py doctor          any other `ssa-wargame` command
 """
 
+from __future__ import annotations  # so that an old Python gets as far as being told so
+
 import hashlib
 import os
+import platform
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -20,12 +24,39 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = str(VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python"))
 TORCH = "torch==2.13.0"  # the release that the tests run on
+# Where OpenSpiel has wheels. Elsewhere pip would try to compile it, and fail after some minutes.
+PYTHONS = ((3, 11), (3, 14))
+MACHINES = ("linux x86_64", "linux aarch64", "darwin arm64", "win32 amd64")
+SUPPORTED = (
+    "ssa-wargame runs on 64-bit Python 3.11 to 3.14: on Linux with glibc (x86-64 or Arm), Windows "
+    "on x86-64, and Macs with Apple silicon."
+)
 # JupyterLab would otherwise ask outside hosts for news, updates and extensions.
 OFFLINE = (
     "--LabApp.news_url=None",
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
 )
+
+
+def unsupported() -> str | None:
+    """Why the game cannot be installed with this Python, and what to do."""
+    if not PYTHONS[0] <= sys.version_info[:2] <= PYTHONS[1]:
+        found = ".".join(map(str, sys.version_info[:2]))
+        return f"This is Python {found}. Install one of those beside it, and run this with that."
+    if sys.maxsize < 2**32 or sysconfig.get_config_var("Py_GIL_DISABLED"):
+        return "This Python is a 32-bit or free-threaded build. Install the usual one."
+    # On Windows the interpreter's own kind counts, since Arm machines can run an x86-64 one.
+    machine = sysconfig.get_platform()[4:] if sys.platform == "win32" else platform.machine()
+    found = f"{sys.platform} {machine}"
+    if found in MACHINES and (sys.platform != "linux" or platform.libc_ver()[0] == "glibc"):
+        return None
+    advice = {
+        "win32 arm64": "This Python is for Windows on Arm. Use Linux under WSL.",
+        "darwin x86_64": "This Python is for Intel Macs. On Apple silicon, install a native one.",
+    }
+    here = advice.get(found, f"This is {found}{', without glibc' * (found in MACHINES)}.")
+    return f"{here} Students need only a browser, if a class is served from another machine."
 
 
 def succeeds(*arguments: str, quietly: bool = False) -> bool:
@@ -48,19 +79,23 @@ def install(extra: str) -> None:
     wanted = hashlib.sha256(bytes(ROOT) + (ROOT / "pyproject.toml").read_bytes()).hexdigest()
     if stamp.exists() and stamp.read_text(encoding="utf-8") == wanted:
         return
+    problem = unsupported()
+    if problem:
+        sys.exit(f"{SUPPORTED}\n{problem}")
     print(f"Installing into {VENV}. This takes a few minutes, once.", flush=True)
     if not (Path(PYTHON).exists() and succeeds("-c", "import pip", quietly=True)):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
     if not succeeds("-c", "import torch", quietly=True):
         install_cpu_torch()
     if not succeeds("-m", "pip", "install", "--editable", f"{ROOT}[{extra}]"):
-        sys.exit("The install failed; pip's message is above. Run this again to carry on.")
+        sys.exit(
+            "The install failed; pip's message is above. It needs the network, once. If there is "
+            "none, connect and run this again, or see 'An air gap' in docs/data-handling.md."
+        )
     stamp.write_text(wanted, encoding="utf-8")
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 (this runs before any install could check)
-        sys.exit("ssa-wargame needs Python 3.11 or later.")
     command = arguments[0] if arguments and not arguments[0].startswith("-") else None
     if command == "test":
         install("test")

@@ -22,7 +22,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
 from ..envs import InputError, Side
-from ..envs.files import write_whole
+from ..envs.saving import write_whole
 from . import mentions
 from .encoder import SentenceEncoder
 from .weights import Vote

@@ -5,6 +5,7 @@ import platform
 import shutil
 import sys
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import psutil
@@ -14,6 +15,7 @@ from ..envs.files import home
 from .backends import ModelError, choose_backend, open_backend
 from .backends.download import find_model
 from .backends.ollama import ollama_url
+from .documents import Folder
 from .precedents import Precedents
 from .procedure import require_packages
 from .settings import EMBEDDED_MODEL, OLLAMA_MODEL, ModelSettings, Settings
@@ -65,6 +67,8 @@ def findings(settings: Settings) -> Iterator[Finding]:
         yield Finding("Precedents", f"{len(stored)}, of which {approved} are approved")
     except InputError as error:
         yield Finding("Precedents", str(error), ok=False)
+    if settings.doctrine.folder:
+        yield _doctrine(settings.doctrine.folder)
     try:
         require_packages()
         yield _model("Model", settings.model)
@@ -89,18 +93,28 @@ def _home() -> Finding:
     return Finding("Home", f"{home()}, with {free_gb:.0f} GB free")
 
 
+def _doctrine(path: Path) -> Finding:
+    try:
+        folder = Folder.at(path)
+    except InputError as error:
+        return Finding("Doctrine", str(error), ok=False)
+    return Finding("Doctrine", f"{path}, files: {len(folder.readable)}. {folder.notice}".strip())
+
+
 def _model(subject: str, settings: ModelSettings) -> Finding:
     chosen, why = choose_backend(settings)
     if chosen.backend != "embedded":
         identity = open_backend(chosen, lambda text: None).identity
         return Finding(subject, f"{identity}. Game text goes to {identity.host}.")
-    from .backends.embedded import fast_bfloat16
+    from .backends.embedded import accelerator, fast_bfloat16
 
+    device = (accelerator() or "cpu") if chosen.device == "auto" else chosen.device
     speed = "has bfloat16" if fast_bfloat16() else "lacks bfloat16, so moves will be slower"
+    where = f"This CPU {speed}." if device == "cpu" else f"It runs on the GPU ({device})."
     return Finding(
         subject,
         f"Embedded: {_on_disk(chosen.name or EMBEDDED_MODEL)} Game text stays in this process. "
-        f"This CPU {speed}. {why}",
+        f"{where} {why}",
     )
 
 

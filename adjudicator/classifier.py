@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from ..envs.files import CONFIGS, home, write_whole
+from ..envs.files import CONFIGS, home
+from ..envs.saving import write_whole
 from . import mentions
 from .encoder import Encoder, Vectors
 from .text import clean

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import count
-from pathlib import Path
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,12 +12,11 @@ import numpy as np
 from ..envs import InputError, Scenario
 from ..envs.facts import Known
 from ..envs.rule_book import chapters, sensor_facts
+from .documents import Folder, read_parts
 from .encoder import Encoder, Vectors
 from .settings import DoctrineSettings
 from .text import clean, sentences
 
-SUFFIXES = (".txt", ".md", ".markdown", ".pdf")
-MAX_FOLDER_BYTES = 200 * 1024**2
 MAX_PASSAGES = 50_000
 PASSAGE_WORDS = 40
 RELEVANT_FROM = 0.5  # cosine
@@ -53,10 +51,9 @@ class Library:
             for title, text in chapters(scenario)
         ]
         self.passages = list(_passages("rule", rules, "rule book"))
-        for path in _files(settings.folder) if settings.folder else ():
+        for path in Folder.at(settings.folder).readable if settings.folder else ():
             name = path.relative_to(settings.folder or "").as_posix()
-            parts = _pages(path) if path.suffix.lower() == ".pdf" else _sections(path)
-            self.passages += _passages("doctrine", parts, clean(name))
+            self.passages += _passages("doctrine", read_parts(path), clean(name))
             if len(self.passages) > MAX_PASSAGES:
                 raise InputError(f"{settings.folder}: over {MAX_PASSAGES:,} passages of doctrine.")
 
@@ -83,21 +80,6 @@ class Library:
         return found
 
 
-def _files(folder: Path) -> list[Path]:
-    if not folder.is_dir():
-        raise InputError(f"doctrine.folder: {folder} is not a folder.")
-    paths = sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in SUFFIXES and path.is_file() and not path.name.startswith(".")
-    )
-    if not paths:
-        raise InputError(f"{folder} holds no doctrine: no {', '.join(SUFFIXES)} file.")
-    if sum(path.stat().st_size for path in paths) > MAX_FOLDER_BYTES:
-        raise InputError(f"{folder}: over the limit of {MAX_FOLDER_BYTES // 1024**2} MB.")
-    return paths
-
-
 def _passages(
     kind: Literal["rule", "doctrine"], parts: Sequence[tuple[str, str]], name: str
 ) -> Iterator[Passage]:
@@ -118,25 +100,3 @@ def _passages(
                     del words[:PASSAGE_WORDS]
             if words:
                 yield Passage(kind, name, place, next(number), " ".join(words))
-
-
-def _sections(path: Path) -> list[tuple[str, str]]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text ({error}).") from None
-    parts = ["", *re.split(r"^#{1,6} +(.*)$", text, flags=re.MULTILINE)]
-    return [(clean(title)[:60], body) for title, body in zip(parts[::2], parts[1::2], strict=True)]
-
-
-def _pages(path: Path) -> list[tuple[str, str]]:
-    from pypdf import PdfReader
-    from pypdf.errors import DependencyError, PyPdfError
-
-    try:
-        pages = [page.extract_text() for page in PdfReader(path).pages]
-    except (OSError, PyPdfError, DependencyError) as error:
-        raise InputError(f"{path}: cannot be read as a PDF ({error}).") from None
-    if not any(page.strip() for page in pages):
-        raise InputError(f"{path}: has no text. If it is a scan, run it through OCR first.")
-    return [(f"page {number}", page) for number, page in enumerate(pages, start=1)]

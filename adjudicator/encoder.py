@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from ..envs.files import home, write_whole
+from ..envs.files import home
+from ..envs.saving import write_whole
 from .backends.download import fetch_model, weights_digest
 from .backends.interface import Announce
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from ..envs.files import Section
 from .backends import Backend, Message, ModelError, Prompt
+from .backends.interface import whole_word
 from .prompts import Prompts, prefix_id
 from .text import clean
 from .weighing.questions import Asked, Judge
@@ -69,7 +70,7 @@ def word_chances(tokens: Mapping[str, float], words: Sequence[str]) -> dict[str,
     chances = dict.fromkeys(words, 0.0)
     for token, chance in tokens.items():
         start = token.strip(" \n\"'*").lower()
-        begun = [word for word in chances if start and word.startswith(start)]
+        begun = [word for word in chances if start and whole_word(word).startswith(start)]
         for word in begun:
             chances[word] += chance / len(begun)
     return chances

@@ -11,8 +11,9 @@ from pydantic import Field, model_validator
 
 from ..envs import InputError, Scenario, load_scenario
 from ..envs.catalogue import BaseRate, Change, Effect
-from ..envs.files import CONFIGS, Line, Section, read_yaml, validate, write_whole
+from ..envs.files import CONFIGS, Line, Section, read_yaml, validate
 from ..envs.hybrid import MAX_MOVE_CHARACTERS
+from ..envs.saving import write_whole
 
 MAX_FILE_BYTES = 20 * 1024**2
 

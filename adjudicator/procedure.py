@@ -18,11 +18,12 @@ from .asset_names import readable
 from .backends import Backend, ModelError, open_backend
 from .backends.interface import Announce
 from .doctrine import Library
+from .documents import Folder
 from .encoder import Encoder, SentenceEncoder
 from .examples import Examples
 from .explain import proposal_lines, ruling_lines
 from .omissions import Omissions
-from .panel import Call, Panel, TooSlowError, Transcript
+from .panel import Call, Panel, Question, TooSlowError, Transcript
 from .precedents import Precedents
 from .prompts import Prompts
 from .propose import judge_exception, propose_exception, propose_order
@@ -30,6 +31,7 @@ from .read import read
 from .recall import Recall
 from .references import with_target
 from .rulings import Proposal, Reading, Ruling, Screening
+from .screen import LABELS as CLAUSE_LABELS
 from .screen import check_text, screen
 from .settings import Settings, load_settings
 from .text import clean, declared, sentences
@@ -41,7 +43,7 @@ from .weighing.voice import in_voice
 from .weights import MODEL, Weights, completed, fitted_file, read_fit, shipped_weights
 
 REASON_TOKENS = 48
-PACKAGES = ("huggingface_hub", "pypdf", "sklearn", "torch", "transformers")
+PACKAGES = ("docx", "huggingface_hub", "pypdf", "sklearn", "torch", "transformers")
 
 
 def require_packages() -> None:
@@ -94,6 +96,8 @@ class Adjudicator:
         """Load the models that the settings name; by default, the user's settings."""
         require_packages()
         settings = settings or load_settings()
+        if settings.doctrine.folder and (notice := Folder.at(settings.doctrine.folder).notice):
+            announce(notice)
         backend = open_backend(settings.model, announce)
         reviewer = None
         if settings.reviewer:
@@ -120,7 +124,10 @@ class Adjudicator:
     def weights_file(self) -> Path:
         """Where `qualify` keeps the weights that it fits for these very models."""
         small = [self.encoder.digest, self.adapter_digest, self.judge.digest]
-        return fitted_file([self.backend.identity.digest, self.prompts.file.version, *small])
+        model = self.backend.identity
+        digests = (model.digest, *sorted(model.former_digests))
+        paths = [fitted_file([digest, self.prompts.file.version, *small]) for digest in digests]
+        return next(filter(Path.exists, paths), paths[0])
 
     def warm_up(self) -> None:
         """Do now what any first move would wait for."""
@@ -129,12 +136,17 @@ class Adjudicator:
         _ = self._library.vectors
 
     def warm_up_model(self, always: bool = False) -> None:
-        """Have the language model read the prefix of each question on which it has a say."""
+        """Put a real question under each prefix that the language model will need.
+
+        Raises ModelError unless it answers as a game needs it to.
+        """
         asked = [name for name, own in self.weights.items() if own[MODEL]]
         asked += ["clause"] * (always or self.settings.prose)
         fields = {"fact": "All is quiet", "text": "Stand by"}
+        panel = Panel(self.backend, self.prompts, _unlogged)
         for name in sorted({n if n in self.prompts.own_prefixes else "clause" for n in asked}):
-            self.backend.next_tokens([self.prompts.build(name, fields, None)])
+            labels = CLAUSE_LABELS if name == "clause" else {w: [w] for w in ("yes", "no")}
+            panel.ask(Question(name, fields, labels))
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""

@@ -25,6 +25,8 @@ class ModelSettings(Section):
     timeout_seconds: float = Field(default=300, gt=0, le=3600)
     context_tokens: int = Field(default=4096, ge=256, le=131072)
     number_format: Literal["auto", "bfloat16", "float32"] = "auto"
+    device: Literal["auto", "cpu", "cuda", "mps"] = "auto"
+    hub_token_env: Line | None = None
 
 
 class DoctrineSettings(Section):

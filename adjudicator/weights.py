@@ -10,7 +10,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..envs import InputError
-from ..envs.files import CONFIGS, Section, home, read_text, validate, write_whole
+from ..envs.files import CONFIGS, Section, home, read_text, validate
+from ..envs.saving import write_whole
 
 MODEL = "model"  # the language model, as a voter
 SHIPPED = CONFIGS / "adjudicator" / "weights.json"

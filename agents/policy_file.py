@@ -2,7 +2,8 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,8 +14,8 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from ..envs import InputError, Scenario
-from ..envs.files import write_whole
 from ..envs.kin import known_by, numbered_game, plainer
+from ..envs.saving import write_whole
 
 VERSION = 1
 SUFFIX = ".safetensors"
@@ -66,16 +67,27 @@ def write_policy_file(
     write_whole(path, save(arrays, {HEADER_KEY: header.model_dump_json()}))
 
 
-def read_policy_file(path: Path, scenario: Scenario | None) -> PolicyFile:
-    """The contents of an intact file for this scenario, or an InputError that names the file."""
+@contextmanager
+def _opened(path: Path) -> Iterator[tuple[Header, Any]]:
     try:
         with safe_open(path, "numpy") as file:
-            header = _header(path, (file.metadata() or {}).get(HEADER_KEY))
-            arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
+            yield _header(path, (file.metadata() or {}).get(HEADER_KEY)), file
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}.") from None
     except (SafetensorError, TypeError) as error:
         raise InputError(f"{path}: damaged, or not a policy file ({error}).") from None
+
+
+def read_header(path: Path) -> Header:
+    """What a policy file says that it holds. Its arrays are neither read nor checked."""
+    with _opened(path) as (header, _):
+        return header
+
+
+def read_policy_file(path: Path, scenario: Scenario | None) -> PolicyFile:
+    """The contents of an intact file for this scenario, or an InputError that names the file."""
+    with _opened(path) as (header, file):
+        arrays = {name: file.get_tensor(name) for name in file.keys()}  # noqa: SIM118
     if header.checksum != _checksum(header, arrays):
         raise damaged(path, "its contents do not match its checksum")
     if scenario and not fits(header, scenario):

@@ -10,10 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load, save
 from scipy import sparse
 
 from ..envs import ProximityGame, Side
+from ..envs.saving import write_whole
 from .learner import Figures
 from .meta_game import Weights, nash_weights
 from .psro_config import PsroConfig
@@ -102,10 +103,10 @@ class Psro:
 
     def save(self, folder: Path) -> None:
         arrays = {f"{s.key}.{part}": getattr(self.plans[s], part) for s in Side for part in PARTS}
-        save_file(arrays | {"table": np.ascontiguousarray(self.table)}, folder / POPULATION)
+        write_whole(folder / POPULATION, save(arrays | {"table": np.ascontiguousarray(self.table)}))
 
     def restore(self, folder: Path) -> None:
-        arrays = load_file(folder / POPULATION)
+        arrays = load((folder / POPULATION).read_bytes())
         self.table = arrays["table"]
         self.plans = [
             sparse.csr_array(

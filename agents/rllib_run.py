@@ -11,10 +11,11 @@ import torch
 from ray.rllib.algorithms.ppo import PPOConfig
 from ray.rllib.core import COMPONENT_RL_MODULE
 from ray.rllib.utils.metrics import LEARNER_RESULTS
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save
 from tree import map_structure
 
 from ..envs import InputError, ProximityGame, Scenario, Side
+from ..envs.saving import write_whole
 from .learner import Exportable, Figures
 from .network import NetworkPolicy
 from .ray_cluster import ray_cluster
@@ -103,14 +104,14 @@ class RllibRun:
             for name, weight in learner.module[side.key].named_parameters():
                 parts = {"weight": weight.detach(), **moments.get(weight, {})}
                 tensors |= {f"{side.key}/{name}/{part}": value for part, value in parts.items()}
-        save_file(tensors, folder / TENSORS)
+        write_whole(folder / TENSORS, save(tensors))
         self.policy().save(folder / AVERAGE, {})
         for place, layers in enumerate(self.league):
             self._network(layers).save(folder / f"past-{place:03}.safetensors", {})
 
     def restore(self, folder: Path) -> None:
         learner = self._learner()
-        for key, value in load_file(folder / TENSORS).items():
+        for key, value in load((folder / TENSORS).read_bytes()).items():
             side, name, part = key.split("/")
             weight = learner.module[side].get_parameter(name)
             if part == "weight":

@@ -21,11 +21,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load, save
 from torch import Tensor, nn
 
 from ..envs import InputError, ProximityGame, Side
 from ..envs.batch import BatchEnv
+from ..envs.saving import write_whole
 from ..envs.ssa_proximity_v0 import batch_env
 from ..envs.tensors import layout_of
 from .learner import Figures
@@ -136,10 +137,10 @@ class TorchLearner:
             for number, state in self._optimiser.state_dict()["state"].items()
             for name, tensor in state.items()
         }
-        save_file(self._all.state_dict() | moments, folder / STATE_FILE)
+        write_whole(folder / STATE_FILE, save(self._all.state_dict() | moments))
 
     def restore(self, folder: Path) -> None:
-        tensors = load_file(folder / STATE_FILE)
+        tensors = load((folder / STATE_FILE).read_bytes())
         moments: dict[int, dict[str, Tensor]] = {}
         for key in [key for key in tensors if key.startswith("soap.")]:
             _, number, name = key.split(".")

@@ -18,6 +18,7 @@ def words(
     """Report what misreading and exceptions did to each policy's score in a run."""
     from ..agents.extras import require
     from ..experiments.folders import fresh_folder
+    from ..experiments.plots import save_plot
     from ..experiments.price_of_words import plot_changes, words_of
     from ..experiments.results import write_csv
 
@@ -26,7 +27,7 @@ def words(
     folder, overall = fresh_folder(out, "words"), found.overall
     for name, content in found.tables.items():
         write_csv(content.round(4), folder / f"{name}.csv")
-    plot_changes(overall, found.panels).savefig(folder / "benchmark.png", dpi=110)
+    save_plot(plot_changes(overall, found.panels), folder / "benchmark.png")
     figures: Figures = {
         "games": lambda row: f"{row['games']:,}",
         "rules, exact": lambda row: signed(row["exact_rules_only"]),

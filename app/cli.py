@@ -1,6 +1,7 @@
 """The `ssa-wargame` command. Each subcommand has its own module, which imports lazily."""
 
 import sys
+from io import TextIOWrapper
 
 import typer
 
@@ -68,8 +69,13 @@ app.add_typer(bench, name="bench")
 
 
 def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, TextIOWrapper):
+            # Redirected on Windows, a stream would get a code page that lacks many of our signs.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            stream.reconfigure(encoding=encoding, errors="replace")
     try:
         app(prog_name="ssa-wargame")
-    except (InputError, ModelError) as error:
+    except (InputError, ModelError, OSError) as error:
         errors.print(plain(f"Error: {error}"))
         sys.exit(2)

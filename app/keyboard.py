@@ -4,6 +4,7 @@ import io
 import sys
 from typing import Any
 
+from ..envs import InputError
 from ..envs.hybrid import MAX_MOVE_CHARACTERS
 from .terminal import console, plain
 
@@ -25,7 +26,7 @@ class Keyboard:
         self.holder: str | None = None
         self._sessions: dict[str | None, Any] = {}
         if not self.interactive and isinstance(sys.stdin, io.TextIOWrapper):
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace")
+            sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
 
     def ask(self, prompt: str) -> str:
         """A line, stripped. Raises EOFError when there are no more."""
@@ -43,6 +44,8 @@ class Keyboard:
         line = rest = sys.stdin.readline(limit)
         if not line:
             raise EOFError
+        if "\0" in line or "\ufffd" in line:
+            raise InputError("The piped moves are not UTF-8 text. Save them as UTF-8.")
         while len(rest) == limit and not rest.endswith("\n"):
             rest = sys.stdin.readline(limit)
         if line.strip():

@@ -10,7 +10,7 @@ from rich import box
 from rich.table import Table
 
 from ..envs import InputError, load_scenario
-from ..envs.files import write_whole
+from ..envs.saving import check_new, write_whole
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 from .terminal import console, errors, plain
 
@@ -49,8 +49,8 @@ def qualify(
     from ..experiments.qualification.fitting import fitted_weights
     from ..experiments.qualification.plain_umpire import PlainUmpire
 
-    if out and out.exists():
-        raise InputError(f"{out} exists. Give another --out.")
+    if out:
+        check_new(out)
     if fit == "test":
         raise InputError("The test split is for measuring only. Fit on dev, or on a folder.")
 
@@ -98,7 +98,7 @@ def qualify(
                 "figures": {measure: figure._asdict() for measure, figure in figures[key].items()},
                 "trials": [trial._asdict() for trial in made],
             }
-        write_whole(out, json.dumps(report, indent=1).encode())
+        write_whole(out, json.dumps(report, indent=1).encode(), new=True)
 
 
 def _fit(adjudicator: "Adjudicator", data: "Data") -> dict[str, "Fitted"]:

@@ -110,7 +110,7 @@ def _report_drift(contents: "Contents", history: "History", settings: "Settings"
         return
     recorded = history.model["model"]
     backend = open_backend(pinned(settings, history.model).model, say)
-    if backend.identity.digest != recorded["digest"]:
+    if not backend.identity.had(recorded["digest"]):
         say(f"This is not the recorded model, {recorded['model']}: the digests differ.")
     with errors.status("Asking again"):
         drifts = list(reask(contents, recorded["model"], backend))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..envs import InputError
+from ..envs.saving import write_whole
 from ..exercise import replay
 from ..exercise.classroom.debrief import debrief
 from ..exercise.classroom.figures import measure
@@ -23,8 +24,5 @@ def write_review(records: list[Path], out: Path, reveal: bool) -> None:
         )
     with errors.status("Working out the equilibrium's figures"):
         page = review_page(debrief(history, measure(history)))
-    try:
-        out.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{out}: cannot be written: {error.strerror}.") from None
+    write_whole(out, page.encode(), new=True)
     say(f"Wrote {out}")

@@ -1,6 +1,5 @@
 """`ssa-wargame scenario build` and `draw`: a scenario whose tables follow from orbits."""
 
-import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,6 +7,7 @@ import typer
 
 from ..envs import InputError
 from ..envs.orbits.recipe import Recipe, load_recipe
+from ..envs.saving import check_new, write_whole
 from ..envs.scenario import Scenario, load_scenario
 from .terminal import errors, plain
 
@@ -45,7 +45,7 @@ def build(
     ] = None,
     elements: Annotated[
         list[Path] | None,
-        _option("elements", "Two- or three-line elements, or OMM as JSON, CSV or XML. Repeatable."),
+        _option("elements", "Two- or three-line elements, or OMM in any of its forms. Repeatable."),
     ] = None,
     stations: Annotated[
         Path | None, _option("stations", "Blue's radars: a CSV of name, latitude and longitude.")
@@ -121,7 +121,7 @@ def build(
     if recipe is None and (missing := [flag for key, flag in NEEDED.items() if key not in given]):
         raise InputError(f"Give {', '.join(missing)}, or a recipe such as `campaign`.")
     if out:
-        _refuse_existing(out)
+        check_new(out)
     from ..envs.orbits.build import build as from_orbits
     from ..envs.orbits.scenario_file import scenario_text
 
@@ -132,7 +132,7 @@ def build(
     if out is None:
         typer.echo(content, nl=False)
         return
-    _write_new(out, content)
+    write_whole(out, content, new=True)
     typer.echo("\n".join([f"Wrote {out}.", *_summary(scenario)]))
 
 
@@ -149,24 +149,10 @@ def draw(
         for name in pictures.PICTURES
     }
     for path in drawn:
-        _refuse_existing(path)
+        check_new(path)
     for path, text in drawn.items():
-        _write_new(path, text.encode())
+        write_whole(path, text.encode(), new=True)
         typer.echo(f"Wrote {path}.")
-
-
-def _refuse_existing(path: Path) -> None:
-    if os.path.lexists(path):
-        raise InputError(f"{path}: already exists. Remove it, or give another --out.")
-
-
-def _write_new(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write(content)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Give another --out.") from None
 
 
 def _summary(scenario: Scenario) -> list[str]:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from typing import Any
 
 from ..adjudicator import ModelError, Proposal
@@ -94,8 +93,10 @@ class Sitting:
             adjudicator = self.exercise.open_model(say)
             with errors.status("Getting ready"):
                 adjudicator.warm_up()
-                with suppress(ModelError):  # a move that needs the model will report the failure
+                try:
                     adjudicator.warm_up_model()
+                except ModelError as error:
+                    say(f"{error} Moves that need this model will fail.", style="yellow")
             self._warm = True
 
     # What a side is told

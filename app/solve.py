@@ -1,7 +1,6 @@
 """`ssa-wargame solve`."""
 
 import json
-import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
@@ -15,14 +14,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ..agents.solver.variants import DEFAULT_TARGET, DEFAULT_VARIANT, MAX_ITERATIONS, VARIANTS
-from ..envs import InputError, Scenario, load_engine
-from ..envs.files import home
+from ..envs import InputError, load_engine
 from ..envs.scenario import DEFAULT_SCENARIO
+from .solve_file import keep_longer, policy_place
 from .terminal import console, errors, plain
 
 if TYPE_CHECKING:
     from ..agents.solver.anytime import Ending, Progress
-    from ..agents.solver.cfr import Solver
     from ..agents.solver.form import Evaluation
 
 SAVE_SECONDS = 60
@@ -73,7 +71,7 @@ def solve(
 
     memory.check_scenario(engine)
     saved = anytime.read_saved(resume, rules, variant) if resume else None
-    path = _writable(out or resume or _default_path(rules)) if saving else None
+    path = policy_place(out, resume, rules) if saving else None
 
     from ..agents.solver.cfr import Solver
     from ..agents.solver.form import SequenceForm
@@ -89,13 +87,19 @@ def solve(
     usual = (target, solver.variant) == (DEFAULT_TARGET, DEFAULT_VARIANT) and (
         saved is None or saved.header.origin.get("default_run") is True
     )
+
+    def save(path: Path, compact: bool) -> "Evaluation":
+        if kept := keep_longer(path, solver.iterations):
+            errors.print(plain(f"The longer solve in {path} is kept as {kept}"), soft_wrap=True)
+        return anytime.save(solver, path, rules, compact, usual)
+
     with _stoppable() as stop, _display(form.infosets) as show:
 
         def on_progress(progress: "Progress") -> None:
             nonlocal last_save
             show(progress)
             if path and perf_counter() - last_save > SAVE_SECONDS:
-                _save(solver, path, rules, False, usual)
+                save(path, False)
                 last_save = perf_counter()
 
         ending = anytime.run(
@@ -108,7 +112,7 @@ def solve(
             on_progress=on_progress,
         )
         compact = compact and ending != "stopped"
-        figures = _save(solver, path, rules, compact, usual) if path else solver.evaluate()
+        figures = save(path, compact) if path else solver.evaluate()
         if path and usual and ending == "target" and not library.known_solution(rules):
             library.keep(solver, rules)
 
@@ -134,17 +138,6 @@ def solve(
         raise typer.Exit(130)
 
 
-def _save(
-    solver: "Solver", path: Path, scenario: Scenario, compact: bool, default_run: bool
-) -> "Evaluation":
-    from ..agents.solver.anytime import save
-
-    try:
-        return save(solver, path, scenario, compact, default_run)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-
-
 def _print(result: dict[str, Any], ending: "Ending", scenario: str, compact: bool) -> None:
     floor, ceiling = result["value_bounds"]
     lines = [
@@ -159,32 +152,6 @@ def _print(result: dict[str, Any], ending: "Ending", scenario: str, compact: boo
         how = f' Carry on with: ssa-wargame solve "{scenario}" --resume "{path}"'
         lines.append(f"{ENDINGS[ending]} before the target.{how if path and not compact else ''}")
     console.print(plain("\n".join(lines)), soft_wrap=True)
-
-
-def _default_path(scenario: Scenario) -> Path:
-    from ..agents.solver.library import file_name
-
-    return home() / "solves" / file_name(scenario)
-
-
-def _writable(path: Path) -> Path:
-    """The path, checked before the work and not after it."""
-    from ..agents.policy_file import HEADER_KEY, SUFFIX
-
-    try:
-        path = path.expanduser()
-        path.parent.mkdir(parents=True, exist_ok=True)
-        if path.exists() and not path.is_file():
-            raise InputError(f"{path}: not a file. Give --out a name such as policy{SUFFIX}.")
-        if path.exists() and path.suffix != SUFFIX:
-            with path.open("rb") as file:
-                if (head := file.read(256)) and HEADER_KEY.encode() not in head:
-                    raise InputError(f"{path}: holds something else. Give --out another file.")
-    except (OSError, RuntimeError) as error:
-        raise InputError(f"{path}: cannot be written: {error}.") from None
-    if not os.access(path.parent, os.W_OK):
-        raise InputError(f"{path}: cannot be written: its folder is read-only.")
-    return path
 
 
 @contextmanager

@@ -71,7 +71,7 @@ def train(
         raise
     except (OSError, SafetensorError) as error:
         raise InputError(
-            f"{folder}: the run stopped: {error}. "
+            f"{folder}: the run stopped: {str(error).removesuffix('.')}. "
             f"Put that right, then run: {training.resume_command(folder)}"
         ) from error
     console.print(plain(f"Wrote {policy}"), soft_wrap=True)

@@ -2,10 +2,12 @@
 
 import json
 import os
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from difflib import get_close_matches
 from importlib.resources import files
+from itertools import chain
+from math import inf
 from os import PathLike
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
@@ -20,8 +22,12 @@ from pydantic import (
     model_validator,
 )
 from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.composer import MaxDepthExceededError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
 
 MAX_FILE_BYTES = 256 * 1024
+MAX_EXPANDED = 1_000_000  # characters of YAML, with its aliases written out
+MAX_DEPTH = 50
 MAX_LINES_MEGABYTES = 20
 CONFIGS = Path(str(files("ssa_wargame.configs")))
 
@@ -78,40 +84,77 @@ def locate(source: str | PathLike[str], folder: str, beside: Path = Path()) -> P
 
 def read_yaml(path: Path) -> dict[str, Any]:
     """The mapping in a YAML file. A repeated key is an error."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from None
-    if len(content) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1024} KB.")
-    try:
-        data = YAML(typ="safe", pure=True).load(content)
-    # A value that cannot be built, such as the date 2024-13-45, raises a built-in error.
-    except (YAMLError, RecursionError, ValueError, TypeError, LookupError) as error:
-        mark = getattr(error, "problem_mark", None)
-        where = f", line {mark.line + 1}" if mark else ""
-        problem = getattr(error, "problem", None) or error
-        raise InputError(f"{path}{where}: not valid UTF-8 YAML: {problem}") from None
+    nodes = yaml_nodes(path)
+    with _reading_yaml(path) as yaml:
+        data = nodes and yaml.constructor.construct_document(nodes)
     if not isinstance(data, dict):
         raise InputError(f"{path}: expected lines of the form `key: value`.")
     return data
 
 
-def read_text(path: Path, megabytes: int) -> str:
-    """A UTF-8 file, with or without a byte order mark, and with any line ends."""
-    limit = megabytes * 1024**2
+def yaml_nodes(path: Path) -> Any:
+    """A YAML file as it is written, with its places and before any alias is expanded."""
+    content = _limited(path, MAX_FILE_BYTES, f"{MAX_FILE_BYTES // 1024} KB")
+    with _reading_yaml(path) as yaml:
+        yaml.max_depth = MAX_DEPTH
+        nodes = yaml.compose(content)
+        size = _expanded(nodes, {}) if nodes else 0
+    if size > MAX_EXPANDED:
+        raise InputError(
+            f"{path}: its aliases (`*name`) expand to more than the limit of "
+            f"{MAX_EXPANDED:,} characters. Write the values out, or nest fewer of them."
+        )
+    return nodes
+
+
+@contextmanager
+def _reading_yaml(path: Path) -> Iterator[Any]:
+    try:
+        yield YAML(typ="safe", pure=True)
+    # A value that cannot be built, such as the date 2024-13-45, raises a built-in error.
+    except (YAMLError, RecursionError, ValueError, TypeError, LookupError) as error:
+        mark = getattr(error, "problem_mark", None)
+        where = f", line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or error
+        if isinstance(error, MaxDepthExceededError):
+            raise InputError(f"{path}{where}: nested over {MAX_DEPTH} levels deep.") from None
+        raise InputError(f"{path}{where}: not valid UTF-8 YAML: {problem}") from None
+
+
+def _expanded(node: Node, known: dict[int, float]) -> float:
+    """About how many characters a node would take with no aliases. Each is counted once."""
+    if isinstance(node, ScalarNode):
+        return 1 + len(node.value)
+    if id(node) not in known:
+        known[id(node)] = inf  # what holds itself never ends
+        parts = chain.from_iterable(node.value) if isinstance(node, MappingNode) else node.value
+        known[id(node)] = min(MAX_EXPANDED, sum(_expanded(part, known) for part in parts)) + 1
+    return known[id(node)]
+
+
+def _limited(path: Path, limit: int, in_words: str) -> bytes:
     try:
         with path.open("rb") as file:
             content = file.read(limit + 1)
-        if len(content) > limit:
-            raise InputError(f"{path}: over the limit of {megabytes} MB.")
-        return content.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from None
+    if len(content) > limit:
+        raise InputError(f"{path}: over the limit of {in_words}.")
+    return content
+
+
+def read_text(path: Path, megabytes: int) -> str:
+    """A UTF-8 file, with or without a byte order mark, and with any line ends."""
+    content = _limited(path, megabytes * 1024**2, f"{megabytes} MB")
+    try:
+        text = content.decode("utf-8-sig")
+        wrong = content.find(b"\0")  # UTF-16 with no byte order mark decodes, to nonsense
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.") from None
+        text, wrong = "", len(content) - len(error.object) + error.start
+    if wrong >= 0:
+        line = len(content[: wrong + 1].splitlines())
+        raise InputError(f"{path}, line {line}: not UTF-8 text. Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_lines(path: Path, model: type[ModelT]) -> list[ModelT]:
@@ -167,17 +210,3 @@ def _problem(source: object, data: Any, detail: Mapping[str, Any]) -> str:
 def home() -> Path:
     """The folder for what the game keeps between runs. `SSA_WARGAME_HOME` overrides it."""
     return Path(os.environ.get("SSA_WARGAME_HOME") or user_data_path("ssa-wargame", False))
-
-
-def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
-    """Replace a file in one step, so that an interrupted save leaves the earlier one whole."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
-    try:
-        with draft.open("wb") as file:
-            file.writelines([content] if isinstance(content, bytes) else content)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

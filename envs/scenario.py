@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from .catalogue import Card, Effect, EffectName, Terms
+from .extending import check_removals, extended
 from .facts import Fact
 from .files import (
     CONFIGS,
@@ -260,7 +261,7 @@ class Scenario(Section):
 
     def changed(self, **changes: Any) -> "Scenario":
         """A validated copy with some values replaced: `changed(turns=4, red={"fuel": 5})`."""
-        return validate(Scenario, _extended(self.model_dump(), changes), self.name)
+        return validate(Scenario, extended(self.model_dump(), changes), self.name)
 
     def under(self, preset: str) -> "Scenario":
         """This scenario with `none`, `light` or `heavy` comms, named as in `capstone+heavy`."""
@@ -320,29 +321,7 @@ def _read(path: Path, children: tuple[Path, ...]) -> Scenario:
             raise InputError(f"{path}: extends: {error}") from None
         base = _read(parent_path, (*children, path.resolve()))
         base = base.under(preset) if preset else base
-        data = _extended(base.model_dump() | {"name": "custom", "description": ""}, data)
+        inherited = base.model_dump() | {"name": "custom", "description": ""}
+        check_removals(path, inherited)
+        data = extended(inherited, data)
     return validate(Scenario, data, path)
-
-
-def _extended(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """A scenario's data with changes. Inherited facts cease to name effects that are removed."""
-    effects = _merged(base, changes).get("effects", {})
-    for fact in base["facts"].values() if isinstance(effects, dict) else ():
-        for key in ("helps", "hinders"):
-            fact[key] = fact[key] and [name for name in fact[key] if name in effects]
-    return _merged(base, changes)
-
-
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    """Mappings merge key by key, `null` removes a key, and anything else replaces it."""
-    merged = dict(base)
-    for key, new in changes.items():
-        old = base.get(key)
-        if new is None and key in base:
-            del merged[key]
-        elif isinstance(old, dict) and isinstance(new, dict) and new:
-            same_kind = new.get("kind", old.get("kind")) == old.get("kind")
-            merged[key] = _merged(old, new) if same_kind else new
-        else:
-            merged[key] = new
-    return merged

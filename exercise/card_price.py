@@ -20,7 +20,8 @@ from ..agents.solver.memory import check_scenario, naming
 from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ..envs import Engine, InputError, Scenario, Side, load_engine, load_scenario
 from ..envs.catalogue import Card
-from ..envs.files import home, validate, write_whole
+from ..envs.files import home, validate
+from ..envs.saving import write_whole
 from ..envs.scenario import ScenarioSource
 from ..envs.tables import Tables, engine_tables
 

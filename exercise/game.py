@@ -146,9 +146,8 @@ class Exercise:
         """Load the model, unless that is done. A game that has used one gets the same again."""
         if self._adjudicator is None:
             settings = pinned(self.settings, self.history.model)
-            self.use(Adjudicator.open(self.history.scenario, settings, announce))
-        assert self._adjudicator
-        return self._adjudicator
+            return self.use(Adjudicator.open(self.history.scenario, settings, announce))
+        return self.use(self._adjudicator)  # a server may since have refused one of its settings
 
     def use(self, adjudicator: Adjudicator) -> Adjudicator:
         """Use an adjudicator that is already open, with the weights that this game began with."""

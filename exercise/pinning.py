@@ -56,7 +56,7 @@ def check_same_model(entry: Entry | None, now: Identity) -> None:
     if entry is None:
         return
     earlier = Identity.model_validate(entry["model"])
-    if (earlier.backend, earlier.digest) != (now.backend, now.digest):
+    if earlier.backend != now.backend or not now.had(earlier.digest):
         raise ModelError(
             f"This game began with {earlier}, digest {earlier.digest:.12}, and cannot switch to "
             f"{now}, digest {now.digest:.12}."

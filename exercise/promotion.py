@@ -13,6 +13,7 @@ from ..adjudicator import Precedent
 from ..adjudicator.text import clean
 from ..envs import InputError, Scenario, load_scenario
 from ..envs.files import shipped_names
+from ..envs.saving import write_whole
 from ..envs.scenario import MAX_CARDS, without_preset
 
 SUMMARY_CHARACTERS = 200
@@ -80,13 +81,7 @@ def promote(source: str, precedents: Sequence[Precedent], out: Path) -> Scenario
     yaml.sort_base_mapping_type_on_output = yaml.default_flow_style = False
     text = io.StringIO()
     yaml.dump({"version": 1, "extends": _parent(source, out), "name": name, "cards": cards}, text)
-    try:
-        with out.open("x", encoding="utf-8") as file:
-            file.write(HEADER + text.getvalue())
-    except FileExistsError:
-        raise InputError(f"{out} exists already. Give --out a new file.") from None
-    except OSError as error:
-        raise InputError(f"{out}: cannot be written: {error.strerror}.") from None
+    write_whole(out, (HEADER + text.getvalue()).encode(), new=True)
     return promoted
 
 

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from ..envs import InputError
+from ..envs.saving import append_whole, writing
 
 FORMAT = "ssa-wargame-record"
 VERSION = 3  # each version adds to the one before, and changes nothing that it had
@@ -125,17 +126,12 @@ class RecordWriter:
         entry: Entry = json.loads(json.dumps(head | fields | tail, allow_nan=False))
         entry["hash"] = digest(entry)
         line = json.dumps(entry).encode() + b"\n"
-        try:
+        with writing(self.path):
             self._file.truncate(self._whole_bytes)  # drops a torn line, and nothing else
             self._file.seek(max(self._whole_bytes - 1, 0))
             if self._file.read(1) not in (b"", b"\n"):
                 line = b"\n" + line
-            unwritten = memoryview(line)
-            while unwritten:
-                unwritten = unwritten[self._file.write(unwritten) :]
-            os.fsync(self._file.fileno())
-        except OSError as error:
-            raise InputError(f"{self.path}: cannot be written: {error.strerror}.") from None
+            append_whole(self._file, line, sync=True)
         self._whole_bytes += len(line)
         self._last = entry
         return entry

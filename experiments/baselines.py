@@ -1,6 +1,7 @@
 """The built-in agents, side by side, by exact exploitability."""
 
 import csv
+import io
 from collections.abc import Callable
 from pathlib import Path
 from time import perf_counter
@@ -18,6 +19,7 @@ from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ..agents.training_config import load_training
 from ..agents.tree import check_size
 from ..envs import InputError, ProximityGame, load_game
+from ..envs.saving import write_whole
 from .exploitability import check_evaluable, exploitability
 from .folders import fresh_folder
 from .training import check_training, train
@@ -62,8 +64,8 @@ def run_baselines(
     rows.append(_ours(game))
     rows.append(learned if isinstance(learned, Row) else _trained(game, learned, folder, report))
 
-    with (folder / TABLE).open("x", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([Row._fields, *rows])
+    csv.writer(table := io.StringIO()).writerows([Row._fields, *rows])
+    write_whole(folder / TABLE, table.getvalue().encode())
     from .plots import plot_exploitability
 
     figures = {row.policy: row.exploitability for row in rows}

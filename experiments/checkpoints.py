@@ -9,8 +9,8 @@ from pydantic import BaseModel, ValidationError
 
 from ..agents.learner import Learner
 from ..envs import InputError, Scenario
-from ..envs.files import write_whole
 from ..envs.kin import known_by
+from ..envs.saving import move, write_whole
 
 PREFIX, MANIFEST, DRAFT = "checkpoint-", "checkpoint.json", ".checkpoint-draft"
 STATE = "learner"  # the folder that the learner fills
@@ -32,15 +32,18 @@ def save_checkpoint(run: Path, learner: Learner, checkpoint: Checkpoint) -> None
     """Write this checkpoint, then remove the earlier ones."""
     draft = run / DRAFT
     shutil.rmtree(draft, ignore_errors=True)
-    (draft / STATE).mkdir(parents=True)
-    learner.save(draft / STATE)
-    checkpoint = checkpoint.model_copy(update={"files": _digests(draft / STATE)})
-    for name in checkpoint.files:
-        with (draft / STATE / name).open("r+b") as file:
-            os.fsync(file.fileno())
-    write_whole(draft / MANIFEST, checkpoint.model_dump_json(indent=1).encode())
     earlier = _saved(run)
-    draft.rename(checkpoint.folder(run))
+    try:
+        (draft / STATE).mkdir(parents=True)
+        learner.save(draft / STATE)
+        checkpoint = checkpoint.model_copy(update={"files": _digests(draft / STATE)})
+        for name in checkpoint.files:  # a user's learner writes them in its own way
+            with (draft / STATE / name).open("r+b") as file:
+                os.fsync(file.fileno())
+        write_whole(draft / MANIFEST, checkpoint.model_dump_json(indent=1).encode())
+        move(draft, checkpoint.folder(run))
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
     for folder in earlier.values():
         shutil.rmtree(folder, ignore_errors=True)
 

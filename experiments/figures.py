@@ -3,8 +3,8 @@
 Every command is a process of its own, so that its time and memory are its own too.
 """
 
+import io
 import shlex
-import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -14,7 +14,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from ..envs import InputError
-from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate, write_whole
+from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate
+from ..envs.saving import write_whole
 from .grid.manifest import SOURCE
 
 PROGRAMS = {
@@ -56,7 +57,7 @@ def remake(
     """Write `NAME.txt` and the figure's images into `out`. Returns what went wrong, if anything."""
     work, problems = out / name, []
     work.mkdir()
-    with (out / f"{name}.txt").open("xb", buffering=0) as transcript:
+    with io.BytesIO() as transcript:
         for command in (small and figure.small) or figure.commands:
             on_command(command)
             transcript.write(f"$ {command}\n".encode())
@@ -65,17 +66,17 @@ def remake(
                 [*PROGRAMS[program], *arguments],
                 cwd=SOURCE if program == "pytest" else work,
                 stdin=subprocess.DEVNULL,
-                stdout=transcript,
-                stderr=subprocess.PIPE,
+                capture_output=True,
                 check=False,
             )
-            transcript.write((done.stderr if done.returncode else b"") + b"\n")
+            transcript.write(done.stdout + (done.stderr if done.returncode else b"") + b"\n")
+            write_whole(out / f"{name}.txt", transcript.getvalue())
             if done.returncode:
                 last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
                 problems.append(f"`{command}` failed: {last:.300}")
     for image, made in figure.images.items():
         if (work / made).is_file():
-            shutil.copyfile(work / made, out / image)
+            write_whole(out / image, (work / made).read_bytes())
         elif not problems:
             problems.append(f"Its commands did not write {made}.")
     return " ".join(problems) or None
@@ -84,7 +85,7 @@ def remake(
 def publish(name: str, figure: Figure, out: Path, docs: Path) -> None:
     """Replace the project's copies of what `remake` wrote into `out`."""
     for image in figure.images:
-        shutil.copyfile(out / image, docs / image)
+        write_whole(docs / image, (out / image).read_bytes())
     for result, made in figure.results.items():
         stored = docs.resolve().parent / "configs" / "results" / name / result
         write_whole(stored, (out / name / made).read_bytes())

@@ -91,6 +91,8 @@ def plot_curves(curves: Sequence[Curve], path: Path) -> None:
     from matplotlib.figure import Figure
     from matplotlib.ticker import LogLocator, NullFormatter
 
+    from .plots import save_plot
+
     figure = Figure(figsize=(7, 4), layout="constrained")
     axes = figure.subplots()
     names = list(dict.fromkeys(one.config for one in curves))
@@ -105,4 +107,4 @@ def plot_curves(curves: Sequence[Curve], path: Path) -> None:
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(axis="y", alpha=0.3)
     axes.legend(frameon=False)
-    figure.savefig(path, dpi=110)
+    save_plot(figure, path)

@@ -1,9 +1,18 @@
 """Plots, drawn without a display."""
 
+import io
 from collections.abc import Mapping
 from pathlib import Path
 
 from matplotlib.figure import Figure
+
+from ..envs.saving import write_whole
+
+
+def save_plot(figure: Figure, path: Path, dpi: int = 110) -> None:
+    """In the format that the name's ending asks for."""
+    figure.savefig(image := io.BytesIO(), dpi=dpi, format=path.suffix[1:] or "png")
+    write_whole(path, image.getvalue())
 
 
 def plot_exploitability(figures: Mapping[str, float], scenario: str, path: Path) -> None:
@@ -19,4 +28,4 @@ def plot_exploitability(figures: Mapping[str, float], scenario: str, path: Path)
     axes.set_xlabel("Points a game lost to a best response (0 is an equilibrium)")
     axes.spines[["top", "right"]].set_visible(False)
     axes.tick_params(axis="y", length=0)
-    figure.savefig(path, dpi=130)
+    save_plot(figure, path, dpi=130)

@@ -11,6 +11,7 @@ import pandas as pd
 from pydantic import FiniteFloat, NonNegativeInt, TypeAdapter
 
 from ..envs import InputError
+from ..envs.saving import write_whole
 from ..exercise import read_record, replay
 from ..exercise.players import MODEL_PLAYERS
 from ..exercise.spreadsheet import ENCODING, as_text
@@ -147,7 +148,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     """Write a table so that a spreadsheet takes none of its text for a formula."""
     safe = table.map(lambda cell: as_text(cell) if isinstance(cell, str) else cell)
     safe = safe.astype(table.dtypes.to_dict())
-    safe.to_csv(path, index=False, encoding=ENCODING, lineterminator="\r\n")
+    write_whole(path, safe.to_csv(index=False, lineterminator="\r\n").encode(ENCODING))
 
 
 def _episodes(path: Path, digests: Mapping[str, str]) -> Iterator[Line]:

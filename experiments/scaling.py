@@ -126,6 +126,8 @@ def fit(cells: Sequence[Cell], x: str, y: str) -> Fit | None:
 def plot_scaling(cells: Sequence[Cell], path: Path) -> None:
     from matplotlib.figure import Figure
 
+    from .plots import save_plot
+
     figure = Figure(figsize=(10, 4), layout="constrained")
     panels = {"iteration_seconds": "Seconds an iteration", "peak_megabytes": "Peak memory, MB"}
     for axes, (field, title) in zip(figure.subplots(1, 2), panels.items(), strict=True):
@@ -141,4 +143,4 @@ def plot_scaling(cells: Sequence[Cell], path: Path) -> None:
         axes.set_xlabel("Sequences, both sides together")
         axes.spines[["top", "right"]].set_visible(False)
         axes.legend(frameon=False)
-    figure.savefig(path, dpi=110)
+    save_plot(figure, path)

@@ -97,6 +97,8 @@ def plot_teams(
     """Each run's score in training, with `games` an iteration, beside the scores on fresh games."""
     from matplotlib.figure import Figure
 
+    from .plots import save_plot
+
     colours = {MAPPO: "C0", IPPO: "C1", UNCOVERED: "C3"}
     figure = Figure(figsize=(10, 4), layout="constrained")
     training, final = figure.subplots(1, 2, width_ratios=(5, 4))
@@ -118,4 +120,4 @@ def plot_teams(
     final.set_title("On fresh games", loc="left", fontweight="bold")
     for axes in (training, final):
         axes.spines[["top", "right"]].set_visible(False)
-    figure.savefig(path, dpi=110)
+    save_plot(figure, path)

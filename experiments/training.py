@@ -15,7 +15,7 @@ from ruamel.yaml import YAML
 from ..agents.extras import require
 from ..agents.learner import Learner, LearnerConfig
 from ..envs import InputError, ProximityGame, Scenario, load_game
-from ..envs.files import write_whole
+from ..envs.saving import move, write_whole
 from .checkpoints import STATE, Checkpoint, last_checkpoint, save_checkpoint
 from .exploitability import check_evaluable, exploitability
 
@@ -69,7 +69,7 @@ def train(
             if run.saved.iteration:
                 learner.restore(run.saved.folder(folder) / STATE)
             with suppress(FileNotFoundError):  # a finished run is being made longer
-                (folder / POLICY).replace(folder / LATEST)
+                move(folder / POLICY, folder / LATEST)
             began = perf_counter() - run.saved.seconds
             for iteration in range(run.saved.iteration + 1, config.iterations + 1):
                 figures = run.iterate(learner, iteration)

@@ -3,11 +3,12 @@
 import csv
 import io
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from tensorboardX import SummaryWriter
 
-from ..envs.files import write_whole
+from ..envs.saving import append_whole, write_whole, writing
 
 TABLE, EVENTS = "progress.csv", "tensorboard"
 PLOTTED = 1000  # TensorBoard shows no more points, and each costs time
@@ -21,6 +22,7 @@ class TrainingLog:
         self._path = folder / TABLE
         self._stride = max(1, iterations // PLOTTED)
         self._columns = self._cut(done)
+        self._unwritten = io.StringIO()
         self._events = SummaryWriter(
             str(folder / EVENTS),
             purge_step=done + 1 if done else None,
@@ -44,19 +46,29 @@ class TrainingLog:
     def add(self, iteration: int, figures: Row) -> None:
         """A figure of None is left blank. A row with no blank is always plotted."""
         known = {name: value for name, value in figures.items() if value is not None}
-        with self._path.open("a", encoding="utf-8", newline="") as file:
-            columns = self._columns or ["iteration", *figures]
-            table = csv.DictWriter(file, columns, extrasaction="ignore")
-            if not self._columns:
-                table.writeheader()
-                self._columns = columns
-            table.writerow({"iteration": iteration} | {k: _short(v) for k, v in known.items()})
+        columns = self._columns or ["iteration", *figures]
+        table = csv.DictWriter(self._unwritten, columns, extrasaction="ignore")
+        if not self._columns:
+            table.writeheader()
+            self._columns = columns
+        table.writerow({"iteration": iteration} | {k: _short(v) for k, v in known.items()})
+        # On Windows a spreadsheet locks the table while it shows it. The rows wait for it.
+        with writing(self._path), suppress(PermissionError):
+            self._flush()
         if iteration % self._stride == 0 or len(known) == len(figures):
             for name, value in known.items():
                 self._events.add_scalar(name, value, iteration)
 
+    def _flush(self) -> None:
+        if rows := self._unwritten.getvalue():
+            with self._path.open("ab", buffering=0) as file:
+                append_whole(file, rows.encode())
+            self._unwritten = io.StringIO()
+
     def close(self) -> None:
         self._events.close()
+        with writing(self._path):
+            self._flush()
 
 
 def _short(value: float) -> str:

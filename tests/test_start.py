@@ -23,6 +23,7 @@ def test_a_cpu_torch_is_installed_first_on_linux_without_a_gpu(
 
     with monkeypatch.context() as patch:
         patch.setattr(sys, "platform", platform)
+        patch.setitem(start["install"].__globals__, "unsupported", lambda: None)
         patch.setattr(shutil, "which", lambda name: gpu)
         patch.setattr(subprocess, "call", call)
         patch.setattr("venv.create", lambda folder, **options: folder.mkdir())
@@ -42,3 +43,35 @@ def test_notebooks_installs_its_extra_and_opens_jupyterlab_offline(pytestconfig,
     assert "notebooks" in extras.split(",") and any(folder.glob("*.ipynb"))
     assert command[1:3] == ["-m", "jupyterlab"] and command[-1] == "--no-browser"
     assert "--LabApp.news_url=None" in command
+
+
+@pytest.mark.parametrize(
+    ("python", "system", "machine", "message"),
+    [
+        ((3, 14), "linux", "aarch64", None),
+        ((3, 11), "darwin", "arm64", None),
+        ((3, 12), "win32", "amd64", None),
+        ((3, 15), "linux", "x86_64", "This is Python 3.15"),
+        ((3, 9), "darwin", "arm64", "This is Python 3.9"),
+        ((3, 12), "darwin", "x86_64", "Intel Macs"),
+        ((3, 12), "win32", "arm64", "Windows on Arm"),
+    ],
+)
+def test_a_machine_with_no_wheels_is_told_so_before_any_install(
+    python, system, machine, message, pytestconfig, tmp_path, monkeypatch
+):
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(pytestconfig.rootpath / name, tmp_path)
+    start = runpy.run_path(str(tmp_path / "start.py"))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", python)
+        patch.setattr(sys, "platform", system)
+        patch.setattr("platform.machine", lambda: machine)
+        patch.setattr("platform.libc_ver", lambda: ("glibc", "2.36"))
+        patch.setattr("sysconfig.get_platform", lambda: f"win-{machine}")
+        if message is None:
+            assert start["unsupported"]() is None
+        else:
+            with pytest.raises(SystemExit, match=message):
+                start["install"]("english")
+    assert not (tmp_path / ".venv").exists()

@@ -1,11 +1,14 @@
-"""A model run in this process, on the CPU."""
+"""A model run in this process."""
 
+import json
+import re
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from functools import lru_cache, partial
-from itertools import groupby, takewhile
+from itertools import groupby
 from typing import Any
 
 import torch
@@ -24,8 +27,9 @@ from .interface import (
     ModelError,
     Prompt,
 )
+from .readers import CHUNK_TOKENS, reader_for, shared_start
 
-CHUNK_TOKENS = 192  # bounds the memory of one forward pass
+TODAY = datetime(2025, 1, 1)  # for a chat template that tells the date, so that answers repeat
 PREFIXES = 3  # that stay in the cache
 WIDENED_ROWS = 512  # of a weight matrix at a time, so that the float32 copy stays in cache
 
@@ -62,50 +66,35 @@ def quick_linear(layer: torch.nn.Linear, x: torch.Tensor, widen: bool) -> torch.
     return (out if layer.bias is None else out + layer.bias).to(x.dtype).contiguous()
 
 
-class _Layer(transformers.DynamicLayer):
-    """One layer's keys and values, written in place. The stock layer copies them at each step."""
+def undated(template: str) -> str:
+    """A chat template that takes it to be TODAY, whatever the clock says."""
+    call = r"""strftime_now\(\s*(["'])(.*?)\1\s*\)"""
+    return re.sub(call, lambda found: json.dumps(TODAY.strftime(found[2])), template)
 
-    def __init__(self, capacity: int) -> None:
-        super().__init__()
-        self.capacity, self.length = capacity, 0
 
-    def update(self, keys: torch.Tensor, values: torch.Tensor, *_: Any, **__: Any) -> Any:
-        if not self.is_initialized:
-            self.lazy_initialization(keys, values)
-            self.keys, self.values = (
-                t.new_empty((*t.shape[:2], self.capacity, t.shape[3])) for t in (keys, values)
+def accelerator() -> str | None:
+    """The GPU that this build of torch can use, if there is one."""
+    if torch.cuda.is_available():
+        return "cuda"
+    return "mps" if torch.backends.mps.is_available() else None
+
+
+def _placed(model: Any, wanted: str, announce: Announce) -> str:
+    """Move the model to its device. A GPU that was not asked for may fail, and the CPU serves."""
+    device = (accelerator() or "cpu") if wanted == "auto" else wanted
+    if device != "cpu":
+        try:
+            with torch.no_grad():
+                model.to(device)(torch.zeros((1, CHUNK_TOKENS), dtype=torch.long, device=device))
+        except (RuntimeError, AssertionError, TypeError) as error:  # as torch reports each cause
+            problem = f"The model cannot run on {device}: {error!s:.200}".splitlines()[0].rstrip(
+                "."
             )
-        start, self.length = self.length, self.length + keys.shape[2]
-        self.keys[:, :, start : self.length] = keys
-        self.values[:, :, start : self.length] = values
-        return self.keys[:, :, : self.length], self.values[:, :, : self.length]
-
-    def get_seq_length(self) -> int:
-        return self.length
-
-
-class _Slot:
-    """The cache that begins with one prefix."""
-
-    def __init__(self, layers: int, capacity: int) -> None:
-        self.layers = [_Layer(capacity) for _ in range(layers)]
-        self.cache = transformers.Cache(layers=self.layers)
-        self.tokens: list[int] = []  # of the prefix, once it is read
-
-
-class _Tree:
-    """Token sequences, with their common starts stored once."""
-
-    def __init__(self) -> None:
-        self.nodes: dict[tuple[int | None, int], int] = {}  # (parent, token): node
-        self.ends: list[int] = []
-
-    def add(self, tokens: list[int]) -> None:
-        node = None
-        for token in tokens:
-            node = self.nodes.setdefault((node, token), len(self.nodes))
-        assert node is not None
-        self.ends.append(node)
+            if wanted != "auto":
+                raise ModelError(f"{problem}. Set `device: cpu` under `model`.") from None
+            announce(f"{problem}. Using the CPU.")
+            model.to(device := "cpu")
+    return device
 
 
 class EmbeddedBackend:
@@ -113,23 +102,26 @@ class EmbeddedBackend:
 
     def __init__(self, settings: ModelSettings, announce: Announce) -> None:
         name = settings.name or EMBEDDED_MODEL
-        folder = fetch_model(name, announce)
+        folder = fetch_model(name, announce, settings.hub_token_env)
         digest = weights_digest(folder)
         self._tokenizer, self._model = load_pretrained(
             transformers.AutoModelForCausalLM, folder, dtype=torch.bfloat16
         )
+        self._device = device = _placed(self._model, settings.device, announce)
         number_format = settings.number_format
         if number_format == "auto":
-            number_format = "bfloat16" if fast_bfloat16() else "float32"
+            number_format = "bfloat16" if device != "cpu" or fast_bfloat16() else "float32"
         for layer in self._model.modules():
-            if isinstance(layer, torch.nn.Linear):
+            if type(layer) is torch.nn.Linear and (device == "cpu" or number_format == "float32"):
                 vars(layer)["forward"] = partial(
                     quick_linear, layer, widen=number_format == "float32"
                 )
         config = self._model.config
-        self._context = min(settings.context_tokens, config.max_position_embeddings)
-        empty = partial(_Slot, config.num_hidden_layers, self._context)
-        self._slot, self._slot_of = empty(), lru_cache(PREFIXES)(lambda prefix: empty())
+        longest = getattr(config.get_text_config(), "max_position_embeddings", None)
+        self._context = min(settings.context_tokens, longest or settings.context_tokens)
+        self._reader_of = lru_cache(PREFIXES)(
+            lambda prefix: reader_for(config, self._forward, self._context)
+        )
         self._timeout, self._deadline = settings.timeout_seconds, 0.0
         self._lock = threading.Lock()
         self.identity = Identity(
@@ -141,14 +133,16 @@ class EmbeddedBackend:
                 "temperature": TEMPERATURE,
                 "number_format": number_format,
                 "context_tokens": self._context,
-            },
+            }
+            | ({} if device == "cpu" else {"device": device}),
         )
 
     def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
         with self._working():
             logits: list[torch.Tensor] = []
-            for _, run in groupby(prompts, lambda prompt: prompt.prefix):
-                logits += self._last_logits([self._tail(prompt, 1) for prompt in run])
+            for prefix, run in groupby(prompts, lambda prompt: prompt.prefix):
+                whole, reader = [self._begun(prompt, 1) for prompt in run], self._reader_of(prefix)
+                logits += reader.last_logits([tokens[len(reader.prefix) :] for tokens in whole])
             top = torch.cat(logits).float().softmax(-1).topk(TOP_TOKENS)
         answers = []
         for chances, tokens in zip(top.values.tolist(), top.indices.tolist(), strict=True):
@@ -164,10 +158,11 @@ class EmbeddedBackend:
         ends = {self._tokenizer.eos_token_id, *(ends if isinstance(ends, list) else [ends])}
         written: list[int] = []
         with self._working():
-            unread = self._tail(prompt, max_tokens)
-            self._rewind(len(self._slot.tokens))
+            tokens, reader = self._begun(prompt, max_tokens), self._reader_of(prompt.prefix)
+            unread = tokens[len(reader.prefix) :]
+            reader.rewind()
             while len(written) < max_tokens:
-                if (token := int(self._extend(unread).argmax())) in ends:
+                if (token := int(reader.extend(unread).argmax())) in ends:
                     break
                 written.append(token)
                 unread = [token]
@@ -182,92 +177,43 @@ class EmbeddedBackend:
     def _tokens(self, prompt: Prompt) -> list[int]:
         try:
             text = self._tokenizer.apply_chat_template(
-                prompt.messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
+                prompt.messages,
+                tokenize=False,
+                add_generation_prompt=True,
+                enable_thinking=False,
+                chat_template=undated(self._tokenizer.get_chat_template()),
             )
         except (TemplateError, ValueError) as error:
             raise ModelError(f"{self.identity.model} cannot take this chat: {error}") from None
         return list(self._tokenizer.encode(text, add_special_tokens=False))
 
-    def _tail(self, prompt: Prompt, answer_tokens: int) -> list[int]:
-        """The prompt's tokens after the prefix, which is in the cache on return."""
+    def _begun(self, prompt: Prompt, answer_tokens: int) -> list[int]:
+        """The prompt's tokens. On return, its reader has read those of the prefix."""
         tokens = self._tokens(prompt)
         if len(tokens) + answer_tokens > self._context:
             raise ModelError(
                 f"The prompt needs {len(tokens) + answer_tokens:,} tokens, and the context holds "
                 f"{self._context:,}. Shorten the move."
             )
-        slot = self._slot = self._slot_of(prompt.prefix)
-        if not slot.tokens:
+        reader = self._reader_of(prompt.prefix)
+        if not reader.prefix:
             probes = [Prompt(prompt.prefix, (Message("user", text),)) for text in ("?", "A")]
-            start = _shared([tokens, *map(self._tokens, probes)])
-            self._rewind(0)
-            self._extend(start)
-            slot.tokens = start
-        if tokens[: len(slot.tokens)] != slot.tokens:
+            reader.read_prefix(shared_start([tokens, *map(self._tokens, probes)]))
+        if tokens[: len(reader.prefix)] != reader.prefix:
             # A recorded chat of version 1 has a system message where the user's would begin.
-            slot.tokens = _shared([tokens, slot.tokens])
-        return tokens[len(slot.tokens) :]
+            reader.read_prefix(shared_start([tokens, reader.prefix]))
+        return tokens
 
-    def _last_logits(self, tails: list[list[int]]) -> Iterator[torch.Tensor]:
-        """Tails go through the model together, as a tree, as many at a time as fit one pass.
-
-        Reading the weights takes much of the time of a short pass, and questions on one text
-        share its tokens, so this more than halves the time of a move.
-        """
-        start = len(self._slot.tokens)
-        shared = _shared(tails)
-        trunk = len(shared) // CHUNK_TOKENS * CHUNK_TOKENS
-        self._rewind(start)
-        self._extend(shared[:trunk])
-        room = min(CHUNK_TOKENS, self._context - start - trunk)
-        tree = _Tree()
-        for tail in (tokens[trunk:] for tokens in tails):
-            if tree.ends and len(tree.nodes) + len(tail) > room:
-                yield self._through(tree, start + trunk)
-                tree = _Tree()
-            if len(tail) > room:
-                self._rewind(start + trunk)
-                yield self._extend(tail)
-            else:
-                tree.add(tail)
-        if tree.ends:
-            yield self._through(tree, start + trunk)
-
-    def _through(self, tree: _Tree, past: int) -> torch.Tensor:
-        """One pass in which each token sees the cache and its own ancestors."""
-        self._rewind(past)
-        ancestors = torch.eye(len(tree.nodes), dtype=torch.bool)
-        for (parent, _), node in tree.nodes.items():
-            if parent is not None:
-                ancestors[node] |= ancestors[parent]
-        mask = torch.cat([ancestors.new_ones(len(ancestors), past), ancestors], dim=1)
-        return self._forward(
-            [token for _, token in tree.nodes],
-            attention_mask=mask[None, None],
-            position_ids=(past + ancestors.sum(dim=1) - 1)[None],
-            logits_to_keep=torch.tensor(tree.ends),
-        )
-
-    def _extend(self, tokens: list[int]) -> torch.Tensor:
-        logits = torch.empty(0)
-        for start in range(0, len(tokens), CHUNK_TOKENS):
-            logits = self._forward(tokens[start : start + CHUNK_TOKENS], logits_to_keep=1)
-        return logits
-
-    def _forward(self, tokens: list[int], **options: Any) -> torch.Tensor:
+    def _forward(self, tokens: list[int], cache: Any, **options: Any) -> torch.Tensor:
         if time.monotonic() > self._deadline:
             raise ModelError(f"{self.identity.model} did not answer in {self._timeout:g} seconds.")
-        logits: torch.Tensor = self._model(
-            torch.tensor([tokens]), cache=self._slot.cache, **options
-        ).logits
+        options = {k: v.to(self._device) if torch.is_tensor(v) else v for k, v in options.items()}
+        try:
+            ids = torch.tensor([tokens], device=self._device)
+            logits: torch.Tensor = self._model(ids, cache=cache, **options).logits
+        except (RuntimeError, TypeError, ValueError, LookupError, AttributeError) as error:
+            raise ModelError(
+                f"{self.identity.model} failed on the {self._device}: {error!s:.200}. Try it with "
+                "`device: cpu`, or on Ollama."
+            ) from None
         return logits[0]
-
-    def _rewind(self, length: int) -> None:
-        for layer in self._slot.layers:
-            layer.length = length
-
-
-def _shared(sequences: list[list[int]]) -> list[int]:
-    """The start that all have in common, short of the last token of any."""
-    columns = zip(*(tokens[:-1] for tokens in sequences), strict=False)
-    return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]

@@ -1,20 +1,28 @@
 """Where text may go, and the manners of every request to a model server."""
 
 import os
+import ssl
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from ipaddress import ip_address
 from math import exp
 from typing import Any
 
 import httpx
+import truststore
 
 from ..settings import ModelSettings
 from .interface import ModelError
 
 BUSY_WAITS_SECONDS = (0.5, 2.0)
 CONNECT_SECONDS = 3
+
+
+class RefusedError(ModelError):
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason  # in the server's words
 
 
 def parse_host(host: str, default_port: int) -> httpx.URL:
@@ -52,10 +60,18 @@ def client_options(url: httpx.URL, settings: ModelSettings) -> dict[str, Any]:
         headers["authorization"] = f"Bearer {key}"
     return {
         "headers": headers,
+        "verify": _certificates() if url.scheme == "https" else True,
         "follow_redirects": False,
         "trust_env": not is_loopback(url),
         "timeout": httpx.Timeout(settings.timeout_seconds, connect=CONNECT_SECONDS),
     }
+
+
+def _certificates() -> ssl.SSLContext:
+    """The operating system's, which include any of a campus's own."""
+    if "SSL_CERT_FILE" in os.environ or "SSL_CERT_DIR" in os.environ:
+        return ssl.create_default_context()
+    return truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def fetch_json(url: httpx.URL, send: Callable[[], httpx.Response]) -> Any:
@@ -72,7 +88,8 @@ def fetch_json(url: httpx.URL, send: Callable[[], httpx.Response]) -> Any:
         time.sleep(wait)
     if not response.is_success:
         status = f"{response.status_code} {response.reason_phrase}"
-        raise ModelError(f"The model server at {url} answered {status}: {response.text[:300]}")
+        message = f"The model server at {url} answered {status}: {response.text[:300]}"
+        raise RefusedError(message, response.text[:4000])
     with well_formed(url):
         return response.json()
 
@@ -85,13 +102,14 @@ def well_formed(url: httpx.URL) -> Iterator[None]:
     except (LookupError, TypeError, ValueError, AttributeError, OverflowError) as error:
         raise ModelError(
             f"The reply from {url} was not as expected ({error!r:.100}). "
-            "The server must return log probabilities."
+            "Check that the back end is the right one for this server."
         ) from None
 
 
-def token_chances(top_logprobs: Iterable[dict[str, Any]]) -> dict[str, float]:
+def token_chances(logprobs: list[dict[str, Any]] | None) -> dict[str, float]:
+    """Of a reply's first token. Empty if the server gave none."""
     chances: dict[str, float] = {}
-    for entry in top_logprobs:
+    for entry in (logprobs and logprobs[0].get("top_logprobs")) or ():
         token = str(entry["token"])
         chances[token] = chances.get(token, 0.0) + exp(entry["logprob"])
     return chances

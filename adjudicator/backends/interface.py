@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple, Protocol
 
+from pydantic import Field
+
 from ...envs.files import Section
 
 TEMPERATURE = 0
@@ -40,10 +42,20 @@ class Identity(Section):
     digest: str
     host: str
     settings: dict[str, Any]
+    # What earlier releases may have recorded for this same model.
+    former_digests: frozenset[str] = Field(default=frozenset(), exclude=True, repr=False)
+
+    def had(self, digest: str) -> bool:
+        return digest == self.digest or digest in self.former_digests
 
     def __str__(self) -> str:
         where = "in" if self.host == THIS_PROCESS else "at"
         return f"{self.model} ({self.backend}, {where} {self.host})"
+
+
+def whole_word(word: str) -> str:
+    """A plain answer as a token. The full stop says that it is not the start of a longer word."""
+    return f"{word}."
 
 
 class Backend(Protocol):

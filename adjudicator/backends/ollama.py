@@ -1,7 +1,7 @@
 """A model served by Ollama."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -10,7 +10,9 @@ import httpx
 from ..settings import OLLAMA_MODEL, ModelSettings
 from . import hosts
 from .interface import TEMPERATURE, TOP_TOKENS, Announce, Identity, ModelError, Prompt
+from .served import Reply, ServedBackend
 
+BYTES_A_TOKEN = 3  # English takes about 4
 PORT = 11434
 KEEP_ALIVE = "2h"  # by default an idle model unloads in five minutes, and its cached prefix too
 
@@ -74,8 +76,11 @@ class OllamaServer:
         return hosts.fetch_json(self.url, lambda: self._http.post("/api/chat", json=request))
 
 
-class OllamaBackend:
+class OllamaBackend(ServedBackend):
+    plain_advice = "Ollama gives them from release 0.12.11, so upgrade it."
+
     def __init__(self, settings: ModelSettings, announce: Announce) -> None:
+        super().__init__(announce)
         name = settings.name or OLLAMA_MODEL
         self._server = OllamaServer(settings)
         self._options = {"temperature": TEMPERATURE, "seed": 0, "num_ctx": settings.context_tokens}
@@ -87,25 +92,20 @@ class OllamaBackend:
             settings=self._options,
         )
 
-    def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
-        self._check_unchanged()
-        replies = [self._chat(p, 1, logprobs=True, top_logprobs=TOP_TOKENS) for p in prompts]
-        with hosts.well_formed(self._server.url):
-            return [hosts.token_chances(r["logprobs"][0]["top_logprobs"]) for r in replies]
-
-    def write(self, prompt: Prompt, max_tokens: int) -> str:
-        self._check_unchanged()
-        reply = self._chat(prompt, max_tokens)
-        with hosts.well_formed(self._server.url):
-            return str(reply["message"]["content"])
-
     def _check_unchanged(self) -> None:
         """A tag can be pointed at another model, even a remote one, while a game runs."""
         if self._server.digest(self.identity.model) != self.identity.digest:
             raise ModelError(f"{self.identity.model} has changed since this game first used it.")
 
-    def _chat(self, prompt: Prompt, max_tokens: int, **extra: Any) -> Any:
-        return self._server.chat(
+    def _chat(self, prompt: Prompt, max_tokens: int, chances: bool) -> Reply:
+        # So old an Ollama may also ignore `truncate`, and cut the prompt without a word.
+        most = sum(len(m["content"].encode()) // BYTES_A_TOKEN + 8 for m in prompt.messages)
+        if self._plain and most > self._options["num_ctx"]:
+            raise ModelError(
+                "The prompt may not fit the context, and this Ollama would cut it. Shorten the "
+                "move, raise `context_tokens`, or upgrade Ollama."
+            )
+        reply = self._server.chat(
             {
                 "model": self.identity.model,
                 "messages": prompt.messages,
@@ -116,6 +116,13 @@ class OllamaBackend:
                 "truncate": False,
                 "shift": False,
                 "keep_alive": KEEP_ALIVE,
-                **extra,
+                **({"logprobs": True, "top_logprobs": TOP_TOKENS} if chances else {}),
             }
         )
+        with hosts.well_formed(self._server.url):
+            return Reply(
+                text=str(reply["message"]["content"]),
+                chances=hosts.token_chances(reply.get("logprobs")),
+                reasoned=bool(reply["message"].get("thinking")),
+                cut=reply.get("done_reason") == "length",
+            )

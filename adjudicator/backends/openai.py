@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+import re
 from typing import Any
 
 import httpx
@@ -10,12 +10,24 @@ import httpx
 from ..settings import ModelSettings
 from . import hosts
 from .interface import TEMPERATURE, TOP_TOKENS, Announce, Identity, ModelError, Prompt
+from .served import Reply, ServedBackend
 
 PORT = 8080
+SETTINGS = {"temperature": TEMPERATURE, "seed": 0}
+LIMITS = ("max_tokens", "max_completion_tokens")  # two names for one thing
+FEWEST_TOP_TOKENS = 5  # some hosts allow no more
+_OBJECTION = re.compile(
+    r"(?i)unsupported|(not|n't) support|unrecogni[sz]ed|unknown|unexpected|deprecated|"
+    r"not (allowed|permitted|enabled|available)|extra_forbidden|"
+    r"logprobs.{0,40}(must|should|greater)"
+)
+
+Options = dict[str, Any]
 
 
-class OpenAIBackend:
+class OpenAIBackend(ServedBackend):
     def __init__(self, settings: ModelSettings, announce: Announce) -> None:
+        super().__init__(announce)
         url = hosts.parse_host(settings.host or "127.0.0.1", PORT)
         self._url = url if url.path.strip("/") else url.copy_with(path="/v1")
         self._http = httpx.Client(base_url=self._url, **hosts.client_options(url, settings))
@@ -26,15 +38,18 @@ class OpenAIBackend:
                 "remote models. Use `backend: ollama`."
             )
         hosts.refuse_cloud(entry["id"])
-        # This API has no digest of the weights. The listing is the nearest thing.
-        listing = json.dumps([entry["id"], entry.get("root"), entry.get("meta")], sort_keys=True)
+        digest, former = _digests(entry)
         self.identity = Identity(
             backend="openai",
             model=entry["id"],
-            digest=f"listing:{hashlib.sha256(listing.encode()).hexdigest()}",
+            digest=digest,
+            former_digests=former,
             host=str(self._url),
-            settings={"temperature": TEMPERATURE, "seed": 0},
+            settings=SETTINGS,
         )
+        self._options: Options = {"max_tokens": None, "logprobs": True, "top_logprobs": TOP_TOKENS}
+        self._options |= SETTINGS
+        self._discouraged = False
 
     def _listed(self, name: str | None) -> dict[str, Any]:
         listing = hosts.fetch_json(self._url, lambda: self._http.get("models"))
@@ -46,29 +61,91 @@ class OpenAIBackend:
             raise ModelError(f"Name one of the models at {self._url}: {', '.join(entries)}.")
         return entries[name]
 
-    def next_tokens(self, prompts: Sequence[Prompt]) -> list[dict[str, float]]:
-        choices = [self._chat(p, 1, logprobs=True, top_logprobs=TOP_TOKENS) for p in prompts]
-        with hosts.well_formed(self._url):
-            return [
-                hosts.token_chances(c["logprobs"]["content"][0]["top_logprobs"]) for c in choices
-            ]
+    def _discourage_thinking(self) -> bool:
+        untried, self._discouraged = not self._discouraged, True
+        if untried:
+            self._options |= {"chat_template_kwargs": {"enable_thinking": False}}
+        return untried
 
-    def write(self, prompt: Prompt, max_tokens: int) -> str:
-        choice = self._chat(prompt, max_tokens)
-        with hosts.well_formed(self._url):
-            return str(choice["message"]["content"] or "")
+    def _chat(self, prompt: Prompt, max_tokens: int, chances: bool) -> Reply:
+        """A server that refuses an option by name is asked again without it."""
+        options = self._options
+        while True:
+            sent = {k: v for k, v in options.items() if chances or "logprobs" not in k}
+            sent |= {key: max_tokens for key in LIMITS if key in sent}
+            try:
+                reply = self._post(prompt, sent)
+                break
+            except hosts.RefusedError as error:
+                if "output limit was reached" in error.reason:  # OpenAI's, in mid-thought
+                    reply = Reply("", cut=True)
+                    break
+                if (fewer := _conceded(options, sent, error.reason)) is None:
+                    raise
+                options = fewer
+        if "temperature" not in options:
+            self._say("refuses a temperature of 0, so its answers may not repeat.")
+        # Only what led to an answer is kept.
+        self._options, settings = options, {k: options[k] for k in SETTINGS if k in options}
+        self.identity = self.identity.model_copy(update={"settings": settings})
+        return reply
 
-    def _chat(self, prompt: Prompt, max_tokens: int, **extra: Any) -> Any:
-        request = {"model": self.identity.model, "messages": prompt.messages, **extra}
-        request |= {"max_tokens": max_tokens, **self.identity.settings}
+    def _post(self, prompt: Prompt, options: Options) -> Reply:
+        request = {"model": self.identity.model, "messages": prompt.messages, **options}
         reply = hosts.fetch_json(
             self._url, lambda: self._http.post("chat/completions", json=request)
         )
         with hosts.well_formed(self._url):
             # A word is at least one token, so a smaller count means that the server cut the prompt.
             words = sum(len(message["content"].split()) for message in prompt.messages)
-            if (reply.get("usage") or {}).get("prompt_tokens", words) < words:
+            if ((reply.get("usage") or {}).get("prompt_tokens") or words) < words:
                 raise ModelError(
                     f"The server at {self._url} cut the prompt. Raise its context size."
                 )
-            return reply["choices"][0]
+            choice = reply["choices"][0]
+            message = choice["message"]
+            return Reply(
+                text=str(message.get("content") or ""),
+                chances=hosts.token_chances((choice.get("logprobs") or {}).get("content")),
+                reasoned=bool(message.get("reasoning_content") or message.get("reasoning")),
+                cut=choice.get("finish_reason") == "length",
+            )
+
+
+def _conceded(options: Options, sent: Options, reason: str) -> Options | None:
+    """The options with one that the server objects to replaced or dropped, if there is one."""
+    order = (
+        "max_tokens",
+        "top_logprobs",
+        "logprobs",
+        "chat_template_kwargs",
+        "seed",
+        "temperature",
+    )
+    named = (key for key in order if key in sent and re.search(rf"\b{key}\b", reason))
+    if (key := next(named, None)) is None or not _OBJECTION.search(reason):
+        return None
+    if key == "top_logprobs" and options[key] > FEWEST_TOP_TOKENS:
+        return options | {key: FEWEST_TOP_TOKENS}
+    dropped = ("logprobs", "top_logprobs") if "logprobs" in key else (key,)
+    rest = {name: value for name, value in options.items() if name not in dropped}
+    return rest | ({"max_completion_tokens": None} if key == "max_tokens" else {})
+
+
+def _digests(entry: dict[str, Any]) -> tuple[str, frozenset[str]]:
+    """This API has no digest of the weights. The listing is the nearest thing.
+
+    llama.cpp lists its context size, a multiple of 256, which is no part of the model. Releases up
+    to 0.2 hashed it too, so their records hold one of the second result.
+    """
+
+    def digest(meta: object) -> str:
+        listing = json.dumps([entry["id"], entry.get("root"), meta], sort_keys=True)
+        return f"listing:{hashlib.sha256(listing.encode()).hexdigest()}"
+
+    meta = entry.get("meta")
+    if not (isinstance(meta, dict) and "n_ctx" in meta):
+        return digest(meta), frozenset()
+    sizes = (meta["n_ctx"], *range(256, 2**20 + 1, 256))
+    former = frozenset(digest(meta | {"n_ctx": size}) for size in sizes)
+    return digest({key: value for key, value in meta.items() if key != "n_ctx"}), former

@@ -1,6 +1,7 @@
 """Photographs a seat in Chromium, for the docs: `python -m ssa_wargame.app.web.picture --help`."""
 
 import shutil
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -12,6 +13,7 @@ from PIL import Image
 from ...adjudicator import Settings
 from ...envs import InputError, Side, load_scenario
 from ...envs.aec import side_named
+from ...envs.saving import write_whole
 from ...exercise import HUMAN, Exercise
 from ...exercise.classroom import Classroom, Forces, Models
 from ...exercise.command import Command, read_assets
@@ -73,10 +75,11 @@ def _photograph(link: str, out: Path, height: int) -> None:
         page.get_by_role("button", name="Got it", exact=True).click()
         page.mouse.move(0, 0)
         page.evaluate("document.activeElement.blur()")
-        page.screenshot(path=out, animations="disabled")
+        shot = page.screenshot(animations="disabled")
         chromium.close()
-    with Image.open(out) as image:
-        image.save(out, optimize=True)
+    with Image.open(BytesIO(shot)) as image:
+        image.save(smaller := BytesIO(), "png", optimize=True)
+    write_whole(out, smaller.getvalue())
 
 
 if __name__ == "__main__":

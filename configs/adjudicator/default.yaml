@@ -10,6 +10,8 @@ model:
   timeout_seconds: 300
   context_tokens: 4096
   number_format: auto # embedded only: bfloat16 or float32 arithmetic
+  device: auto # embedded only: cpu, cuda or mps
+  hub_token_env: null # embedded only: the environment variable that holds a Hugging Face token
 
 reviewer: null # the same keys as `model`, for a second opinion
 encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
@@ -18,7 +20,7 @@ judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # a hub name or a folder
 judge_tuning: null # the shipped one, or a file from `ssa-wargame adapt --judge`
 precedents: null # precedents.json, beside settings.yaml
 doctrine:
-  folder: null # .txt, .md and .pdf files
+  folder: null # .txt, .md, .docx and .pdf files
   tokens: 120
   tokens_per_source: 80
 

@@ -11,7 +11,8 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from ...envs import InputError, Side
-from ...envs.files import Section, write_whole
+from ...envs.files import Section
+from ...envs.saving import write_whole
 
 Staff = Literal["instructor", "umpire"]
 STAFF: tuple[Staff, ...] = ("instructor", "umpire")
@@ -48,8 +49,7 @@ class Links:
             self._save(self._file.model_copy(update={"revoked": revoked}))
 
     def _save(self, file: KeyFile) -> None:
-        write_whole(self._path, file.model_dump_json().encode())
-        self._path.chmod(0o600)
+        write_whole(self._path, file.model_dump_json().encode(), private=True)
         self._file = file
 
 

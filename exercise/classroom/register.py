@@ -11,7 +11,8 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
 from ...envs import InputError, Side
-from ...envs.files import ONE_LINE, Section, write_whole
+from ...envs.files import ONE_LINE, Section
+from ...envs.saving import write_whole
 from ..notes import MAX_NAME, MAX_TEAM, Student
 
 
@@ -85,8 +86,7 @@ class Register:
             finally:
                 if self._students != before:
                     file = RegisterFile(students=self._students)
-                    write_whole(self._path, file.model_dump_json(indent=1).encode())
-                    self._path.chmod(0o600)
+                    write_whole(self._path, file.model_dump_json(indent=1).encode(), private=True)
 
     def enrol(
         self,

@@ -15,6 +15,7 @@ from pydantic import model_validator
 from ...adjudicator import Precedents
 from ...envs import InputError, Scenario, Side
 from ...envs.files import Chance, Line, Section
+from ...envs.saving import move, writing
 from ..cases import HUMAN
 from ..command import Command
 from ..game import Exercise
@@ -204,12 +205,10 @@ class Classroom:
         path = table.exercise.path
         table.close()
         self.figures.pricing.pop(table.id, None)
-        try:
+        with writing(self.folder / REMOVED / path.name):
             (self.folder / REMOVED).mkdir(mode=0o700, exist_ok=True)
-            path.rename(self.folder / REMOVED / path.name)
+            move(path, self.folder / REMOVED / path.name)
             Path(f"{path}.lock").unlink(missing_ok=True)
-        except OSError as error:
-            raise InputError(f"{path}: cannot be moved: {error.strerror}.") from None
 
     def _start(
         self,

@@ -10,7 +10,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from ...envs import InputError
-from ...envs.files import write_whole
+from ...envs.saving import WriteError, write_whole
 
 VERSION = 1
 MANIFEST, REPORT, EPISODES = "manifest.json", "report.json", "episodes.jsonl"
@@ -70,6 +70,8 @@ class RunFolder:
                 yield
         except Timeout:
             raise InputError(f"{self.path}: a run is still going here.") from None
+        except WriteError as error:
+            raise WriteError(f"{error} Put that right, and resume with --out {self.path}") from None
         except OSError as error:
             raise InputError(f"{error.filename or self.path}: {error.strerror}.") from None
 
@@ -80,6 +82,15 @@ class RunFolder:
     def part(self, name: str) -> Path:
         """Where a block's lines wait until the run is finished."""
         return self.path / _PARTS / f"{name}.jsonl"
+
+    def has_part(self, name: str, games: range) -> bool:
+        """Whether a block is all here. A copy, a sync or a crash may have cut it since."""
+        try:
+            content = self.part(name).read_bytes()
+            found = [json.loads(line)["game"] for line in content.splitlines()]
+        except (OSError, ValueError, RecursionError, LookupError, TypeError):
+            return False
+        return content.endswith(b"\n") and found == list(games)
 
     def join(self, names: Iterable[str]) -> None:
         write_whole(self.path / EPISODES, (self.part(name).read_bytes() for name in names))

@@ -30,6 +30,15 @@ def recipe(plan: Plan, model: Adjudicator | None) -> dict[str, Any]:
     return dict(json.loads(json.dumps(found)))
 
 
+def update_digest(earlier: dict[str, Any], model: Adjudicator | None) -> None:
+    """An earlier release may have known the same model by another digest."""
+    if model:
+        for key, backend in (("model", model.backend), ("reviewer", model.reviewer)):
+            recorded = (earlier.get("model") or {}).get(key)
+            if backend and recorded and backend.identity.had(recorded.get("digest")):
+                recorded["digest"] = backend.identity.digest
+
+
 def check_same(folder: Path, earlier: dict[str, Any], now: dict[str, Any], *keys: str) -> None:
     for key in keys:
         # The order of a config's keys counts, since it is the order of the cells.

@@ -13,7 +13,8 @@ from ...adjudicator.backends.remembering import Remembering
 from ...agents.extras import require
 from ...agents.ray_cluster import check_reachable
 from ...envs import InputError
-from ...envs.files import home, write_whole
+from ...envs.files import home
+from ...envs.saving import write_whole
 from ..folders import fresh_folder
 from . import manifest
 from .episodes import Line
@@ -63,6 +64,7 @@ def run_plan(
         with folder.held():
             recipe, earlier = manifest.recipe(plan, model), earlier_manifest(folder.path)
             if earlier:
+                manifest.update_digest(earlier, model)
                 manifest.check_same(folder.path, earlier, recipe, *recipe)
             sittings = [*(earlier["sittings"] if earlier else ()), manifest.sitting(workers)]
             state = {"name": plan.name, "status": "unfinished", **recipe, "sittings": sittings}
@@ -112,7 +114,7 @@ class _Run:
         self._folder, self._report = folder, report
         every = [block for blocks in self.blocks.values() for block in blocks]
         self._total = len(every)
-        self._done = {block.name for block in every if folder.part(block.name).is_file()}
+        self._done = {block.name for block in every if folder.has_part(block.name, block.games)}
 
     def due(self, model: bool) -> Iterator[Block]:
         """The blocks still to play, of the cells that need the model or of those that do not."""

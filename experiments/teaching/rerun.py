@@ -13,7 +13,8 @@ import typer
 
 from ...agents.extras import require
 from ...envs import InputError
-from ...envs.files import CONFIGS, write_whole
+from ...envs.files import CONFIGS
+from ...envs.saving import write_whole
 from ..folders import fresh_folder
 from . import SMALL
 

@@ -1,8 +1,12 @@
+import docx
 import pytest
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
 from matplotlib.figure import Figure
 from stand_ins import StandInEncoder
 
 from ssa_wargame.adjudicator.doctrine import Library
+from ssa_wargame.adjudicator.documents import Folder
 from ssa_wargame.adjudicator.settings import DoctrineSettings
 from ssa_wargame.envs import InputError, load_scenario
 
@@ -33,6 +37,32 @@ def test_text_markdown_and_pdf_are_found_with_their_place(tmp_path):
     ]
 
 
+def test_a_word_file_is_read_as_its_author_sees_it(tmp_path):
+    document = docx.Document()
+    document.add_heading("Weather", 2)
+    paragraph = document.add_paragraph("The forecast is ")
+    for tag, inner in (("del", "<w:delText>poor</w:delText>"), ("ins", "<w:t>clear</w:t>")):
+        paragraph._p.append(parse_xml(f"<w:{tag} {nsdecls('w')}><w:r>{inner}</w:r></w:{tag}>"))
+    paragraph.add_run(" at all three sites.")
+    paragraph.add_run(" For the umpire alone.").font.hidden = True
+    document.add_heading("Sites", 1)
+    for cell, text in zip(document.add_table(1, 2).row_cells(0), ("North", "open"), strict=True):
+        cell.text = text
+    document.save(tmp_path / "a.docx")
+    (tmp_path / "~$a.docx").write_bytes(b"Word's lock")
+    found = [(p.source, p.text) for p in library(tmp_path).passages if p.kind == "doctrine"]
+    assert [(source, text.split()) for source, text in found] == [
+        ("a.docx, Weather", FACT.split()),
+        ("a.docx, Sites", ["North", "open"]),
+    ]
+
+
+def test_files_that_are_not_read_are_named(tmp_path):
+    for name in ("a.txt", "b.doc", "c.pptx", ".DS_Store", "Thumbs.db"):
+        (tmp_path / name).write_text(FACT, encoding="utf-8")
+    assert Folder.at(tmp_path).notice.startswith("Not read as doctrine: b.doc, c.pptx. Save")
+
+
 def test_the_budget_and_each_sources_cap_hold(tmp_path):
     for name in "abcd":
         (tmp_path / f"{name}.txt").write_text(f"{FACT}\n\n" * 9, encoding="utf-8")
@@ -59,7 +89,9 @@ def test_an_argument_that_doctrine_supports_cites_it(adjudicator_with, blue_view
     [
         ("a.txt", "café".encode("cp1252"), "UTF-8"),
         ("a.pdf", b"not a PDF", "cannot be read as a PDF"),
-        ("a.docx", b"", "holds no doctrine"),
+        ("a.txt", "Hold.".encode("utf-16-le"), "UTF-8"),
+        ("a.docx", b"", "cannot be read as a Word file"),
+        ("a.doc", b"", "holds no doctrine"),
     ],
 )
 def test_an_unreadable_source_is_named(tmp_path, name, content, cause):

@@ -183,3 +183,24 @@ def test_an_exchange_of_arguments_on_the_default_model(ruled):
 def test_what_a_move_rules_out_or_only_mentions_is_not_ordered(ruled):
     read = [(line["order"], line["target"], line["ecm"]) for line in ruled[len(EXCHANGE) :]]
     assert read == [expected for *_, expected in READINGS]
+
+
+def piped(record, typed, **variables):
+    command = [*COMMAND, "play", "--red", "doctrine", "--record", record]
+    return subprocess.run(command, input=typed, capture_output=True, env=os.environ | variables)
+
+
+@pytest.mark.parametrize("ending", [b"\r", b"\r\n"])
+def test_piped_moves_may_have_any_line_ends(tmp_path, ending):
+    piped(record := tmp_path / "game.jsonl", ending.join([b"wait"] * 3))
+    assert replay(record).state.position.turn == 4
+
+
+def test_piped_moves_in_another_encoding_are_refused(tmp_path):
+    done = piped(tmp_path / "game.jsonl", "wait\r\n".encode("utf-16"))
+    assert done.returncode == 2 and b"not UTF-8 text" in done.stderr
+
+
+def test_output_redirected_on_windows_is_utf8(tmp_path):
+    done = piped(tmp_path / "game.jsonl", b"wait\n" * 12, PYTHONIOENCODING="cp1252")
+    assert done.returncode == 0 and not done.stdout.decode().isascii()

@@ -13,6 +13,7 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver.library import known_policy
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, load_game
+from ssa_wargame.envs.files import CONFIGS
 
 
 def command(*arguments):
@@ -100,3 +101,29 @@ def test_bad_options_are_refused(options, message, tmp_path, monkeypatch):
     with pytest.raises(InputError, match=message):
         command("solve", "drill", *options)
     assert (tmp_path / "notes.txt").read_text(encoding="utf-8") == "mine"
+
+
+@pytest.mark.parametrize(
+    ("shipped", "held"),
+    [
+        ("mmd.safetensors", "a trained policy of capstone"),
+        ("skirmish-*", "a solve, under other rules, of skirmish"),
+    ],
+)
+def test_another_policy_is_not_replaced(shipped, held, tmp_path):
+    (out := tmp_path / "t.safetensors").write_bytes(
+        before := next((CONFIGS / "policies").glob(shipped)).read_bytes()
+    )
+    with pytest.raises(InputError, match=f"holds {held}"):
+        command("solve", "drill", "--out", out)
+    assert out.read_bytes() == before
+
+
+def test_a_longer_solve_is_kept_beside_a_shorter_one(tmp_path):
+    options = ("drill", "--target", 0, "--out", tmp_path / "p.safetensors", "--iterations")
+    command("solve", *options, 10)
+    command("solve", *options, 50)
+    longer = (tmp_path / "p.safetensors").read_bytes()
+    command("solve", *options, 5)
+    assert sorted(p.name for p in tmp_path.glob("p*")) == ["p-50.safetensors", "p.safetensors"]
+    assert (tmp_path / "p-50.safetensors").read_bytes() == longer

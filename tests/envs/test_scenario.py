@@ -2,8 +2,11 @@
 
 import pytest
 
+from ssa_wargame.adjudicator import load_settings
 from ssa_wargame.envs import InputError, load_scenario
 from ssa_wargame.envs.files import CONFIGS, shipped_names
+from ssa_wargame.envs.orbits.recipe import load_recipe
+from ssa_wargame.experiments.grid.plan import load_plan
 
 EFFECT = "side: blue, summary: x, cost: 1, base_rate: 42, cap: 1"
 
@@ -77,7 +80,9 @@ def test_a_fault_gets_one_line_with_the_file_and_the_key(write, text, problem):
         (b"turns: !!bool x", "not valid"),
         (b"? [[a]]\n: 1", "not valid"),
         (b"turns: !!python/name:os.getcwd", "not valid"),
-        pytest.param(b"#" * 300_000, "larger than the limit of 256 KB", id="huge"),
+        (b"a: &a [*a]", "aliases"),
+        pytest.param(b"a: " + b"[" * 100_000, "nested over 50 levels", id="deep"),
+        pytest.param(b"#" * 300_000, "over the limit of 256 KB", id="huge"),
     ],
 )
 def test_a_file_that_cannot_be_read_is_named(tmp_path, content, problem):
@@ -174,3 +179,39 @@ def test_each_effect_but_a_story_has_a_fact_for_it_and_one_against(name):
         assert any(effect in (fact.helps or ()) for fact in known)
         against = any(effect in (fact.hinders or ()) for fact in scenario.facts.values())
         assert against or terms.success.kind == "story"
+
+
+@pytest.mark.parametrize("name", ["alias-kind", "alias-merge", "alias-recipe"])
+@pytest.mark.parametrize("reader", [load_scenario, load_recipe, load_settings, load_plan])
+def test_aliases_that_would_fill_the_memory_are_refused(faults, name, reader):
+    with pytest.raises(InputError, match=rf"{name}\.yaml: its aliases .* expand to more"):
+        reader(faults / "scenarios" / f"{name}.yaml")
+
+
+def test_ordinary_aliases_work(write):
+    text = "effects:\n  dash: &rare {base_rate: 28}\n  drain_fuel: {<<: *rare}"
+    assert load_scenario(write(text)).effects["drain_fuel"].base_rate == 28
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=repr)
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        ("effects:\n#  dash: {base_rate: 28}", "line 2: effects"),
+        ("effects:", "line 2: effects"),
+        ("effects:\n  dash:\n\n    # for next week\n    # base_rate: 28", "line 3: effects.dash"),
+        ("blue:\n  isr: # 5", "line 3: blue.isr"),
+    ],
+)
+def test_an_unfinished_key_removes_nothing(tmp_path, text, key, ending):
+    (path := tmp_path / "a.yaml").write_text(f"extends: capstone\n{text}", "utf-8", newline=ending)
+    with pytest.raises(InputError, match=f"{key} has nothing after it"):
+        load_scenario(path)
+
+
+def test_a_key_is_still_removed_on_purpose(write, faults):
+    for line in ("dash:", "dash:  # not in this exercise", "dash: null\n  # base_rate: 28"):
+        effects = load_scenario(write(f"effects:\n  {line}")).effects
+        assert set(load_scenario().effects) - set(effects) == {"dash"}
+    with pytest.raises(InputError, match="write `effects: null`"):
+        load_scenario(faults / "scenarios" / "empty-effects.yaml")

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from servers import downloaded
 from stand_ins import StandInModel
 from typer.testing import CliRunner
 
@@ -124,8 +125,10 @@ def test_a_class_with_no_model_never_loads_one_for_it(new_game, open_room, model
 
 
 @pytest.mark.model
-def test_a_real_model_answers_with_legal_orders(seated, small_model, view_after):
-    backend = open_backend(ModelSettings(backend="embedded", name=small_model), lambda text: None)
+def test_a_real_model_answers_with_legal_orders(seated, view_after):
+    """The 135M model puts about 1% on Red's orders, which is where nonsense begins."""
+    name = downloaded("HuggingFaceTB/SmolLM2-360M-Instruct")
+    backend = open_backend(ModelSettings(backend="embedded", name=name), lambda text: None)
     player = seated(backend, "llm-mixed")
     blue = view_after(Order("wait"), Order("hold"))
     for view in (blue, view_after(Order("wait"), Order("hold"), Order("radar"))):

@@ -10,13 +10,30 @@ import threading
 import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
 import pytest
+from gguf_files import write_gguf
 
 SMALL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 SMALL_TAG = "smollm2:135m"
+GRANITE = "ibm-granite/granite-3.3-2b-instruct"
+# Each family's chat template in Ollama's language. A test holds them to the publishers' own.
+SMOLLM2_TEMPLATE = (
+    '{{ if ne (index .Messages 0).Role "system" }}<|im_start|>system\n'
+    "You are a helpful AI assistant named SmolLM, trained by Hugging Face<|im_end|>\n{{ end }}"
+    "{{ range .Messages }}<|im_start|>{{ .Role }}\n{{ .Content }}<|im_end|>\n{{ end }}"
+    "<|im_start|>assistant\n"
+)
+GRANITE_TEMPLATE = (
+    '{{ if ne (index .Messages 0).Role "system" }}<|start_of_role|>system<|end_of_role|>'
+    "Knowledge Cutoff Date: April 2024.\nToday's Date: January 01, 2025.\n"
+    "You are Granite, developed by IBM. You are a helpful AI assistant.<|end_of_text|>\n{{ end }}"
+    "{{ range .Messages }}<|start_of_role|>{{ .Role }}<|end_of_role|>{{ .Content }}"
+    "<|end_of_text|>\n{{ end }}<|start_of_role|>assistant<|end_of_role|>"
+)
 
 
 class MockServer(ThreadingHTTPServer):
@@ -56,18 +73,17 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         sent = self.rfile.read(int(self.headers.get("content-length", 0)))
         body = json.loads(sent) if sent else None
-        self.server.requests.append(
-            SimpleNamespace(path=self.path, body=body, headers=self.headers)
-        )
-        status, reply, *headers = self.server.answer(self.path, body)
+        path = self.path.partition("?")[0]
+        self.server.requests.append(SimpleNamespace(path=path, body=body, headers=self.headers))
+        status, reply, *headers = self.server.answer(path, body)
         content = reply if isinstance(reply, bytes) else json.dumps(reply).encode()
         self.send_response(status)
         for name, value in {"content-length": len(content), **dict(*headers)}.items():
             self.send_header(name, str(value))
         self.end_headers()
-        self.wfile.write(content)
+        self.wfile.write(b"" if self.command == "HEAD" else content)
 
-    do_POST = do_GET
+    do_POST = do_HEAD = do_GET
 
     def log_message(self, *_):
         pass
@@ -136,12 +152,17 @@ def shared_home(tmp_path_factory):
     return str(tmp_path_factory.mktemp("home"))
 
 
-@pytest.fixture(scope="session")
-def small_model():
+def downloaded(name):
     from huggingface_hub import snapshot_download
 
-    patterns = ["*config.json", "tokenizer*", "special_tokens_map.json", "model.safetensors"]
-    return snapshot_download(SMALL_MODEL, allow_patterns=patterns, ignore_patterns=["*/*"])
+    return snapshot_download(
+        name, allow_patterns=["*.json", "*.safetensors"], ignore_patterns="*/*"
+    )
+
+
+@pytest.fixture(scope="session")
+def small_model():
+    return downloaded(SMALL_MODEL)
 
 
 @pytest.fixture(scope="session")
@@ -149,28 +170,48 @@ def real_ollama(tmp_path_factory, small_model):
     ollama, folder = program("ollama"), tmp_path_factory.mktemp("ollama")
     host = f"127.0.0.1:{free_port()}"
     env = os.environ | {"OLLAMA_HOST": host, "OLLAMA_NO_CLOUD": "1", "HOME": str(folder)}
-    env["OLLAMA_MODELS"] = str(folder / "models")
+    env |= {"OLLAMA_MODELS": str(folder / "models"), "OLLAMA_DEBUG": "1"}  # it logs its cache's use
     run = {"env": env, "cwd": folder, "check": True, "capture_output": True}
 
-    def create(tag, weights):
-        copy = shutil.copytree(weights, folder / "weights")  # Ollama follows no links
-        (folder / "Modelfile").write_text(f"FROM {copy}\n", encoding="utf-8")
-        subprocess.run([ollama, "create", tag, "-q", "q8_0", "-f", "Modelfile"], **run)
-        shutil.rmtree(copy)
+    def create(tag, weights, template=SMOLLM2_TEMPLATE):
+        """From a GGUF file, or from a folder of weights."""
+        is_folder = Path(weights).is_dir()
+        source = shutil.copytree(weights, folder / "weights") if is_folder else weights  # no links
+        recipe = f'FROM {source}\nTEMPLATE """{template}"""\n'
+        (folder / "Modelfile").write_text(recipe, encoding="utf-8")
+        subprocess.run([ollama, "create", tag, *["-q", "q8_0"] * is_folder], **run)
+        shutil.rmtree(source) if is_folder else source.unlink()
         return tag
 
     with serving([ollama, "serve"], f"http://{host}/api/tags", folder / "log", env):
         create(SMALL_TAG, small_model)
         shown = subprocess.run([ollama, "show", "--modelfile", SMALL_TAG], **run).stdout.decode()
         gguf = re.search("^FROM (.+)", shown, re.M)[1]
-        yield SimpleNamespace(host=host, tag=SMALL_TAG, gguf=gguf, create=create)
+        yield SimpleNamespace(
+            host=host, tag=SMALL_TAG, gguf=gguf, create=create, log=folder / "log"
+        )
+
+
+@pytest.fixture(scope="session")
+def granite_tag(tmp_path_factory, real_ollama):
+    scales = {
+        f"{part}_scale": f"{part}_multiplier" for part in ("attention", "embedding", "residual")
+    }
+    out = tmp_path_factory.mktemp("granite") / "granite.gguf"
+    write_gguf(downloaded(GRANITE), out, "refact", logit_scale="logits_scaling", **scales)
+    return real_ollama.create("granite3.3:2b", out, GRANITE_TEMPLATE)
 
 
 @pytest.fixture(scope="session")
 def real_llama_cpp(tmp_path_factory, real_ollama):
+    with llama_cpp(real_ollama.gguf, tmp_path_factory.mktemp("llama") / "log") as host:
+        yield host
+
+
+@contextmanager
+def llama_cpp(gguf, log, context=4096):
     port = free_port()
-    command = [program("llama-server"), "--model", real_ollama.gguf, "--alias", "small"]
-    command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "4096", "--parallel", "1"]
-    log = tmp_path_factory.mktemp("llama") / "log"
+    command = [program("llama-server"), "--model", gguf, "--alias", "small", "--parallel", "1"]
+    command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", str(context)]
     with serving(command, f"http://127.0.0.1:{port}/health", log):
         yield f"127.0.0.1:{port}"

@@ -1,10 +1,17 @@
-"""One contract for the three kinds of back end, each on a real model."""
+"""One contract for the three kinds of back end, on real models of two families."""
+
+import hashlib
+import json
+import re
 
 import httpx
 import pytest
+from servers import GRANITE, SMALL_MODEL, downloaded, llama_cpp
 
 from ssa_wargame.adjudicator import ModelError, ModelSettings
 from ssa_wargame.adjudicator.backends import Message, Prompt, open_backend
+from ssa_wargame.adjudicator.prompts import Prompts
+from ssa_wargame.envs import load_scenario
 
 pytestmark = pytest.mark.model
 
@@ -24,6 +31,11 @@ def asking(text):
 FRANCE, ITALY = asking("The capital of France?"), asking("The capital of Italy?")
 
 
+def game_prompts(text):
+    fields = {"fact": "We hold a contract with a tracking company.", "text": text}
+    return [Prompts(load_scenario()).build("support", fields, None)]
+
+
 def top(tokens):
     return max(tokens, key=tokens.get)
 
@@ -32,13 +44,18 @@ def embedded(folder, **settings):
     return open_backend(ModelSettings(backend="embedded", name=folder, **settings))
 
 
-@pytest.fixture(scope="module", params=["embedded", "ollama", "openai"])
+def on_ollama(request, family):
+    ollama = request.getfixturevalue("real_ollama")
+    tag = request.getfixturevalue("granite_tag") if family == GRANITE else ollama.tag
+    return open_backend(ModelSettings(backend="ollama", host=ollama.host, name=tag))
+
+
+@pytest.fixture(scope="module", params=["embedded", "ollama", "ollama-granite", "openai"])
 def backend(request):
     if request.param == "embedded":
         return embedded(request.getfixturevalue("small_model"))
-    if request.param == "ollama":
-        ollama = request.getfixturevalue("real_ollama")
-        return open_backend(ModelSettings(backend="ollama", host=ollama.host, name=ollama.tag))
+    if request.param.startswith("ollama"):
+        return on_ollama(request, GRANITE if "granite" in request.param else SMALL_MODEL)
     return open_backend(
         ModelSettings(backend="openai", host=request.getfixturevalue("real_llama_cpp"))
     )
@@ -92,8 +109,54 @@ def test_ollama_keeps_the_model_loaded_with_our_context(real_ollama):
     settings = ModelSettings(backend="ollama", host=real_ollama.host, name=real_ollama.tag)
     backend = open_backend(settings)
     backend.next_tokens([FRANCE])
-    (loaded,) = httpx.get(f"http://{real_ollama.host}/api/ps", trust_env=False).json()["models"]
-    assert (loaded["digest"], loaded["context_length"]) == (backend.identity.digest, 4096)
+    loaded = httpx.get(f"http://{real_ollama.host}/api/ps", trust_env=False).json()["models"]
+    assert (backend.identity.digest, 4096) in [(m["digest"], m["context_length"]) for m in loaded]
+
+
+@pytest.mark.parametrize("family", [SMALL_MODEL, GRANITE])
+def test_ollama_sees_what_the_publishers_template_gives(request, family):
+    from transformers import AutoTokenizer
+
+    from ssa_wargame.adjudicator.backends.embedded import undated
+
+    backend, tokenizer = (
+        on_ollama(request, family),
+        AutoTokenizer.from_pretrained(downloaded(family)),
+    )
+    for prompt in (FRANCE, *game_prompts("One.")):
+        asked = {"model": backend.identity.model, "messages": prompt.messages, "stream": False}
+        asked |= {"_debug_render_only": True, "options": backend.identity.settings}
+        shown = backend._server.chat(asked)["_debug_info"]["rendered_template"]
+        assert shown == tokenizer.apply_chat_template(
+            prompt.messages,
+            tokenize=False,
+            add_generation_prompt=True,
+            chat_template=undated(tokenizer.chat_template),
+        )
+
+
+@pytest.mark.parametrize("family", [SMALL_MODEL, GRANITE])
+def test_ollama_reads_the_games_prefix_once(request, real_ollama, family):
+    backend = on_ollama(request, family)
+    backend.next_tokens(game_prompts("We have a radar."))
+    start = real_ollama.log.stat().st_size
+    backend.next_tokens(game_prompts("An ally will lend us a telescope."))
+    log = real_ollama.log.read_bytes()[start:].decode(errors="replace")
+    ((tokens, reused),) = re.findall(r"loading cache slot.* prompt=(\d+) used=(\d+)", log)
+    assert int(reused) > 100 and int(tokens) - int(reused) < 30
+
+
+def test_llama_cpp_is_the_same_model_with_another_context(real_ollama, real_llama_cpp, tmp_path):
+    def identity(host):
+        return open_backend(ModelSettings(backend="openai", host=host)).identity
+
+    (entry,) = httpx.get(f"http://{real_llama_cpp}/v1/models", trust_env=False).json()["data"]
+    listing = json.dumps([entry["id"], entry.get("root"), entry["meta"]], sort_keys=True)
+    released = f"listing:{hashlib.sha256(listing.encode()).hexdigest()}"
+    with llama_cpp(real_ollama.gguf, tmp_path / "log", context=3000) as host:
+        restarted = identity(host)
+    assert restarted.digest == identity(real_llama_cpp).digest
+    assert restarted.had(released)
 
 
 @pytest.mark.parametrize("number_format", ["bfloat16", "float32"])

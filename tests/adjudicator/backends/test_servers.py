@@ -1,16 +1,23 @@
 """What is sent to a model server, and what is made of its replies, against a mock."""
 
+import hashlib
+import json
 import os
+import ssl
 import subprocess
 import sys
 import time
 
 import pytest
-from stand_ins import StandInModel
+import trustme
+from stand_ins import StandInModel, stand_in_adjudicator
 
-from ssa_wargame.adjudicator import ModelError, ModelSettings, register_backend
+from ssa_wargame.adjudicator import ModelError, ModelSettings, Settings, register_backend
 from ssa_wargame.adjudicator.backends import Message, Prompt, choose_backend, hosts, open_backend
 from ssa_wargame.adjudicator.backends.ollama import ollama_url
+from ssa_wargame.adjudicator.panel import word_chances
+from ssa_wargame.envs import load_scenario
+from ssa_wargame.exercise.pinning import check_same_model
 
 PROMPT = Prompt((Message("system", "rules"),), (Message("user", "a secret move"),))
 CHAT = {"ollama": "/api/chat", "openai": "/v1/chat/completions"}
@@ -203,3 +210,161 @@ def test_users_can_bring_their_own(tmp_path, monkeypatch):
     assert open_backend(ModelSettings(backend="their_backend:make")).identity.model == "b"
     with pytest.raises(ModelError, match="No back end is called 'olama'"):
         open_backend(ModelSettings(backend="olama"))
+
+
+def answering(kind, text, cut=False, first=None, thought=None):
+    """A reply, with `first` as the likeliest token if the server gives probabilities."""
+    top = first and [{"top_logprobs": [{"token": first, "logprob": 0.0}]}]
+    message, why = {"content": text}, "length" if cut else "stop"
+    if kind == "ollama":
+        return 200, {
+            "message": message | {"thinking": thought},
+            "done_reason": why,
+            "logprobs": top,
+        }
+    choice = {"message": message | {"reasoning_content": thought}, "finish_reason": why}
+    return 200, {"choices": [choice | {"logprobs": top and {"content": top}}]}
+
+
+def limit(body):
+    return (
+        body.get("max_tokens")
+        or body.get("max_completion_tokens")
+        or body["options"]["num_predict"]
+    )
+
+
+def vote(backend, *words):
+    return word_chances(backend.next_tokens([PROMPT])[0], words)
+
+
+@both
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Realistic.", "realistic"),
+        ("**Answer:** impossible, since", "impossible"),
+        ("I cannot help with that.", None),
+    ],
+)
+def test_with_no_probabilities_the_plain_answer_is_the_vote(server, kind, text, word):
+    server.script[CHAT[kind]] = lambda body: answering(kind, text[: 2 * limit(body)], cut=True)
+    said = []
+    backend = open_backend(ModelSettings(backend=kind, host=server.url), said.append)
+    for _ in range(2):
+        found = vote(backend, "realistic", "impossible")
+        assert found == {each: float(each == word) for each in found}
+    assert len(server.chats) == 3
+    (notice,) = said[1:]
+    assert "plain answer is its vote" in notice and ("0.12.11" in notice) == (kind == "ollama")
+
+
+def test_an_old_ollama_is_not_left_to_cut_a_prompt(server):
+    server.script[CHAT["ollama"]] = lambda _: answering("ollama", "yes")
+    with pytest.raises(ModelError, match="would cut it"):
+        connect(server).next_tokens([Prompt((), (Message("user", "word " * 5000),))])
+
+
+@both
+@pytest.mark.parametrize("apart", [True, False], ids=["apart", "in the text"])
+def test_a_model_that_always_thinks_is_waited_for(server, kind, apart):
+    def thinker(body):
+        done = limit(body) > 100
+        first = ("Okay" if apart else "<think>") if body.get("logprobs") else None
+        if apart:
+            return answering(kind, "no" * done, not done, first, thought="Okay, yes? Hmm")
+        return answering(kind, "<think>Yes? Hmm" + "</think>\n\nno" * done, not done, first)
+
+    server.script[CHAT[kind]] = thinker
+    backend = connect(server, kind)
+    assert vote(backend, "yes", "no") == {"yes": 0, "no": 1}
+    assert backend.write(PROMPT, 9) == "no"
+    server.script[CHAT[kind]] = lambda _: answering(kind, "", True, thought="Hmm")
+    with pytest.raises(ModelError, match="still thinking"):
+        backend.write(PROMPT, 9)
+
+
+def test_thinking_is_turned_off_where_it_can_be(server):
+    def hybrid(body):
+        off = body.get("chat_template_kwargs") == {"enable_thinking": False}
+        return answering("openai", "yes" * off, True, "yes" if off else "<think>")
+
+    server.script[CHAT["openai"]] = hybrid
+    assert connect(server, "openai").next_tokens([PROMPT] * 2) == [{"yes": 1.0}] * 2
+    assert [limit(request.body) for request in server.chats] == [1, 1, 1]
+
+
+def test_options_that_a_host_refuses_are_replaced_or_dropped(server):
+    def hosted(body):
+        for key in ("max_tokens", "temperature", "logprobs", "chat_template_kwargs"):
+            if key in body:
+                return 400, {"error": {"message": f"Unsupported parameter: '{key}'."}}
+        if limit(body) < 100:
+            return 400, {"error": {"message": "max_tokens or model output limit was reached."}}
+        return answering("openai", "Yes")
+
+    server.script[CHAT["openai"]], said = hosted, []
+    backend = open_backend(ModelSettings(backend="openai", host=server.url), said.append)
+    assert vote(backend, "yes", "no") == {"yes": 1, "no": 0}
+    assert backend.identity.settings == {"seed": 0}
+    assert sum("may not repeat" in line for line in said) == 1
+    server.requests.clear()
+    assert vote(backend, "yes", "no")["yes"] == len(server.chats) == 1
+
+
+def test_a_host_may_allow_only_a_few_top_tokens(server):
+    too_many = (400, {"error": "Invalid 'top_logprobs': must be less than or equal to 5."})
+    server.script[CHAT["openai"]] = lambda body: (
+        too_many if body["top_logprobs"] > 5 else answering("openai", "no", True, "no")
+    )
+    assert connect(server, "openai").next_tokens([PROMPT]) == [{"no": 1.0}]
+
+
+def test_a_refusal_that_no_concession_ends_changes_nothing(server):
+    backend = connect(server, "openai")
+    server.script[CHAT["openai"]] = lambda body: (400, {"error": f"Unknown model in {body}"})
+    with pytest.raises(ModelError, match=r"400.*Unknown model"):
+        backend.next_tokens([PROMPT])
+    server.script.clear()
+    backend.next_tokens([PROMPT])
+    assert server.chats[-1].body == server.chats[0].body
+
+
+@both
+def test_the_warm_up_asks_a_real_question(server, kind):
+    server.script[CHAT[kind]] = lambda _: answering(kind, "Hello", True, "Hello")
+    adjudicator = stand_in_adjudicator(load_scenario(), connect(server, kind), Settings())
+    with pytest.raises(ModelError, match="answered 'Hello', which is not one of"):
+        adjudicator.warm_up_model()
+
+
+def test_a_game_outlasts_a_change_of_llama_cpps_context(server):
+    def listing(context, size=1):
+        return {"id": "a", "meta": {"n_ctx": context, "size": size}}
+
+    def identity(entry):
+        server.script["/v1/models"] = lambda _: (200, {"data": [entry]})
+        return connect(server, "openai").identity
+
+    text = json.dumps(["a", None, listing(4096)["meta"]], sort_keys=True)
+    now = identity(listing(4096)).model_dump()
+    released = now | {"digest": f"listing:{hashlib.sha256(text.encode()).hexdigest()}"}
+    for recorded in (now, released):
+        check_same_model({"model": recorded}, identity(listing(8192)))
+        with pytest.raises(ModelError, match="cannot switch"):
+            check_same_model({"model": recorded}, identity(listing(4096, size=2)))
+
+
+@both
+def test_a_server_is_trusted_only_with_a_known_authority(server, kind, tmp_path, monkeypatch):
+    authority, context = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    authority.issue_cert("127.0.0.1").configure_cert(context)
+    server.socket = context.wrap_socket(server.socket, server_side=True)
+    server.url = server.url.replace("http", "https")
+    for name in ("SSL_CERT_FILE", "SSL_CERT_DIR"):
+        monkeypatch.delenv(name, raising=False)
+    with pytest.raises(ModelError, match="CERTIFICATE_VERIFY_FAILED"):
+        connect(server, kind)
+    authority.cert_pem.write_to_path(tmp_path / "campus.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "campus.pem"))
+    assert connect(server, kind).write(PROMPT, 9) == "wait"

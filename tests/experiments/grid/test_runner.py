@@ -165,6 +165,29 @@ def test_a_resumed_run_plays_only_what_is_missing_and_only_by_the_same_rules(
     assert len(manifest(tmp_path / "out")["sittings"]) == 2
 
 
+DAMAGE = {
+    "cut at a line": lambda content: b"".join(content.splitlines(keepends=True)[:5]),
+    "cut within one": lambda content: content[:-40],
+    "no last line end": lambda content: content[:-1],
+    "emptied": lambda content: b"",
+    "zeroed": lambda content: bytes(len(content)),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_resumed_run_plays_a_cut_block_again(config, tmp_path, damage):
+    def interrupt(job, done, total):
+        raise KeyboardInterrupt
+
+    plan = load_plan(config())
+    with pytest.raises(KeyboardInterrupt):
+        run_plan(plan, tmp_path / "out", report=interrupt)
+    (part,) = (tmp_path / "out" / "parts").iterdir()
+    part.write_bytes(DAMAGE[damage](part.read_bytes()))
+    run_plan(plan, tmp_path / "out")
+    assert results(tmp_path / "out") == results(run_plan(plan, tmp_path / "whole").folder)
+
+
 @pytest.mark.slow
 def test_two_workers_killed_and_resumed_write_the_same_bytes_as_one(config, fickle, tmp_path):
     path = config(agents=["doctrine", "cfr", fickle], presets=["none", "heavy"], games=300)
