@@ -18,6 +18,7 @@ from .roster_layout import (
     has_columns,
     is_nothing,
     read_grid,
+    roles,
     tidy,
 )
 
@@ -26,8 +27,11 @@ MAX_STUDENTS = 1000
 _NO_STUDENT = re.compile(
     r"(?i)points possible|test student|student, test|\d+ students?|.*:|"
     r"((grand|class|overall|group|sub) ?)?(totals?|average|mean|median|sum|count)"
-    r"( students)?[\W\d]*|(.* )?(roster|class list|student list)\b.*"
+    r"( students)?[\W\d]*|(.* )?(roster|class list|student list)\b.*|"
+    r"(total|number of) (enrol|student|record|participant).*|page \d+( of \d+)?"
 )
+# Dividers, titles and dates. But if most rows are like this, it is how the seats are named.
+_ODD = re.compile(r"(?i)(team|group|section)\b|\d+ |[^(]*\d{3}")
 
 Pairing = Literal["pairs", "blue", "red"]  # against each other, or all on one side
 
@@ -53,16 +57,23 @@ class Roster:
         self.students: list[tuple[Row, Enrolled]] = []
         self.left_out: list[LeftOut] = []
         self._lines: dict[Enrolled, int] = {}  # of those who have an ID or an email
+        self._guessed = layout.columns is None
         if self.grid.columns.keys() & NAMES:
-            seated = set(layout.seated)
+            seated, heading, top = set(layout.seated), self.grid.heading, self.grid.body[:200]
+            self._plain = 2 * sum(bool(_ODD.match(self._student(r).name)) for r in top) < len(top)
+            sure = layout.heading is not None or (heading and any(map(roles, heading.cells)))
             for row in self.grid.rows:
-                if row is not self.grid.heading:
+                if row is not heading or not sure:
                     self._take(row, row.line in seated)
 
     def teams(self) -> list[Team]:
         """Raises InputError for what the instructor must settle first."""
         if self.grid.rows and not self.grid.columns.keys() & NAMES:
             raise InputError("The roster has several columns. Choose the one with the names.")
+        columns = self.grid.columns
+        half = [role for role in NAMES if role in columns] in (["first"], ["last"])
+        if half and self._guessed and any(True for _ in self.grid.spare_words(columns.values())):
+            raise InputError("Only half of each name was found. Choose the columns with the names.")
         if not self.students:
             raise InputError("The roster has no names. Give one a line.")
         if len(self.students) > MAX_STUDENTS:
@@ -121,13 +132,20 @@ class Roster:
 
     def _doubt(self, row: Row, student: Enrolled) -> str:
         heading, separator = self.grid.heading, self.grid.separator
+        if row is heading:
+            return "was taken for the headings"
         if heading and row.line < heading.line:
             return "is above the headings"
-        if heading and row.cells == heading.cells:
+        if heading and (row.cells == heading.cells or roles(student.name).keys() & NAMES):
             return "repeats the headings"
-        if _NO_STUDENT.fullmatch(student.name):
+        if _NO_STUDENT.fullmatch(student.name) or (self._plain and _ODD.match(student.name)):
             return "does not look like a student"
-        if heading and separator and any(row.cells[len(heading.cells) :]):
+        columns = self.grid.columns
+        apart = {"first", "last"} <= columns.keys() and columns.keys() & {"id", "email"}
+        if apart and sum(bool(self._value(row, role)) for role in columns) == 1:
+            return "has half a name, and no ID or email"
+        extra = row.cells[len(heading.cells) :] if heading else []
+        if any(extra) or (extra and ", " in row.text and '"' not in row.text):  # as in `Ng, Zoë,`
             return "has more values than there are headings"
         if not separator and has_columns(row.text.replace(",", ", ").replace(",  ", ", ")):
             return "has several columns"

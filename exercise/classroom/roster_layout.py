@@ -3,7 +3,7 @@
 import csv
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
@@ -19,7 +19,10 @@ Role = Literal["name", "first", "last", "id", "email", "team", "side"]
 NAMES: tuple[Role, ...] = ("first", "name", "last")
 # The headings that suggest each role, the likeliest first.
 HEADINGS: dict[Role, tuple[str, ...]] = {
-    "name": ("((full|display|cadet|participant|player) ?)?names?", "students?|player|participant"),
+    "name": (
+        "((full|display|cadet|participant|player) ?)?names?( last first| first last)?",
+        "students?|player|participant",
+    ),
     "first": ("(first|given|fore) ?names?( s)?|first",),
     "last": ("(last|family|sur) ?name|last",),
     "id": (
@@ -29,12 +32,20 @@ HEADINGS: dict[Role, tuple[str, ...]] = {
         "user ?name|(sis )?login id",
     ),
     "email": ("e ?mail( address)?",),
-    "team": ("(project |lab )?(team|group)s?( ?name)?", "(team|group) (number|no|id|code)"),
+    "team": (
+        "(project |lab )?teams?( ?name)?",
+        "team ?(number|no|id|code|1)",
+        "(project |lab )?groups?( ?name)?",
+        "group ?(number|no|id|code|1)",
+    ),
     "side": ("side",),
 }
 _NOTHING = re.compile(
-    r"(?i)\W*|#?n/?a|none|null|nan|tb[acd]|unassigned|no (team|group)s?|not in a (team|group)"
+    r"(?i)[^\w\u2600-\U0010ffff]*|\W{0,2}(n[/.]?a|none|null|nan|tb[acd]|solo|alone|individual|"
+    r"(un|not )assigned|(no|not in a) (team|group)s?)\W{0,2}"
 )
+_HINT = re.compile(r"(?i)(?<!nick)(?<!nick )name|first|given|last$|family")
+_FAMILY = re.compile(r"(?i)last|family|sur|\bl ?name")
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")
 # A second column, and not the rest of a name such as `Ng, Zoë` or `Li, Sam, Jr.`
 _SECOND_COLUMN = re.compile(r"(?i)[;\t|@]|,\S|,[^,]*,(?! (jr|sr|i{2,3}|iv)\b)|, (blue|red|\d+)$")
@@ -65,6 +76,13 @@ class Grid(NamedTuple):
     heading: Row | None
     columns: dict[Role, int]
 
+    def spare_words(self, taken: Iterable[int]) -> Iterator[int]:
+        """The other columns that could hold names: they have words, which mostly differ."""
+        body = self.body[:200]
+        for place in sorted(set(range(len(self.heading.cells if self.heading else ()))) - {*taken}):
+            if _are_words(values := _values(body, place)) and 2 * len(set(values)) > len(values):
+                yield place
+
     @property
     def body(self) -> list[Row]:
         return [row for row in self.rows if not self.heading or row.line > self.heading.line]
@@ -81,7 +99,7 @@ def read_grid(text: str, layout: Layout) -> Grid:
     if any(len(row.cells) > MAX_COLUMNS for row in rows):
         raise InputError(f"A roster may have {MAX_COLUMNS:,} columns.")
     if layout.heading is None:
-        heading = _known_heading(rows) or (_unknown_heading(rows) if separator else None)
+        heading = _known_heading(rows) or _unknown_heading(rows, separator)
     else:
         heading = next((row for row in rows if row.line == layout.heading), None)
     grid = Grid(separator, rows, heading, {})
@@ -99,7 +117,9 @@ def has_columns(line: str) -> bool:
 
 def roles(cell: str) -> dict[Role, int]:
     """What a heading suggests, and its rank among the headings that suggest the same."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:80])
+    if cell.count("(") != cell.count(")"):  # half of `Name (Last, First)`
+        return {}
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell[:80]).replace(" #", " number")
     words = re.sub(r"[\W_]+", " ", spaced).strip().casefold()
     for heading in (words, re.sub(r"^students?( s)? ", "", words)):
         for role, patterns in HEADINGS.items():
@@ -123,7 +143,12 @@ def _rows(lines: Sequence[str], separator: Separator) -> list[Row]:
     rows, start = [], 0
     try:
         for cells in reader:
-            rows.append(Row(start + 1, lines[start], [*map(tidy, cells)]))
+            spanned = lines[start : reader.line_num]
+            # Two stray quotes, or ditto marks, make one value of the rows between them.
+            if len(spanned) > 1 and all(s.count(separator) >= len(cells) - 1 for s in spanned):
+                rows += [_alone(at, line, separator) for at, line in enumerate(spanned, start + 1)]
+            else:
+                rows.append(Row(start + 1, lines[start], [*map(tidy, cells)]))
             start = reader.line_num
     except csv.Error:  # a stray quote, which would swallow the rows below it
         rows = [_alone(at, line, separator) for at, line in enumerate(lines, start=1)]
@@ -169,15 +194,19 @@ def _known_heading(rows: Sequence[Row]) -> Row | None:
         if count != 1:
             return count > 1
         if several:  # `Player, Gary` is a student, and so is one whose team is `Team`
-            return (has_columns(row.text) or "name" in row.text.casefold()) and not _has_data(row)
+            named = any("name" in cell.casefold() and roles(cell) for cell in row.cells)
+            return named or (has_columns(row.text) and not _has_data(row))
         return any(role in NAMES for role in roles(row.cells[0]))
 
     return max(filter(could_be, rows[:HEADINGS_WITHIN]), key=_recognised, default=None)
 
 
-def _unknown_heading(rows: Sequence[Row]) -> Row | None:
-    """The first full row, unless it holds what only a student's would."""
+def _unknown_heading(rows: Sequence[Row], separator: Separator) -> Row | None:
+    """The first full row, unless it holds what only a student's would. In a list, a lone word."""
     top = rows[:HEADINGS_WITHIN]
+    if not separator:
+        spaced = [" " in row.cells[0] for row in top]
+        return top[0] if len(top) > 2 and not spaced[0] and all(spaced[1:]) else None
     first = next((row for row in top if sum(map(bool, row.cells)) > 1), None)
     return None if first is None or _has_data(first) else first
 
@@ -193,16 +222,48 @@ def _columns(grid: Grid) -> dict[Role, int]:
     found: dict[Role, list[tuple[bool, int, int]]] = {}
     for place, cell in enumerate(grid.heading.cells if grid.heading else ()):
         for role, rank in roles(cell).items():
-            empty = all(is_nothing(row.cell(place)) for row in body)
-            found.setdefault(role, []).append((empty, rank, place))
+            values = _values(body, place)
+            if role not in NAMES or not _mostly(r"\W?[a-zA-Z]?\d", values):
+                found.setdefault(role, []).append((not values, rank, place))
+            elif role == "name":  # `Student`, over numbers
+                found.setdefault("id", []).append((False, len(HEADINGS["id"]), place))
     columns = {role: min(candidates)[-1] for role, candidates in found.items()}
     if {"first", "last"} <= columns.keys() and "name" in columns:
-        apart = min(found["name"])[:2] > (False, 0)  # it is empty, or only says `Student`
-        spare = ("name",) if apart else ("first", "last")
+        spare = ("name",) if _values(body, columns["last"]) else ("first", "last")
         columns = {role: place for role, place in columns.items() if role not in spare}
+    columns |= _more_names(grid, columns)
     if "email" not in columns:
         for place in range(max((len(row.cells) for row in body), default=0)):
             emails = sum(bool(_EMAIL.fullmatch(row.cell(place)[:320])) for row in body)
             if 2 * emails > len(body) and place not in columns.values():
                 columns.setdefault("email", place)
     return columns
+
+
+def _more_names(grid: Grid, columns: dict[Role, int]) -> dict[Role, int]:
+    """A column for names, or for their missing half, whose heading only hints at it."""
+    named = [role for role in NAMES if role in columns]
+    if len(named) > 1 or not grid.heading:
+        return {}
+    hinted = [p for p in grid.spare_words(columns.values()) if _HINT.search(grid.heading.cell(p))]
+    if not named:
+        return {"name": hinted[0]} if len(hinted) == 1 else {}
+    own = columns[named[0]]
+    whole = named == ["name"] and _mostly(r".+ ", _values(grid.body[:200], own))
+    if whole or not hinted:
+        return {}
+    nearest = min(hinted, key=lambda place: abs(place - own))
+    family = named == ["first"] or _FAMILY.search(grid.heading.cell(nearest))
+    return {"last" if family and named != ["last"] else "first": nearest}
+
+
+def _values(rows: Sequence[Row], place: int) -> list[str]:
+    return [cell for row in rows if not is_nothing(cell := row.cell(place))]
+
+
+def _are_words(values: Sequence[str]) -> bool:
+    return _mostly(r"[^\W\d][^\d@]*$", values)
+
+
+def _mostly(pattern: str, values: Sequence[str]) -> bool:
+    return 2 * sum(bool(re.match(pattern, value[:200])) for value in values) > len(values)

@@ -108,7 +108,7 @@ def test_students_of_one_name_are_told_apart(room, page_of, faults):
     assert [row[:2] for row in copied(instructor)] == wanted
     exported = grades_csv([(t.exercise.history, None) for t in room.tables.values()], room.register)
     grades = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
-    assert [[row["student"], row["student_id"]] for row in grades] == wanted
+    assert [[row["name"], row["student_id"]] for row in grades] == wanted
 
 
 def test_a_fault_is_told_in_the_instructors_words(room, page_of):

@@ -44,6 +44,7 @@ def test_a_plain_list_is_one_name_a_line(heading):
         ("\n\n", "no names"),
         ("Ben Li,red\n", "several columns. Choose the one with the names"),
         ("Nom;Prénom\nNg;Zoë\n", "Choose the one with the names"),
+        ("Surname,Initials\nNg,Z\n", "Only half of each name"),
         ("name,side\nBen,green", "line 2.*blue or red"),
         ("A\n" * 5001, "5,000 lines"),
         ("name" + "," * 2000 + "x", "2,000 columns"),
@@ -119,12 +120,43 @@ def test_another_separator_changes_nothing(faults, name, separator):
         ("name,id,team", "repeats the headings"),
         ("Ben Li,1,B", "repeats line 2"),
         ("Class average,,", "does not look like a student"),
+        ("Total enrolled,2,", "does not look like a student"),
+        ("Team Alpha,,", "does not look like a student"),
+        ("Generated 2026-01-01", "does not look like a student"),
+        ("Student,number,group", "repeats the headings"),
+        ("Ng, Zoë,3,", "has more values than there are headings"),
     ],
 )
 def test_a_doubtful_row_is_listed_and_costs_no_other(row, why):
     shown = preview(f'name,id,team\nBen Li,1,\n{row}\n"Ko, Cy",2,', "pairs")
     assert shown["games"] == [(("Ben Li <1>",), ("Ko, Cy <2>",))]
     assert [(row["line"], row["why"]) for row in shown["left_out"]] == [(3, why)]
+
+
+@pytest.mark.parametrize(
+    ("text", "seated", "left_out"),
+    [
+        ('Name,Team\nSam Li,A\nZoë Ng,"\nAl Wu,B\nBo Yu,"', ["Sam Li", "Al Wu"], [3, 5]),
+        ('Name,Team,Note\nSam Li,A,"Away,\nback soon"\nAl Wu,B,', ["Sam Li", "Al Wu"], []),
+        ("Last name,First name,ID,Essay\nPoints,,,100\nLi,Sam,,90", ["Sam Li"], [2]),
+        ("Nombre\nSam Li\nAl Wu", ["Sam Li", "Al Wu"], [1]),
+        ("Team 1\nTeam 2", ["Team 1", "Team 2"], []),
+        ("Sam Li\nSam Li 2\nSam Li (1234)", ["Sam Li", "Sam Li 2", "Sam Li (1234)"], []),
+    ],
+)
+def test_who_is_seated_and_which_lines_are_listed(text, seated, left_out):
+    roster = Roster(text)
+    assert [student.name for _, student in roster.students] == seated
+    assert [row.line for row in roster.left_out] == left_out
+
+
+@pytest.mark.parametrize(
+    ("team", "seats"), [("🚀", 1), ("Not assigned", 2), ("(none)", 2), ("n.a.", 2), ("\u2014", 2)]
+)
+def test_only_a_team_shares_a_seat(team, seats):
+    assert (
+        len(read_roster(f"Name,Group,Team\nSam Li,Mon,{team}\nAl Wu,Tue,{team}\nC,,x")) == seats + 1
+    )
 
 
 def test_the_instructor_overrules_each_guess():
@@ -134,6 +166,7 @@ def test_the_instructor_overrules_each_guess():
     assert shown["samples"][1] == "Prénom (Zoë)" and shown["problem"]
     columns = {"last": 0, "first": 1, "team": 2}
     assert [t.names for t in read_roster(text, columns=columns)] == [("Zoë Ng",)]
+    assert len(read_roster("Li,Sam\nNg,Zoë", columns={"last": 0, "first": 1}, seated=[1])) == 2
     assert [t.names for t in read_roster(text, columns=columns, seated=[3])] == [
         ("Zoë Ng", "Total")
     ]
@@ -146,12 +179,23 @@ def test_the_instructor_overrules_each_guess():
     [
         ("Name,Surname\nZoë Ng,Ng", "Zoë Ng"),
         ("Name,Surname\nLee,Lee", "Lee Lee"),
-        ("Student,First Name,Last Name\n17,Zoë,Ng", "Zoë Ng"),
+        ("Student,First Name,Last Name\n17,Zoë,Ng", "Zoë Ng <17>"),
         ("StudentFirstName\tStudent's last name\nZoë\tNg", "Zoë Ng"),
         ("1. Zoë Ng", "Zoë Ng"),
         ("Player, Gary", "Player, Gary"),
         ("Li, Sam, Jr.", "Li, Sam, Jr."),
         ("name,id\nZoë Ng,N/A", "Zoë Ng"),
+        ("Last Name,Preferred First Name\nNg,Zoë", "Zoë Ng"),
+        ("Surname,Other Names\nNg,Zoë", "Zoë Ng"),
+        ("Name;Vorname\nNg;Zoë", "Zoë Ng"),
+        ("First,Family\nZoë,Ng", "Zoë Ng"),
+        ("Name,First Name,Last Name\nZo,Zoë,Ng", "Zoë Ng"),
+        ("Name,Nickname\nZoë,Zo", "Zoë"),
+        ("Name,Adviser name\nZoë Ng,Ben Li", "Zoë Ng"),
+        ("Name (Last, First)\nNg, Zoë", "Ng, Zoë"),
+        ("Student #,Name of Student\n17,Zoë Ng", "Zoë Ng <17>"),
+        ("Name,Last\nZoë Ng,2026-01-01", "Zoë Ng"),
+        ("Name,Q1,Q2\nZoë Ng,9,8", "Zoë Ng"),
     ],
 )
 def test_a_name_is_whole_and_only_a_name(text, name):
@@ -164,6 +208,7 @@ def test_no_row_goes_unaccounted_for(pieces):
     roster = Roster("".join(pieces))
     if roster.students:
         lines = [row.line for row, _ in roster.students] + [row.line for row in roster.left_out]
-        assert sorted(lines) == [r.line for r in roster.grid.rows if r is not roster.grid.heading]
+        rows, heading = roster.grid.rows, roster.grid.heading
+        assert sorted(lines) == [r.line for r in rows if r is not heading or r.line in lines]
         for _, student in roster.students:
             TypeAdapter(Entry).validate_python(str(student))
