@@ -35,12 +35,12 @@ class Encoder(Protocol):
 class SentenceEncoder:
     """A sentence-transformers model with mean pooling, always run in this process."""
 
-    def __init__(self, name: str, announce: Announce) -> None:
+    def __init__(self, name: str, announce: Announce, token_env: str | None = None) -> None:
         from transformers import AutoModel
 
         from .backends.embedded import load_pretrained
 
-        folder = fetch_model(name, announce)
+        folder = fetch_model(name, announce, token_env)
         self.name, self.digest = name, weights_digest(folder)
         self.tokenizer, self.model = load_pretrained(AutoModel, folder)
         self._tokenizing = Lock()  # each call changes the tokenizer's settings

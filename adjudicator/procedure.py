@@ -57,7 +57,7 @@ def require_packages() -> None:
 def open_judge(settings: Settings, announce: Announce) -> Judge:
     from .weighing.judge import TunedJudge
 
-    return TunedJudge(settings.judge, settings.judge_tuning, announce)
+    return TunedJudge(settings.judge, settings.judge_tuning, announce, settings.model.hub_token_env)
 
 
 def _unlogged(call: Call) -> None:
@@ -102,7 +102,8 @@ class Adjudicator:
         reviewer = None
         if settings.reviewer:
             reviewer = open_backend(settings.reviewer, lambda t: announce(f"Second opinion. {t}"))
-        encoder, judge = SentenceEncoder(settings.encoder, announce), open_judge(settings, announce)
+        encoder = SentenceEncoder(settings.encoder, announce, settings.model.hub_token_env)
+        judge = open_judge(settings, announce)
         return cls(scenario, backend, encoder, settings, reviewer, judge)
 
     def for_scenario(self, scenario: Scenario) -> "Adjudicator":

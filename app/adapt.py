@@ -32,8 +32,10 @@ def adapt(
     require_packages()
     if out.exists() or not out.parent.is_dir():
         raise InputError(f"{out}: give a new file, in a folder that exists.")
+    chosen = load_settings(settings)
+    token_env = chosen.model.hub_token_env
     if judge:
-        _tune_judge(load_settings(settings).judge, moves or [], seed, out)
+        _tune_judge(chosen.judge, token_env, moves or [], seed, out)
         return
     from ..adjudicator.corpus import SHIPPED, read_marked
     from ..adjudicator.encoder import SentenceEncoder
@@ -42,7 +44,7 @@ def adapt(
     scenario = load_scenario()
     files = [*sorted(SHIPPED.glob("*.txt")), *(moves or ())]
     marked = [move for file in files for move in read_marked(file, scenario.effects)]
-    encoder = SentenceEncoder(load_settings(settings).encoder, lambda t: errors.print(plain(t)))
+    encoder = SentenceEncoder(chosen.encoder, lambda text: errors.print(plain(text)), token_env)
 
     def report(number: int, loss: float) -> None:
         console.print(f"Pass {number} of {passes} over {len(marked):,} moves: loss {loss:.3f}")
@@ -51,7 +53,7 @@ def adapt(
     console.print(plain(f"Wrote {out}. Name it as `adapter` in the settings, and run `qualify`."))
 
 
-def _tune_judge(name: str, files: list[Path], seed: int, out: Path) -> None:
+def _tune_judge(name: str, token_env: str | None, files: list[Path], seed: int, out: Path) -> None:
     import torch
 
     from ..adjudicator.weighing.judge import Network
@@ -60,7 +62,7 @@ def _tune_judge(name: str, files: list[Path], seed: int, out: Path) -> None:
     people = [line for file in files for line in read_lines(file, Defeasible)]
     with torch.random.fork_rng():
         torch.manual_seed(seed)
-        network = Network(name, lambda text: errors.print(plain(text)))
+        network = Network(name, lambda text: errors.print(plain(text)), token_env)
 
     def report(question: str, number: int, loss: float) -> None:
         console.print(f"Pass {number} on {question}: loss {loss:.3f}")

@@ -20,9 +20,9 @@ CONNECT_SECONDS = 3
 
 
 class RefusedError(ModelError):
-    def __init__(self, message: str, reason: str = "") -> None:
+    def __init__(self, message: str, reason: str, status: int) -> None:
         super().__init__(message)
-        self.reason = reason  # in the server's words
+        self.reason, self.status = reason, status  # the first in the server's words
 
 
 def parse_host(host: str, default_port: int) -> httpx.URL:
@@ -89,7 +89,7 @@ def fetch_json(url: httpx.URL, send: Callable[[], httpx.Response]) -> Any:
     if not response.is_success:
         status = f"{response.status_code} {response.reason_phrase}"
         message = f"The model server at {url} answered {status}: {response.text[:300]}"
-        raise RefusedError(message, response.text[:4000])
+        raise RefusedError(message, response.text[:4000], response.status_code)
     with well_formed(url):
         return response.json()
 

@@ -10,17 +10,19 @@ import httpx
 from ..settings import ModelSettings
 from . import hosts
 from .interface import TEMPERATURE, TOP_TOKENS, Announce, Identity, ModelError, Prompt
-from .served import Reply, ServedBackend
+from .served import WORD_TOKENS, Reply, ServedBackend
 
 PORT = 8080
 SETTINGS = {"temperature": TEMPERATURE, "seed": 0}
 LIMITS = ("max_tokens", "max_completion_tokens")  # two names for one thing
+THINKING = "chat_template_kwargs"
 FEWEST_TOP_TOKENS = 5  # some hosts allow no more
 _OBJECTION = re.compile(
     r"(?i)unsupported|(not|n't) support|unrecogni[sz]ed|unknown|unexpected|deprecated|"
     r"not (allowed|permitted|enabled|available)|extra_forbidden|"
-    r"logprobs.{0,40}(must|should|greater)"
+    r"(logprobs|temperature).{0,40}(must|should|greater|only)"
 )
+_TOO_FEW_TOKENS = re.compile(r"(?i)max_\w*tokens.{0,80}(minimum|at least|greater than or|>=)")
 
 Options = dict[str, Any]
 
@@ -49,7 +51,7 @@ class OpenAIBackend(ServedBackend):
         )
         self._options: Options = {"max_tokens": None, "logprobs": True, "top_logprobs": TOP_TOKENS}
         self._options |= SETTINGS
-        self._discouraged = False
+        self._discouraged, self._fewest_tokens = False, 1
 
     def _listed(self, name: str | None) -> dict[str, Any]:
         listing = hosts.fetch_json(self._url, lambda: self._http.get("models"))
@@ -64,7 +66,7 @@ class OpenAIBackend(ServedBackend):
     def _discourage_thinking(self) -> bool:
         untried, self._discouraged = not self._discouraged, True
         if untried:
-            self._options |= {"chat_template_kwargs": {"enable_thinking": False}}
+            self._options |= {THINKING: {"enable_thinking": False}}
         return untried
 
     def _chat(self, prompt: Prompt, max_tokens: int, chances: bool) -> Reply:
@@ -72,7 +74,7 @@ class OpenAIBackend(ServedBackend):
         options = self._options
         while True:
             sent = {k: v for k, v in options.items() if chances or "logprobs" not in k}
-            sent |= {key: max_tokens for key in LIMITS if key in sent}
+            sent |= {key: max(max_tokens, self._fewest_tokens) for key in LIMITS if key in sent}
             try:
                 reply = self._post(prompt, sent)
                 break
@@ -80,9 +82,14 @@ class OpenAIBackend(ServedBackend):
                 if "output limit was reached" in error.reason:  # OpenAI's, in mid-thought
                     reply = Reply("", cut=True)
                     break
-                if (fewer := _conceded(options, sent, error.reason)) is None:
+                if _TOO_FEW_TOKENS.search(error.reason) and self._fewest_tokens < WORD_TOKENS:
+                    self._fewest_tokens = WORD_TOKENS
+                elif fewer := _conceded(options, sent, error.reason):
+                    options = fewer
+                elif THINKING in options and error.status in (400, 422):  # few hosts know it
+                    options = {key: value for key, value in options.items() if key != THINKING}
+                else:
                     raise
-                options = fewer
         if "temperature" not in options:
             self._say("refuses a temperature of 0, so its answers may not repeat.")
         # Only what led to an answer is kept.
@@ -104,25 +111,21 @@ class OpenAIBackend(ServedBackend):
                 )
             choice = reply["choices"][0]
             message = choice["message"]
+            parts = message.get("content") or ""
+            parts = parts if isinstance(parts, list) else [{"type": "text", "text": parts}]
+            thoughts = [message.get("reasoning_content"), message.get("reasoning")]
             return Reply(
-                text=str(message.get("content") or ""),
+                text="".join(str(part["text"]) for part in parts if part["type"] == "text"),
                 chances=hosts.token_chances((choice.get("logprobs") or {}).get("content")),
-                reasoned=bool(message.get("reasoning_content") or message.get("reasoning")),
+                reasoned=any(thoughts) or any(part["type"] == "thinking" for part in parts),
                 cut=choice.get("finish_reason") == "length",
             )
 
 
 def _conceded(options: Options, sent: Options, reason: str) -> Options | None:
     """The options with one that the server objects to replaced or dropped, if there is one."""
-    order = (
-        "max_tokens",
-        "top_logprobs",
-        "logprobs",
-        "chat_template_kwargs",
-        "seed",
-        "temperature",
-    )
-    named = (key for key in order if key in sent and re.search(rf"\b{key}\b", reason))
+    order = ("max_tokens", "top_logprobs", "logprobs", THINKING, "seed", "temperature")
+    named = (key for key in order if key in sent and re.search(rf"(?i)\b{key}\b", reason))
     if (key := next(named, None)) is None or not _OBJECTION.search(reason):
         return None
     if key == "top_logprobs" and options[key] > FEWEST_TOP_TOKENS:

@@ -9,7 +9,10 @@ from .interface import Announce, Identity, ModelError, Prompt, whole_word
 
 WORD_TOKENS = 16  # for a one-word answer, with any dressing
 THINKING_TOKENS = 2048
+LEAST_ON_WORDS = 0.01
 _THINKING = re.compile(r"(?i)\s*(<think|\[think\]|<\|channel\|>|◁think)")
+# Where the chat template opens the thinking, the reply has no mark, but a telling first word.
+_MUSING = re.compile(r"\s*(Okay|Alright|Hmm+)\b")
 _THOUGHT = re.compile(r"(?i)</think(?:ing)?>|\[/think\]|◁/think▷|final<\|message\|>")
 
 
@@ -30,7 +33,14 @@ class Reply(NamedTuple):
         first = max(self.chances or {"": 1.0}, key=(self.chances or {"": 1.0}).__getitem__)
         marked = _THINKING.match(first) or _THINKING.match(self.text)
         # A server may hide the mark that opens the thinking, and then the text is empty.
-        return bool(self.reasoned or marked or (self.cut and not (self.text or first.strip())))
+        unmarked = self.cut and (_MUSING.match(self.text) or not (self.text or first.strip()))
+        return bool(self.reasoned or marked or unmarked)
+
+    @property
+    def begins_with_answer(self) -> bool:
+        """Whether the first token's chances are a vote, and not all on thinking or on `**`."""
+        worded = sum(p for token, p in (self.chances or {}).items() if re.search(r"\w", token))
+        return worded >= LEAST_ON_WORDS and not self.begins_with_thought
 
 
 class ServedBackend(ABC):
@@ -65,13 +75,16 @@ class ServedBackend(ABC):
         if not self._plain:
             reply = self._reply(prompt, 1, chances=True)
             self._gave_chances |= bool(reply.chances)
-            if reply.chances and not reply.begins_with_thought:
+            if reply.chances and reply.begins_with_answer:
                 return reply.chances
             # An empty answer has no probabilities either, and says nothing of the server.
             if not self._gave_chances and (reply.text or reply.cut):
                 self._plain = True
-                self._say("gives no probabilities, so its plain answer is its vote.", advice=True)
-        answer = re.sub(r"(?i)^\W*answer\W+", "", self._answer(prompt, WORD_TOKENS))
+                if not reply.begins_with_thought:
+                    self._say(
+                        "gives no probabilities, so its plain answer is its vote.", advice=True
+                    )
+        answer = re.sub(r"(?i)^\W*(the )?answer( is)?\W+", "", self._answer(prompt, WORD_TOKENS))
         return {whole_word(word[0]): 1.0} if (word := re.search(r"\w+", answer)) else {}
 
     def _answer(self, prompt: Prompt, max_tokens: int) -> str:

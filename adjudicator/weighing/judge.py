@@ -49,8 +49,8 @@ class Tuning(torch.nn.Module):
 class Network:
     """The entailment model, whose own weights stay as they are, and a tuning for each question."""
 
-    def __init__(self, name: str, announce: Announce) -> None:
-        folder = fetch_model(name, announce)
+    def __init__(self, name: str, announce: Announce, token_env: str | None = None) -> None:
+        folder = fetch_model(name, announce, token_env)
         self.name, self.digest = name, weights_digest(folder)
         self.tokenizer, self._model = load_pretrained(
             AutoModelForSequenceClassification, folder, dtype=torch.float32
@@ -122,8 +122,10 @@ class Network:
 class TunedJudge:
     """Pairs are read one at a time, so that an answer depends on its own pair alone."""
 
-    def __init__(self, name: str, tuning: Path | None, announce: Announce) -> None:
-        self._network, self._lock = Network(name, announce), Lock()
+    def __init__(
+        self, name: str, tuning: Path | None, announce: Announce, token_env: str | None = None
+    ) -> None:
+        self._network, self._lock = Network(name, announce, token_env), Lock()
         self._network.load(tuning or SHIPPED)
         self._network.for_short_passes()
         self.name = name

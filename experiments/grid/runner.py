@@ -102,6 +102,8 @@ def _opened(
 
     with scratch_settings(settings or load_settings()) as scratch:
         model = Adjudicator.open(plan.scenario(cell), scratch, announce)
+        if model.backend.identity.backend == "openai":
+            model.warm_up_model(always=True)  # only a request shows which settings a host takes
         model.backend = cached = Remembering(model.backend, home() / "cache" / "answers.sqlite")
         yield model
         announce(f"The model was asked {cached.asked:,} times. Other answers were cached.")

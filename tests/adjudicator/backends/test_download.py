@@ -6,8 +6,10 @@ import json
 import pytest
 from huggingface_hub import constants
 
-from ssa_wargame.adjudicator import ModelError
+from ssa_wargame.adjudicator import ModelError, Settings
 from ssa_wargame.adjudicator.backends.download import fetch_model, find_model, weights_digest
+from ssa_wargame.adjudicator.encoder import SentenceEncoder
+from ssa_wargame.adjudicator.procedure import open_judge
 
 WEIGHTS = bytes(range(256)) * 1000
 SHA = hashlib.sha256(WEIGHTS).hexdigest()
@@ -61,6 +63,15 @@ def test_a_gated_model_takes_the_token_that_is_named(hub, monkeypatch):
     assert find_model(NAME) is None
     monkeypatch.setenv("MY_TOKEN", "mine")
     assert weights_digest(fetch_model(NAME, print, "MY_TOKEN")) == SHA
+
+
+@pytest.mark.parametrize("part", ["encoder", "judge"])
+def test_the_encoder_and_the_judge_take_that_token_too(hub, monkeypatch, part):
+    monkeypatch.setenv("MY_TOKEN", "mine")
+    settings = Settings(model={"hub_token_env": "MY_TOKEN"}, **{part: NAME})
+    with pytest.raises(ModelError):  # its weights are not a model's
+        open_judge(settings, print) if part == "judge" else SentenceEncoder(NAME, print, "MY_TOKEN")
+    assert {request.headers["authorization"] for request in hub.requests} == {"Bearer mine"}
 
 
 def test_damaged_weights_are_thrown_away_and_whole_files_kept(hub):

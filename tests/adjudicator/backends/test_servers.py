@@ -244,6 +244,7 @@ def vote(backend, *words):
     [
         ("Realistic.", "realistic"),
         ("**Answer:** impossible, since", "impossible"),
+        ("The answer is realistic.", "realistic"),
         ("I cannot help with that.", None),
     ],
 )
@@ -310,6 +311,33 @@ def test_options_that_a_host_refuses_are_replaced_or_dropped(server):
     assert sum("may not repeat" in line for line in said) == 1
     server.requests.clear()
     assert vote(backend, "yes", "no")["yes"] == len(server.chats) == 1
+
+
+@pytest.mark.parametrize(
+    ("refuses", "reason"),
+    [
+        (lambda body: "logprobs" in body, "Logprobs is not enabled for this model"),
+        (lambda body: "temperature" in body, "invalid temperature: only 1 is allowed"),
+        (lambda body: limit(body) < 16, "Invalid 'max_output_tokens': integer below minimum"),
+        (lambda body: "chat_template_kwargs" in body, "Invalid request body"),
+    ],
+)
+def test_hosts_refuse_in_their_own_words(server, refuses, reason):
+    def hosted(body):
+        parts = [{"type": "thinking"}, {"type": "text", "text": "no"}]
+        return (400, {"error": reason}) if refuses(body) else answering("openai", parts)
+
+    server.script[CHAT["openai"]] = hosted
+    assert vote(connect(server, "openai"), "yes", "no") == {"yes": 0, "no": 1}
+
+
+@both
+@pytest.mark.parametrize("tokens", [["**", "no", "**"], ["Okay", *[" yes"] * 50, "</think>", "no"]])
+def test_a_first_token_that_is_no_answer_is_no_vote(server, kind, tokens):
+    server.script[CHAT[kind]] = lambda body: answering(
+        kind, "".join(tokens[: limit(body)]), limit(body) < len(tokens), tokens[0]
+    )
+    assert vote(connect(server, kind), "yes", "no") == {"yes": 0, "no": 1}
 
 
 def test_a_host_may_allow_only_a_few_top_tokens(server):

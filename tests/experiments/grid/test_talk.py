@@ -107,6 +107,14 @@ def test_a_run_in_words_repeats_from_the_cache_whatever_the_users_precedents(
     assert len(understood) and understood.score.equals(games.loc["none"].score[understood.index])
 
 
+def test_the_manifest_has_the_settings_that_a_host_took(run, stand_in_opens, model, monkeypatch):
+    took = model.identity.model_copy(update={"backend": "openai", "settings": {"seed": 0}})
+    model.identity = took.model_copy(update={"settings": {"seed": 0, "temperature": 0}})
+    monkeypatch.setattr(model, "_receive", lambda _: setattr(model, "identity", took))
+    found = load_results(run(agents="doctrine", sides="blue", talk=TALK, games=2).folder)
+    assert list(found.manifest.filter(like="model.model.settings")) == ["model.model.settings.seed"]
+
+
 def test_a_model_that_is_down_fails_only_the_cells_that_ask_it(run, stand_in_opens, model):
     model.down = True
     cells = run(agents="doctrine", sides="blue", talk=TALK, games=2).cells
