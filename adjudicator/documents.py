@@ -10,6 +10,7 @@ from ..envs.files import read_text
 from .text import clean
 
 MAX_MEGABYTES = 200
+TITLE_CHARACTERS = 60
 Parts = list[tuple[str, str]]  # a heading or a page, and the text there
 
 
@@ -54,7 +55,10 @@ def read_parts(path: Path) -> Parts:
 
 def _sections(path: Path) -> Parts:
     parts = ["", *re.split(r"^#{1,6} +(.*)$", read_text(path, MAX_MEGABYTES), flags=re.MULTILINE)]
-    return [(clean(title)[:60], body) for title, body in zip(parts[::2], parts[1::2], strict=True)]
+    return [
+        (clean(title)[:TITLE_CHARACTERS], body)
+        for title, body in zip(parts[::2], parts[1::2], strict=True)
+    ]
 
 
 def _pages(path: Path) -> Parts:
@@ -74,21 +78,45 @@ def _word_sections(path: Path) -> Parts:
     """The body with its tables, as it reads once tracked changes are accepted."""
     document = _word_document(path)
     headings = {s.style_id for s in document.styles if re.match(r"Heading \d|Title", s.name or "")}
+    hiding = {style.style_id for style in document.styles if _hides(style)}
     sections: list[tuple[str, list[str]]] = [("", [])]
     # A table's row is one paragraph. A text box is stored twice, once as a fallback.
     unseen = "ancestor::w:del or ancestor::w:moveFrom or ancestor::*[local-name()='Fallback']"
     outermost = "[not(ancestor::w:p or ancestor::w:tr)]"
     for block in document.element.body.xpath(f".//w:p{outermost} | .//w:tr{outermost}"):
-        pieces = block.xpath(f".//w:r[not({unseen} or w:rPr/w:vanish)] | .//w:p | .//w:tc")
-        gaps = {"p": " ", "tc": " | "}
-        text = "".join(gaps.get(e.tag.rpartition("}")[2]) or e.text for e in pieces).strip(" |")
-        if text and headings.intersection(block.xpath("w:pPr/w:pStyle/@w:val")):
-            sections.append((clean(" ".join(text.split()))[:60], []))
-        elif text:
+        pieces = block.xpath(f"(.//w:r | .//m:oMath)[not({unseen})] | .//w:p | .//w:tc")
+        text = "".join(_word_text(piece, hiding) for piece in pieces).strip(" |")
+        title = clean(" ".join(text.split()))
+        if headed := title and headings.intersection(block.xpath("w:pPr/w:pStyle/@w:val")):
+            sections.append((title[:TITLE_CHARACTERS], []))
+        if text and (not headed or len(title) > TITLE_CHARACTERS):  # a rule styled as a heading
             sections[-1][1].append(text)
     if not any(paragraphs for _, paragraphs in sections):
         raise InputError(f"{path}: has no text. If it is a scan, run it through OCR first.")
     return [(title, "\n\n".join(paragraphs)) for title, paragraphs in sections]
+
+
+def _hides(style: Any) -> bool:
+    for _ in range(20):  # styles may be based on each other in a ring
+        if not hasattr(style, "font") or style.font.hidden is not None:
+            break
+        style = style.base_style
+    return hasattr(style, "font") and bool(style.font.hidden)
+
+
+def _word_text(piece: Any, hiding_styles: set[str]) -> str:
+    """What has no plain text leaves a mark, so that the words around it do not close up."""
+    kind = piece.tag.rpartition("}")[2]
+    if kind == "oMath":
+        flat = len(piece.findall("{*}r/{*}t")) == len(texts := piece.findall(".//{*}t"))
+        return "".join(text.text or "" for text in texts) if flat else "[equation]"
+    if kind != "r":
+        return {"p": " ", "tc": " | "}[kind]
+    styles = piece.xpath("w:rPr/w:rStyle/@w:val | ancestor::w:p[1]/w:pPr/w:pStyle/@w:val")
+    own = piece.xpath("w:rPr/w:vanish")
+    if own[0].val if own else hiding_styles.intersection(styles):
+        return ""
+    return str(piece.text) + "[symbol]" * len(piece.xpath("w:sym"))
 
 
 def _word_document(path: Path) -> Any:

@@ -24,6 +24,7 @@ class Keyboard:
         self.interactive = sys.stdin.isatty()
         self.shared = shared and self.interactive
         self.holder: str | None = None
+        self._lines_read = 0
         self._sessions: dict[str | None, Any] = {}
         if not self.interactive and isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(encoding="utf-8-sig", errors="replace", newline=None)
@@ -44,8 +45,12 @@ class Keyboard:
         line = rest = sys.stdin.readline(limit)
         if not line:
             raise EOFError
+        self._lines_read += 1
         if "\0" in line or "\ufffd" in line:
-            raise InputError("The piped moves are not UTF-8 text. Save them as UTF-8.")
+            raise InputError(
+                f"Line {self._lines_read} of the piped moves is not UTF-8 text. Save them as "
+                "UTF-8. The moves above it were played, and are in the record."
+            )
         while len(rest) == limit and not rest.endswith("\n"):
             rest = sys.stdin.readline(limit)
         if line.strip():

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from ..envs import InputError
-from ..envs.saving import write_whole
+from ..envs.saving import check_new, write_whole
 from ..exercise import replay
 from ..exercise.classroom.debrief import debrief
 from ..exercise.classroom.figures import measure
@@ -15,8 +15,7 @@ from .web.review_page import review_page
 def write_review(records: list[Path], out: Path, reveal: bool) -> None:
     if len(records) != 1:
         raise InputError("--html takes one record.")
-    if out.exists() or not out.parent.is_dir():
-        raise InputError(f"{out}: give --html a new file in a folder that exists.")
+    check_new(out)
     history = replay(records[0])
     if not (history.state.over or reveal):
         raise InputError(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ..envs import InputError, Scenario
 from ..envs.files import home
-from ..envs.saving import move, writing
+from ..envs.saving import write_whole, writing
 
 
 def policy_place(out: Path | None, resume: Path | None, scenario: Scenario) -> Path:
@@ -39,7 +39,7 @@ def policy_place(out: Path | None, resume: Path | None, scenario: Scenario) -> P
 
 
 def keep_longer(path: Path, iterations: int) -> Path | None:
-    """Move aside a solve that ran for more iterations than this one. Returns where it went."""
+    """Copy aside a solve that ran for more iterations than this one. Returns the copy."""
     from ..agents.policy_file import read_header
 
     earlier = None
@@ -49,6 +49,6 @@ def keep_longer(path: Path, iterations: int) -> Path | None:
         return None
     names = (path.with_stem(f"{path.stem}-{earlier}{f'-{n}' * (n > 1)}") for n in count(1))
     kept = next(name for name in names if not os.path.lexists(name))
-    with writing(kept):
-        move(path, kept)
+    with writing(kept), path.open("rb") as file:
+        write_whole(kept, iter(lambda: file.read(2**20), b""), new=True)
     return kept

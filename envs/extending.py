@@ -4,12 +4,14 @@ import re
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml.nodes import MappingNode, Node, ScalarNode
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
 from .files import InputError, yaml_nodes
 
 _REMARK = re.compile(r"[ \t]*:[ \t]+#")
-_LINE_COMMENTED_OUT = re.compile(r"[ \t]*:(?:\s|#[^\r\n]*+)*?#[# \t]*+(?:- |[\w.\"'-]++:(?!\w))")
+_LINE_COMMENTED_OUT = re.compile(
+    r"[ \t]*:(?:\s|#[^\r\n]*+)*?#[# \t]*+(?:- |[{\[]|[\w.\"'-]++:(?!\w))"
+)
 
 
 def extended(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
@@ -43,6 +45,9 @@ def check_removals(path: Path, base: dict[str, Any]) -> None:
         for key, value in node.value if isinstance(node, MappingNode) else ():
             if not (isinstance(key, ScalarNode) and isinstance(inherited, dict)):
                 continue
+            if key.tag == "tag:yaml.org,2002:merge":
+                for part in value.value if isinstance(value, SequenceNode) else [value]:
+                    check(part, inherited, above)
             if (old := inherited.get(key.value)) in (None, {}, (), ""):
                 continue
             bare = value.value == "" and value.tag == "tag:yaml.org,2002:null"

@@ -112,7 +112,7 @@ def _reading_yaml(path: Path) -> Iterator[Any]:
     try:
         yield YAML(typ="safe", pure=True)
     # A value that cannot be built, such as the date 2024-13-45, raises a built-in error.
-    except (YAMLError, RecursionError, ValueError, TypeError, LookupError) as error:
+    except (YAMLError, RecursionError, ValueError, TypeError, LookupError, AssertionError) as error:
         mark = getattr(error, "problem_mark", None)
         where = f", line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or error

@@ -22,7 +22,7 @@ EXPECTED = {
 KEYS = frozenset((*REQUIRED, *EXPECTED, "OBJECT_NAME", "EPHEMERIS_TYPE"))
 UNITS = dict.fromkeys(RANGES, "deg") | {"MEAN_MOTION": "rev/day", "BSTAR": "1/ER"}
 MAX_DEPTH = 32
-_ALSO = {"BSTAR": ("1/[earth radii]", "1/earth radii")}
+_ALSO = {"BSTAR": ("1/[earth radii]", "1/earth radii"), "MEAN_MOTION": ("rev/d",)}
 _SPACE = re.compile(r"\s*")
 _DAY_OF_YEAR = re.compile(r"(\d{4})-(\d{3})(T.*)")
 

@@ -120,7 +120,7 @@ def _values(line: _Line, summed: bool, collapsed: bool) -> dict[str, str]:
     text, columns = line.text, COLUMNS[line.text[0]]
     if line.whole:
         text, values = text[:WIDTH], {key: text[place] for key, place in columns.items()}
-    elif (line.aligned or collapsed) and (
+    elif (collapsed or (line.aligned and not summed)) and (
         found := SPACED[text[0]].fullmatch(text := " ".join(text.split()))
     ):
         values = dict(zip(columns, found.groups(), strict=True))
@@ -132,7 +132,7 @@ def _values(line: _Line, summed: bool, collapsed: bool) -> dict[str, str]:
     if summed and text[-1] != str(expected := compute_checksum(text[:-1])):
         raise ValueError(
             f"bad checksum: the line ends in {text[-1]!r}, but its digits give {expected}. "
-            "Copy it again from its source"
+            f"{'Its checksum may be missing too. ' * collapsed}Copy it again from its source"
         )
     return values
 

@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from stand_ins import StandInEncoder
 
 from ssa_wargame.adjudicator.doctrine import Library
-from ssa_wargame.adjudicator.documents import Folder
+from ssa_wargame.adjudicator.documents import Folder, read_parts
 from ssa_wargame.adjudicator.settings import DoctrineSettings
 from ssa_wargame.envs import InputError, load_scenario
 
@@ -55,6 +55,23 @@ def test_a_word_file_is_read_as_its_author_sees_it(tmp_path):
         ("a.docx, Weather", FACT.split()),
         ("a.docx, Sites", ["North", "open"]),
     ]
+
+
+def test_a_word_file_loses_no_word_that_shows_and_gains_none_that_is_hidden(tmp_path):
+    document = docx.Document()
+    document.styles.add_style("Umpire", 1).font.hidden = True
+    document.styles.add_style("Answer", 1).base_style = document.styles["Umpire"]
+    document.add_paragraph("The answer.", "Answer")
+    document.add_heading(rule := "3.1 Blue shall not move within fifty kilometres of Red unasked.")
+    paragraph = document.add_paragraph("Do ")
+    paragraph.add_run("not ").font.hidden = False
+    one, two = (f"<m:r><m:t>{n}</m:t></m:r>" for n in (1, 2))
+    for inner in (one, f"<m:f><m:num>{one}</m:num><m:den>{two}</m:den></m:f>"):
+        paragraph._p.append(parse_xml(f"<m:oMath {nsdecls('m')}>{inner}</m:oMath>"))
+    paragraph._p.append(parse_xml(f"<w:r {nsdecls('w')}><w:sym/></w:r>"))
+    document.save(tmp_path / "a.docx")
+    texts = [text for _, text in read_parts(tmp_path / "a.docx")]
+    assert texts == ["", f"{rule}\n\nDo not 1[equation][symbol]"]
 
 
 def test_files_that_are_not_read_are_named(tmp_path):

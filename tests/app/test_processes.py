@@ -198,7 +198,7 @@ def test_piped_moves_may_have_any_line_ends(tmp_path, ending):
 
 def test_piped_moves_in_another_encoding_are_refused(tmp_path):
     done = piped(tmp_path / "game.jsonl", "wait\r\n".encode("utf-16"))
-    assert done.returncode == 2 and b"not UTF-8 text" in done.stderr
+    assert done.returncode == 2 and b"Line 1 of the piped moves is not UTF-8" in done.stderr
 
 
 def test_output_redirected_on_windows_is_utf8(tmp_path):

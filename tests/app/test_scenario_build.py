@@ -60,5 +60,5 @@ def test_the_pictures_in_the_docs_are_the_campaigns(tmp_path):
 def test_the_benchmark_reads_every_format():
     rows = json.loads(run("bench", "orbits", "--objects", 20, "--json"))["rows"]
     assert [(row["format"], row["objects"]) for row in rows] == [
-        (form, 20) for form in ("2le", "3le", "json", "csv", "xml")
+        (form, 20) for form in ("2le", "3le", "json", "csv", "xml", "kvn")
     ]

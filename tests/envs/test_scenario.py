@@ -81,6 +81,7 @@ def test_a_fault_gets_one_line_with_the_file_and_the_key(write, text, problem):
         (b"? [[a]]\n: 1", "not valid"),
         (b"turns: !!python/name:os.getcwd", "not valid"),
         (b"a: &a [*a]", "aliases"),
+        (b"%YAML 1.3\n---\na: 1", "not valid UTF-8 YAML"),
         pytest.param(b"a: " + b"[" * 100_000, "nested over 50 levels", id="deep"),
         pytest.param(b"#" * 300_000, "over the limit of 256 KB", id="huge"),
     ],
@@ -200,6 +201,8 @@ def test_ordinary_aliases_work(write):
         ("effects:\n#  dash: {base_rate: 28}", "line 2: effects"),
         ("effects:", "line 2: effects"),
         ("effects:\n  dash:\n\n    # for next week\n    # base_rate: 28", "line 3: effects.dash"),
+        ("effects:\n  dash: # {base_rate: 28}", "line 3: effects.dash"),
+        ("<<:\n  effects:", "line 3: effects"),
         ("blue:\n  isr: # 5", "line 3: blue.isr"),
     ],
 )

@@ -76,7 +76,7 @@ def test_a_precedent_under_other_terms_makes_no_card(tmp_path):
 
 def test_no_file_is_replaced_and_a_refusal_writes_none(tmp_path):
     (out := tmp_path / "a.yaml").write_text("mine", encoding="utf-8")
-    with pytest.raises(InputError, match="exists already"):
+    with pytest.raises(InputError, match="already exists"):
         promote("drill", [precedent()], out)
     with pytest.raises(InputError, match="Precedent 1: blue has no effect 'dash'"):
         promote("drill", [precedent(effect="dash")], tmp_path / "b.yaml")

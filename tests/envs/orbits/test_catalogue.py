@@ -61,6 +61,12 @@ def test_lines_that_lost_both_spaces_and_checksums(faults, saved):
     assert found[2:] == clean[2:]
 
 
+def test_a_lost_zero_is_not_made_up_from_the_next_value(faults, saved):
+    first = (faults / "elements" / "clean.tle").read_text(encoding="utf-8").splitlines()[1]
+    second = "2 90001  53.0000 120.0000 0001000  90.0000 270.0000 15.5123456123459"
+    assert "lost or gained" in refusal(saved(f"{first}\n{second}"))
+
+
 @pytest.mark.parametrize("habit", ["clean", "collapsed spaces"])
 def test_no_single_slip_changes_an_orbit_silently(saved, objects, habit):
     text = AS_SAVED[habit](FORMATS["2le"](objects[:1]))
