@@ -31,6 +31,10 @@ SUPPORTED = (
     "ssa-wargame runs on 64-bit Python 3.11 to 3.14: on Linux with glibc (x86-64 or Arm), Windows "
     "on x86-64, and Macs with Apple silicon."
 )
+INSTALL_FAILED = (
+    "The install failed; pip's message is above. It needs the network, once. If there is none, "
+    "connect and run this again, or see 'An air gap' in docs/data-handling.md."
+)
 # JupyterLab would otherwise ask outside hosts for news, updates and extensions.
 OFFLINE = (
     "--LabApp.news_url=None",
@@ -85,13 +89,14 @@ def install(extra: str) -> None:
     print(f"Installing into {VENV}. This takes a few minutes, once.", flush=True)
     if not (Path(PYTHON).exists() and succeeds("-c", "import pip", quietly=True)):
         venv.create(VENV, with_pip=True, symlinks=os.name != "nt")
+    # With no network, pip would try each package for some minutes before it gave up.
+    probe = ("--dry-run", "--quiet", "--no-deps", "--ignore-installed", "--retries=1", "open_spiel")
+    if not succeeds("-m", "pip", "install", *probe):
+        sys.exit(INSTALL_FAILED)
     if not succeeds("-c", "import torch", quietly=True):
         install_cpu_torch()
     if not succeeds("-m", "pip", "install", "--editable", f"{ROOT}[{extra}]"):
-        sys.exit(
-            "The install failed; pip's message is above. It needs the network, once. If there is "
-            "none, connect and run this again, or see 'An air gap' in docs/data-handling.md."
-        )
+        sys.exit(INSTALL_FAILED)
     stamp.write_text(wanted, encoding="utf-8")
 
 

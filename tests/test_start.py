@@ -28,9 +28,20 @@ def test_a_cpu_torch_is_installed_first_on_linux_without_a_gpu(
         patch.setattr(subprocess, "call", call)
         patch.setattr("venv.create", lambda folder, **options: folder.mkdir())
         start["install"]("train")
-    installs = [command for command in commands if "pip install" in command]
+    installs = [command for command in commands if "pip install" in command][1:]
     assert installs[0].endswith("+cpu") is cpu_first
     assert installs[-1].endswith("[train]")
+
+
+def test_with_no_network_it_stops_at_the_first_request(pytestconfig, tmp_path, monkeypatch):
+    for name in ("start.py", "pyproject.toml"):
+        shutil.copy(pytestconfig.rootpath / name, tmp_path)
+    start, commands = runpy.run_path(str(tmp_path / "start.py")), []
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command) or 1)
+    monkeypatch.setattr("venv.create", lambda folder, **options: folder.mkdir())
+    with pytest.raises(SystemExit, match="needs the network"):
+        start["install"]("english")
+    assert len(commands) == 1
 
 
 def test_notebooks_installs_its_extra_and_opens_jupyterlab_offline(pytestconfig, monkeypatch):
