@@ -144,9 +144,10 @@ class Roster:
         apart = {"first", "last"} <= columns.keys() and columns.keys() & {"id", "email"}
         if apart and sum(bool(self._value(row, role)) for role in columns) == 1:
             return "has half a name, and no ID or email"
-        extra = row.cells[len(heading.cells) :] if heading else []
-        if any(extra) or (extra and ", " in row.text and '"' not in row.text):  # as in `Ng, Zoë,`
-            return "has more values than there are headings"
+        if heading and (extra := row.cells[len(heading.cells) :]):
+            split_name = ", " in row.text and '"' not in row.text and ", " not in heading.text
+            if any(extra) or split_name:
+                return "has more values than there are headings"
         if not separator and has_columns(row.text.replace(",", ", ").replace(",  ", ", ")):
             return "has several columns"
         return f"repeats line {self._lines[student]}" if student in self._lines else ""

@@ -220,6 +220,7 @@ def _columns(grid: Grid) -> dict[Role, int]:
         return {"name": 0}
     body = grid.body[:200]
     found: dict[Role, list[tuple[bool, int, int]]] = {}
+    numbered: list[int] = []
     for place, cell in enumerate(grid.heading.cells if grid.heading else ()):
         for role, rank in roles(cell).items():
             values = _values(body, place)
@@ -227,11 +228,15 @@ def _columns(grid: Grid) -> dict[Role, int]:
                 found.setdefault(role, []).append((not values, rank, place))
             elif role == "name":  # `Student`, over numbers
                 found.setdefault("id", []).append((False, len(HEADINGS["id"]), place))
+                numbered.append(place)
     columns = {role: min(candidates)[-1] for role, candidates in found.items()}
     if {"first", "last"} <= columns.keys() and "name" in columns:
         spare = ("name",) if _values(body, columns["last"]) else ("first", "last")
         columns = {role: place for role, place in columns.items() if role not in spare}
     columns |= _more_names(grid, columns)
+    if numbered and not columns.keys() & NAMES:  # the students go by codes
+        columns = {role: at for role, at in columns.items() if at != numbered[0]}
+        columns["name"] = numbered[0]
     if "email" not in columns:
         for place in range(max((len(row.cells) for row in body), default=0)):
             emails = sum(bool(_EMAIL.fullmatch(row.cell(place)[:320])) for row in body)

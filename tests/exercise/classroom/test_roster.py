@@ -195,6 +195,8 @@ def test_the_instructor_overrules_each_guess():
         ("Name (Last, First)\nNg, Zoë", "Ng, Zoë"),
         ("Student #,Name of Student\n17,Zoë Ng", "Zoë Ng <17>"),
         ("Name,Last\nZoë Ng,2026-01-01", "Zoë Ng"),
+        ("Name,Team\nS01,A", "S01"),
+        ("Name, Team\nZoë Ng, A,", "Zoë Ng"),
         ("Name,Q1,Q2\nZoë Ng,9,8", "Zoë Ng"),
     ],
 )
