@@ -106,9 +106,9 @@ def _model(subject: str, settings: ModelSettings) -> Finding:
     if chosen.backend != "embedded":
         identity = open_backend(chosen, lambda text: None).identity
         return Finding(subject, f"{identity}. Game text goes to {identity.host}.")
-    from .backends.embedded import accelerator, fast_bfloat16
+    from .backends.embedded import device_for, fast_bfloat16
 
-    device = (accelerator() or "cpu") if chosen.device == "auto" else chosen.device
+    device = device_for(chosen.device)
     speed = "has bfloat16" if fast_bfloat16() else "lacks bfloat16, so moves will be slower"
     where = f"This CPU {speed}." if device == "cpu" else f"It runs on the GPU ({device})."
     return Finding(

@@ -3,7 +3,6 @@
 Every command is a process of its own, so that its time and memory are its own too.
 """
 
-import io
 import shlex
 import subprocess
 import sys
@@ -55,25 +54,24 @@ def remake(
     name: str, figure: Figure, out: Path, small: bool, on_command: Callable[[str], object]
 ) -> str | None:
     """Write `NAME.txt` and the figure's images into `out`. Returns what went wrong, if anything."""
-    work, problems = out / name, []
+    work, problems, transcript = out / name, [], b""
     work.mkdir()
-    with io.BytesIO() as transcript:
-        for command in (small and figure.small) or figure.commands:
-            on_command(command)
-            transcript.write(f"$ {command}\n".encode())
-            program, *arguments = shlex.split(command)
-            done = subprocess.run(
-                [*PROGRAMS[program], *arguments],
-                cwd=SOURCE if program == "pytest" else work,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                check=False,
-            )
-            transcript.write(done.stdout + (done.stderr if done.returncode else b"") + b"\n")
-            write_whole(out / f"{name}.txt", transcript.getvalue())
-            if done.returncode:
-                last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
-                problems.append(f"`{command}` failed: {last:.300}")
+    for command in (small and figure.small) or figure.commands:
+        on_command(command)
+        transcript += f"$ {command}\n".encode()
+        program, *arguments = shlex.split(command)
+        done = subprocess.run(
+            [*PROGRAMS[program], *arguments],
+            cwd=SOURCE if program == "pytest" else work,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            check=False,
+        )
+        transcript += done.stdout + (done.stderr if done.returncode else b"") + b"\n"
+        write_whole(out / f"{name}.txt", transcript)
+        if done.returncode:
+            last = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            problems.append(f"`{command}` failed: {last:.300}")
     for image, made in figure.images.items():
         if (work / made).is_file():
             write_whole(out / image, (work / made).read_bytes())

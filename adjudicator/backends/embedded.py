@@ -79,17 +79,20 @@ def accelerator() -> str | None:
     return "mps" if torch.backends.mps.is_available() else None
 
 
+def device_for(wanted: str) -> str:
+    return (accelerator() or "cpu") if wanted == "auto" else wanted
+
+
 def _placed(model: Any, wanted: str, announce: Announce) -> str:
     """Move the model to its device. A GPU that was not asked for may fail, and the CPU serves."""
-    device = (accelerator() or "cpu") if wanted == "auto" else wanted
+    device = device_for(wanted)
     if device != "cpu":
         try:
             with torch.no_grad():
                 model.to(device)(torch.zeros((1, CHUNK_TOKENS), dtype=torch.long, device=device))
         except (RuntimeError, AssertionError, TypeError) as error:  # as torch reports each cause
-            problem = f"The model cannot run on {device}: {error!s:.200}".splitlines()[0].rstrip(
-                "."
-            )
+            first_line = f"The model cannot run on {device}: {error!s:.200}".splitlines()[0]
+            problem = first_line.rstrip(".")
             if wanted != "auto":
                 raise ModelError(f"{problem}. Set `device: cpu` under `model`.") from None
             announce(f"{problem}. Using the CPU.")
