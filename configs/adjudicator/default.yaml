@@ -11,7 +11,7 @@ model:
   context_tokens: 4096
   number_format: auto # embedded only: bfloat16 or float32 arithmetic
   device: auto # embedded only: cpu, cuda or mps
-  hub_token_env: null # embedded only: the environment variable that holds a Hugging Face token
+  hub_token_env: null # for downloads: the environment variable that holds a Hugging Face token
 
 reviewer: null # the same keys as `model`, for a second opinion
 encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
