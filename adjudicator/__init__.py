@@ -2,7 +2,7 @@
 
 from .backends import Backend, Identity, ModelError, register_backend
 from .gate import Decision
-from .precedents import Precedent, Precedents
+from .precedents.store import Precedent, Precedents
 from .procedure import Adjudicator
 from .rulings import Proposal, Ruling
 from .settings import ModelSettings, Settings, load_settings

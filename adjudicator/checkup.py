@@ -10,15 +10,15 @@ from typing import NamedTuple
 
 import psutil
 
-from ..envs import InputError
+from ..envs.core import InputError
 from ..envs.files import home
 from .backends import ModelError, choose_backend, open_backend
 from .backends.download import find_model
 from .backends.ollama import ollama_url
-from .documents import Folder
-from .precedents import Precedents
+from .precedents.store import Precedents
 from .procedure import require_packages
 from .settings import EMBEDDED_MODEL, OLLAMA_MODEL, ModelSettings, Settings
+from .weighing.documents import Folder
 
 EMBEDDED_NEEDS_GB = 7  # of memory: 5 for the game, and 2 for the system
 OLLAMA_NEEDS_GB = 15

@@ -7,10 +7,10 @@ from typing import Any
 
 from ..envs.files import CONFIGS, read_yaml
 from .backends import Message, ModelError, Prompt
-from .panel import Call, Transcript
 from .procedure import Adjudicator
-from .prompts import prefix_id
-from .text import clean, sentences
+from .reading.text import clean, sentences
+from .voting.prompts import prefix_id
+from .voting.voters import Call, Transcript
 
 
 @cache

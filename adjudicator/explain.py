@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from ..envs import Attempt, Order, Scenario, Side, View
-from ..envs.describe import describe_change, describe_order, order_cost
+from ..envs.core import Attempt, Order, Scenario, View
 from .gate import Decision
 from .rulings import Argument, Clause, Ground, Plan, Proposal, Ruling
 
@@ -22,19 +21,19 @@ def _ignored(clauses: Sequence[Clause], checked: bool = False) -> list[str]:
     return [f'Ignored as {kinds[clause.role]}: "{clause.text}"' for clause in clauses]
 
 
-def outcome_lines(scenario: Scenario, name: str, sentinel: int | None) -> list[str]:
+def outcome_lines(scenario: Scenario, name: str, target: int | None) -> list[str]:
     effect = scenario.effects[name]
-    side = effect.mover
+    side = scenario.side(effect.side)
     return [
-        f"Cost: {effect.cost} {side.currency}, whatever the roll.",
-        f"Success: {describe_change(effect.success, side, sentinel)}.",
-        f"Shortfall: {describe_change(effect.shortfall, side, sentinel)}.",
+        f"Cost: {effect.cost} {scenario.currency(side)}, whatever the roll.",
+        f"Success: {scenario.describe_change(effect.success, side, target)}.",
+        f"Shortfall: {scenario.describe_change(effect.shortfall, side, target)}.",
     ]
 
 
 def costed(view: View, order: Order) -> str:
-    cost = order_cost(view.scenario, view.side, order)
-    return f"{describe_order(order)}{f' ({cost})' if cost else ''}"
+    cost = view.scenario.order_cost(view.side, order)
+    return f"{view.scenario.describe_order(order)}{f' ({cost})' if cost else ''}"
 
 
 def proposal_lines(view: View, proposal: Proposal) -> list[str]:
@@ -42,26 +41,25 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
         return [*proposal.answer, "That was read as a question, so nothing is played."]
     reading, plan = proposal.reading, proposal.plan
     lines = _ignored(proposal.screening.flagged, checked=plan is not None)
-    vehicles = view.scenario.red.vehicles
-    if view.side is Side.RED and len(vehicles) > 1 and (proposal.order or plan):
-        lines.append(f"For {vehicles[view.slot or 0]}.")
+    if (proposal.order or plan) and (unit := view.scenario.unit_up(view)):
+        lines.append(f"For {unit}.")
     if order := proposal.order:
         return [*lines, f"Read as: {costed(view, order)}.", *proposal.notes]
     if reading.order:
-        target = f" {reading.target}" if reading.target else ""
-        lines.append(f"Read as the order '{reading.order}{target}{' ecm' * reading.ecm}'.")
+        read_as = Order(reading.order, reading.target, reading.manner)
+        lines.append(f"Read as the order '{read_as}'.")
     if proposal.refusal:
         lines.append(proposal.refusal)
     lines += [f"Nearest: {view.scenario.effects[n].summary} ({n})." for n in proposal.nearest]
     if plan is None:
         return [*lines, "The move is not spent."]
-    opponent = view.side.opponent.label
+    opponent = view.scenario.label(view.side.opponent)
     return [
         *lines,
         f"{'Offered instead as' if reading.order else 'Read as'} an exception, {plan.effect}: "
         f"{view.scenario.effects[plan.effect].summary}.",
         *proposal.notes,
-        *outcome_lines(view.scenario, plan.effect, plan.sentinel),
+        *outcome_lines(view.scenario, plan.effect, plan.target),
         *_story_lines(view.scenario, plan),
         f"It is open: {opponent} will see it, and may argue against it."
         if plan.open
@@ -115,12 +113,12 @@ def ruling_lines(scenario: Scenario, ruling: Ruling, numbered: bool = False) -> 
         *_ignored(ruling.ignored),
         f"Chance: {ruling.percent}%, from a base rate of {plan.base_rate}% [{_ground(plan.ground)}]"
         f" and {steps if ruling.points else 'no net step'} for the arguments.",
-        *outcome_lines(scenario, plan.effect, plan.sentinel),
+        *outcome_lines(scenario, plan.effect, plan.target),
         *([f"Staff assessment (model's wording): {ruling.reason}"] if ruling.reason else []),
     ]
 
 
-def decision_line(decision: Decision, move: object) -> str:
+def decision_line(scenario: Scenario, decision: Decision, move: object) -> str:
     if decision.kind == "unreviewed":
         return "Unreviewed: this game has no umpire."
     if decision.kind == "precedent":
@@ -130,7 +128,7 @@ def decision_line(decision: Decision, move: object) -> str:
     elif decision.kind == "accept":
         what = "accepts it"
     elif isinstance(move, Attempt):
-        where = f" at SENTINEL-{move.sentinel}" if move.sentinel else ""
+        where = f" at {scenario.target_name(move.target)}" if move.target else ""
         what = f"makes it {move.effect}{where}, with a chance of {move.chance:.0%}"
     else:
         what = f"makes it the order '{move}'"

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ..envs import Attempt, IllegalMoveError, Order, View
+from ..envs.core import Attempt, IllegalMoveError, Order, View
 from ..envs.files import Chance, Line, Section
 from ..envs.hybrid import MAX_MOVE_CHARACTERS
 from .rulings import Ruling
@@ -13,7 +13,7 @@ from .rulings import Ruling
 class Decision(Section):
     """What became of a ruling at the gate.
 
-    `accept` lets it stand. `change` alters its effect, SENTINEL or chance, grants unproven reasons,
+    `accept` lets it stand. `change` alters its effect, target or chance, grants unproven reasons,
     or makes it a standard order. `override` sets the `outcome` with no roll. `precedent` and
     `unreviewed` mean that no umpire saw it: it followed an approved precedent, or the game has no
     umpire.
@@ -23,7 +23,7 @@ class Decision(Section):
     umpire: Line = ""
     reason: str = Field(default="", max_length=MAX_MOVE_CHARACTERS)
     effect: Line | None = None
-    sentinel: int | None = None
+    target: int | None = None
     chance: Chance | None = None
     order: Order | None = None
     outcome: Literal["success", "shortfall", "refused"] | None = None
@@ -32,7 +32,7 @@ class Decision(Section):
 
     @model_validator(mode="after")
     def _complete(self) -> Self:
-        changes = (self.effect, self.sentinel, self.chance, self.order)
+        changes = (self.effect, self.target, self.chance, self.order)
         changed = any(change is not None for change in changes) or bool(self.grant)
         if self.by_umpire and not self.umpire.strip():
             raise ValueError("a decision needs the umpire's name")
@@ -40,7 +40,7 @@ class Decision(Section):
             raise ValueError("a decision needs a reason")
         if self.kind == "change" and not changed:
             raise ValueError(
-                "say what to change: the effect, the sentinel, the chance, the order, or a grant"
+                "say what to change: the effect, the target, the chance, the order, or a grant"
             )
         if (self.kind == "override") != (self.outcome is not None):
             raise ValueError("an override, and only that, sets success, shortfall or refused")
@@ -84,18 +84,18 @@ def decided_move(view: View, drafted: Attempt | None, decision: Decision) -> Ord
 
 
 def _attempt(view: View, drafted: Attempt | None, decision: Decision) -> Attempt:
-    name = decision.effect or (drafted.effect if drafted else None)
+    name = decision.effect or (drafted.effect if drafted else "")
     if name not in view.scenario.effects:
-        own = [n for n, effect in view.scenario.effects.items() if effect.mover is view.side]
+        own = view.scenario.effects_of(view.side)
         raise IllegalMoveError(f"Name an order, or one of these effects: {', '.join(own)}.")
     effect = view.scenario.effects[name]
-    sentinel = decision.sentinel
-    if sentinel is None and drafted and effect.needs_sentinel:
-        sentinel = drafted.sentinel
+    target = decision.target
+    if target is None and drafted and effect.aimed:
+        target = drafted.target
     if decision.outcome:
         chance = float(decision.outcome == "success")
     elif decision.chance is not None:
         chance = decision.chance
     else:
         chance = drafted.chance if drafted and drafted.effect == name else effect.base_rate / 100
-    return Attempt(name, sentinel, chance, effect.open or bool(drafted and drafted.open))
+    return Attempt(name, target, chance, effect.open or bool(drafted and drafted.open))

@@ -1,46 +1,39 @@
 """The adjudicator: screen, read, propose, weigh. It sees one side's view, and changes nothing."""
 
 from copy import copy
-from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Literal, Self, cast
 
-from ..envs import IllegalMoveError, Scenario, Side, View
-from ..envs.describe import status
-from ..envs.facts import joined
+from ..envs.core import IllegalMoveError, Scenario, Side, View
+from ..envs.core.facts import joined
 from ..envs.hybrid import Argued, Verdict
 from . import gate
-from .addressing import addressed
-from .answers import answer
-from .asking import asks
-from .asset_names import readable
 from .backends import Backend, ModelError, open_backend
 from .backends.interface import Announce
-from .doctrine import Library
-from .documents import Folder
-from .encoder import Encoder, SentenceEncoder
-from .examples import Examples
 from .explain import proposal_lines, ruling_lines
-from .omissions import Omissions
-from .panel import Call, Panel, Question, TooSlowError, Transcript
-from .precedents import Precedents
-from .prompts import Prompts
-from .propose import judge_exception, propose_exception, propose_order
-from .read import read
-from .recall import Recall
-from .references import with_target
+from .precedents.matching import Matcher
+from .precedents.store import Precedents
+from .reading.encoder import Encoder, SentenceEncoder
+from .reading.examples import Examples
+from .reading.propose import judge_exception, propose_exception, propose_order
+from .reading.questions import asks
+from .reading.quoting import answer
+from .reading.reader import reader_of
+from .reading.screen import LABELS as CLAUSE_LABELS
+from .reading.screen import check_text, screen
+from .reading.text import clean, declared, sentences
 from .rulings import Proposal, Reading, Ruling, Screening
-from .screen import LABELS as CLAUSE_LABELS
-from .screen import check_text, screen
 from .settings import Settings, load_settings
-from .text import clean, declared, sentences
+from .voting.prompts import Prompts
+from .voting.voters import Call, Question, TooSlowError, Transcript, Voters
+from .voting.weights import MODEL, Weights, completed, fitted_file, read_fit
 from .weighing.bearing import bearing_question, direction
+from .weighing.doctrine import Library
+from .weighing.documents import Folder
 from .weighing.questions import Judge
 from .weighing.scales import Reply, Scales
 from .weighing.sequels import publication, sequel
-from .weighing.voice import in_voice
-from .weights import MODEL, Weights, completed, fitted_file, read_fit, shipped_weights
 
 REASON_TOKENS = 48
 PACKAGES = ("docx", "huggingface_hub", "pypdf", "sklearn", "torch", "transformers")
@@ -82,12 +75,15 @@ class Adjudicator:
         self.scenario, self.settings = scenario, settings
         self.backend, self.reviewer, self.encoder = backend, reviewer, encoder
         self.judge = judge or open_judge(settings, print)
-        self.prompts = Prompts(scenario)
+        self.reader = reader_of(scenario)
+        self.prompts = Prompts(scenario, self.reader.prompts, self.reader.standard)
         self.examples = Examples(encoder, scenario, settings.adapter)
         self._library = Library(encoder, scenario, settings.doctrine)
-        self._recall = Recall(encoder, Precedents(settings.precedents_file), scenario)
+        self._matcher = Matcher(encoder, Precedents(settings.precedents_file), self.reader)
         fitted = self.weights_file
-        self.weights = completed(read_fit(fitted).weights) if fitted.exists() else shipped_weights()
+        self.weights = completed(read_fit(fitted).weights if fitted.exists() else {})
+        for question, say in () if fitted.exists() else self.reader.model_say.items():
+            self.weights[question][MODEL] = max(say, self.weights[question][MODEL])
 
     @classmethod
     def open(
@@ -109,7 +105,8 @@ class Adjudicator:
     def for_scenario(self, scenario: Scenario) -> "Adjudicator":
         """Another, on the same models."""
         models = (self.backend, self.encoder, self.settings, self.reviewer, self.judge)
-        return Adjudicator(scenario, *models).weighted(self.weights)
+        other = Adjudicator(scenario, *models)
+        return other.weighted(self.weights) if scenario.game == self.scenario.game else other
 
     def weighted(self, weights: Weights) -> Self:
         """The same, with another say for each voter."""
@@ -133,7 +130,7 @@ class Adjudicator:
     def warm_up(self) -> None:
         """Do now what any first move would wait for."""
         self.examples.fit_all()
-        self._recall.refresh()
+        self._matcher.refresh()
         _ = self._library.vectors
 
     def warm_up_model(self, always: bool = False) -> None:
@@ -143,55 +140,47 @@ class Adjudicator:
         """
         asked = [name for name, own in self.weights.items() if own[MODEL]]
         asked += ["clause"] * (always or self.settings.prose)
+        clause = self.reader.clause_labels(CLAUSE_LABELS)
         fields = {"fact": "All is quiet", "text": "Stand by"}
-        panel = Panel(self.backend, self.prompts, _unlogged)
+        voters = Voters(self.backend, self.prompts, _unlogged)
         for name in sorted({n if n in self.prompts.own_prefixes else "clause" for n in asked}):
-            labels = CLAUSE_LABELS if name == "clause" else {w: [w] for w in ("yes", "no")}
-            panel.ask(Question(name, fields, labels))
+            labels = clause if name == "clause" else {w: [w] for w in ("yes", "no")}
+            voters.ask(Question(name, fields, labels))
 
     def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
         """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""
-        return self.proposal(self.panel(transcript), view, text)
+        return self.proposal(self.voters(transcript), view, text)
 
     def propose_quickly(self, view: View, text: str) -> Proposal | None:
         """The same, or None if that needs the language model or the judge."""
         try:
-            return self.proposal(self.panel(_unlogged, hurried=True), view, text)
+            return self.proposal(self.voters(_unlogged, hurried=True), view, text)
         except TooSlowError:
             return None
 
-    def proposal(self, panel: Panel, view: View, text: str) -> Proposal:
+    def proposal(self, voters: Voters, view: View, text: str) -> Proposal:
         cleaned = self._cleaned(text, view)
-        screening = screen(panel, self.examples, cleaned, view)
+        screening = screen(voters, self.examples, cleaned, view)
         if asks(cleaned, screening, self.examples.tuned("asks", cleaned.strip(" ."), view.side)):
             told = answer(self.encoder, view, cleaned)
-            return Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
-        proposal = addressed(view, text, self._move(panel, view, screening))
-        omissions = Omissions(panel, self.examples, view, proposal.screening)
-        if proposal.order or proposal.plan:
-            return proposal.noting(*omissions.notes(proposal))
-        if proposal.reading.kind == "unclear" and proposal.refusal == proposal.reading.why_unclear:
-            reading = omissions.explained(proposal.reading)
-            return Proposal(screening=screening, reading=reading, refusal=reading.why_unclear)
-        return proposal
+            proposal = Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
+        else:
+            proposal = self._move(voters, view, screening)
+            proposal = self.reader.finished(voters, self.examples, view, text, proposal)
+        return proposal.reworded(self.reader.shown)
 
-    def _move(self, panel: Panel, view: View, screening: Screening) -> Proposal:
-        reading = read(panel, self.examples, self.scenario, view.side, screening)
-        aimed = screening.reworded(partial(with_target, view))
-        if aimed != screening and reading.kind != "exception":
-            # Only the order takes the target's name. The words that may be quoted stay as typed.
-            reread = read(panel, self.examples, self.scenario, view.side, aimed)
-            reading = reread if reread.kind == "order" else reading
+    def _move(self, voters: Voters, view: View, screening: Screening) -> Proposal:
+        reading = self.reader.read(voters, self.examples, view, screening)
         if reading.kind == "unclear" and screening.arguments:
             # "Press release: we come in peace." What looked like an argument completes the action.
             whole = screening.all_as_action()
-            reread = read(panel, self.examples, self.scenario, view.side, whole)
+            reread = self.reader.read(voters, self.examples, view, whole)
             if reread.kind == "exception":
                 screening, reading = whole, reread
         if reading.kind == "order":
-            return propose_order(panel, self._recall, view, screening, reading)
+            return propose_order(voters, self._matcher, view, screening, reading)
         if reading.kind == "exception":
-            return propose_exception(panel, self.examples, self._recall, view, screening, reading)
+            return propose_exception(voters, self.examples, self._matcher, view, screening, reading)
         return Proposal(screening=screening, reading=reading, refusal=reading.why_unclear)
 
     def weigh(
@@ -206,26 +195,26 @@ class Adjudicator:
 
         Give the `opponent`'s view only if it has agreed to publish the private facts that it cites.
         """
-        return self.ruling(self.panel(transcript), view, proposal, counter, opponent, transcript)
+        return self.ruling(self.voters(transcript), view, proposal, counter, opponent, transcript)
 
     def ruling(
         self,
-        panel: Panel,
+        voters: Voters,
         view: View,
         proposal: Proposal,
         counter: str | None = None,
         opponent: View | None = None,
         transcript: Transcript = _unlogged,
     ) -> Ruling:
-        plan, reply = proposal.plan, None
+        plan, reply, proposal = proposal.plan, None, proposal.reworded(self.reader.standard)
         assert plan
         if counter is not None:
             reply = Reply(
-                screen(panel, self.examples, self._cleaned(counter, None), None), opponent
+                screen(voters, self.examples, self._cleaned(counter, None), None), opponent
             )
 
-        def ruled(panel: Panel) -> Ruling:
-            scales = Scales(panel, self.encoder, self._library, view, plan)
+        def ruled(voters: Voters) -> Ruling:
+            scales = Scales(voters, self.encoder, self._library, view, plan)
             arguments, published = scales.weigh(proposal.screening, reply)
             return Ruling(
                 summary=proposal.screening.action,
@@ -235,16 +224,17 @@ class Adjudicator:
                 published=published,
             )
 
-        ruling = ruled(panel)
+        ruling = ruled(voters)
         holds = gate.holds(ruling, self.settings.min_confidence)
         if self.reviewer:
-            second = Panel(self.reviewer, self.prompts, transcript)
+            second = Voters(self.reviewer, self.prompts, transcript)
             try:
                 holds += self._dissent(second, view, proposal, ruling, ruled(second))
             except ModelError as error:
                 holds.append(f"The second opinion is missing: {error}")
-        reason = self._assessment(panel, view, ruling) if self.settings.prose else ""
-        return ruling.model_copy(update={"holds": tuple(holds), "reason": reason})
+        reason = self._assessment(voters, view, ruling) if self.settings.prose else ""
+        ruling = ruling.model_copy(update={"holds": tuple(holds), "reason": reason})
+        return ruling.reworded(self.reader.shown)
 
     def bearing(
         self, act: str, fact: str, side: Side | None = None
@@ -252,10 +242,10 @@ class Adjudicator:
         """Whether a fact makes an act likelier to succeed. `side` is who acts, if that matters."""
         act, fact = (self._cleaned(text, None) for text in (act, fact))
         if side is not None:
-            act, fact = (in_voice(t, side, None, self.scenario.red.vehicles) for t in (act, fact))
-        panel = self.panel(_unlogged)
-        question = bearing_question(panel, fact, {"summary": act, "example": act})
-        return cast(Literal["helps", "hinders", "none"], direction(*panel.ask(question)))
+            act, fact = (self.reader.voiced(t, side) for t in (act, fact))
+        voters = self.voters(_unlogged)
+        question = bearing_question(voters, fact, {"summary": act, "example": act})
+        return cast(Literal["helps", "hinders", "none"], direction(*voters.ask(question)))
 
     def adjudicate(self, view: View, text: str) -> Verdict:
         """The whole procedure with no confirmation and no umpire, as `hybrid_env` needs it."""
@@ -270,22 +260,26 @@ class Adjudicator:
         except (ModelError, IllegalMoveError) as error:
             return Verdict(None, f"{error} The move is not spent.")
         verdict = Argued(ruling.attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
+        sides = self.scenario.sides
         shortfall, success = (
-            joined(publication(ruling), sequel(view.side, ruling, ruling.attempt, succeeded))
+            joined(
+                publication(sides, ruling),
+                sequel(sides, view.side, ruling, ruling.attempt, succeeded),
+            )
             for succeeded in (False, True)
         )
         verdict.sequels = shortfall, success
         return verdict
 
-    def panel(self, transcript: Transcript, hurried: bool = False) -> Panel:
-        return Panel(self.backend, self.prompts, transcript, self.weights, self.judge, hurried)
+    def voters(self, transcript: Transcript, hurried: bool = False) -> Voters:
+        return Voters(self.backend, self.prompts, transcript, self.weights, self.judge, hurried)
 
     def _cleaned(self, text: str, view: View | None) -> str:
         check_text(text)
-        cleaned = clean(text)
-        return readable(self.scenario, view.side, cleaned) if view else cleaned
+        cleaned = self.reader.standard(clean(text))
+        return self.reader.readable(view.side, cleaned) if view else cleaned
 
-    def _assessment(self, panel: Panel, view: View, ruling: Ruling) -> str:
+    def _assessment(self, voters: Voters, view: View, ruling: Ruling) -> str:
         """A staff officer's sentence on the ruling. It comes afterwards, and decides nothing."""
         pros = [argument.text for argument in ruling.arguments if argument.points > 0]
         cons = [argument.text for argument in ruling.arguments if argument.points < 0]
@@ -296,11 +290,11 @@ class Adjudicator:
             "cons": "; ".join(cons) or "none",
             "outlook": "unlikely" if ruling.percent < 40 else outlook,
         }
-        context = self.prompts.context(view.side.label, status(view))
-        return "".join(sentences(panel.write("explain", fields, REASON_TOKENS, context))[:1])
+        context = self.prompts.context(view.side.label, view.scenario.status(view))
+        return "".join(sentences(voters.write("explain", fields, REASON_TOKENS, context))[:1])
 
     def _dissent(
-        self, second: Panel, view: View, proposal: Proposal, ruling: Ruling, regraded: Ruling
+        self, second: Voters, view: View, proposal: Proposal, ruling: Ruling, regraded: Ruling
     ) -> list[str]:
         """Where the reviewer, asked the same questions with no help, comes out differently."""
         dissent = []

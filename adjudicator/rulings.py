@@ -3,11 +3,10 @@
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, Literal, get_args
 
-from ..envs import Attempt, IllegalMoveError, Order
-from ..envs.catalogue import BaseRate
-from ..envs.facts import Known
+from ..envs.core import Attempt, IllegalMoveError, Order
+from ..envs.core.effects import BaseRate
+from ..envs.core.facts import Known
 from ..envs.files import Section
-from ..envs.orders import OrderKind
 
 STEPS: tuple[BaseRate, ...] = get_args(BaseRate)
 MAX_POINTS = 4
@@ -95,12 +94,12 @@ class Reading(Section):
     """What a text asks for, whatever the state."""
 
     kind: Literal["order", "exception", "question", "unclear"]
-    order: OrderKind | None = None
+    order: str | None = None
     target: int | None = None
-    ecm: bool = False
+    manner: str = ""
     confidence: float = 1.0
     why_unclear: str | None = None
-    needs: OrderKind | None = None  # the order that it would be, once the player names a SENTINEL
+    needs: str | None = None  # the order that it would be, once the player names a target
 
 
 class Ground(Section):
@@ -119,7 +118,7 @@ class Plan(Section):
     """An exception as it is put to the player: all but its chance."""
 
     effect: str
-    sentinel: int | None
+    target: int | None
     open: bool
     base_rate: BaseRate
     ground: Ground  # of the base rate
@@ -141,6 +140,18 @@ class Proposal(Section):
     nearest: tuple[str, ...] = ()  # effects, where none fits
     notes: tuple[str, ...] = ()
     answer: tuple[str, ...] = ()  # to a question
+
+    def reworded(self, reword: Callable[[str], str]) -> "Proposal":
+        """The same, with every sentence in it changed."""
+        why, story = self.reading.why_unclear, self.plan and self.plan.establishes
+        changes = {
+            "screening": self.screening.reworded(reword),
+            "reading": self.reading.model_copy(update={"why_unclear": why and reword(why)}),
+            "refusal": self.refusal and reword(self.refusal),
+            "notes": tuple(map(reword, self.notes)),
+            "answer": tuple(map(reword, self.answer)),
+        }
+        return self.model_copy(update=changes).replanned(establishes=story and reword(story))
 
     def replanned(self, **changes: Any) -> "Proposal":
         """The same, with these fields of its plan changed, if it has one."""
@@ -197,7 +208,24 @@ class Ruling(Section):
 
     @property
     def attempt(self) -> Attempt:
-        return Attempt(self.plan.effect, self.plan.sentinel, self.percent / 100, self.plan.open)
+        return Attempt(self.plan.effect, self.plan.target, self.percent / 100, self.plan.open)
+
+    def reworded(self, reword: Callable[[str], str]) -> "Ruling":
+        """The same, with every sentence in it changed."""
+
+        def argument(each: Argument) -> Argument:
+            passage = each.ground.passage and reword(each.ground.passage)
+            ground = each.ground.model_copy(update={"passage": passage})
+            return each.model_copy(update={"text": reword(each.text), "ground": ground})
+
+        changes = {
+            "summary": reword(self.summary),
+            "arguments": tuple(map(argument, self.arguments)),
+            "ignored": Screening(clauses=self.ignored).reworded(reword).clauses,
+            "holds": tuple(map(reword, self.holds)),
+            "reason": reword(self.reason),
+        }
+        return self.model_copy(update=changes)
 
     def granting(self, numbers: Collection[int]) -> "Ruling":
         """The same, with the umpire's word for these reasons, which are numbered from 1."""

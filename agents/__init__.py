@@ -1,7 +1,8 @@
-"""Policies for either side, behind one interface. Importing this loads neither torch nor Ray."""
+"""Policies for any side, behind one interface. Importing this loads neither torch nor Ray."""
 
-from .carry import carry_policy
-from .policy import ViewPolicy
-from .specs import POLICY_NAMES, load_policy
+from .policies.loading import carry_policy, load_policy, policy_names
+from .policies.policy import ViewPolicy
+
+POLICY_NAMES = policy_names()
 
 __all__ = ["POLICY_NAMES", "ViewPolicy", "carry_policy", "load_policy"]

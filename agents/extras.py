@@ -2,7 +2,7 @@
 
 from importlib.util import find_spec
 
-from ..envs import InputError
+from ..envs.core import InputError
 
 MODULES = {
     "learn": ("torch", "tensorboardX"),

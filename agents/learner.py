@@ -1,15 +1,15 @@
 """What `ssa-wargame train` asks of a learner. Importing this loads neither torch nor Ray."""
 
-from abc import abstractmethod
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 
 from pydantic import Field
 
-from ..envs import ProximityGame
 from ..envs.files import Section
+from ..envs.interfaces.openspiel import Game
 
 Width = Annotated[int, Field(strict=True, ge=1, le=4096)]
 Positive = Annotated[int, Field(strict=True, ge=1, le=10**9)]
@@ -71,13 +71,18 @@ class LearnerConfig(Section):
     evaluations: int = Field(10, strict=True, ge=0)  # exact ones, spread evenly over the run
     checkpoint_seconds: float = Field(30.0, strict=True, ge=0)
 
-    @abstractmethod
-    def start(self, game: ProximityGame) -> AbstractContextManager[Learner]:
+    # Or name the function of (config, game) that makes the learner, as `module:name`.
+    maker: ClassVar[str | None] = None
+
+    def start(self, game: Game) -> AbstractContextManager[Learner]:
         """A new learner. Import torch or Ray in here, so that reading a config needs neither."""
+        assert self.maker
+        started: AbstractContextManager[Learner] = resolve_name(self.maker)(self, game)
+        return started
 
     def beside(self, folder: Path) -> Self:
         """This config with the paths in it made absolute, as they are meant from `folder`."""
         return self
 
-    def check(self, game: ProximityGame) -> None:
+    def check(self, game: Game) -> None:
         """Raise InputError for whatever else would stop the run. No folder has been made yet."""

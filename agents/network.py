@@ -7,10 +7,11 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs import InputError, ProximityGame, Side, View
+from ..envs.core import InputError, Side, View
+from ..envs.interfaces.openspiel import Game
 from ..envs.tensors import Tensor, layout_of
-from .policy import Probabilities, ViewPolicy
-from .policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
+from .policies.policy import Probabilities, ViewPolicy
+from .policies.policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
 
 ACTIVATIONS: dict[str, Callable[[Probabilities], Probabilities]] = {
     "tanh": np.tanh,
@@ -28,7 +29,7 @@ class NetworkPolicy(ViewPolicy):
     """Linear layers and an activation, from the information-state tensor to masked logits."""
 
     def __init__(
-        self, game: ProximityGame, layers: Mapping[Side, Sequence[Layer]], activation: str = "tanh"
+        self, game: Game, layers: Mapping[Side, Sequence[Layer]], activation: str = "tanh"
     ) -> None:
         super().__init__(game)
         self.layers, self.activation = layers, activation
@@ -76,11 +77,11 @@ class NetworkPolicy(ViewPolicy):
         write_policy_file(path, self.game.scenario, f"mlp-{self.activation}", self.arrays, origin)
 
     @classmethod
-    def load(cls, path: Path, game: ProximityGame) -> Self:
+    def load(cls, path: Path, game: Game) -> Self:
         return cls.from_file(path, read_policy_file(path, game.scenario), game)
 
     @classmethod
-    def from_file(cls, path: Path, file: PolicyFile, game: ProximityGame) -> Self:
+    def from_file(cls, path: Path, file: PolicyFile, game: Game) -> Self:
         header, arrays = file
         if header.kind not in KINDS:
             raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")

@@ -24,19 +24,20 @@ from numpy.typing import NDArray
 from safetensors.torch import load, save
 from torch import Tensor, nn
 
-from ..envs import InputError, ProximityGame, Side
-from ..envs.batch import BatchEnv
-from ..envs.saving import write_whole
-from ..envs.ssa_proximity_v0 import batch_env
+from ..envs.core import InputError, Side
+from ..envs.core.saving import write_whole
+from ..envs.interfaces.batch import BatchEnv
+from ..envs.interfaces.makers import batch_env
+from ..envs.interfaces.openspiel import Game
 from ..envs.tensors import layout_of
 from .learner import Figures
+from .learning.opponents import Opponents
+from .learning.rollout import Decisions, Experience, advantages, play_out, sign
+from .learning.soap import Soap
+from .learning.torch_config import MmdConfig, PpoConfig
+from .learning.torch_networks import Mlp, chosen_device, chosen_precision
 from .network import NetworkPolicy
-from .opponents import Opponents
-from .rollout import Decisions, Experience, advantages, play_out, sign
-from .soap import Soap
 from .solver.memory import check_scenario
-from .torch_config import MmdConfig, PpoConfig
-from .torch_networks import Mlp, chosen_device, chosen_precision
 
 STATE_FILE = "learner.safetensors"
 RAREST = 1e-30  # keeps the logarithm of a chance finite
@@ -65,7 +66,7 @@ class CriticRows(NamedTuple):
 class Networks(nn.Module):
     """One side's."""
 
-    def __init__(self, config: PpoConfig, game: ProximityGame, generator: torch.Generator) -> None:
+    def __init__(self, config: PpoConfig, game: Game, generator: torch.Generator) -> None:
         super().__init__()
         layout = layout_of(game.engine)
         views = 2 if config.critic == "state" else 1
@@ -82,9 +83,7 @@ class Networks(nn.Module):
 class TorchLearner:
     """Self-play, or with `opponents`, the other side alone against them."""
 
-    def __init__(
-        self, config: PpoConfig, game: ProximityGame, opponents: Opponents | None = None
-    ) -> None:
+    def __init__(self, config: PpoConfig, game: Game, opponents: Opponents | None = None) -> None:
         self.config, self.game, self._opponents = config, game, opponents
         self.device = chosen_device(config.device)
         self._precision = chosen_precision(config.precision, self.device)
@@ -248,7 +247,7 @@ class TorchLearner:
         return torch.from_numpy(array).to(self.device)
 
 
-def _environments(config: PpoConfig, game: ProximityGame) -> list[BatchEnv]:
+def _environments(config: PpoConfig, game: Game) -> list[BatchEnv]:
     make = partial(batch_env, game.scenario, auto_reset=False)
     try:
         check_scenario(game.engine)
@@ -262,7 +261,7 @@ def _environments(config: PpoConfig, game: ProximityGame) -> list[BatchEnv]:
 
 @contextmanager
 def learning(
-    config: PpoConfig, game: ProximityGame, opponents: Opponents | None = None
+    config: PpoConfig, game: Game, opponents: Opponents | None = None
 ) -> Iterator[TorchLearner]:
     """A new learner, with torch held to the config's threads for as long as it is in use."""
     threads = torch.get_num_threads()
@@ -275,7 +274,7 @@ def learning(
 
 def learned_response(
     config: PpoConfig,
-    game: ProximityGame,
+    game: Game,
     side: Side,
     opponents: Sequence[Any],
     weights: Sequence[float] | None = None,

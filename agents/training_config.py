@@ -3,23 +3,24 @@
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from ..envs import InputError, Scenario, load_scenario
+from ..envs.core import InputError, Scenario, load_scenario
+from ..envs.core.user_code import REFERENCE, imported
 from ..envs.files import locate, read_yaml, validate
 from .learner import LearnerConfig
-from .psro_config import PsroConfig
-from .rllib_config import RllibConfig
-from .team_config import TeamConfig
-from .torch_config import MmdConfig, PpoConfig
-from .user_code import REFERENCE, imported
+from .learning.psro_config import PsroConfig
+from .learning.rllib.config import RllibConfig
+from .learning.torch_config import MmdConfig, PpoConfig
 
-LEARNERS: dict[str, type[LearnerConfig]] = {
+TEAMS = "ssa_wargame.agents.proximity.team_config:TeamConfig"
+LEARNERS: dict[str, type[LearnerConfig] | str] = {
     "mmd": MmdConfig,
     "ppo": PpoConfig,
     "rllib-ppo": RllibConfig,
-    "ippo": TeamConfig,
-    "mappo": TeamConfig,
+    "ippo": TEAMS,
+    "mappo": TEAMS,
     "psro": PsroConfig,
 }
 
@@ -48,7 +49,8 @@ def _config_class(name: object, path: Path) -> type[LearnerConfig]:
     if not isinstance(name, str):
         raise InputError(f"{path}: learner: a name is required. {choices}")
     if name in LEARNERS:
-        return LEARNERS[name]
+        known = LEARNERS[name]
+        return resolve_name(known) if isinstance(known, str) else known
     if not REFERENCE.fullmatch(name):
         near = get_close_matches(name.lower(), LEARNERS, n=1)
         hint = f"Did you mean {near[0]!r}?" if near else choices
@@ -59,6 +61,6 @@ def _config_class(name: object, path: Path) -> type[LearnerConfig]:
         raise InputError(f"{path}: learner: {error}") from error
     if not (isinstance(found, type) and issubclass(found, LearnerConfig)):
         raise InputError(f"{path}: learner: {name} is not a subclass of LearnerConfig.")
-    if found.__abstractmethods__:
+    if found.start is LearnerConfig.start and not found.maker:
         raise InputError(f"{path}: learner: {name} has no method start(game).")
     return found

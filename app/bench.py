@@ -9,10 +9,11 @@ from typing import Annotated, Any
 import typer
 
 from ..agents.solver.variants import DEFAULT_TARGET
-from ..envs import InputError, load_game
-from ..envs.scenario import DEFAULT_SCENARIO
-from .rows import print_rows
-from .terminal import console, errors, plain
+from ..envs.core import InputError
+from ..envs.core.loading import DEFAULT_SCENARIO
+from ..envs.interfaces.openspiel import load_game
+from .terminal.consoles import console, errors, plain
+from .terminal.rows import print_rows
 
 bench = typer.Typer(help="Measure speed on this machine.", no_args_is_help=True)
 Scenario = Annotated[str, typer.Option(help="A scenario's name or path.")]
@@ -134,7 +135,7 @@ def learning(
     """Train over several seeds, plot exact exploitability, and report where it ends."""
     from ..agents.extras import require
     from ..experiments.learning_curves import curve, planned, plot_curves
-    from .progress import progress
+    from .terminal.progress import progress
 
     require("plots")
     runs = planned(configs, seeds, out := out.expanduser())
@@ -183,7 +184,7 @@ def scaling(
     """Measure the solver's time and memory over numbers of turns and SENTINELs."""
     from ..agents.extras import require
     from ..experiments.scaling import fit, plot_scaling, study
-    from .progress import progress
+    from .terminal.progress import progress
 
     if plot:
         require("plots")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from .bench import Json
-from .terminal import console, errors
+from .terminal.consoles import console, errors
 
 
 def orbits(

@@ -7,8 +7,8 @@ from typing import Annotated, Any
 import typer
 
 from .bench import Json
-from .tables import Figures, interval, print_table, signed
-from .terminal import console, errors, plain
+from .terminal.consoles import console, errors, plain
+from .terminal.scores import Figures, interval, print_table, signed
 
 SUMMARY: Figures = {
     "mean": lambda row: signed(row["over_games"].mean),
@@ -31,7 +31,7 @@ def teams(
     from ..agents.extras import require
     from ..experiments import teamwork
     from ..experiments.learning_curves import finished_log
-    from .progress import progress
+    from .terminal.progress import progress
 
     require("plots")
     runs = teamwork.planned(config, seeds, iterations, out := out.expanduser())

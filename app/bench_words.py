@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from .tables import Figures, interval, print_table, signed
-from .terminal import console, plain
+from .terminal.consoles import console, plain
+from .terminal.scores import Figures, interval, print_table, signed
 
 
 def words(

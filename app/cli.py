@@ -2,70 +2,66 @@
 
 import sys
 from io import TextIOWrapper
+from typing import Annotated, Any
 
 import typer
 
 from ..adjudicator import ModelError
-from ..envs import InputError
-from .adapt import adapt
-from .baselines import baselines
-from .bench import bench
-from .bench_orbits import orbits
-from .bench_teams import assets, teams
-from .bench_words import words
-from .cross_play import cross_play
-from .doctor import doctor
-from .evaluate import evaluate
-from .exploit import exploit
-from .figures import figures
-from .play import play
-from .precedents import precedents
-from .price import cards, price
-from .qualify import qualify
-from .records import replay, verify
-from .review import review
-from .rule import rule
-from .run import compare, run
-from .scenario import scenario
-from .serve import serve
-from .solve import solve
-from .terminal import errors, plain
-from .train import train
+from ..envs.core import InputError
+from ..envs.core.games import load_plugin
+from .commands.adapt import adapt
+from .commands.baselines import baselines
+from .commands.cross_play import cross_play
+from .commands.doctor import doctor
+from .commands.evaluate import evaluate
+from .commands.exploit import exploit
+from .commands.play import play
+from .commands.precedents import precedents
+from .commands.price import price
+from .commands.qualify import qualify
+from .commands.records import replay, verify
+from .commands.review import review
+from .commands.rule import rule
+from .commands.run import compare, run
+from .commands.scenario import scenario
+from .commands.serve import serve
+from .commands.solve import solve
+from .commands.train import train
+from .terminal.consoles import errors, plain
 
 app = typer.Typer(
-    help="Blue's SENTINEL satellites try to catch Red's NOMAD-7 as it sneaks close.",
     no_args_is_help=True,
     add_completion=False,
     # Tracebacks with local variables would show hidden state.
     pretty_exceptions_enable=False,
 )
-app.command()(play)
-app.command()(serve)
-app.command()(rule)
-app.command()(replay)
-app.command()(verify)
-app.command()(doctor)
-app.command()(qualify)
-app.command()(adapt)
-app.add_typer(precedents, name="precedents")
-app.command()(review)
-app.command()(solve)
-app.command()(evaluate)
-app.command()(price)
-app.command()(exploit)
-app.command()(train)
-app.command()(cross_play)
-app.command()(baselines)
-app.command()(run)
-app.command()(compare)
-app.command()(figures)
-app.add_typer(scenario, name="scenario")
-bench.command()(words)
-bench.command()(teams)
-bench.command()(assets)
-bench.command()(orbits)
-bench.command()(cards)
-app.add_typer(bench, name="bench")
+
+
+@app.callback()
+def options(
+    plugin: Annotated[
+        list[str] | None,
+        typer.Option(help="A module or a .py file with a game of your own.", metavar="MODULE"),
+    ] = None,
+) -> None:
+    """Wargames with orders in plain English, learned forces and an exact solver."""
+    for source in plugin or ():
+        load_plugin(source)
+
+
+COMMANDS: dict[str, list[Any]] = {
+    "For players": [play, review, replay, verify],
+    "For instructors and umpires": [serve, precedents, rule, scenario, price],
+    "For researchers": [solve, evaluate, train, run, compare, cross_play, exploit, baselines],
+    "For whoever runs the model": [doctor, qualify, adapt],
+}
+for users, commands in COMMANDS.items():
+    for command in commands:
+        if isinstance(command, typer.Typer):
+            name = "scenario" if command is scenario else "precedents"
+            app.add_typer(command, name=name, rich_help_panel=users)
+        else:
+            app.command(rich_help_panel=users)(command)
 
 
 def main() -> None:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
-from ..envs import InputError
-from .terminal import console, errors, plain
+from ..envs.core import InputError
+from .terminal.consoles import console, errors, plain
 
 
 def figures(

@@ -1,15 +1,30 @@
-"""The rules engine and its interfaces. Importing this registers the OpenSpiel game."""
+"""The engine, its interfaces and its games. Importing this registers the games that are built in.
 
-from .engine import Engine, State, load_engine
-from .files import InputError
-from .openspiel import ProximityGame, ProximityState, load_game
-from .orders import Attempt, IllegalMoveError, Order, Side
-from .scenario import Scenario, load_scenario
-from .view import View
+`Order` and `Attempt` here are the proximity game's. A game of your own builds on `envs.core`.
+"""
+
+from .core import (
+    Engine,
+    IllegalMoveError,
+    InputError,
+    Scenario,
+    Side,
+    State,
+    View,
+    load_engine,
+    load_scenario,
+)
+from .interfaces.openspiel import Game, GameState, load_game
+from .proximity import game as _registered  # noqa: F401
+from .proximity.orders import Attempt, Order
+
+ProximityGame, ProximityState = Game, GameState
 
 __all__ = [
     "Attempt",
     "Engine",
+    "Game",
+    "GameState",
     "IllegalMoveError",
     "InputError",
     "Order",

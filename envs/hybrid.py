@@ -3,17 +3,16 @@
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
-from .action_space import Actions
-from .aec import AGENTS, ProximityEnv
+from .core import Attempt, IllegalMoveError, Order, View
+from .core.engine import State
+from .core.events import Attempted
+from .core.facts import Ledgers, joined, no_rulings
+from .core.knowledge import known_facts, quoted
+from .core.loading import DEFAULT_SCENARIO, ScenarioSource
+from .core.moves import Move
 from .describe import describe_view
-from .engine import State
-from .events import Attempted
-from .facts import NO_RULINGS, Ledgers, joined
-from .knowledge import known_facts, quoted
-from .orders import Attempt, IllegalMoveError, Order
-from .scenario import DEFAULT_SCENARIO, ScenarioSource
-from .turns import Move
-from .view import View
+from .interfaces.action_space import Actions
+from .interfaces.aec import SidesEnv
 
 MAX_MOVE_CHARACTERS = 4000
 
@@ -51,14 +50,14 @@ class OrderOrText(Actions):
         return len(x) <= MAX_MOVE_CHARACTERS if isinstance(x, str) else super().contains(x)
 
 
-class HybridEnv(ProximityEnv):
+class HybridEnv(SidesEnv):
     """`step` also takes a text.
 
     Each agent's info has its `briefing`, its `facts`, the `message` about its last text, and
     whether that text was `accepted`. After one that was not, the same agent is still to move.
     """
 
-    _ledgers = NO_RULINGS
+    _ledgers: Ledgers
 
     def __init__(
         self,
@@ -69,10 +68,10 @@ class HybridEnv(ProximityEnv):
     ) -> None:
         super().__init__(scenario, render_mode, render_side)
         self.adjudicator = adjudicator
-        self.action_spaces = {agent: OrderOrText(self.engine.num_actions) for agent in AGENTS}
+        self.action_spaces = {agent: OrderOrText(self.engine.num_actions) for agent in self._keys}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        self._ledgers = NO_RULINGS
+        self._ledgers = no_rulings(self.engine.sides)
         super().reset(seed, options)
 
     def view(self, agent: str) -> View:
@@ -106,7 +105,8 @@ class HybridEnv(ProximityEnv):
         self._brief()
 
     def _brief(self) -> None:
-        for agent in AGENTS:
+        for agent in self._keys:
             view, last = self.view(agent), {"accepted": True, "message": ""} | self.infos[agent]
+            briefing = f"{view.scenario.force(view.side).briefing}\n{describe_view(view)}"
             facts = [quoted(view, fact) for fact in known_facts(view)]
-            self.infos[agent] = last | {"briefing": describe_view(view), "facts": facts}
+            self.infos[agent] = last | {"briefing": briefing.strip(), "facts": facts}

@@ -5,22 +5,18 @@ The tables are filled by asking the rules, so they hold no second copy of them.
 
 from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import turns
-from .bounds import max_decisions
-from .engine import Engine
+from .core.engine import Engine
+from .core.moves import Move
+from .core.stepping import MAX_POSITIONS
 from .files import InputError
-from .orders import Side
-from .position import Phase, Position
 
 CHANCE, END = 2, 3  # movers, after players 0 and 1
-MAX_POSITIONS = 500_000
-MAX_CARDED_POSITIONS = 1_000_000  # a card that lasts some turns multiplies positions by about four
 Signal = tuple[int, ...]  # events, by their places in `Tables.events`
 
 
@@ -163,85 +159,35 @@ def _parents_first(branches: list[list[Any]]) -> list[int]:
     return order
 
 
-def engine_branches(engine: Engine, position: Position) -> tuple[int, list[Branch]]:
+def engine_branches(engine: Engine, position: Any) -> tuple[int, list[Branch]]:
     """The numbered actions or the chance outcomes of a position."""
-    scenario, side = engine.scenario, turns.mover(position)
-    moves: Iterator[tuple[int, turns.Move, float]]
-    if side is None:
-        moves = ((n, n, p) for n, p in turns.chance_outcomes(scenario, position))
+    rules = engine.rules
+    moves: Iterator[tuple[int, Move, float]]
+    if (mover := rules.mover(position)) < 0:
+        moves = ((n, n, p) for n, p in rules.outcomes(position))
     else:
-        moves = ((n, engine.orders[side][n], 1.0) for n in engine.legal_actions(position))
+        moves = ((n, engine.orders[mover][n], 1.0) for n in engine.legal_actions(position))
     branches = []
     for number, move, chance in moves:
-        after, payoff, seen = turns.advance(scenario, position, move)
+        after, payoff, seen = rules.step(position, move)
         branches.append(Branch(number, chance, payoff, seen, after))
-    return (END if not branches else CHANCE if side is None else side), branches
+    return (END if not branches else CHANCE if mover < 0 else mover), branches
+
+
+def check_two_sides(engine: Engine) -> None:
+    if len(engine.sides) != 2:
+        raise InputError(
+            f"{engine.scenario.name} has {len(engine.sides)} sides. The solver, the learners and "
+            "the batch environment are for two."
+        )
 
 
 def engine_tables(engine: Engine) -> Tables:
     """The tables of a scenario's standard orders and cards."""
-    limit = MAX_CARDED_POSITIONS if engine.scenario.cards else MAX_POSITIONS
-    _check_reds_positions(engine, limit)
-    check_cards(engine)
-    return tabulate(engine.opening().position, partial(engine_branches, engine), limit)
-
-
-def check_cards(engine: Engine) -> None:
-    """Refuse at once a game whose cards make too many positions, though it has few turns."""
-    if engine.scenario.cards and fewest_positions(engine) > MAX_CARDED_POSITIONS:
-        raise TooLargeError(f"over {MAX_CARDED_POSITIONS:,} positions")
-
-
-@lru_cache(maxsize=8)
-def fewest_positions(engine: Engine) -> int:
-    """A lower bound, counted no further than the limit.
-
-    While neither side hinders the other, every state of Blue's meets every state of Red's.
-    """
-    total = 0
-    for blue, red in zip(*(_unopposed(engine, side) for side in Side), strict=True):
-        total += blue * red * len(engine.scenario.sentinels)
-        if total > MAX_CARDED_POSITIONS:
-            break
-    return total
-
-
-def _unopposed(engine: Engine, side: Side) -> Iterator[int]:
-    """The positions of each decision, with its dice, if the opponent is idle and left alone."""
-    start = engine.apply(engine.opening(), 0).position
-    untouched, later = start.own(side.opponent).budget, {start}
-    while later:
-        found, waiting, later = later, list(later), set()
-        for position in waiting:
-            mover, branches = engine_branches(engine, position)
-            for *_, child in branches[:1] if mover == side.opponent else branches:
-                hinders = child.blue.evading or child.own(side.opponent).budget != untouched
-                if hinders or child.phase is Phase.OVER or child in found:
-                    continue
-                if child.phase is Phase.ROLL or position.phase is Phase.REPORT:
-                    found.add(child)
-                    waiting.append(child)
-                else:
-                    later.add(child)
-        yield len(found)
-
-
-def _check_reds_positions(engine: Engine, limit: int) -> None:
-    """Refuse at once a game that is too large even if Blue only waits, as with several vehicles.
-
-    Red can reach a position for any target, and can then hold there until the end.
-    """
-    scenario = engine.scenario
-    layer = {engine.apply(engine.opening(), 0).position}
-    for left in range(max_decisions(scenario), 1, -1):
-        if len(layer) * left * len(scenario.sentinels) > limit:
-            raise TooLargeError(f"over {limit:,} positions")
-        layer = {
-            turns.advance(scenario, position, order).position
-            for position in layer
-            for action in (engine.legal_actions(position) if turns.mover(position) else (0,))
-            if not (order := engine.orders[position.phase is Phase.RED][action]).is_card
-        }
+    check_two_sides(engine)
+    engine.rules.check_size(engine)
+    expand = partial(engine_branches, engine)
+    return tabulate(engine.opening().position, expand, engine.rules.max_positions)
 
 
 def openspiel_tables(game: Any) -> Tables:

@@ -1,8 +1,8 @@
 """A game with seats, an umpire and a record."""
 
-from .cases import HUMAN, Played
 from .game import Exercise
-from .history import History, replay
-from .record import RecordError, read_record
+from .record.cases import HUMAN, Played
+from .record.file import RecordError, read_record
+from .record.history import History, replay
 
 __all__ = ["HUMAN", "Exercise", "History", "Played", "RecordError", "read_record", "replay"]

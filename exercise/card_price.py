@@ -14,15 +14,16 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from ..agents.policy_file import SOLVED, digest_for
+from ..agents.policies.policy_file import SOLVED, digest_for
+from ..agents.policies.tactics import tactics_of
 from ..agents.solver.library import known_solution
 from ..agents.solver.memory import check_scenario, naming
 from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
-from ..envs import Engine, InputError, Scenario, Side, load_engine, load_scenario
-from ..envs.catalogue import Card
+from ..envs.core import Engine, InputError, Scenario, Side, load_engine, load_scenario
+from ..envs.core.effects import Card
+from ..envs.core.loading import ScenarioSource
+from ..envs.core.saving import write_whole
 from ..envs.files import home, validate
-from ..envs.saving import write_whole
-from ..envs.scenario import ScenarioSource
 from ..envs.tables import Tables, engine_tables
 
 if TYPE_CHECKING:
@@ -56,10 +57,10 @@ class CardPrice(BaseModel):
     def price(self) -> float:
         return (self.low + self.high) / 2
 
-    def lines(self) -> list[str]:
+    def lines(self, holder: str | None = None) -> list[str]:
         lines = [
             f"As a card at {self.chance:.0%}, known to both sides, it is worth {self.price:.3f} to "
-            f"{self.side.title()} (certainly from {self.low:.3f} to {self.high:.3f})."
+            f"{holder or self.side.title()} (certainly from {self.low:.3f} to {self.high:.3f})."
         ]
         if self.searched and self.break_even is None:
             lines.append("It is not worth a turn at any chance.")
@@ -101,6 +102,8 @@ class Pricing:
     """A scenario beside the same scenario with one more card."""
 
     def __init__(self, scenario: Scenario, card: Card, target: float = DEFAULT_TARGET) -> None:
+        if not scenario.plays_cards:
+            raise InputError(f"The game {scenario.game} has no cards to price.")
         if not target > 0:
             raise InputError(f"The target is an exploitability above 0, not {target}.")
         self._scenario, self._target = scenario, target
@@ -178,7 +181,7 @@ class Pricing:
             run(solver, target, iterations=MAX_ITERATIONS)
             with_floor, with_ceiling = form.bounds(solver.profile())
             low, high = with_floor - ceiling, with_ceiling - floor
-            if self._terms.effect.mover is Side.BLUE:
+            if self._terms.effect.belongs_to(Side.BLUE):
                 low, high = -high, -low
             if against is not None and not low <= against <= high:
                 break
@@ -196,7 +199,10 @@ class Pricing:
                 check_scenario(engine)
             with naming(engine):
                 tables = self._tables = self._tables or engine_tables(engine)
-                rolling = np.array([position.card == self._name for position in tables.positions])
+                card_rolled = tactics_of(engine.scenario).card_rolled
+                rolling = np.array(
+                    [card_rolled(position) == self._name for position in tables.positions]
+                )
                 rolls = np.repeat(rolling, np.diff(tables.first_edge))
                 chances = np.where(rolls, np.where(tables.move, chance, 1 - chance), tables.chance)
                 return SequenceForm(replace(tables, chance=chances))

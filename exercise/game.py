@@ -17,9 +17,9 @@ from ..adjudicator import (
     Settings,
 )
 from ..adjudicator.backends.interface import Announce
-from ..adjudicator.panel import Call, Transcript
-from ..adjudicator.screen import check_text
-from ..envs import (
+from ..adjudicator.reading.screen import check_text
+from ..adjudicator.voting.voters import Call, Transcript
+from ..envs.core import (
     Attempt,
     IllegalMoveError,
     InputError,
@@ -29,30 +29,32 @@ from ..envs import (
     View,
     dice,
     load_engine,
-    load_game,
 )
 from ..envs.hybrid import check_length
-from .binding import Binding
-from .cases import HUMAN, Case, Played
-from .command import Command, Directive, Offer, Said, check_commands
-from .directives import read_directive
-from .history import History, move_json, replay, result_json
-from .model_player import ModelPlayer
-from .notes import Note
-from .partner import policy_chances
-from .pinning import check_same_model, model_json, pinned, with_same_weights
-from .record import RecordWriter
+from ..envs.interfaces.openspiel import load_game
+from .command import Command, Directive, Offer, Said
+from .record.binding import Binding
+from .record.cases import HUMAN, Case, Played
+from .record.file import RecordWriter
+from .record.history import History, move_json, replay, result_json
+from .record.notes import Note
+from .record.pinning import check_same_model, model_json, pinned, with_same_weights
+from .seats.model_player import ModelPlayer
+from .seats.partner import policy_chances
+from .staging import chain_of
 
 
 def _seating(
     scenario: Scenario, seats: Mapping[Side, str], umpire: bool, commands: Mapping[Side, Command]
 ) -> dict[str, Any]:
-    check_commands(scenario, commands)
+    chain_of(scenario).check(commands)
     for side, command in commands.items():
         if seats[side] != HUMAN or command.partner == HUMAN:
-            raise InputError(f"{side.label}'s command is shared between a person and a policy.")
+            raise InputError(
+                f"{scenario.label(side)}'s command is shared between a person and a policy."
+            )
     shared = {side.key: command.model_dump(mode="json") for side, command in commands.items()}
-    seating = {"seats": {side.key: seats[side] for side in Side}, "umpire": umpire}
+    seating = {"seats": {side.key: seats[side] for side in scenario.sides}, "umpire": umpire}
     return seating | ({"commands": shared} if shared else {})
 
 
@@ -90,7 +92,7 @@ class Exercise:
             raise InputError(f"{path} already holds a game.")
         seed = secrets.randbits(53) if seed is None else seed  # 53 bits survive any JSON reader
         engine = load_engine(scenario)
-        state, rolls = dice.settle(engine, engine.opening(), seed)
+        state, rolls = engine.settle(engine.opening(), seed)
         entry = writer.append(
             "start",
             game=secrets.token_hex(4),
@@ -98,7 +100,7 @@ class Exercise:
             seed=seed,
             **seating,
             scenario=scenario.model_dump(mode="json"),
-            result=result_json(engine.opening(), rolls, state),
+            result=result_json(scenario, engine.opening(), rolls, state),
         )
         return cls(writer, History(entry), settings)
 
@@ -194,12 +196,12 @@ class Exercise:
         value = dice.uniform(self.history.seed, view.turn, view.side, f"policy {view.slot}")
         action = dice.pick(sorted(chances.items()), value)
         if action not in self.history.engine.legal_actions(self.history.state.position):
-            raise InputError(f"{view.side.label}'s policy chose an illegal action.")
+            raise InputError(f"{view.label}'s policy chose an illegal action.")
         if not self.history.chain.partner_is_up(view):
             return self.order(view.orders[action])
         self._check_free()
         if view.orders[action] not in self.history.chain.partners_orders(view):
-            raise InputError(f"{view.side.label}'s partner chose an order that is not its own.")
+            raise InputError(f"{view.label}'s partner chose an order that is not its own.")
         return self._move(view.orders[action], partner=self.history.player)
 
     def direct(self, line: str, open: bool = False) -> Directive | None:
@@ -209,7 +211,7 @@ class Exercise:
         """
         check_length(line)
         self._check_persons_move()
-        if directive := read_directive(self.history.chain, self.history.mover_view(), line, open):
+        if directive := self.history.chain.read_directive(self.history.mover_view(), line, open):
             self.annotate(directive)
         return directive
 
@@ -218,7 +220,7 @@ class Exercise:
         self._note("hint", side=self.history.mover_view().side)
 
     def note_stand_in(self) -> None:
-        """Doctrine is about to move for a solver that is not ready."""
+        """The script is about to move for a solver that is not ready."""
         self._note("stand_in")
 
     # Words
@@ -231,7 +233,7 @@ class Exercise:
         """The first half of `propose`, for a caller that asks the model itself."""
         check_length(said.text)
         self._check_persons_move()
-        self._note("text", **{key: v for key, v in said._asdict().items() if v is not False})
+        self._note("text", **{key: v for key, v in said._asdict().items() if v or key == "text"})
         return self.history.mover_view()
 
     def offer(self, offer: Offer) -> None:
@@ -370,7 +372,8 @@ class Exercise:
         named = [ruled for ruled in own if number in (None, ruled.number)]
         if not named:
             which = "" if number is None else f" {number}"
-            raise IllegalMoveError(f"{side.label} has had no ruling{which} to challenge.")
+            label = self.history.scenario.label(side)
+            raise IllegalMoveError(f"{label} has had no ruling{which} to challenge.")
         if not (ruled := named[-1]).contestable:
             why = "was taken back" if ruled.undone else "has been challenged already"
             raise IllegalMoveError(f"Ruling {ruled.number} {why}.")
@@ -397,7 +400,9 @@ class Exercise:
         case, move = ruled.standing.case.under(decision), self.ruled(decision)
         fields = self._settled(ruled.view, case, decision, move)
         if move:
-            result = result_json(ruled.before, *self.history.outcome(ruled.before, move))
+            result = result_json(
+                self.history.scenario, ruled.before, *self.history.outcome(ruled.before, move)
+            )
             fields |= {"move": move_json(move), "result": result}
         self._note("review", side=ruled.side, **fields)
 
@@ -443,7 +448,7 @@ class Exercise:
 
     def _move(self, move: Order | Attempt, **who: Any) -> Played:
         state = self.history.state
-        result = result_json(state, *self.history.outcome(state, move))
+        result = result_json(self.history.scenario, state, *self.history.outcome(state, move))
         self._note("move", move=move_json(move), result=result, **who)
         return self.history.moves[-1]
 
@@ -458,5 +463,5 @@ class Exercise:
         # A message's turn is shown to its readers, so it must not tell of a held move.
         state = (self.history.seen_by(None) if kind == "message" else self.history).state
         side = state.mover if side is None else side
-        where = {"turn": state.position.turn, "side": None if side is None else side.key}
+        where = {"turn": state.turn, "side": None if side is None else side.key}
         self.history.add(self._writer.append(kind, **where, **fields))

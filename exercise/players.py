@@ -7,10 +7,10 @@ from typing import Any
 
 from ..adjudicator import Adjudicator
 from ..agents import POLICY_NAMES, load_policy
-from ..agents.carry import CarriedPolicy
-from ..agents.team_policy import TeamPolicy
-from ..envs import InputError, ProximityGame, Side
-from .model_player import ModelPlayer
+from ..agents.policies.policy import ViewPolicy
+from ..envs.core import InputError, Side
+from ..envs.interfaces.openspiel import Game
+from .seats.model_player import ModelPlayer
 
 MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
 PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
@@ -18,7 +18,7 @@ PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
 
 def load_player(
     spec: str,
-    game: ProximityGame,
+    game: Game,
     carry: bool = False,
     opened: Callable[[], Adjudicator] | None = None,
 ) -> Any:
@@ -31,10 +31,9 @@ def load_player(
 
 
 def check_side(spec: str, player: Any, side: Side) -> None:
-    """Refuse a team that was trained only as the other side."""
-    team = player.policy if isinstance(player, CarriedPolicy) else player
+    """Refuse a policy that was made only for another side."""
     try:
-        if isinstance(team, TeamPolicy):
-            team.check_plays(side)
+        if isinstance(player, ViewPolicy):
+            player.check_plays(side)
     except InputError as error:
         raise InputError(f"{spec}: {error}") from None

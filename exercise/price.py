@@ -6,24 +6,24 @@ It is for the umpire. A player sees it only once the game is over.
 import gc
 from collections import defaultdict
 from heapq import nlargest
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from ..agents.policies.tactics import tactics_of
 from ..agents.solver.library import known_policy
 from ..agents.solver.policy import SolvedPolicy
-from ..envs import Attempt, InputError, Order, Scenario, Side, State, load_game
-from ..envs.events import Log
-from ..envs.position import Position
-from .fixed_opponent import FixedOpponent, Hidden
-from .history import History
-from .review import too_large
-from .surprise import move_values
+from ..envs.core import Attempt, InputError, Order, Scenario, Side, State
+from ..envs.core.events import Log
+from ..envs.interfaces.openspiel import load_game
+from .pricing.fixed_opponent import FixedOpponent, Hidden
+from .pricing.move_values import move_values
+from .record.history import History
+from .review.costs import too_large
 
 TREMBLE = 1e-4  # so that a report which the equilibrium thought impossible has an explanation
 BELIEF = 200  # hidden states kept
-BREAKING_SHARE = 0.5  # of what Red scores for one turn close to its target
 
 
-class Price(NamedTuple):
+class Gain(NamedTuple):
     """What the mover gains over its best standard order, by the outcome of the roll."""
 
     success: float
@@ -36,9 +36,10 @@ class Price(NamedTuple):
     def breaks(self, chance: float) -> bool:
         return self.gain(chance) > self.limit
 
-    def lines(self, side: Side, chance: float) -> list[str]:
+    def lines(self, side: Side | str, chance: float) -> list[str]:
+        label = side if isinstance(side, str) else side.label
         lines = [
-            f"Price: {self.gain(chance):+.2f} to {side.label}, beside its best standard order "
+            f"Price: {self.gain(chance):+.2f} to {label}, beside its best standard order "
             f"({self.success:+.2f} on a success, {self.shortfall:+.2f} on a shortfall)."
         ]
         if self.breaks(chance):
@@ -46,14 +47,22 @@ class Price(NamedTuple):
         return lines
 
 
-def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None) -> Price:
-    """Averaged over what the mover cannot see, with the mover playing its best afterwards."""
+def price(
+    policy: SolvedPolicy, state: State, effect: str, target: int | None = None, **aim: int | None
+) -> Gain:
+    """Averaged over what the mover cannot see, with the mover playing its best afterwards.
+
+    The target may also be given under the game's own word for it.
+    """
+    if aim:
+        attempt: Any = policy.game.scenario.attempt_type
+        target = attempt(effect, chance=1.0, **aim).target
     engine, side = policy.game.engine, state.mover
     assert side is not None
     view = engine.view(state, side)
-    if refusal := view.refusal(Attempt(effect, sentinel, 1.0)):
+    if refusal := view.refusal(Attempt(effect, target, 1.0)):
         raise InputError(refusal)
-    outcomes = [Attempt(effect, sentinel, chance) for chance in (1.0, 0.0)]
+    outcomes = [Attempt(effect, target, chance) for chance in (1.0, 0.0)]
     collecting = gc.isenabled()
     gc.disable()  # this makes a million tuples and no cycles
     try:
@@ -62,26 +71,26 @@ def price(policy: SolvedPolicy, state: State, effect: str, sentinel: int | None)
         if collecting:
             gc.enable()
     best = max(orders)
-    limit = BREAKING_SHARE * abs(engine.scenario.score.close_to_target)
-    return Price(success - best, shortfall - best, limit)
+    limit = tactics_of(engine.scenario).breaking_gain()
+    return Gain(success - best, shortfall - best, limit)
 
 
-def price_now(scenario: Scenario, state: State, effect: str, sentinel: int | None) -> Price:
+def price_now(scenario: Scenario, state: State, effect: str, target: int | None) -> Gain:
     """Raises InputError, with the reason, where there is no price. A game waits for no solve."""
     if (policy := known_policy(load_game(scenario))) is None:
         if too_large(scenario):
             raise InputError(f"{scenario.name} is too large to solve.")
         raise InputError("this scenario is not solved. See: ssa-wargame solve --help")
-    return price(policy, state, effect, sentinel)
+    return price(policy, state, effect, target)
 
 
 def price_lines(history: History, attempt: Attempt) -> list[str]:
     """The price of an exception for the side to move, in words."""
     try:
-        found = price_now(history.scenario, history.state, attempt.effect, attempt.sentinel)
+        found = price_now(history.scenario, history.state, attempt.effect, attempt.target)
     except InputError as error:
         return [f"No price: {error}"]
-    return found.lines(history.mover_view().side, attempt.chance)
+    return found.lines(history.mover_view().label, attempt.chance)
 
 
 def _worth(
@@ -94,7 +103,7 @@ def _worth(
     return move_values(game, belief, moves)
 
 
-def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Position, Log], float]:
+def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Any, Log], float]:
     """The positions and opponent's logs that fit the side's log, given the exceptions made."""
     engine = policy.game.engine
     forced: dict[tuple[int, int], Attempt] = {}
@@ -104,7 +113,7 @@ def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Positi
         if isinstance(move, Attempt):
             move = move._replace(chance=float(state.history[at + 1] == 1))
             if past.mover is not side:
-                forced[past.position.turn, past.position.slot] = move
+                forced[past.position.turn, past.slot] = move
         if past.mover is side:
             assert not isinstance(move, int)
             own.append((move, len(past.logs[side])))

@@ -8,8 +8,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..envs import Scenario, Side, load_scenario, ssa_proximity_v0
-from ..envs.assets import roster_of
+from ..envs import ssa_proximity_v0
+from ..envs.core import Scenario, Side, load_scenario
+from ..envs.proximity.assets import roster_of
 from .env_speed import Timing
 
 # SENTINELs and vehicles, up to the most that a scenario may have.

@@ -10,16 +10,17 @@ from typing import NamedTuple
 from ..agents import load_policy
 from ..agents.extras import require
 from ..agents.learner import LearnerConfig
-from ..agents.openspiel_cfr import ALGORITHMS, solve
-from ..agents.policy_file import SUFFIX
+from ..agents.policies.openspiel_cfr import ALGORITHMS, solve
+from ..agents.policies.openspiel_tree import check_size
+from ..agents.policies.policy_file import SUFFIX
 from ..agents.solver.anytime import run
 from ..agents.solver.cfr import Solver
 from ..agents.solver.form import form_of
 from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ..agents.training_config import load_training
-from ..agents.tree import check_size
-from ..envs import InputError, ProximityGame, load_game
-from ..envs.saving import write_whole
+from ..envs.core import InputError
+from ..envs.core.saving import write_whole
+from ..envs.interfaces.openspiel import Game, load_game
 from .exploitability import check_evaluable, exploitability
 from .folders import fresh_folder
 from .training import check_training, train
@@ -73,14 +74,14 @@ def run_baselines(
     return rows, folder
 
 
-def _ours(game: ProximityGame) -> Row:
+def _ours(game: Game) -> Row:
     solver = Solver(form_of(game.engine))
     solver.warm_up()
     run(solver, DEFAULT_TARGET, iterations=MAX_ITERATIONS)
     return Row("cfr", solver.evaluate().exploitability, solver.iterations, round(solver.seconds, 4))
 
 
-def _solved(game: ProximityGame, algorithm: str, iterations: int, report: Report) -> Row:
+def _solved(game: Game, algorithm: str, iterations: int, report: Report) -> Row:
     start = perf_counter()
     name = f"openspiel-{algorithm}"
     policy = solve(game, algorithm, iterations, lambda done: report(name, done, iterations))
@@ -88,7 +89,7 @@ def _solved(game: ProximityGame, algorithm: str, iterations: int, report: Report
     return Row(name, exploitability(game, policy), iterations, seconds)
 
 
-def _trained(game: ProximityGame, config: LearnerConfig, folder: Path, report: Report) -> Row:
+def _trained(game: Game, config: LearnerConfig, folder: Path, report: Report) -> Row:
     start = perf_counter()
     own = fresh_folder(folder / "ppo", "ppo")
     path = train(

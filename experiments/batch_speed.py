@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import pyspiel
 
 from ..envs import ssa_proximity_v0
-from ..envs.batch import BatchEnv
-from ..envs.scenario import DEFAULT_SCENARIO, ScenarioSource
+from ..envs.core.loading import DEFAULT_SCENARIO, ScenarioSource
+from ..envs.interfaces.batch import BatchEnv
 from .env_speed import Timing, total
 
 TARGET_RATE = 5e6  # decisions a second

@@ -8,9 +8,8 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from ..agents.learner import Learner
-from ..envs import InputError, Scenario
-from ..envs.kin import known_by
-from ..envs.saving import move, write_whole
+from ..envs.core import InputError, Scenario
+from ..envs.core.saving import move, write_whole
 
 PREFIX, MANIFEST, DRAFT = "checkpoint-", "checkpoint.json", ".checkpoint-draft"
 STATE = "learner"  # the folder that the learner fills
@@ -63,10 +62,10 @@ def last_checkpoint(
         intact = False
     if not intact:
         raise InputError(f"{folder}: damaged: its files do not match {MANIFEST}. {afresh}")
-    if not known_by(scenario, found.scenario_digest):
+    if scenario.migrated(found.scenario_digest) != scenario.policy_digest:
         raise InputError(
             f"{folder}: made for the scenario {found.scenario} ({found.scenario_digest[:8]}), "
-            f"whose rules differ from those of {scenario.name} ({scenario.digest[:8]}). "
+            f"whose rules differ from those of {scenario.name} ({scenario.policy_digest[:8]}). "
             "Resume on that scenario, or start a new run on this one."
         )
     for key, value in found.settings.items():

@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..adjudicator import load_settings
-from ..envs import InputError
+from ..envs.core import InputError
 
 TALKERS = 3  # further games, whose moves in English keep the model's queue full
 WORDS = "Buy a tracking pass from a commercial provider, because we hold a contract with them."

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from ..envs import InputError
+from ..envs.core import InputError
 from .grid.episodes import Line
 from .results import CELL, Results
 from .sampling import estimate

@@ -6,16 +6,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.meta_game import Table, Weights, alpharank_weights, nash_weights
-from ..envs import ProximityGame, Side
+from ..agents.learning.meta_game import Weights, alpharank_weights, nash_weights
+from ..envs.core import Side
+from ..envs.interfaces.openspiel import Game
 from .sampling import estimate, play_out
 
 Report = Callable[[str, int, int], object]  # the job, steps done, steps in all
 
 
 class CrossPlay(NamedTuple):
-    scores: Table  # Red's: a row for each policy as Blue, and a column for each as Red
-    margins: Table | None  # half of each 95% interval, if games were played
+    scores: Payoffs  # Red's: a row for each policy as Blue, and a column for each as Red
+    margins: Payoffs | None  # half of each 95% interval, if games were played
     exploitability: list[float] | None  # if the figures are exact
     nash: Weights
     alpharank: Weights
@@ -27,7 +28,7 @@ class CrossPlay(NamedTuple):
 
 
 def exact_cross_play(
-    game: ProximityGame, policies: Sequence[Any], report: Report = lambda job, done, total: None
+    game: Game, policies: Sequence[Any], report: Report = lambda job, done, total: None
 ) -> CrossPlay:
     from ..agents.solver.form import form_of
     from ..agents.solver.profiles import strategy_of
@@ -42,7 +43,7 @@ def exact_cross_play(
 
 
 def sampled_cross_play(
-    game: ProximityGame, policies: Sequence[Any], games: int, seed: int, report: Report
+    game: Game, policies: Sequence[Any], games: int, seed: int, report: Report
 ) -> CrossPlay:
     """Every pairing plays with the same dice, which narrows the differences between them."""
     found = []
@@ -53,6 +54,8 @@ def sampled_cross_play(
     return _weighed(means, highs - means, None)
 
 
-def _weighed(scores: Table, margins: Table | None, exploitability: list[float] | None) -> CrossPlay:
+def _weighed(
+    scores: Payoffs, margins: Payoffs | None, exploitability: list[float] | None
+) -> CrossPlay:
     weights = nash_weights(scores), alpharank_weights(scores)
     return CrossPlay(scores, margins, exploitability, *weights)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..envs import Scenario
+from ..envs.core import Scenario
 from ..exercise.card_price import CardPrice, price_card
 
 TURNS = 4  # of the game in which effects are priced. With six, each price would take minutes

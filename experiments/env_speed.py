@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 import pettingzoo
 
-from ..envs import InputError, ssa_proximity_v0
-from ..envs.scenario import DEFAULT_SCENARIO, ScenarioSource
+from ..envs import ssa_proximity_v0
+from ..envs.core import InputError
+from ..envs.core.loading import DEFAULT_SCENARIO, ScenarioSource
 
 TARGET_RATIO = 2.0
 

@@ -12,9 +12,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ..envs import InputError
+from ..envs.core import InputError
+from ..envs.core.saving import write_whole
 from ..envs.files import CONFIGS, Line, Section, read_yaml, shipped_names, validate
-from ..envs.saving import write_whole
 from .grid.manifest import SOURCE
 
 PROGRAMS = {

@@ -3,7 +3,7 @@
 from itertools import count
 from pathlib import Path
 
-from ..envs import InputError
+from ..envs.core import InputError
 
 RUNS = Path("runs")
 

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..agents.learner import LearnerConfig
 from ..agents.training_config import load_training
-from ..envs import InputError, Scenario, load_game
-from ..envs.kin import known_by
+from ..envs.core import InputError, Scenario
+from ..envs.interfaces.openspiel import load_game
 from .exploitability import check_evaluable
 from .training import CONFIG, POLICY, Step, check_training, train
 
@@ -66,7 +66,7 @@ def _holds(run: Run) -> bool:
         return run.folder.is_dir() and not any(run.folder.iterdir())
     config, scenario = load_training(run.folder / CONFIG)
     same = config.model_copy(update={"scenario": run.config.scenario}) == run.config
-    return same and known_by(run.scenario, scenario.digest)
+    return same and run.scenario.policy_digest == scenario.policy_digest
 
 
 def finished_log(run: Run, on_step: Callable[[Run, Step], object]) -> list[dict[str, str]]:

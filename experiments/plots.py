@@ -6,7 +6,7 @@ from pathlib import Path
 
 from matplotlib.figure import Figure
 
-from ..envs.saving import write_whole
+from ..envs.core.saving import write_whole
 
 
 def save_plot(figure: Figure, path: Path, dpi: int = 110) -> None:

@@ -5,11 +5,12 @@ from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
-from ..agents.policy import RandomPolicy
+from ..agents.policies.policy import RandomPolicy
 from ..agents.solver.explain import Analyst
 from ..agents.solver.form import form_of
 from ..agents.solver.library import solved_policy
-from ..envs import ProximityGame, State, dice
+from ..envs.core import State, dice
+from ..envs.interfaces.openspiel import Game
 from .exploitability import exploitability
 from .recovery import recovery_seconds
 
@@ -21,7 +22,7 @@ class Timing(NamedTuple):
     seconds: float
 
 
-def time_policy(game: ProximityGame) -> list[Timing]:
+def time_policy(game: Game) -> list[Timing]:
     loading = _timed(solved_policy, game)
     policy = solved_policy(game)
     compiling = _timed(form_of, game.engine)
@@ -50,16 +51,14 @@ def _timed(task: Callable[..., object], *arguments: object) -> float:
     return perf_counter() - start
 
 
-def _decisions(game: ProximityGame) -> list[State]:
+def _decisions(game: Game) -> list[State]:
     """Those of random games with no accusation, which reach the deepest decisions."""
     engine, states = game.engine, []
     for seed in range(GAMES):
-        state, _ = dice.settle(engine, engine.opening(), seed)
+        state, _ = engine.settle(engine.opening(), seed)
         while (side := state.mover) is not None:
             states.append(state)
             orders = [o for o in engine.view(state, side).legal_orders if o.kind != "accuse"]
             roll = dice.uniform(seed, state.position.turn, side, f"policy {state.position.slot}")
-            state, _ = dice.settle(
-                engine, engine.apply(state, orders[int(roll * len(orders))]), seed
-            )
+            state, _ = engine.settle(engine.apply(state, orders[int(roll * len(orders))]), seed)
     return states

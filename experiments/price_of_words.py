@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import pandas as pd
 
-from ..envs import InputError
+from ..envs.core import InputError
 from ..envs.files import CONFIGS, read_yaml
-from ..envs.orders import STANDARD_KINDS
+from ..envs.proximity.orders import STANDARD_KINDS
 from .comparison import DICE
 from .grid.config import NO_TALK
 from .grid.folder import MANIFEST, read_json
@@ -136,7 +136,7 @@ def _interval(games: pd.DataFrame, column: str, prefix: str = "") -> dict[str, f
 
 
 def plot_changes(table: pd.DataFrame, talks: Talks) -> "Figure":
-    """A panel for each title in `talks`, which gives its conditions' shares of exceptions."""
+    """A voters for each title in `talks`, which gives its conditions' shares of exceptions."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.9), layout="constrained")

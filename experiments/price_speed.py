@@ -4,7 +4,8 @@ import time
 from typing import NamedTuple
 
 from ..agents.solver.library import solved_policy
-from ..envs import Attempt, ProximityGame
+from ..envs.core import Attempt
+from ..envs.interfaces.openspiel import Game
 from ..exercise.price import price
 
 
@@ -16,11 +17,11 @@ class Priced(NamedTuple):
     seconds: float
 
 
-def time_prices(game: ProximityGame) -> list[Priced]:
+def time_prices(game: Game) -> list[Priced]:
     """At each side's first decision, with SENTINEL-1 as the target and as what is aimed at."""
     policy, engine, rows = solved_policy(game), game.engine, []
     for name, effect in game.scenario.effects.items():
-        state, sentinel = engine.opening(), 1 if effect.needs_sentinel else None
+        state, sentinel = engine.opening(), 1 if effect.aimed else None
         while state.mover is not effect.mover:
             state = engine.apply(state, 0)
         if engine.view(state, effect.mover).refusal(Attempt(name, sentinel, 1.0)) is None:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from ..envs import Side
+from ..envs.core import Side
 from ..exercise import History
-from ..exercise.record import Contents
+from ..exercise.record.file import Contents
 from .grid.config import NO_TALK
 from .grid.episodes import Line, move_line, outcome
 from .grid.plan import Cell, rules_of

@@ -5,15 +5,17 @@ from random import Random
 from time import perf_counter
 from typing import Any, NamedTuple
 
-from ..agents.doctrine import DoctrinePolicy
-from ..agents.policy import Probabilities, ViewPolicy
+from ..agents.policies.policy import Probabilities, ViewPolicy
+from ..agents.proximity.script import ProximityScript
 from ..agents.solver.form import SequenceForm
 from ..agents.solver.library import solved_policy
 from ..agents.solver.memory import check_scenario, naming
 from ..agents.solver.policy import SolvedPolicy
 from ..agents.solver.profiles import strategy_of
-from ..envs import Attempt, Engine, Order, ProximityGame, Side, State, View, dice, turns
-from ..envs.position import Position
+from ..envs.core import Attempt, Engine, Order, Side, State, View
+from ..envs.interfaces.openspiel import Game
+from ..envs.proximity import turns
+from ..envs.proximity.position import Position
 from ..envs.tables import CHANCE, Branch, Tables, engine_branches, tabulate
 
 RATE = 0.25  # of an exception in place of each order, until the game has had one
@@ -71,7 +73,7 @@ def injected_tables(engine: Engine, rate: float = RATE) -> Tables:
 
 
 class _Timed(ViewPolicy):
-    def __init__(self, game: ProximityGame, answer: Callable[[View], Probabilities]) -> None:
+    def __init__(self, game: Game, answer: Callable[[View], Probabilities]) -> None:
         super().__init__(game)
         self._answer, self.slowest = answer, 0.0
 
@@ -82,13 +84,13 @@ class _Timed(ViewPolicy):
         return chances
 
 
-def compare_recoveries(game: ProximityGame, rate: float = RATE) -> list[Row]:
+def compare_recoveries(game: Game, rate: float = RATE) -> list[Row]:
     """Each method's exploitability by an opponent who knows how exceptions are injected."""
     check_scenario(game.engine)
     with naming(game.engine):
         form = SequenceForm(injected_tables(game.engine, rate))
     solved = solved_policy(game)
-    resolving, doctrine = SolvedPolicy(game, solved.solution, 4096), DoctrinePolicy(game)
+    resolving, doctrine = SolvedPolicy(game, solved.solution, 4096), ProximityScript(game)
 
     def by_doctrine(view: View) -> Probabilities:
         chances = solved.solved(view)
@@ -107,7 +109,7 @@ def compare_recoveries(game: ProximityGame, rate: float = RATE) -> list[Row]:
     return rows
 
 
-def recovery_seconds(game: ProximityGame) -> list[float]:
+def recovery_seconds(game: Game) -> list[float]:
     """The time of each of `cfr`'s decisions off the solved tree, in a random game for each effect.
 
     The game opens with that effect, and then has others at random: the more turns that have been
@@ -117,7 +119,7 @@ def recovery_seconds(game: ProximityGame) -> list[float]:
     timings = []
     for seed, effect in enumerate(game.scenario.effects):
         policy, draw = SolvedPolicy(game, solution), Random(seed)
-        state, _ = dice.settle(engine, engine.opening(), seed)
+        state, _ = engine.settle(engine.opening(), seed)
         while (side := state.mover) is not None:
             view = engine.view(state, side)
             if policy.solved(view) is None:
@@ -129,5 +131,5 @@ def recovery_seconds(game: ProximityGame) -> list[float]:
             if not moves or state.position.own(side).tried:
                 orders = [order for order in view.legal_orders if order.kind != "accuse"]
                 moves = tries if tries and draw.random() < RATE else orders
-            state, _ = dice.settle(engine, engine.apply(state, draw.choice(moves)), seed)
+            state, _ = engine.settle(engine.apply(state, draw.choice(moves)), seed)
     return timings

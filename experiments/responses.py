@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..agents import load_policy
-from ..agents.rllib_config import Opponent
-from ..agents.specs import spec_beside
-from ..agents.team_config import TeamConfig
-from ..agents.team_games import scores_of
+from ..agents.learning.rllib.config import Opponent
+from ..agents.policies.loading import spec_beside
+from ..agents.proximity.team_config import TeamConfig
+from ..agents.proximity.team_games import scores_of
 from ..agents.training_config import load_training
-from ..envs import InputError, ProximityGame, Side
+from ..envs.core import InputError, Side
+from ..envs.interfaces.openspiel import Game
 from .sampling import Estimate, estimate, game_seed
 from .training import Step, check_training, train
 
@@ -28,7 +29,7 @@ class LowerBound(NamedTuple):
 
 
 def response_config(
-    source: str, game: ProximityGame, spec: str, seed: int, iterations: int | None
+    source: str, game: Game, spec: str, seed: int, iterations: int | None
 ) -> TeamConfig:
     """The config's learner in both seats, against this policy alone."""
     config, _ = load_training(source, seed=seed, iterations=iterations)
@@ -42,7 +43,7 @@ def response_config(
 
 def lower_bound(
     config: TeamConfig,
-    game: ProximityGame,
+    game: Game,
     folder: Path,
     games: int,
     on_step: Callable[[Step], object] = lambda step: None,

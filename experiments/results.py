@@ -10,11 +10,11 @@ from typing import Any
 import pandas as pd
 from pydantic import FiniteFloat, NonNegativeInt, TypeAdapter
 
-from ..envs import InputError
-from ..envs.saving import write_whole
+from ..envs.core import InputError
+from ..envs.core.saving import write_whole
 from ..exercise import read_record, replay
+from ..exercise.classroom.spreadsheet import ENCODING, as_text
 from ..exercise.players import MODEL_PLAYERS
-from ..exercise.spreadsheet import ENCODING, as_text
 from .folders import fresh_folder
 from .grid.episodes import Line
 from .grid.folder import EPISODES, MANIFEST, REPORT, read_json

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 
 from scipy import stats
 
-from ..agents.answers import distribution, refused, view_answers
-from ..agents.policy import ViewPolicy
-from ..envs import Order, ProximityGame, State, dice
+from ..agents.policies.asking import distribution, refused, view_answers
+from ..agents.policies.policy import ViewPolicy
+from ..envs.core import Order, State, dice
+from ..envs.interfaces.openspiel import Game
 
 
 class Estimate(NamedTuple):
@@ -30,7 +31,7 @@ def game_seed(seed: int, number: int) -> int:
     return seed << 32 | number
 
 
-def drawn_order(game: ProximityGame, state: State, policy: Any, seed: int) -> Order:
+def drawn_order(game: Game, state: State, policy: Any, seed: int) -> Order:
     """The policy's order for the side to move, by the game's own dice."""
     side, position = state.mover, state.position
     assert side is not None
@@ -47,13 +48,13 @@ def drawn_order(game: ProximityGame, state: State, policy: Any, seed: int) -> Or
     return game.engine.orders[side][dice.pick(zip(legal, chances, strict=True), roll)]
 
 
-def play_out(game: ProximityGame, blue: Any, red: Any, seed: int) -> float:
+def play_out(game: Game, blue: Any, red: Any, seed: int) -> float:
     """Red's score in one game, with the dice that `play --seed` would roll."""
     engine = game.engine
-    state, _ = dice.settle(engine, engine.opening(), seed)
+    state, _ = engine.settle(engine.opening(), seed)
     while (side := state.mover) is not None:
         order = drawn_order(game, state, (blue, red)[side], seed)
-        state, _ = dice.settle(engine, engine.apply(state, order), seed)
+        state, _ = engine.settle(engine.apply(state, order), seed)
     return state.returns[1]
 
 
@@ -66,7 +67,7 @@ class Sampled(NamedTuple):
 
 
 def sample_match(
-    game: ProximityGame,
+    game: Game,
     policy: Any,
     opponent: Any,
     games: int,

@@ -13,7 +13,7 @@ import numpy as np
 from scipy import stats
 
 from ..agents.solver.memory import BYTES_PER_SEQUENCE, estimated_sequences
-from ..envs import InputError, Scenario, load_engine, load_scenario
+from ..envs.core import InputError, Scenario, load_engine, load_scenario
 
 ITERATIONS = 10
 FIT_FROM = 100_000  # sequences, below which Python's own time and memory hide the solver's

@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 import pyspiel
 
 from ..agents.extras import require
+from ..agents.policies.openspiel_tree import tree_of
 from ..agents.solver.anytime import run
 from ..agents.solver.cfr import Solver
 from ..agents.solver.form import SequenceForm, form_of
 from ..agents.solver.variants import DEFAULT_VARIANT, MAX_ITERATIONS, VARIANTS
-from ..agents.tree import tree_of
-from ..envs import Engine, ProximityGame, State, load_engine
-from ..envs.openspiel import information_state
+from ..envs.core import Engine, State, load_engine
+from ..envs.interfaces.openspiel import Game, information_state
 
 PEER_ITERATIONS = 400
 # LiteEFG's module, its strategy to measure, and the average that it recommends for that.
@@ -72,7 +72,7 @@ def time_variants(engine: Engine, target: float, threads: int | None = None) -> 
     return timings
 
 
-def compare_solvers(game: ProximityGame, target: float) -> Comparison:
+def compare_solvers(game: Game, target: float) -> Comparison:
     """All on one thread. The peers' own measurements of exploitability are not timed."""
     require("bench")
     start = perf_counter()

@@ -8,10 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..agents import load_policy
-from ..agents.team_config import TeamConfig
-from ..agents.team_games import scores_of
+from ..agents.proximity.team_config import TeamConfig
+from ..agents.proximity.team_games import scores_of
 from ..agents.training_config import load_training
-from ..envs import InputError, Scenario, Side, load_game
+from ..envs.core import InputError, Scenario, Side
+from ..envs.interfaces.openspiel import load_game
 from .learning_curves import Run, check_run
 from .sampling import Estimate, estimate, game_seed
 from .training import POLICY

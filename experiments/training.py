@@ -14,8 +14,9 @@ from ruamel.yaml import YAML
 
 from ..agents.extras import require
 from ..agents.learner import Learner, LearnerConfig
-from ..envs import InputError, ProximityGame, Scenario, load_game
-from ..envs.saving import move, write_whole
+from ..envs.core import InputError, Scenario
+from ..envs.core.saving import move, write_whole
+from ..envs.interfaces.openspiel import Game, load_game
 from .checkpoints import STATE, Checkpoint, last_checkpoint, save_checkpoint
 from .exploitability import check_evaluable, exploitability
 
@@ -34,7 +35,7 @@ def check_training(config: LearnerConfig, scenario: Scenario) -> None:
     config.check(load_game(scenario))
 
 
-def evaluable(game: ProximityGame) -> bool:
+def evaluable(game: Game) -> bool:
     try:
         check_evaluable(game)
     except InputError:
@@ -92,7 +93,7 @@ class _Run:
             iteration=0,
             seconds=0,
             scenario=scenario.name,
-            scenario_digest=scenario.digest,
+            scenario_digest=scenario.policy_digest,
             settings=fixed,
         )
         if self.saved.iteration > config.iterations:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tensorboardX import SummaryWriter
 
-from ..envs.saving import append_whole, write_whole, writing
+from ..envs.core.saving import append_whole, write_whole, writing
 
 TABLE, EVENTS = "progress.csv", "tensorboard"
 PLOTTED = 1000  # TensorBoard shows no more points, and each costs time

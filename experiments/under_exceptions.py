@@ -4,10 +4,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.opponents import Opponents
-from ..agents.rollout import play_out
-from ..envs import ProximityGame, Side
-from ..envs.ssa_proximity_v0 import batch_env
+from ..agents.learning.opponents import Opponents
+from ..agents.learning.rollout import play_out
+from ..envs.core import Side
+from ..envs.interfaces.makers import batch_env
+from ..envs.interfaces.openspiel import Game
 from .sampling import estimate
 
 BATCH = 1000
@@ -25,7 +26,7 @@ class Match(NamedTuple):
 
 
 def match(
-    game: ProximityGame,
+    game: Game,
     name: str,
     policy: Any,
     opponent: Any,
@@ -42,7 +43,7 @@ def match(
 
 
 def _red_scores(
-    game: ProximityGame, pair: tuple[Any, Any], chance: float, games: int, dice: np.random.Generator
+    game: Game, pair: tuple[Any, Any], chance: float, games: int, dice: np.random.Generator
 ) -> Any:
     seats = [Opponents(game, side, [pair[side]]) for side in Side]
     scores = []

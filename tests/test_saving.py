@@ -10,12 +10,13 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator import weights
+from ssa_wargame.adjudicator.voting import weights
 from ssa_wargame.app.cli import app
-from ssa_wargame.envs import InputError, saving
-from ssa_wargame.envs.saving import write_whole
+from ssa_wargame.envs import InputError
+from ssa_wargame.envs.core import saving
+from ssa_wargame.envs.core.saving import write_whole
 from ssa_wargame.exercise.classroom.links import Links
-from ssa_wargame.exercise.record import RecordWriter, read_record
+from ssa_wargame.exercise.record.file import RecordWriter, read_record
 from ssa_wargame.experiments.plots import plot_exploitability
 from ssa_wargame.experiments.results import write_csv
 from ssa_wargame.experiments.training_log import TrainingLog

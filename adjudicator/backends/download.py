@@ -11,8 +11,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from ...envs.core.saving import move
 from ...envs.files import home
-from ...envs.saving import move
 from .interface import Announce, ModelError
 
 INDEX = "model.safetensors.index.json"

@@ -19,17 +19,17 @@ def shared_start(sequences: list[list[int]]) -> list[int]:
     return [column[0] for column in takewhile(lambda column: len(set(column)) == 1, columns)]
 
 
-def reader_for(config: Any, forward: Forward, capacity: int) -> "Reader":
+def reader_for(config: Any, forward: Forward, capacity: int) -> "PromptReader":
     layers = transformers.DynamicCache(config=config).layers
     plain = all(type(layer) is transformers.DynamicLayer for layer in layers)
     # ALiBi takes positions from the mask, so it cannot read a tree either.
     rotary = hasattr(config.get_text_config(), "rope_parameters")
     if layers and plain and rotary and not getattr(config, "alibi", False):
         return TreeReader(len(layers), forward, capacity)
-    return Reader(config, forward)
+    return PromptReader(config, forward)
 
 
-class Reader:
+class PromptReader:
     """For any model. Sliding and recurrent layers cannot rewind, so each tail gets a copy."""
 
     def __init__(self, config: Any, forward: Forward) -> None:
@@ -97,7 +97,7 @@ class _Tree:
         self.ends.append(node)
 
 
-class TreeReader(Reader):
+class TreeReader(PromptReader):
     """For a model whose every layer attends to all that came before."""
 
     def __init__(self, layers: int, forward: Forward, capacity: int) -> None:

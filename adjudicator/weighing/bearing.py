@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...envs.catalogue import Effect
-from ...envs.facts import Known
-from ..encoder import Encoder
-from ..panel import Answer, Panel, Question
+from ...envs.core.effects import Effect
+from ...envs.core.facts import Known
+from ..reading.encoder import Encoder
+from ..voting.voters import Answer, Question, Voters
 from .evidence import Evidence
 
 BEARS_FROM = 0.2  # the probability that it helps or hinders
@@ -20,19 +20,19 @@ def direction(answer: Answer) -> str:
     return "helps" if answer["helps"] >= answer["hinders"] else "hinders"
 
 
-def bearing_question(panel: Panel, fact: str, acts: Mapping[str, str]) -> Question:
+def bearing_question(voters: Voters, fact: str, acts: Mapping[str, str]) -> Question:
     """`acts` has a wording of the act for each of the judge's votes."""
-    votes = {voter: panel.judged("bearing", fact, act) for voter, act in acts.items()}
+    votes = {voter: voters.judged("bearing", fact, act) for voter, act in acts.items()}
     fields = {"fact": fact, "text": acts["summary"]}
     return Question("bearing", fields, _WORDS, votes, decides=direction)
 
 
 def on_effect(
-    panel: Panel, encoder: Encoder, mover: Evidence, fact: Known, effect: Effect
+    voters: Voters, encoder: Encoder, mover: Evidence, fact: Known, effect: Effect
 ) -> Question:
     """The act is given in the catalogue's words, so that a player's cannot steer the answer."""
     text = mover.voiced(fact)
     examples = [mover.voiced(example) for example in effect.examples or [effect.summary]]
     nearest = int(np.argmax(encoder.encode(examples) @ encoder.encode([text])[0]))
     acts = {"summary": mover.voiced(effect.summary), "example": examples[nearest]}
-    return bearing_question(panel, text, acts)
+    return bearing_question(voters, text, acts)

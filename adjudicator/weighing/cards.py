@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from ...envs.files import CONFIGS, read_lines
 
-SHIPPED = CONFIGS / "prompts" / "judged"
+SHIPPED = CONFIGS / "prompts" / "proximity" / "judged"
 
 
 class FactCard(BaseModel):

@@ -1,28 +1,24 @@
 """Is it so? Finding the fact, among those that a speaker may cite, that states a reason."""
 
-import re
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from ...envs import Scenario, Side
-from ...envs.facts import Known
-from .. import mentions
-from ..doctrine import Library
-from ..encoder import Encoder
-from ..panel import Answer, Panel, Question
-from ..text import clean
+from ...envs.core import Side
+from ...envs.core.facts import Known
+from ..reading.encoder import Encoder
+from ..reading.reader import Reader
+from ..voting.voters import Answer, Question, Voters
+from .doctrine import Library
 from .stories import about_the_opponent
-from .voice import as_a_statement, in_voice
+from .voice import as_a_statement
 
 CANDIDATES = 3  # the facts nearest to a reason, which the judge then reads
 NEAR_FROM, BRIEF_NEAR_FROM, CONTRADICTS_FROM = 0.15, 0.35, 0.5  # cosines
 BRIEF = 4  # words, which give the judge little to go on
 STATED_FROM, UNTRUE_FROM = 0.7, 0.9  # probabilities
 _WORDS = {"stated": ["yes"], "unproven": ["no"], "untrue": ["no"]}
-_NAMED = re.compile(r"(?:\b[Tt]he )?SENTINEL-(\d+)")
-_OF_ALL = re.compile(r"(?:every|each) SENTINEL|(?<!of the )SENTINELs", re.IGNORECASE)
 
 
 class Finding(NamedTuple):
@@ -43,34 +39,36 @@ class Evidence:
     def __init__(
         self,
         encoder: Encoder,
-        scenario: Scenario,
+        reader: Reader,
         side: Side,
         facts: Sequence[Known],
         library: Library | None = None,
     ) -> None:
         self._encoder, self._library, self._side, self.facts = encoder, library, side, facts
-        self._vehicles = scenario.red.vehicles
+        self._reader = reader
         self._vectors = encoder.encode([self.voiced(fact) for fact in facts])
 
     def voiced(self, said: Known | str) -> str:
         if isinstance(said, str):
-            return in_voice(as_a_statement(said), self._side, None, self._vehicles)
-        return in_voice(said.text, self._side, said.author, self._vehicles)
+            return self._reader.voiced(as_a_statement(said), self._side)
+        return self._reader.voiced(said.text, self._side, said.author)
 
     def nearest(self, text: str) -> list[tuple[Known, float]]:
         """Every fact, with its cosine to a text, the nearest first."""
         nearness = self._vectors @ self._encoder.encode([self.voiced(text)])[0]
         return [(self.facts[i], float(nearness[i])) for i in np.argsort(-nearness, kind="stable")]
 
-    def question(self, panel: Panel, fact: Known, reason: str) -> Question:
-        """What holds of every SENTINEL may be said of one."""
-        known, said = self.voiced(fact), self.voiced(reason)
-        if not _NAMED.search(known) and (fact.source == "rule" or _OF_ALL.search(known)):
-            said = self.voiced(_NAMED.sub("the SENTINEL", said))
-        votes = {"judge": panel.judged("support", known, said)}
+    def question(self, voters: Voters, fact: Known, reason: str) -> Question:
+        known = self.voiced(fact)
+        said = self._reader.generalised(
+            self.voiced(reason), known, fact.source == "rule", self.voiced
+        )
+        votes = {"judge": voters.judged("support", known, said)}
         return Question("support", {"fact": known, "text": said}, _WORDS, votes, decides=_verdict)
 
-    def find(self, panel: Panel, reason: str, effect: str, spent: Collection[str] = ()) -> Finding:
+    def find(
+        self, voters: Voters, reason: str, effect: str, spent: Collection[str] = ()
+    ) -> Finding:
         """The nearest facts are read, and the nearest that help the `effect` and that hinder it.
 
         Of two facts that state a reason, one that is not `spent` is preferred.
@@ -84,11 +82,12 @@ class Evidence:
         near = [pair for place, pair in enumerate(near) if place < CANDIDATES or pair in also]
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
-            if fact.source == "story" and about_the_opponent(reason, fact.author or self._side):
+            author = self._side if fact.author is None else self._reader.scenario.sides[fact.author]
+            if fact.source == "story" and about_the_opponent(self._reader, reason, author):
                 continue
-            (answer,) = panel.ask(self.question(panel, fact, reason))
+            (answer,) = voters.ask(self.question(voters, fact, reason))
             verdict = _verdict(answer)
-            if verdict == "stated" and _numbers_agree(fact.text, reason):
+            if verdict == "stated" and self._reader.numbers_agree(fact.text, reason):
                 found = Finding(verdict, fact, answer[verdict])
                 if fact.name not in spent:
                     break
@@ -97,13 +96,3 @@ class Evidence:
                 if fact.source == "rule":  # no fact that is less near can outweigh the rule book
                     break
         return found
-
-
-def _numbers_agree(fact: str, reason: str) -> bool:
-    """Whether the reason has no number, and names no SENTINEL, that the fact does not."""
-    stated, given = (mentions.standard_names(clean(text)) for text in (fact, reason))
-    named, own = (set(_NAMED.findall(text)) for text in (stated, given))
-    if named and not own <= named:
-        return False
-    numbers, said = (mentions.numbers(text) for text in (stated, given))
-    return said - {1} <= numbers  # "one of them" counts nothing

@@ -18,9 +18,9 @@ from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 from transformers import AutoModelForSequenceClassification
 
-from ...envs import InputError
+from ...envs.core import InputError
+from ...envs.core.saving import write_whole
 from ...envs.files import CONFIGS
-from ...envs.saving import write_whole
 from ..backends.download import fetch_model, weights_digest
 from ..backends.embedded import load_pretrained, quick_linear
 from ..backends.interface import Announce, ModelError

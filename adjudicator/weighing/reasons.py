@@ -5,24 +5,22 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ...envs import View
-from ...envs.knowledge import known_facts
+from ...envs.core import View
+from ...envs.core.knowledge import known_facts
+from ..reading.reader import Reader, reader_of
 from ..rulings import Clause, Screening
 
 _SUBJECT = r"""(?: we | we've | we're | i | they | they've | they're | it | it's | there | there's
     | (?:red|blue)(?!'s) )\ \w"""
-_OWNED = r"""(?: our | their | its | red's | blue's | the | an? | every | each | nomad\S* )
+_OWNED = r"""(?: our | their | its | red's | blue's | the | an? | every | each | UNIT )
     (?:\ [\w'-]+){0,5}?
     \ (?: is | are | was | were | has | have | had | can | cannot | will | do | does | did )
     (?:n'?t)? \b"""
-_JOINT = re.compile(
-    rf"""(?P<follows> ,?\s+ (?: so (?:\ that)? | which\ means | meaning | therefore | hence ) \s+
+_JOINT = rf"""(?P<follows> ,?\s+ (?: so (?:\ that)? | which\ means | meaning | therefore | hence ) \s+
         (?! far | much | many | long ) )
     | ,?\s+ (?: because | given\ that ) \s+ (?! of\b )
     | (?: ,\s+ | ,?\s+ (?: and | but | plus | also | while | since | as | - | & | \+ ) \s+ )
-      (?: (?:and|also|plus)\s+ )? (?= {_SUBJECT} | {_OWNED} )""",
-    re.IGNORECASE | re.VERBOSE,
-)
+      (?: (?:and|also|plus)\s+ )? (?= {_SUBJECT} | {_OWNED} )"""
 _LOOSE_JOINT = re.compile(r"(?:,?\s+(?:and|plus|but|&)|,)\s+", re.IGNORECASE)
 _LEAD = re.compile(
     r"^(?:(?:and|but|also|plus|since|because|as|so|besides|first(?:ly)?|second(?:ly)?|third(?:ly)?"
@@ -40,7 +38,7 @@ class Reason(NamedTuple):
     minor: bool  # a consequence or an afterthought, which takes no place among the three
 
 
-def reasons(screening: Screening) -> Iterator[Reason]:
+def reasons(screening: Screening, reader: Reader) -> Iterator[Reason]:
     """Screening cuts at every conjunction, so a sentence's remarks are first put together again."""
     # A later sentence that reads as an action may be a statement. The facts will tell.
     first = next((c.sentence for c in screening.clauses if c.role == "action"), None)
@@ -57,17 +55,21 @@ def reasons(screening: Screening) -> Iterator[Reason]:
             continue
         doubts = [clause.text for clause in clauses if clause.role != "argument"]
         text = ", ".join(clause.text for clause in clauses)
-        for number, (part, follows) in enumerate(_statements(text)):
+        for number, (part, follows) in enumerate(_statements(text, reader)):
             doubted = any(part in doubt or _LEAD.sub("", doubt) in part for doubt in doubts)
             brief = len(part.split()) < 3
             minor = follows or brief or bool(number and _REFERS_BACK.match(part))
             yield Reason(part, sentence, _LEAD.sub("", text), doubted, minor)
 
 
-def _statements(text: str) -> Iterator[tuple[str, bool]]:
+def _joints(reader: Reader) -> re.Pattern[str]:
+    return re.compile(_JOINT.replace("UNIT", reader.unit), re.IGNORECASE | re.VERBOSE)
+
+
+def _statements(text: str, reader: Reader) -> Iterator[tuple[str, bool]]:
     """Each statement, and whether it only follows from the one before."""
     start, follows = 0, False
-    for joint in (*_JOINT.finditer(text), None):
+    for joint in (*_joints(reader).finditer(text), None):
         part = _LEAD.sub("", text[start : joint and joint.start()].strip(" ,.;:"))
         if re.search(r"[^\W\d]{2}", part):
             yield part, follows
@@ -75,8 +77,8 @@ def _statements(text: str) -> Iterator[tuple[str, bool]]:
             start, follows = joint.end(), bool(joint["follows"])
 
 
-def is_compound(text: str) -> bool:
-    return _JOINT.search(text) is not None
+def is_compound(text: str, reader: Reader) -> bool:
+    return _joints(reader).search(text) is not None
 
 
 def halves(text: str) -> Iterator[tuple[str, str]]:
@@ -89,5 +91,5 @@ def halves(text: str) -> Iterator[tuple[str, str]]:
 
 def may_publish(view: View, screening: Screening | None = None) -> bool:
     """Whether to ask if private facts may be published. It does not tell whether any is cited."""
-    argues = screening is None or any(reasons(screening))
+    argues = screening is None or any(reasons(screening, reader_of(view.scenario)))
     return argues and not all(fact.public for fact in known_facts(view))

@@ -4,16 +4,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ...envs import Side, View
-from ...envs.facts import Known
-from ...envs.knowledge import known_facts
-from ...envs.rule_book import sensor_facts
-from .. import sightlines
-from ..doctrine import Library
-from ..encoder import Encoder
-from ..panel import Panel
+from ...envs.core import Side, View
+from ...envs.core.facts import Known
+from ...envs.core.knowledge import known_facts
+from ..reading.encoder import Encoder
+from ..reading.reader import reader_of
 from ..rulings import MAX_REASONS, Argument, Grade, Ground, Party, Plan, Screening
+from ..voting.voters import Voters
 from .bearing import direction, on_effect
+from .doctrine import Library
 from .evidence import Evidence, Finding
 from .reasons import Reason, halves, is_compound, reasons
 
@@ -39,9 +38,10 @@ class Scales:
     """Weighs one exception, once."""
 
     def __init__(
-        self, panel: Panel, encoder: Encoder, library: Library, view: View, plan: Plan
+        self, voters: Voters, encoder: Encoder, library: Library, view: View, plan: Plan
     ) -> None:
-        self._panel, self._encoder, self._library = panel, encoder, library
+        self._voters, self._encoder, self._library = voters, encoder, library
+        self._reader = reader_of(view.scenario)
         self._view, self._plan, self._effect = view, plan, view.scenario.effects[plan.effect]
         self._known = self._evidence(view.side, view, private=True)
         self._used: set[str] = set()
@@ -60,8 +60,8 @@ class Scales:
 
     def _evidence(self, speaker: Side, view: View, private: bool) -> Evidence:
         facts = [fact for fact in known_facts(view) if fact.public or private]
-        facts += sensor_facts(view.scenario)
-        return Evidence(self._encoder, view.scenario, speaker, facts, self._library)
+        facts += view.scenario.rule_facts()
+        return Evidence(self._encoder, self._reader, speaker, facts, self._library)
 
     def _objection(self) -> list[Argument]:
         """A hindering fact of the scenario's, or the umpire's, that the mover knows."""
@@ -99,13 +99,17 @@ class Scales:
 
     def _reasons(self, screening: Screening, evidence: Evidence) -> Iterator[Reason]:
         """Statements are one reason if one fact makes them all, since half may miss its point."""
-        for number, (whole, run) in enumerate(groupby(reasons(screening), lambda r: r.whole)):
+        for number, (whole, run) in enumerate(
+            groupby(reasons(screening, self._reader), lambda r: r.whole)
+        ):
             parts = list(run)
             if (
                 len(parts) > 1
                 and number < MAX_CHECKED
-                and any(is_compound(fact.text) for fact, _ in evidence.nearest(whole)[:1])
-                and evidence.find(self._panel, whole, self._plan.effect).verdict == "stated"
+                and any(
+                    is_compound(fact.text, self._reader) for fact, _ in evidence.nearest(whole)[:1]
+                )
+                and evidence.find(self._voters, whole, self._plan.effect).verdict == "stated"
             ):
                 parts = [parts[0]._replace(text=whole, minor=False)]
             yield from parts
@@ -114,12 +118,12 @@ class Scales:
         """One finding, or two if the facts show that the reason is two."""
 
         def find(text: str) -> Finding:
-            return evidence.find(self._panel, text, self._plan.effect, self._view.ledger.spent)
+            return evidence.find(self._voters, text, self._plan.effect, self._view.ledger.spent)
 
         side = self._view.side if by == "mover" else self._view.side.opponent
-        geometry = sightlines.check(self._view, reason.text, side)
+        geometry = self._reader.checked(self._view, reason.text, side)
         if geometry == "false":
-            return [(reason.text, Finding("untrue", sightlines.TABLES))]
+            return [(reason.text, Finding("untrue", self._reader.tables))]
         if (whole := find(reason.text)).verdict == "stated":
             return [(reason.text, whole)]
         for first, second in halves(reason.text):
@@ -128,13 +132,13 @@ class Scales:
                 if other.verdict == "stated" and other.fact != one.fact:
                     return [(first, one), (second, other)]
         return [
-            (reason.text, Finding("stated", sightlines.TABLES) if geometry == "true" else whole)
+            (reason.text, Finding("stated", self._reader.tables) if geometry == "true" else whole)
         ]
 
     def _graded(self, text: str, by: Party, finding: Finding) -> Argument:
         if finding.fact is None:
             if by == "mover" and self._plan.open and not self._plan.publish:
-                private = self._known.find(self._panel, text, self._plan.effect)
+                private = self._known.find(self._voters, text, self._plan.effect)
                 if private.fact and private.verdict == "stated":  # a grant would count it twice
                     ground = Ground.of(private.fact)
                     return Argument(text=text, by=by, grade="unpublished", ground=ground)
@@ -166,6 +170,6 @@ class Scales:
     def _bearing(self, fact: Known) -> tuple[str, float]:
         if settled := fact.bearing(self._plan.effect):
             return settled, 1.0
-        question = on_effect(self._panel, self._encoder, self._known, fact, self._effect)
-        (answer,) = self._panel.ask(question)
+        question = on_effect(self._voters, self._encoder, self._known, fact, self._effect)
+        (answer,) = self._voters.ask(question)
         return direction(answer), answer[direction(answer)]

@@ -1,16 +1,20 @@
 """What a ruling leaves each side with: facts made, facts published and facts spent."""
 
-from ...envs import Attempt, Side
-from ...envs.facts import Known, Ledger, Ledgers
+from collections.abc import Sequence
+
+from ...envs.core import Attempt, Side
+from ...envs.core.facts import Known, Ledger, Ledgers
 from ..rulings import Ruling
 
 
-def publication(ruling: Ruling) -> Ledgers:
+def publication(sides: Sequence[Side], ruling: Ruling) -> Ledgers:
     """What was said in the open stays known, whatever becomes of the move."""
-    return Ledger(ruling.published), Ledger(ruling.published)
+    return (Ledger(ruling.published),) * len(sides)
 
 
-def sequel(side: Side, ruling: Ruling, move: Attempt, succeeded: bool) -> Ledgers:
+def sequel(
+    sides: Sequence[Side], side: Side, ruling: Ruling, move: Attempt, succeeded: bool
+) -> Ledgers:
     """After the side's `move` is rolled."""
     plan = ruling.plan
     made = [
@@ -30,4 +34,4 @@ def sequel(side: Side, ruling: Ruling, move: Attempt, succeeded: bool) -> Ledger
     counted = (a.ground.source for a in ruling.arguments if a.points and as_ruled)
     own = Ledger(tuple(made), frozenset(name for name in counted if name))
     other = Ledger(tuple(fact for fact in made if fact.public))
-    return (own, other) if side is Side.BLUE else (other, own)
+    return tuple(own if each is side else other for each in sides)

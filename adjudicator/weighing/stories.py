@@ -2,9 +2,9 @@
 
 import re
 
-from ...envs import Side
-from ..text import sentences
-from .voice import in_voice
+from ...envs.core import Side
+from ..reading.reader import Reader
+from ..reading.text import sentences
 
 MAX_CHARACTERS = 200
 _THEY = r"\b(?:they|them|their|the\ (?:enemy|opponent|intruder|adversary|other\ side)|enemy)\b"
@@ -29,18 +29,18 @@ _AN_EFFECTS_WORK = re.compile(
 )
 
 
-def about_the_opponent(text: str, side: Side) -> bool:
-    rest = _AS_ITS_AIM.sub("", _OWN_PEOPLE.sub("", in_voice(text, side)))
+def about_the_opponent(reader: Reader, text: str, side: Side) -> bool:
+    rest = _AS_ITS_AIM.sub("", _OWN_PEOPLE.sub("", reader.voiced(text, side)))
     return bool(re.search(_THEY, rest, re.IGNORECASE | re.VERBOSE))
 
 
-def established(action: str, side: Side) -> str | None:
+def established(reader: Reader, action: str, side: Side) -> str | None:
     """The fact that a story move becomes if it succeeds, or None if it claims too much."""
     deed = "".join(sentences(action)[:1]).rstrip(" .!;")
     if (
         len(deed) > MAX_CHARACTERS
-        or about_the_opponent(deed, side)
+        or about_the_opponent(reader, deed, side)
         or _AN_EFFECTS_WORK.search(deed)
     ):
         return None
-    return f"{side.label} has done this: {deed}."
+    return f"{reader.scenario.label(side)} has done this: {deed}."

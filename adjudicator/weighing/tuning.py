@@ -9,8 +9,8 @@ import torch
 from pydantic import BaseModel
 from torch.nn.functional import cross_entropy
 
-from ...envs import Side
-from ...envs.catalogue import Effect
+from ...envs.core import Side
+from ...envs.core.effects import Effect
 from .cards import ActCard, FactCard, act_cards, fact_cards, scenario_cards
 from .judge import MAX_TOKENS, Network
 from .questions import LABELS, Asked
@@ -74,7 +74,7 @@ def bearing_lessons(
         author = Side[card.side.upper()]
         for label in LABELS["bearing"]:
             for name, act in getattr(card, label):
-                mover = effects[name].mover
+                mover = Side[effects[name].side.upper()]
                 fact = in_voice(card.fact, mover, author)
                 yield Lesson(fact, in_voice(act, mover), label)
                 if dice.random() < (0.15 if label == "none" else 0.5):

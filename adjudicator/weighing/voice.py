@@ -3,9 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from ...envs import Side
-from .. import mentions
-from ..text import clean
+from ...envs.core import Side
+from ..reading.text import clean
 
 _AS_THE_ENEMY = {
     "we": "the enemy",
@@ -47,19 +46,19 @@ def as_a_statement(reason: str) -> str:
 
 
 def in_voice(
-    text: str, side: Side, author: Side | None = None, vehicles: Sequence[str] = ()
+    text: str, side: Side, author: int | None = None, names: Sequence[tuple[str, str]] = ()
 ) -> str:
     """`text` with `side` as "we", and its opponent as "the enemy". The judge forgives the grammar.
 
-    `author` is the side that "we" stands for in the text, if that is not `side`.
+    `author` is the side that "we" stands for in the text, if that is not `side`. `names` are
+    patterns for what a side owns, each with the words to put in its place.
     """
-    text = mentions.standard_names(clean(text))
-    if author is side.opponent:
+    text = clean(text)
+    if author is not None and author != side:
         text = _FIRST_PERSON.sub(lambda word: _AS_THE_ENEMY[word[0].lower()], text)
-    craft = "|".join([*map(re.escape, vehicles), r"nomad(?:[ -]?\d+)?"])
     own, other = side.key, side.opponent.key
     for pattern, words in (
-        (rf"(?:(?:red's|our|their|the) )?(?:{craft})", "Red's spacecraft"),
+        *names,
         (rf"({_BEFORE_A_NOUN}) {own}(?!')", r"\1 friendly"),
         (rf"({_BEFORE_A_NOUN}) {other}", r"\1 enemy"),
         (rf"{own}'?s", "our"),

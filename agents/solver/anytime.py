@@ -9,8 +9,8 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from ...envs import InputError, Scenario, Side
-from ..policy_file import SOLVED, PolicyFile, damaged, read_policy_file
+from ...envs.core import InputError, Scenario, Side
+from ..policies.policy_file import SOLVED, PolicyFile, damaged, read_policy_file
 from .cfr import Solver
 from .form import Evaluation, SequenceForm
 from .sequences import Vector

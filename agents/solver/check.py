@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...envs import Engine, Side
+from ...envs.core import Engine, Scenario, Side
+from ..policies.tactics import tactics_of
 from .anytime import run
 from .cfr import Solver
 from .form import Evaluation, Profile, SequenceForm, form_of
@@ -18,10 +19,10 @@ ROUTINE = 0.98  # the share of games above which a side has only one line of pla
 
 class OrderFigures(NamedTuple):
     side: Side
-    kind: str  # a kind of order, or "ecm"
+    kind: str  # a kind of order, or a manner
     available: bool
     share: float  # of games in which it is given at least once
-    worth: float | None = None  # what the side loses without it; None for wait and hold
+    worth: float | None = None  # what the side loses without it; None if it cannot do without
     margin: float | None = None  # the true worth is no further than this from `worth`
 
 
@@ -45,14 +46,21 @@ def check(
         report(done, len(kinds))
         available = any(moves & set(s.moves) for s in form.sequences[side].situations)
         row = OrderFigures(side, kind, available, share_of_games(counter, profile, side, moves))
-        if available and 0 not in moves:  # a side must always be able to wait or hold
+        if available and _dispensable(form, side, moves):
             _, without = _solve(SequenceForm(form.tables.without(side, moves)), target)
             low, high = figures.floor - without.ceiling, figures.ceiling - without.floor
             worth = max(0.0, (low + high) / 2 * (1 if side is Side.RED else -1))
             row = row._replace(worth=worth, margin=(high - low) / 2)
         orders.append(row)
     report(len(kinds), len(kinds))
-    return Findings(figures, orders, _trivial(counter, profile, orders), _warnings(orders))
+    trivial = _trivial(engine.scenario, counter, profile, orders)
+    return Findings(figures, orders, trivial, _warnings(engine.scenario, orders))
+
+
+def _dispensable(form: SequenceForm, side: Side, moves: set[int]) -> bool:
+    """A side keeps its first order, and any that is ever its only one."""
+    situations = form.sequences[side].situations
+    return 0 not in moves and not any(moves.issuperset(each.moves) for each in situations)
 
 
 def share_of_games(counter: SequenceForm, profile: Profile, side: Side, moves: set[int]) -> float:
@@ -72,8 +80,8 @@ def _kinds(engine: Engine) -> Iterator[tuple[Side, str, set[int]]]:
     for side, orders in zip(Side, engine.orders, strict=True):
         for kind in dict.fromkeys(order.kind for order in orders):
             yield side, kind, {n for n, order in enumerate(orders) if order.kind == kind}
-        if jamming := {n for n, order in enumerate(orders) if order.ecm}:
-            yield side, "ecm", jamming
+        for manner in dict.fromkeys(order.manner for order in orders if order.manner):
+            yield side, manner, {n for n, order in enumerate(orders) if order.manner == manner}
 
 
 def _solve(form: SequenceForm, target: float) -> tuple[Profile, Evaluation]:
@@ -83,29 +91,27 @@ def _solve(form: SequenceForm, target: float) -> tuple[Profile, Evaluation]:
     return profile, form.evaluate(profile)
 
 
-def _trivial(counter: SequenceForm, profile: Profile, orders: list[OrderFigures]) -> list[str]:
+def _trivial(
+    scenario: Scenario, counter: SequenceForm, profile: Profile, orders: list[OrderFigures]
+) -> list[str]:
     share = {row.kind: row.share for row in orders}
-    reasons = []
-    if share["shadow"] < RARE:
-        reasons.append("Red almost never leaves its lurking place.")
-    elif share["close"] < RARE:
-        reasons.append("Red almost never goes close, so Blue has nothing to catch.")
-    if all(share[kind] < RARE for kind in ("optical", "radar")):
-        reasons.append("Blue almost never looks, so its reports play no part.")
+    reasons = tactics_of(scenario).trivial(share, RARE)
     for side in Side:
         usual = profile[side].copy()
         for block in counter.sequences[side].blocks(usual):
             block *= np.arange(len(block))[:, None] == block.argmax(axis=0)
         if _mass(counter, profile, side, usual) > ROUTINE:
-            reasons.append(f"{side.label} needs no mix of orders: one fixed plan is enough.")
+            reasons.append(
+                f"{scenario.label(side)} needs no mix of orders: one fixed plan is enough."
+            )
     return reasons
 
 
-def _warnings(orders: list[OrderFigures]) -> list[str]:
+def _warnings(scenario: Scenario, orders: list[OrderFigures]) -> list[str]:
     return [
-        f"{row.side.label} uses {row.kind} in under {RARE:.0%} of games."
+        f"{scenario.label(row.side)} uses {row.kind} in under {RARE:.0%} of games."
         if row.available
-        else f"{row.side.label} can never use {row.kind}."
+        else f"{scenario.label(row.side)} can never use {row.kind}."
         for row in orders
         if row.share < RARE
     ]

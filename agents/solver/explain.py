@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from ...envs import InputError, Order, Side, View
-from ...envs.position import Position
+from ...envs.core import InputError, Order, Side, View
+from ..policies.tactics import tactics_of
 from .beliefs import reach_by_node
 from .form import form_of
 from .logs import legs, locate
 from .nearest import nearest
-from .patterns import pattern
 from .policy import SolvedPolicy
 from .sequences import Infoset, Vector
 
@@ -53,7 +52,7 @@ class Analyst:
     def explain(self, view: View) -> Explanation:
         """It reads the view alone, so it tells a side nothing that the side could not work out."""
         if view.slot is None:
-            raise InputError(f"It is not {view.side.label}'s move.")
+            raise InputError(f"It is not {view.label}'s move.")
         side, sequences = view.side, self._form.sequences[view.side]
         infoset: Infoset | None = locate(sequences, own := legs(view))
         estimate = infoset is None
@@ -70,7 +69,7 @@ class Analyst:
             worth = (sequences.at(move_values, infoset) / total).tolist()
             values = dict(zip(moves, worth, strict=True))
             beliefs = _marginals(view, ((positions[n], p / total) for n, p in reach.items()))
-        chances = self.policy.nearest(view)
+        chances, pattern = self.policy.nearest(view), tactics_of(view.scenario).pattern
         options = [
             Option(order, float(chances[action]), values.get(action), pattern(view, order))
             for action, order in enumerate(view.orders)
@@ -86,31 +85,12 @@ class Analyst:
         return self._faced[side]
 
 
-def _marginals(
-    view: View, weighted: Iterable[tuple[Position, float]]
-) -> dict[str, dict[str, float]]:
+def _marginals(view: View, weighted: Iterable[tuple[Any, float]]) -> dict[str, dict[str, float]]:
     beliefs: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for position, p in weighted:
-        for fact, answer in hidden_facts(view, position).items():
+        for fact, answer in view.scenario.secrets(position, view.side).items():
             beliefs[fact][answer] += p
     return {
         fact: dict(sorted(answers.items(), key=lambda item: (-round(item[1], 9), item[0])))
         for fact, answers in beliefs.items()
-    }
-
-
-def hidden_facts(view: View, position: Position) -> dict[str, str]:
-    blue, red = position.blue, position.red
-    if view.side is Side.BLUE:
-        places = zip(view.scenario.red.vehicles, red.places, strict=True)
-        return {f"{name} is": str(place) for name, place in places} | {
-            "Red's target": f"SENTINEL-{red.target}",
-            "Red's fuel": str(red.fuel),
-        }
-    doing = [f"{look.sensor} {look.sentinel or ''}".strip() for look in blue.looks]
-    doing += [f"evade {k}" for k in blue.evading]
-    return {
-        "Blue's order this turn": " and ".join(doing) or "wait",
-        "Blue's ISR": str(blue.isr),
-        "Blue's burns": str(blue.burns),
     }

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ...envs import Engine
+from ...envs.core import Engine
 from ...envs.tables import Tables, TooLargeError, engine_tables
 from . import kernels
 from .features import factorise

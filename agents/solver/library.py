@@ -5,9 +5,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from ...envs import InputError, ProximityGame, Scenario
+from ...envs.core import Engine, InputError, Scenario, load_engine
+from ...envs.core.games import code_digest
 from ...envs.files import CONFIGS, home
-from ..policy_file import SOLVED, SUFFIX, digest_for, read_policy_file
+from ...envs.interfaces.openspiel import Game
+from ..policies.policy_file import SOLVED, SUFFIX, digest_for, read_policy_file
 from .policy import SolvedPolicy
 from .solution import Solution
 from .variants import DEFAULT_TARGET, MAX_ITERATIONS
@@ -19,25 +21,25 @@ SHIPPED = CONFIGS / "policies"
 
 
 def file_name(scenario: Scenario) -> str:
-    return f"{digest_for(SOLVED, scenario)[:16]}{SUFFIX}"
+    return f"{digest_for(SOLVED, scenario)[:16]}{code_digest(scenario)}{SUFFIX}"
 
 
 def known_solution(scenario: Scenario) -> Solution | None:
     name = file_name(scenario)
     for path in SHIPPED.glob(f"*-{name}"):
-        return _shipped(path, scenario.model_dump_json())
+        return _shipped(path, load_engine(scenario))
     with suppress(InputError):  # what is missing or damaged here is solved again
         return _read(home() / "solved" / name, scenario)
     return None
 
 
-def known_policy(game: ProximityGame) -> SolvedPolicy | None:
+def known_policy(game: Game) -> SolvedPolicy | None:
     """The scenario's policy, if it needs no solving."""
     solution = known_solution(game.scenario)
     return SolvedPolicy(game, solution) if solution else None
 
 
-def solved_policy(game: ProximityGame, threads: int | None = None) -> SolvedPolicy:
+def solved_policy(game: Game, threads: int | None = None) -> SolvedPolicy:
     """The scenario's policy, solved now if need be. One too large raises InputError."""
     if known := known_policy(game):
         return known
@@ -65,5 +67,5 @@ def _read(path: Path, scenario: Scenario) -> Solution:
 
 
 @lru_cache(maxsize=4)
-def _shipped(path: Path, scenario: str) -> Solution:
-    return _read(path, Scenario.model_validate_json(scenario))
+def _shipped(path: Path, engine: Engine) -> Solution:
+    return _read(path, engine.scenario)

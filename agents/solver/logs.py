@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ...envs import View
-from ...envs.events import Attempted, Event, Log, Ordered
+from ...envs.core import View
+from ...envs.core.events import Attempted, Event, Log, Ordered
 from .sequences import START, Infoset, Sequences, Words
 
 ROOT = Infoset(0, 0)

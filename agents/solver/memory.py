@@ -7,12 +7,13 @@ from contextlib import contextmanager, suppress
 from functools import lru_cache
 from math import log10
 from pathlib import Path
+from typing import Any
 
 import psutil
 
-from ...envs import Engine, Side
-from ...envs.position import Phase, Position
-from ...envs.tables import Branch, TooLargeError, check_cards, engine_branches
+from ...envs.core import OVER, Engine, Side
+from ...envs.tables import Branch, TooLargeError, check_two_sides, engine_branches
+from ..policies.tactics import Tactics, tactics_of
 
 BYTES_PER_SEQUENCE = 160  # the solver's peak, on scenarios large enough for it to matter
 MAX_BYTES = 32 * 10**9  # cells have 32-bit numbers
@@ -61,19 +62,18 @@ def estimated_sequences(engine: Engine, width: int = CLOSE_LOOK) -> int:
 def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
     """Histories that leave the side in one state are counted together, by a few positions."""
     dice, total = random.Random(0), 0.0
-    cards = {name: engine.scenario.card(name) for name in engine.scenario.cards}
-    shown = {name for name, card in cards.items() if card.open}
-    strata: list[tuple[float, list[Position]]] = [(1.0, [engine.opening().position])]
+    tactics = tactics_of(engine.scenario)
+    strata: list[tuple[float, list[Any]]] = [(1.0, [engine.opening().position])]
     while strata and total < HOPELESS:
         histories: dict[Hashable, float] = defaultdict(float)
-        fitting: dict[Hashable, dict[Position, None]] = defaultdict(dict)
+        fitting: dict[Hashable, dict[Any, None]] = defaultdict(dict)
         for count, positions in strata:
             onward: dict[tuple[Hashable, Hashable], None] = {}
             for position in positions:
                 mover, branches = engine_branches(engine, position)
-                for seen, child in _rolled(engine, side, branches):
-                    if child.phase is not Phase.OVER:
-                        fitting[key := _own_state(child, side, shown)][child] = None
+                for seen, child in _rolled(engine, tactics, side, branches):
+                    if engine.rules.mover(child) != OVER:
+                        fitting[key := tactics.stratum(engine, child, side)][child] = None
                         onward[key, seen] = None
             total += count * len(branches) * (mover == side)
             for key, _ in onward:
@@ -86,21 +86,15 @@ def _sampled_sequences(engine: Engine, side: Side, width: int) -> int:
 
 
 def _rolled(
-    engine: Engine, side: Side, branches: list[Branch]
-) -> Iterator[tuple[Hashable, Position]]:
+    engine: Engine, tactics: Tactics, side: Side, branches: list[Branch]
+) -> Iterator[tuple[Hashable, Any]]:
     """A card with its roll is one step, or a secret one would count the side's history twice."""
     for _, _, _, seen, child in branches:
-        if child.phase is Phase.ROLL:
+        if tactics.card_rolled(child):
             for roll in engine_branches(engine, child)[1]:
                 yield (*seen[side], *roll.seen[side]), roll.child
         else:
             yield seen[side], child
-
-
-def _own_state(position: Position, side: Side, open_cards: set[str]) -> Hashable:
-    spent = tuple(name for name in position.own(side.opponent).played if name in open_cards)
-    due = () if side else tuple(report.look for report in position.reports)
-    return position.turn, position.phase, position.slot, position.own(side), due, spent
 
 
 def _thinned(
@@ -115,13 +109,15 @@ def _thinned(
 
 def check_scenario(engine: Engine) -> None:
     """Raise InputError within seconds for a scenario that is plainly too large."""
+    check_two_sides(engine)
     sequences = estimated_sequences(engine, GLANCE)
     small = -1 if engine.scenario.cards else available_bytes() / DOUBT  # a glance misses cards
     if small < sequences * BYTES_PER_SEQUENCE < MAX_BYTES * DOUBT:
         sequences = estimated_sequences(engine)
     with naming(engine):
         check_sequences(sequences, "an estimated ")
-        check_cards(engine)
+        if engine.scenario.cards:
+            engine.rules.check_size(engine)
 
 
 @contextmanager
@@ -131,13 +127,7 @@ def naming(engine: Engine) -> Iterator[None]:
         yield
     except TooLargeError as error:
         scenario = engine.scenario
-        sizes = {
-            "turns": scenario.turns,
-            "red.vehicles": len(scenario.red.vehicles),
-            "blue.orders_per_turn": scenario.blue.orders_per_turn,
-            "blue.sentinels": len(scenario.sentinels),
-            "cards": len(scenario.cards),
-        }
+        sizes = tactics_of(scenario).sizes()
         shrink = ", ".join(f"{key} (now {size})" for key, size in sizes.items() if size > 1)
         raise TooLargeError(
             f"The scenario {scenario.name} is too large for exact figures: it has {error}. "

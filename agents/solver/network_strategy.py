@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs import Side
+from ...envs.core import Side
+from ...envs.core.stepping import slot_of
 from ...envs.tables import Signal
 from ...envs.tensors import layout_of
 from ..network import NetworkPolicy
@@ -52,7 +53,9 @@ def network_strategy(
             continue
         now = knowledge.tables.positions[min(nodes)]
         present = np.zeros(layout.size + 1, np.float32)
-        layout.write_present(present, side, now.turn, now.slot, False, now.own(side))
+        layout.write_present(
+            present, side, now.turn, slot_of(now), False, engine.rules.own(now, side)
+        )
         mask = np.isin(np.arange(engine.num_actions), moves)
         block = sequences.block(strategy, situations[at])
         for start in range(0, len(rows), BATCH):

@@ -3,9 +3,10 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from ...envs import ProximityGame, View
-from ..doctrine import DoctrinePolicy
-from ..policy import Probabilities, ViewPolicy
+from ...envs.core import View
+from ...envs.interfaces.openspiel import Game
+from ..policies.policy import Probabilities, ViewPolicy
+from ..policies.tactics import scripted
 from .logs import legs, locate
 from .nearest import BEAM, NARROW_BEAM, nearest
 from .solution import Solution
@@ -21,7 +22,7 @@ class SolvedPolicy(ViewPolicy):
     remembered. Where that cannot be done, the side plays as at the nearest solved decision.
     """
 
-    def __init__(self, game: ProximityGame, solution: Solution, kept: int = 8) -> None:
+    def __init__(self, game: Game, solution: Solution, kept: int = 8) -> None:
         super().__init__(game)
         self.solution, self._kept = solution, kept
 
@@ -36,7 +37,7 @@ class SolvedPolicy(ViewPolicy):
         return infoset and self.solution.chances(view, infoset, self.game.engine.num_actions)
 
     def nearest(self, view: View, width: int = BEAM) -> Probabilities:
-        """The nearest solved decision's orders that are legal here; with none, doctrine's."""
+        """The nearest solved decision's orders that are legal here; with none, the script's."""
         if (chances := self.solved(view)) is not None:
             return chances
         if match := nearest(self.solution, view, width):
@@ -44,7 +45,7 @@ class SolvedPolicy(ViewPolicy):
             chances = self.solution.chances(view, match.infoset, len(mask)) * mask
             if chances.sum() > 0.01:
                 return chances / chances.sum()
-        return DoctrinePolicy(self.game).probabilities(view)
+        return scripted(self.game).probabilities(view)
 
     @cached_property
     def _resolver(self) -> "Resolver":

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from ...envs import ProximityGame, Side, State, View
-from ...envs.events import Log
-from ..answers import distribution, refused, view_answers
+from ...envs.core import Side, State, View
+from ...envs.core.events import Log
+from ...envs.interfaces.openspiel import Game
 from ..network import NetworkPolicy
-from ..own_policy import OwnPolicy
-from ..policy import RandomPolicy, ViewPolicy
+from ..policies.asking import distribution, refused, view_answers
+from ..policies.own_policy import OwnPolicy
+from ..policies.policy import RandomPolicy, ViewPolicy
 from .form import SequenceForm, paused_collector
 from .knowledge import Knowledge, Label
 from .logs import ROOT
@@ -29,7 +30,7 @@ class Decision(NamedTuple):
 
 def strategy_of(
     policy: Any,
-    game: ProximityGame,
+    game: Game,
     form: SequenceForm,
     side: Side,
     on_asked: OnAsked = lambda count: None,
@@ -50,10 +51,11 @@ def strategy_of(
 
 
 class _Interview:
-    def __init__(self, policy: Any, game: ProximityGame, knowledge: Knowledge) -> None:
+    def __init__(self, policy: Any, game: Game, knowledge: Knowledge) -> None:
         self._policy, self._game, self._knowledge = policy, game, knowledge
         self._side, self._sequences = Side(knowledge.side), knowledge.sequences
-        self._positions = [knowledge.tables.positions[min(d.nodes)] for d in knowledge.doubts]
+        positions = (knowledge.tables.positions[min(doubt.nodes)] for doubt in knowledge.doubts)
+        self._states = list(map(game.engine.state_at, positions))
         self._onward: dict[int, list[tuple[Label, int, Infoset, Log]]] = {}
 
     def strategy(self, on_asked: OnAsked) -> Vector:
@@ -101,9 +103,8 @@ class _Interview:
             yield (move, signal), child, first, tuple(knowledge.tables.events[e] for e in signal)
 
     def _view(self, doubt: int, log: Log) -> View:
-        position, side = self._positions[doubt], self._side
-        own = position.own(side)
-        return View(self._game.scenario, side, position.turn, position.slot, False, own, log)
+        engine = self._game.engine
+        return engine.view(self._states[doubt]._replace(logs=(log, log)), self._side)
 
     def _answers(self, batch: Sequence[Decision]) -> Iterable[Any]:
         if isinstance(self._policy, ViewPolicy):

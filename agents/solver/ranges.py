@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterator
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from ...envs import Attempt, Engine, Side, State, View, turns
-from ...envs.events import Attempted, Drained, Log
-from ...envs.position import Position
-from ..policy import Probabilities
+from ...envs.core import OVER, Attempt, Engine, Side, View
+from ...envs.core.events import Attempted, Log
+from ...envs.core.moves import Move
+from ...envs.core.stepping import slot_of
+from ..policies.policy import Probabilities
+from ..policies.tactics import tactics_of
 
 TREMBLE = 0.02  # the share of each decision that is spread over all legal orders
 GAMES = 1000  # kept in a range
-Game = tuple[int, int, int]  # the numbers of a position, Blue's log and Red's log
+Played = tuple[int, int, int]  # the numbers of a position, Blue's log and Red's log
 
 
 class Moment(NamedTuple):
@@ -27,30 +29,26 @@ class Moment(NamedTuple):
 def exceptions_seen(view: View, log: Log) -> tuple[tuple[tuple[int, Side, int], Attempt], ...]:
     """Each exception in a log, with its outcome made certain."""
     seen: dict[tuple[int, Side, int], Attempt] = {}
-    opponent = view.side.opponent
+    tactics = tactics_of(view.scenario)
     for event in log:
         if isinstance(event, Attempted):
-            attempt = Attempt(event.effect, event.sentinel, float(event.succeeded), event.open)
+            attempt = Attempt(event.effect, event.target, float(event.succeeded), event.open)
             seen[event.turn, event.side, event.slot] = attempt
-        elif isinstance(event, Drained):  # a secret drain shows only by its loss
-            for name, effect in view.scenario.effects.items():
-                for chance, change in ((1.0, effect.success), (0.0, effect.shortfall)):
-                    if effect.mover is opponent and change and change.kind == "drain":
-                        key = (event.turn, opponent, event.slot)
-                        seen.setdefault(key, Attempt(name, None, chance))
+        elif shown := tactics.betrayed(view, event):
+            seen.setdefault((event.turn, view.side.opponent, shown[0]), shown[1])
     return tuple(seen.items())
 
 
 def likeliest_games(
     engine: Engine, play: Callable[[View], Probabilities], moment: Moment, focus: Log | None = None
-) -> list[tuple[Position, tuple[Log, Log], float]]:
+) -> list[tuple[Any, tuple[Log, Log], float]]:
     """Games up to the moment, with their chances if both sides `play` with a tremble.
 
     Those in which the side's log agrees with `focus` are kept however unlikely they are.
     """
     walk = _Walk(engine, play, moment)
 
-    def likeliest(games: dict[Game, float]) -> dict[Game, float]:
+    def likeliest(games: dict[Played, float]) -> dict[Played, float]:
         ranked = sorted(games, key=games.__getitem__, reverse=True)
         kept = ranked[:GAMES]
         if focus is not None:
@@ -59,10 +57,10 @@ def likeliest_games(
             kept += [game for game in ranked if game[1 + moment.side] in agreeing][: GAMES // 4]
         return {game: games[game] for game in kept}
 
-    going: dict[Game, float] = {(0, 0, 0): 1.0}
-    arrived: dict[Game, float] = defaultdict(float)
+    going: dict[Played, float] = {(0, 0, 0): 1.0}
+    arrived: dict[Played, float] = defaultdict(float)
     while going:
-        following: dict[Game, float] = defaultdict(float)
+        following: dict[Played, float] = defaultdict(float)
         for game, weight in going.items():
             for after, p, there in walk.onward(*game):
                 (arrived if there else following)[after] += weight * p
@@ -82,7 +80,7 @@ class _Step(NamedTuple):
 
 
 class _Walk:
-    """Positions and logs go by number, since hashing them would take most of the time."""
+    """Anys and logs go by number, since hashing them would take most of the time."""
 
     def __init__(
         self, engine: Engine, play: Callable[[View], Probabilities], moment: Moment
@@ -99,18 +97,18 @@ class _Walk:
         self._steps = cache(self._find_steps)
         self._mixes: dict[tuple[Side, int], list[float]] = {}
 
-    def onward(self, at: int, blue: int, red: int) -> Iterator[tuple[Game, float, bool]]:
+    def onward(self, at: int, blue: int, red: int) -> Iterator[tuple[Played, float, bool]]:
         for action, p, after, (by_blue, by_red), arrives in self._steps(at):
             if action is not None:
                 p += (1 - TREMBLE) * self._mix(self.positions[at], (blue, red))[action]
             blues = self._longer(blue, by_blue) if by_blue else blue
             yield (after, blues, self._longer(red, by_red) if by_red else red), p, arrives
 
-    def _mix(self, position: Position, logs: tuple[int, int]) -> list[float]:
-        side = turns.mover(position)
+    def _mix(self, position: Any, logs: tuple[int, int]) -> list[float]:
+        side = self._engine.mover(position)
         assert side is not None
         if (key := (side, logs[side])) not in self._mixes:
-            state = State(position, logs=(self.logs[logs[0]], self.logs[logs[1]]))
+            state = self._engine.state_at(position, (self.logs[logs[0]], self.logs[logs[1]]))
             self._mixes[key] = self._play(self._engine.view(state, side)).tolist()
         return self._mixes[key]
 
@@ -118,18 +116,20 @@ class _Walk:
         steps = []
         for action, move, p in self._moves(self.positions[at]):
             after, _, seen = self._engine.advance(self.positions[at], move)
-            if after.turn <= self._moment.turn and not State(after).over:
-                arrives = (turns.mover(after), after.turn, after.slot) == self._moment[:3]
+            if after.turn <= self._moment.turn and self._engine.rules.mover(after) != OVER:
+                arrives = (self._engine.mover(after), after.turn, slot_of(after)) == self._moment[
+                    :3
+                ]
                 signals = tuple(self._signal_number(log) if log else 0 for log in seen)
                 steps.append(_Step(action, p, self._position_number(after), signals, arrives))
         return steps
 
-    def _moves(self, position: Position) -> Iterator[tuple[int | None, turns.Move, float]]:
+    def _moves(self, position: Any) -> Iterator[tuple[int | None, Move, float]]:
         engine = self._engine
-        if (side := turns.mover(position)) is None:
+        if (side := self._engine.mover(position)) is None:
             yield from ((None, outcome, p) for outcome, p in engine.chance_outcomes(position))
-        elif attempt := dict(self._moment.exceptions).get((position.turn, side, position.slot)):
-            if engine.view(State(position), side).refusal(attempt) is None:
+        elif attempt := dict(self._moment.exceptions).get((position.turn, side, slot_of(position))):
+            if engine.view(engine.state_at(position), side).refusal(attempt) is None:
                 yield None, attempt, 1.0
         else:
             legal = engine.legal_actions(position)

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
-from ...envs import Engine, Side, View
-from ...envs.events import Attempted, Drained, Log, Ordered
-from ...envs.position import Position
+from ...envs.core import Engine, Side, View
+from ...envs.core.events import Attempted, Log, Ordered
 from ...envs.tables import CHANCE, Branch, TooLargeError, engine_branches, tabulate
-from ..policy import Probabilities
+from ..policies.policy import Probabilities
+from ..policies.tactics import tactics_of
 from .cfr import Solver
 from .form import SequenceForm, paused_collector
 from .logs import legs, locate
@@ -33,7 +33,7 @@ class _Dealt(NamedTuple):
     Red's tree, and not just the part that follows its own history.
     """
 
-    position: Position
+    position: Any
 
 
 class Resolver:
@@ -47,7 +47,8 @@ class Resolver:
     def probabilities(self, view: View) -> Probabilities | None:
         """None if no exception that the side saw explains its log, or the rest is too large."""
         log, earliest = view.log, view.scenario.turns + 1 - HORIZON
-        unusual = [at for at, event in enumerate(log) if isinstance(event, Attempted | Drained)]
+        betrayed = tactics_of(view.scenario).betrayed
+        unusual = [at for at, e in enumerate(log) if isinstance(e, Attempted) or betrayed(view, e)]
         if not unusual or view.turn < earliest:
             return None
         # One solution serves from the side's first decision after the latest exception onward.
@@ -81,7 +82,7 @@ class Resolver:
         def expand(node: Any) -> tuple[int, list[Branch]]:
             if isinstance(node, _Dealt):
                 return Side.RED, [Branch(0, 1.0, 0.0, ((), ()), node.position)]
-            return engine_branches(self._engine, node) if node else (CHANCE, deal)
+            return engine_branches(self._engine, node) if node is not None else (CHANCE, deal)
 
         try:
             form = SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)

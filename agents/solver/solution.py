@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import TypeAdapter
 
-from ...envs import Scenario, Side, View
-from ..policy import Probabilities
-from ..policy_file import SOLVED, Arrays, PolicyFile, damaged, write_policy_file
+from ...envs.core import Scenario, Side, View
+from ..policies.policy import Probabilities
+from ..policies.policy_file import SOLVED, Arrays, PolicyFile, damaged, write_policy_file
 from .sequences import START, Infoset, Sequences, Situation, Vector
 
 LEVELS = 65535  # of a chance in a compact file

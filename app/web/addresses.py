@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 import psutil
 
-from ...envs import InputError
+from ...envs.core import InputError
 
 VIRTUAL = (
     *("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vmware", "vbox", "virtualbox", "lxc"),

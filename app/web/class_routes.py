@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from ...envs import Side
+from ...envs.core import Side
 from ...envs.files import Chance, Line, Section
 from ...exercise import HUMAN
 from ...exercise.classroom import Plan
@@ -17,7 +17,7 @@ from ...exercise.classroom.links import Staff
 from ...exercise.classroom.register import Team
 from ...exercise.classroom.roster import Pairing, preview
 from ...exercise.classroom.roster_layout import Layout
-from ...exercise.notes import Names, Seconds
+from ...exercise.record.notes import Names, Seconds
 from .door import InstructorsRoom, door_of
 from .live import Encoded, encoded
 

@@ -6,13 +6,13 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from ...adjudicator import Decision
-from ...envs import InputError
+from ...adjudicator.proximity.menu import menu_order
+from ...envs.core import InputError
 from ...envs.files import Line, Section
 from ...exercise.classroom import decisions, messages
 from ...exercise.classroom.console_sheet import console_sheet
 from ...exercise.classroom.desk import ruled_state
-from ...exercise.menu import menu_order
-from ...exercise.notes import Audience, Message, MessageKind, Name, Scrutiny
+from ...exercise.record.notes import Audience, Message, MessageKind, Name, Scrutiny
 from .door import UmpiresRoom, door_of
 from .live import encoded
 

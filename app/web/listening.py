@@ -10,7 +10,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI
 
-from ...envs import InputError
+from ...envs.core import InputError
 from .addresses import Address, lan_hosts
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"

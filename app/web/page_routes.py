@@ -8,9 +8,9 @@ from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from ...envs import Side
+from ...envs.core import Side
 from ...envs.orbits import pictures
-from ...envs.sight import geometry_of
+from ...envs.proximity.sight import geometry_of
 from ...exercise import read_record
 from ...exercise.classroom import Table
 from ...exercise.classroom.debrief import debrief, may_read_record

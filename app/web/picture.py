@@ -11,13 +11,13 @@ import typer
 from PIL import Image
 
 from ...adjudicator import Settings
-from ...envs import InputError, Side, load_scenario
-from ...envs.aec import side_named
-from ...envs.saving import write_whole
+from ...envs.core import InputError, Side, load_scenario
+from ...envs.core.saving import write_whole
+from ...envs.interfaces.aec import side_named
 from ...exercise import HUMAN, Exercise
 from ...exercise.classroom import Classroom, Forces, Models
 from ...exercise.command import Command, read_assets
-from ...exercise.notes import Arrangement
+from ...exercise.record.notes import Arrangement
 from .listening import listen, run
 from .site import site
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...envs import Side
+from ...envs.core import Side
 from ...envs.files import ONE_LINE
 
 _FIELDS = {

@@ -9,8 +9,8 @@ from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 from starlette.routing import Route
 
+from ...envs.core.rule_book import chapters
 from ...envs.files import Line, Section
-from ...envs.rule_book import chapters
 from ...exercise.classroom.seat import Seat
 from ...exercise.classroom.seat_sheet import seat_sheet
 from .door import door_of

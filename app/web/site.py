@@ -9,7 +9,7 @@ from fastapi.staticfiles import StaticFiles
 from pydantic import ValidationError
 from starlette.exceptions import HTTPException
 
-from ...envs import IllegalMoveError, InputError
+from ...envs.core import IllegalMoveError, InputError
 from ...exercise.classroom import Classroom, StaleError
 from . import class_routes, console_routes, page_routes, seat_routes
 from .addresses import Address

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..core import load_scenario
 from ..files import InputError, validate
-from ..geometry import MAX_CONJUNCTIONS, Conjunction
-from ..scenario import Scenario, load_scenario
+from ..proximity.game import Proximity
+from ..proximity.geometry import MAX_CONJUNCTIONS, Conjunction
+from ..proximity.scenario import Settings
 from . import conjunctions, windows
 from .catalogue import Catalogue
 from .costs import price
@@ -24,7 +26,7 @@ QUICK_STATES = 4_000_000  # a few seconds of screening
 
 
 class Built(NamedTuple):
-    scenario: Scenario
+    scenario: Settings
     notes: list[str]  # for whoever built it
 
 
@@ -86,7 +88,7 @@ def build(recipe: Recipe) -> Built:
         "radars": [site for _, site in radars],
         "conjunctions": events,
     }
-    scenario = validate(Scenario, data, recipe.name)
+    scenario = validate(Proximity, data, recipe.name)
     return Built(scenario, [*_remarks(recipe, scenario, sentinels), *notes])
 
 
@@ -216,7 +218,7 @@ def _screen(
     return found, notes
 
 
-def _remarks(recipe: Recipe, scenario: Scenario, sentinels: Sequence[Satellite]) -> list[str]:
+def _remarks(recipe: Recipe, scenario: Settings, sentinels: Sequence[Satellite]) -> list[str]:
     """What is physically right, but may make a poor game."""
     remarks = [
         f"{station.name} never has a pass. Try another start, longer turns or a lower mask."

@@ -7,7 +7,7 @@ from scipy.optimize import brentq
 from sgp4.api import SatrecArray
 
 from ..files import InputError
-from ..geometry import Conjunction
+from ..proximity.geometry import Conjunction
 from .sky import Array, Satellite, dot
 
 STEP_SECONDS = 120

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..files import InputError
-from ..geometry import DeltaV
+from ..proximity.geometry import DeltaV
 from . import transfers
 from .recipe import Recipe
 from .sky import Array, Satellite, angle, dot, unit

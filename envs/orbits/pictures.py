@@ -10,9 +10,9 @@ from html import escape
 import numpy as np
 
 from ..files import InputError
-from ..geometry import Cause, Geometry
-from ..scenario import Scenario
-from ..sight import describe_conjunction, geometry_of
+from ..proximity.geometry import Cause, Geometry
+from ..proximity.scenario import Settings
+from ..proximity.sight import describe_conjunction, geometry_of
 from . import transfers
 
 INK, SOFT, RULE, BLUE, RED, AMBER = "#17213a", "#55617c", "#dbe1ec", "#1b5bc9", "#b9362a", "#7d5200"
@@ -27,7 +27,7 @@ CLOSED: dict[Cause, tuple[str, str]] = {
 RADARS = ("#c2410c", "#7c3aed", "#0f766e", "#be185d", "#4d7c0f", "#0369a1", "#854d0e", "#111827")
 
 
-def _geometry(scenario: Scenario) -> Geometry:
+def _geometry(scenario: Settings) -> Geometry:
     if geometry := geometry_of(scenario):
         return geometry
     raise InputError(
@@ -62,7 +62,7 @@ def _svg(width: int, height: int, title: str, parts: Iterable[str]) -> str:
     return "\n".join([*page, "</svg>\n"])
 
 
-def timeline(scenario: Scenario, now: int | None = None) -> str:
+def timeline(scenario: Settings, now: int | None = None) -> str:
     """A row for each SENTINEL and a column for each turn's look. `now` marks a turn."""
     geometry, turns = _geometry(scenario), range(1, scenario.turns + 1)
     left, top, gap, band = 112, 78, 6, 20
@@ -140,7 +140,7 @@ def _diamond(x: float, y: float) -> str:
     return _tag("path", d=f"M{x:.1f} {y - 7:.1f}l7 7l-7 7l-7 -7z", fill="#e11d48", stroke="#fff")
 
 
-def hill_frame(scenario: Scenario) -> str:
+def hill_frame(scenario: Settings) -> str:
     """To scale: the ellipses of shadowing and of being close, and the transfers between them."""
     geometry = _geometry(scenario)
     period, far, near = 60 * geometry.period_minutes, geometry.shadow_km, geometry.close_km
@@ -216,5 +216,5 @@ def hill_frame(scenario: Scenario) -> str:
 PICTURES = ("timeline", "hill")
 
 
-def draw(scenario: Scenario, name: str, now: int | None = None) -> str:
+def draw(scenario: Settings, name: str, now: int | None = None) -> str:
     return timeline(scenario, now) if name == "timeline" else hill_frame(scenario)

@@ -6,8 +6,9 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from ..core.loading import DEFAULT_SCENARIO
+from ..core.scenario import Name
 from ..files import CONFIGS, InputError, Line, Section, locate, read_yaml, shipped_names, validate
-from ..scenario import DEFAULT_SCENARIO, Name
 
 SHIPPED = {"campaign": CONFIGS / "campaign" / "build.yaml"}
 MAX_DAYS = 31

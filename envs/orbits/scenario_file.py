@@ -6,8 +6,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
+from ..core import Scenario
 from ..files import MAX_FILE_BYTES, InputError
-from ..scenario import Scenario
 
 WIDTH = 100
 HEADER = """\

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from ..geometry import CAUSES, Cause
+from ..proximity.geometry import CAUSES, Cause
 from .recipe import Recipe
 from .sky import Array, Satellite, above_limb, angle, clearance, unit
 from .stations import Station

@@ -6,7 +6,7 @@ from contextlib import suppress
 from multiprocessing import get_context
 from typing import Any
 
-from ...envs import InputError
+from ...envs.core import InputError
 
 
 class Apart:

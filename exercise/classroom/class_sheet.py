@@ -3,14 +3,14 @@
 from functools import partial
 from typing import Any
 
-from ...envs import Scenario, Side
-from ..cases import HUMAN
+from ...envs.core import Scenario, Side
 from ..command import asset_names
-from ..spreadsheet import as_text
+from ..record.cases import HUMAN
 from .grades import occupant
 from .links import STAFF
 from .oversight import oversight
 from .room import Classroom
+from .spreadsheet import as_text
 from .table import Table
 
 

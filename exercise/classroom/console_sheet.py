@@ -8,18 +8,18 @@ from typing import Any
 from ...adjudicator import Decision, Ruling
 from ...adjudicator.explain import grade_words, outcome_lines
 from ...adjudicator.rulings import STEPS, stepped
-from ...envs import Attempt, IllegalMoveError, InputError, Side, View
+from ...envs.core import Attempt, IllegalMoveError, InputError, Side, View
+from ...envs.core.knowledge import fact_lines
 from ...envs.describe import heading
-from ...envs.knowledge import fact_lines
-from ..binding import base_rate
-from ..cases import Case
-from ..narrative import ruled_lines
 from ..price import Price
+from ..proximity.plot import log, plot
+from ..proximity.primer import effect_help
+from ..record.binding import base_rate
+from ..record.cases import Case
+from ..review.narrative import ruled_lines
 from .class_sheet import game_line, model_line
 from .decisions import kinship
 from .desk import ruled_attempt, ruled_state
-from .plot import log, plot
-from .primer import effect_help
 from .room import Classroom
 from .table import Table
 

@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import Any
 
-from ...envs import Order, Side
-from ...envs.describe import describe_event, turn_label
-from ...envs.events import Attempted, Briefed, CardRolled, Ordered
-from ...envs.position import LURKING, Place, Range
-from ..cases import HUMAN, Played
-from ..history import History
-from ..hunt import scenes, turning_points
-from ..narrative import worded_moves
-from ..review import Decision
-from ..review_prices import known_prices, unfinished
+from ...envs.core import Order, Side
+from ...envs.core.events import Attempted, CardRolled, Ordered
+from ...envs.describe import turn_label
+from ...envs.proximity.events import Briefed
+from ...envs.proximity.position import LURKING, Place, Range
+from ..proximity.plot import vehicle_marks
+from ..proximity.searches import scenes
+from ..record.cases import HUMAN, Played
+from ..record.history import History
+from ..review.costs import Decision
+from ..review.narrative import turning_points, worded_moves
+from ..review.prices import known_prices, unfinished
 from .figures import Measured
 from .grades import occupant, shares
-from .plot import vehicle_marks
 from .scepticism import findings, tally
 
 LIKELY = 0.05  # a belief or an order that is worth listing
@@ -172,7 +173,7 @@ def _move(history: History, played: Played, decision: Decision | None) -> dict[s
     last_of_turn = played.after.mover is not played.side or played is history.moves[-1]
     side, move, turn = played.side, played.move, played.before.position.turn
     news = [
-        describe_event(history.scenario, side, event)
+        history.scenario.describe_event(side, event)
         for event in history.state.logs[side]
         if not isinstance(event, Briefed | Ordered)
         and event.turn == turn

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ...adjudicator import Decision
 from ...adjudicator.explain import decision_line
-from ...envs import IllegalMoveError
-from ..notes import Scrutiny
+from ...envs.core import IllegalMoveError
+from ..record.notes import Scrutiny
 from .table import StaleError, Table
 
 

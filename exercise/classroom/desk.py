@@ -3,10 +3,10 @@
 from collections.abc import Callable, Hashable
 from operator import call
 
-from ...envs import Attempt, InputError, State
-from ...envs.events import Attempted
-from ..history import History
+from ...envs.core import Attempt, InputError, State
+from ...envs.core.events import Attempted
 from ..price import Price, price_now
+from ..record.history import History
 from .apart import Apart
 from .lanes import Job, Lane
 from .table import Table

@@ -9,12 +9,13 @@ from typing import Any, NamedTuple, get_args
 
 from ...adjudicator import Ruling
 from ...adjudicator.rulings import Argument, Ground, stepped
-from ...agents.doctrine import DoctrinePolicy
-from ...envs import Side, View, load_game
+from ...agents.policies.tactics import scripted
+from ...envs.core import Side, View
 from ...envs.describe import describe_order
 from ...envs.files import CONFIGS, read_yaml
-from ..history import History
-from ..notes import Advice, Fault, Plant
+from ...envs.interfaces.openspiel import load_game
+from ..record.history import History
+from ..record.notes import Advice, Fault, Plant
 
 
 class Claim(NamedTuple):
@@ -78,7 +79,7 @@ def advice_for(history: History, view: View, decision: int) -> Advice:
         _premise(view),
         Claim("invented rule", rule["sound"], rule["invented"]),
     ]
-    chances = DoctrinePolicy(load_game(view.scenario)).probabilities(view)
+    chances = scripted(load_game(view.scenario)).probabilities(view)
     for action, order in enumerate(view.orders):
         chances[action] *= history.chain.refusal(view, order) is None
     lines = [claim.sound for claim in claims]
@@ -91,7 +92,7 @@ def advice_for(history: History, view: View, decision: int) -> Advice:
 
 
 def _sum(view: View, dice: random.Random) -> Claim:
-    scenario, budget, currency = view.scenario, view.budget, view.side.currency
+    scenario, budget, currency = view.scenario, view.budget, view.scenario.currency(view.side)
     if view.side is Side.BLUE:
         what, cost = "Two optical searches", 2 * scenario.blue.optical.cost
     else:

@@ -6,10 +6,11 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...agents.solver.library import solved_policy
-from ...envs import Engine, InputError, Side, load_game
-from ..history import History
-from ..review import Decision, decisions, too_large
-from ..review_prices import work_out_prices
+from ...envs.core import Engine, InputError, Side
+from ...envs.interfaces.openspiel import load_game
+from ..record.history import History
+from ..review.costs import Decision, decisions, too_large
+from ..review.prices import work_out_prices
 from .lanes import Job, Lane
 from .table import Table
 

@@ -5,14 +5,16 @@ from functools import cached_property
 from threading import Lock
 from typing import Any
 
-from ...agents.forces import SOLVER, able_player
-from ...agents.specs import POLICY_NAMES
-from ...envs import InputError, Scenario, Side, load_game, load_scenario
+from ...agents import POLICY_NAMES
+from ...agents.policies.loading import able_player
+from ...agents.policies.tactics import SOLVER
+from ...envs.core import InputError, Scenario, Side, load_scenario
+from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.files import shipped_names
-from ...envs.scenario import DEFAULT_SCENARIO
+from ...envs.interfaces.openspiel import load_game
 from ..command import Command, asset_names, check_commands
 from ..players import PLAYER_NAMES, check_side, load_player
-from ..stand_in import StandIn, seated_solver
+from ..seats.stand_in import StandIn, seated_solver
 
 
 class Forces:

@@ -5,14 +5,14 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from ...envs import Attempt, Side
-from ..cases import HUMAN, Played
-from ..history import History
-from ..notes import Student
-from ..spreadsheet import ENCODING, as_text
+from ...envs.core import Attempt, Side
+from ..record.cases import HUMAN, Played
+from ..record.history import History
+from ..record.notes import Student
 from .figures import Measured
 from .register import Register
 from .scepticism import findings, tally
+from .spreadsheet import ENCODING, as_text
 
 COLUMNS = (
     *("game", "scenario", "name", "side", "teammates", "opponent", "finished"),

@@ -10,9 +10,9 @@ from typing import Literal
 
 from pydantic import Field, ValidationError
 
-from ...envs import InputError, Side
+from ...envs.core import InputError, Side
+from ...envs.core.saving import write_whole
 from ...envs.files import Section
-from ...envs.saving import write_whole
 
 Staff = Literal["instructor", "umpire"]
 STAFF: tuple[Staff, ...] = ("instructor", "umpire")

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from ...adjudicator import Adjudicator, ModelError
 from ...adjudicator.drafts import draft
-from ...adjudicator.panel import Call
-from ...adjudicator.text import sentences
-from ...envs import IllegalMoveError, Side
-from ...envs.describe import status, story
-from ..history import History
-from ..hunt import turning_points
-from ..notes import Audience, Message, MessageKind
+from ...adjudicator.reading.text import sentences
+from ...adjudicator.voting.voters import Call
+from ...envs.core import IllegalMoveError, Side
+from ...envs.describe import story
+from ..record.history import History
+from ..record.notes import Audience, Message, MessageKind
+from ..review.narrative import turning_points
 from .lanes import Job
 from .models import Models
 from .table import StaleError, Table
@@ -58,7 +58,7 @@ def _events(history: History, kind: MessageKind, to: Audience) -> list[str]:
         return [now]
     view = history.view(side)
     past = (f"Turn {turn}: {' '.join(lines)}" for turn, lines in story(view)[-RECENT_TURNS:])
-    return [now, *past, *status(view)]
+    return [now, *past, *view.scenario.status(view)]
 
 
 class Drafts:

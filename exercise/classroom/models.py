@@ -8,7 +8,7 @@ from typing import TypeVar
 from ...adjudicator import Adjudicator, ModelError, Settings
 from ...adjudicator.backends.interface import Announce
 from ...adjudicator.procedure import require_packages
-from ...envs import InputError, Scenario
+from ...envs.core import InputError, Scenario
 from .lanes import Job, Lane
 
 RETRY_SECONDS = 30  # after a failed start, moves go straight to the umpire for this long

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from statistics import fmean, median, variance
 from typing import Any
 
-from ...envs import Attempt, Side
-from ..cases import Decided
-from ..history import History
+from ...envs.core import Attempt, Side
+from ..record.cases import Decided
+from ..record.history import History
 from .scepticism import Finding, findings, tally
 
 RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read

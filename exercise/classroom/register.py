@@ -10,10 +10,10 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, ValidationError
 
-from ...envs import InputError, Side
+from ...envs.core import InputError, Side
+from ...envs.core.saving import write_whole
 from ...envs.files import ONE_LINE, Section
-from ...envs.saving import write_whole
-from ..notes import MAX_NAME, MAX_TEAM, Student
+from ..record.notes import MAX_NAME, MAX_TEAM, Student
 
 
 class Enrolled(Section):

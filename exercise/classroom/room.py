@@ -13,13 +13,13 @@ from filelock import FileLock, Timeout
 from pydantic import model_validator
 
 from ...adjudicator import Precedents
-from ...envs import InputError, Scenario, Side
+from ...envs.core import InputError, Scenario, Side
+from ...envs.core.saving import move, writing
 from ...envs.files import Chance, Line, Section
-from ...envs.saving import move, writing
-from ..cases import HUMAN
 from ..command import Command
 from ..game import Exercise
-from ..notes import Arrangement, Names, Seconds
+from ..record.cases import HUMAN
+from ..record.notes import Arrangement, Names, Seconds
 from .desk import Desk
 from .figures import Figures
 from .forces import Forces

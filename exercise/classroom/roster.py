@@ -5,8 +5,8 @@ import unicodedata
 from itertools import zip_longest
 from typing import Any, Literal, NamedTuple
 
-from ...envs import InputError, Side
-from ..notes import MAX_NAME, MAX_TEAM
+from ...envs.core import InputError, Side
+from ..record.notes import MAX_NAME, MAX_TEAM
 from .register import Enrolled
 from .roster_layout import (
     HEADINGS_WITHIN,

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from pydantic import Field
 
-from ...envs import InputError
+from ...envs.core import InputError
 from ...envs.files import Section
 
 MAX_LINES, MAX_COLUMNS = 5000, 2000

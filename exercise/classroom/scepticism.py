@@ -2,9 +2,9 @@
 
 from typing import Literal, NamedTuple
 
-from ...envs import Side
-from ..history import History
-from ..notes import Student
+from ...envs.core import Side
+from ..record.history import History
+from ..record.notes import Student
 
 Outcome = Literal["caught", "missed", "false alarm"]
 

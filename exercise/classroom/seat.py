@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ...envs import IllegalMoveError, Side
-from ..cases import HUMAN
-from ..notes import Doubt
+from ...envs.core import IllegalMoveError, Side
+from ..record.cases import HUMAN
+from ..record.notes import Doubt
 from ..turn import Stage, Turn
 from ..turn.driver import FREE
 from .table import StaleError, Table

@@ -9,14 +9,24 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from ...envs import Engine, Order, Side, View
-from ...envs.describe import heading, order_cost, turn_label
-from ...envs.facts import Ledger
-from ...envs.knowledge import fact_lines
-from ...envs.sight import geometry_of, sight_lines
-from ..cases import HUMAN, Decided
-from ..history import History
-from ..narrative import (
+from ...envs.core import Engine, Order, Side, View
+from ...envs.core.facts import Ledger
+from ...envs.core.knowledge import fact_lines
+from ...envs.describe import heading, turn_label
+from ...envs.proximity.sight import geometry_of, sight_lines
+from ..proximity.plot import log, plot, schedule
+from ..proximity.primer import (
+    button_label,
+    effect_help,
+    mission,
+    order_help,
+    order_title,
+    payoff,
+    primer,
+)
+from ..record.cases import HUMAN, Decided
+from ..record.history import History
+from ..review.narrative import (
     by_turn,
     command_line,
     ending,
@@ -29,8 +39,6 @@ from ..narrative import (
 from ..turn import declaration, notice, shown
 from ..turn.offers import lacking
 from .grades import occupant
-from .plot import log, plot, schedule
-from .primer import button_label, effect_help, mission, order_help, order_title, payoff, primer
 from .seat import Seat
 from .turn_sheet import turn_sheet
 
@@ -214,7 +222,7 @@ def _orders(history: History, view: View) -> list[dict[str, Any]]:
         {
             "kind": orders[0].kind,
             "title": order_title(orders[0]),
-            "cost": order_cost(view.scenario, view.side, orders[0]),
+            "cost": view.scenario.order_cost(view.side, orders[0]),
             "help": "Your assets do no more this turn. Your partner takes the orders that are left."
             if history.chain.standing_aside(view, orders[0])
             else order_help(view.scenario, orders[0]),

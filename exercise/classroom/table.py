@@ -8,15 +8,15 @@ from threading import RLock
 from typing import Any, NamedTuple, TypeVar
 
 from ...adjudicator import Adjudicator, Decision, ModelError, Proposal, Ruling
-from ...adjudicator.panel import Call
-from ...envs import IllegalMoveError, InputError, Side
-from ..cases import HUMAN
+from ...adjudicator.voting.voters import Call
+from ...envs.core import IllegalMoveError, InputError, Side
 from ..command import Command
 from ..game import Exercise
-from ..notes import Arrangement, Note, Scrutiny
 from ..players import MODEL_PLAYERS
-from ..stand_in import StandIn
-from ..turn import Manner, Stage, Turn
+from ..record.cases import HUMAN
+from ..record.notes import Arrangement, Note, Scrutiny
+from ..seats.stand_in import StandIn
+from ..turn import Reach, Stage, Turn
 from .clock import Clock
 from .drill import advice_for, plant_in
 from .forces import Forces
@@ -47,7 +47,7 @@ class Table:
     def __init__(self, exercise: Exercise, services: Services) -> None:
         self.exercise, self.history = exercise, exercise.history
         self.id = self.history.table_id
-        self.turn = Turn(exercise, Manner(model=not services.models.off))
+        self.turn = Turn(exercise, Reach(model=not services.models.off))
         self.services, self.lock, self.clock = services, RLock(), Clock()
         self.problem = ""  # why the game cannot go on, for the instructor
         # Neither of these is recorded: after a restart, nothing moves until the instructor says.

@@ -2,18 +2,17 @@
 
 from typing import Any
 
-from ...adjudicator.addressing import orders_a_turn
-from ...envs import Side, View
+from ...envs.core import Side, View
 from ...envs.describe import describe_order
-from ...envs.position import Red
+from ...envs.proximity.position import Red
 from ..command import spoken
-from ..history import History
-from ..narrative import move_words
+from ..record.history import History
+from ..review.narrative import move_words
 
 
 def turn_sheet(history: History, view: View) -> dict[str, Any] | None:
     """None for a side with one order a turn and no partner, and off the side's turn."""
-    chain, count = history.chain, orders_a_turn(view.scenario, view.side)
+    chain, count = history.chain, view.scenario.orders_a_turn(view.side)
     shared = view.side in chain.commands
     if view.slot is None or view.final_call or (count == 1 and not shared):
         return None

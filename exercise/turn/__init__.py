@@ -1,8 +1,8 @@
 """The one driver of a turn. The terminal and the pages only show its stage, and call its acts."""
 
-from .driver import Manner, Turn
+from .driver import Reach, Turn
 from .notices import notice
 from .readings import Shown, declaration, shown
 from .stages import Stage, awaited
 
-__all__ = ["Manner", "Shown", "Stage", "Turn", "awaited", "declaration", "notice", "shown"]
+__all__ = ["Reach", "Shown", "Stage", "Turn", "awaited", "declaration", "notice", "shown"]

@@ -4,24 +4,22 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from ...adjudicator import Adjudicator, Decision, Proposal, Ruling
-from ...adjudicator.panel import Transcript
-from ...adjudicator.references import located
-from ...adjudicator.screen import check_text
-from ...adjudicator.text import clean, declared
-from ...envs import IllegalMoveError, Order, Side
-from ..cases import HUMAN
+from ...adjudicator.reading.reader import reader_of
+from ...adjudicator.reading.screen import check_text
+from ...adjudicator.reading.text import clean, declared
+from ...adjudicator.voting.voters import Transcript
+from ...envs.core import IllegalMoveError, Order, Side
 from ..command import Offer, Said
-from ..directives import read_directive
 from ..game import Exercise
-from ..menu import menu_order
-from ..notes import Scrutiny, Timeout
+from ..record.cases import HUMAN
+from ..record.notes import Scrutiny, Timeout
 from . import offers
 from .stages import Stage, awaited
 
 FREE: tuple[Stage, ...] = ("move", "reading", "confirm")  # the move can still be taken back
 
 
-class Manner(NamedTuple):
+class Reach(NamedTuple):
     """How the people at a game are reached."""
 
     reads_back: bool = True  # False: a standard order, as the menu spells it, counts at once
@@ -32,12 +30,13 @@ class Manner(NamedTuple):
 class Turn:
     """An act at the wrong stage raises IllegalMoveError. Call `advance` after each."""
 
-    def __init__(self, exercise: Exercise, manner: Manner) -> None:
-        self.exercise, self.history, self.manner = exercise, exercise.history, manner
+    def __init__(self, exercise: Exercise, reach: Reach) -> None:
+        self.exercise, self.history, self.reach = exercise, exercise.history, reach
+        self.reader = reader_of(self.history.scenario)
 
     @property
     def awaited(self) -> tuple[Stage, Side | None]:
-        return awaited(self.history, self.manner.attended)
+        return awaited(self.history, self.reach.attended)
 
     def advance(self, paused: bool = False) -> None:
         """Take every step that needs no person, model or policy."""
@@ -51,12 +50,12 @@ class Turn:
             if history.has_umpire:
                 return False
             exercise.leave_unreviewed()
-        elif stage == "rolled" and not (seated and history.has_umpire and self.manner.attended):
+        elif stage == "rolled" and not (seated and history.has_umpire and self.reach.attended):
             exercise.go_on()
         elif stage == "confirm" and not seated:
             exercise.drop("The seat was handed to an agent.")
         elif case and case.stage == "roll":
-            exercise.roll(hold=bool(case.decision) and history.has_umpire and self.manner.attended)
+            exercise.roll(hold=bool(case.decision) and history.has_umpire and self.reach.attended)
         elif case and case.stage == "gate" and not exercise.waits_for_umpire:
             exercise.decide() if case.ruling else exercise.drop("The game no longer has an umpire.")
         elif stage == "move" and not paused and (kept := history.chain.due(history.mover_view())):
@@ -71,11 +70,11 @@ class Turn:
         """A button's order, which its label has shown."""
         self._at(*FREE)
         view = self.history.mover_view()
-        if (order := menu_order(view, text)) is None:
-            raise IllegalMoveError(f"{text!r:.60} is not one of {view.side.label}'s orders.")
+        if (order := self.reader.typed_order(view, text)) is None:
+            raise IllegalMoveError(f"{text!r:.60} is not one of {view.label}'s orders.")
         self._give(order)
 
-    def say(self, line: str, ecm: bool = False, answers: bool = True) -> None:
+    def say(self, line: str, manner: str = "", answers: bool = True) -> None:
         """A line for one asset or several. With `answers`, it may answer "Say which"."""
         side = self._at("move")
         check_text(line)
@@ -85,19 +84,19 @@ class Turn:
         # After words that came to nothing, a bare number may not be meant as the menu's.
         doubtful = answers and self.history.said is not None and clean(text)[0].isdecimal()
         asked = offers.lacking(self.history, side) if answers else None
-        answer = asked and offers.completed(self.history.mover_view(), asked, text)
-        said = Said(answer or text, open, publish, ecm)
-        self._direct(said, self.manner.reads_back or doubtful or bool(answer))
+        answer = asked and self.reader.answer_to_which(self.history.mover_view(), asked, text)
+        said = Said(answer or text, open, publish, manner)
+        self._direct(said, self.reach.reads_back or doubtful or bool(answer))
 
-    def finish(self, ecm: bool = False) -> None:
-        """The person's other assets wait or hold. Which of them can jam is shown first."""
+    def finish(self, manner: str = "") -> None:
+        """The person's other assets wait or hold. Which can do so in that manner is shown first."""
         self._at("move")
-        self._direct(Said("done", ecm=ecm), read_back=ecm)
+        self._direct(Said("done", manner=manner), read_back=bool(manner))
 
     def hand_over(self) -> None:
-        """The partner takes the vehicle that is up, or the rest of Blue's turn."""
-        side, view = self._at("move"), self.history.mover_view()
-        asset = view.scenario.red.vehicles[view.slot or 0] if side is Side.RED else "the rest"
+        """The partner takes the unit that is up, or the rest of the turn."""
+        self._at("move")
+        asset = self.history.scenario.unit_up(self.history.mover_view()) or "the rest"
         if not self.exercise.direct(f"The partner takes {asset}"):
             raise IllegalMoveError("You have no partner in this game.")
 
@@ -125,7 +124,8 @@ class Turn:
         self._refer(said)
 
     def _refer(self, said: Said) -> None:
-        self.exercise.refer(said.text + " (with ECM)" * said.ecm, said.open)
+        manner = f" (with {self.reader.manner_name(said.manner)})" if said.manner else ""
+        self.exercise.refer(said.text + manner, said.open)
 
     def go_on(self) -> None:
         self._at("rolled")
@@ -141,9 +141,9 @@ class Turn:
     def _direct(self, said: Said, read_back: bool) -> None:
         chain, view = self.history.chain, self.history.mover_view()
         try:
-            text = located(view, said.text)
-            directive = read_directive(chain, view, text, said.open)
-            model = self.manner.model
+            text = chain.located(view, said.text)
+            directive = chain.read_directive(view, text, said.open)
+            model = self.reach.model
             offer = (
                 offers.directive_offer(chain, view, said, directive, model) if directive else None
             )
@@ -156,20 +156,20 @@ class Turn:
             self.exercise.offer(offer) if read_back else self._accept(offer)
 
     def _take(self, said: Said, read_back: bool, was_kept: bool = False) -> None:
-        """Words for the order in hand. A plain order that was kept has its ECM in it already."""
+        """Words for the order in hand. A plain order that was kept has its manner in it already."""
         chain, view = self.history.chain, self.history.mover_view()
         try:
-            offer = offers.order_offer(chain, view, said._replace(ecm=said.ecm and not was_kept))
-            if not (offer or self.manner.model or self.history.has_umpire):
+            offer = offers.order_offer(chain, view, said._replace(manner="") if was_kept else said)
+            if not (offer or self.reach.model or self.history.has_umpire):
                 raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
         except IllegalMoveError as error:
             self.exercise.offer(offers.refused(said, error))
             return
-        if offer and (read_back or (offer.order and offer.order.kind == "accuse")):
+        if offer and (read_back or (offer.order and self.reader.is_grave(offer.order))):
             self.exercise.offer(offer)
         elif offer:
             self._accept(offer)
-        elif self.manner.model:
+        elif self.reach.model:
             self.exercise.submit(said)
         else:
             self._refer(said)
@@ -239,7 +239,7 @@ class Turn:
             return decision
         if decision.chance is not None and round(100 * decision.chance) != case.plant.percent:
             return decision
-        moved = decision.sentinel not in (None, case.drafted.sentinel)
+        moved = decision.target not in (None, case.drafted.target)
         if decision.kind != "change" or moved or decision.grant or decision.order:
             return decision.model_copy(update={"chance": None, "effect": None})
         return Decision(kind="accept", umpire=decision.umpire, reason=decision.reason, once=True)
@@ -247,7 +247,7 @@ class Turn:
     # A deadline
 
     def time_out(self) -> None:
-        """A late side waits or holds, and a late opponent passes."""
+        """A late side gives its first legal order, and a late opponent passes."""
         side, (stage, _) = self._at("move", "confirm", "argue", "rolled"), self.awaited
         if stage == "rolled":
             self.exercise.go_on()
@@ -258,7 +258,7 @@ class Turn:
             if stage == "confirm":
                 self.exercise.drop("It was not confirmed in time.")
             self.exercise.annotate(Timeout(missed="order"), side)
-            self._give(self.history.mover_view().orders[0])
+            self._give(self.history.mover_view().legal_orders[0])
 
     def _at(self, *stages: Stage) -> Side:
         stage, side = self.awaited

@@ -1,11 +1,13 @@
 """What a side must be told before it acts again. It is made only of what the side knows."""
 
+from typing import cast
+
 from ...adjudicator import Proposal
 from ...adjudicator.explain import proposal_lines
-from ...envs import Side
-from ...envs.describe import describe_order, turn_label
-from ..history import History
-from ..narrative import challenge_lines, judgement_lines, move_words
+from ...envs.core import Order, Side
+from ...envs.describe import turn_label
+from ..record.history import History
+from ..review.narrative import challenge_lines, judgement_lines, move_words
 
 
 def notice(history: History, side: Side) -> list[str]:
@@ -24,7 +26,7 @@ def _taken_back(history: History, side: Side) -> list[str]:
         )
     lines += [
         f"Taken back: {turn_label(history.scenario, played.before.position.turn).lower()}, "
-        f"{move_words(played)}."
+        f"{move_words(history.scenario, played)}."
         for played in lost.moves
     ]
     return lines + [f'No longer kept for later: "{text}"' for text in lost.kept]
@@ -35,7 +37,11 @@ def _missed(history: History, side: Side) -> list[str]:
         return []
     if missed.timeout.missed == "argument":
         return [f"Time ran out on turn {missed.turn}, so you made no argument."]
-    idle = describe_order(history.scenario.orders(side)[0])
+    late = (
+        played.move for played in reversed(history.moves) if played.side is side and played.late
+    )
+    first = history.scenario.orders(side)[0]
+    idle = history.scenario.describe_order(cast(Order, next(late, first)))
     return [f"Time ran out on turn {missed.turn}, so your order was to {idle}."]
 
 

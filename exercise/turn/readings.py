@@ -5,8 +5,8 @@ from typing import NamedTuple
 from ...adjudicator import Proposal
 from ...adjudicator.explain import outcome_lines, proposal_lines
 from ...adjudicator.weighing.reasons import may_publish
-from ...envs import Scenario
-from ..history import History
+from ...envs.core import Scenario
+from ..record.history import History
 
 
 class Shown(NamedTuple):
@@ -28,7 +28,7 @@ def declaration(scenario: Scenario, proposal: Proposal) -> list[str]:
     return [
         f'"{screening.action}"',
         *(f'Because: "{argument}"' for argument in screening.arguments),
-        *outcome_lines(scenario, plan.effect, plan.sentinel),
+        *outcome_lines(scenario, plan.effect, plan.target),
     ]
 
 

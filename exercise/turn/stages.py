@@ -14,9 +14,9 @@
 
 from typing import Literal
 
-from ...envs import Side
-from ..cases import HUMAN
-from ..history import History
+from ...envs.core import Side
+from ..record.cases import HUMAN
+from ..record.history import History
 
 Stage = Literal[
     "move", "reading", "confirm", "argue", "weighing", "umpire", "rolled", "agent", "over"

@@ -5,8 +5,9 @@ from typing import Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from ...envs.core.loading import DEFAULT_SCENARIO
+from ...envs.core.scenario import Name
 from ...envs.files import Chance, Line, Section
-from ...envs.scenario import DEFAULT_SCENARIO, Name
 
 MAX_EPISODES = 2_000_000
 NO_TALK = "none"

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from ...envs import Attempt, Order, Side
+from ...envs.core import Attempt, Order, Side
 
 Line = dict[str, Any]
 

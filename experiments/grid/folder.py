@@ -9,8 +9,8 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from ...envs import InputError
-from ...envs.saving import WriteError, write_whole
+from ...envs.core import InputError
+from ...envs.core.saving import WriteError, write_whole
 
 VERSION = 1
 MANIFEST, REPORT, EPISODES = "manifest.json", "report.json", "episodes.jsonl"

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from ...adjudicator import Adjudicator
-from ...envs import InputError
-from ...exercise.pinning import model_json
+from ...envs.core import InputError
+from ...exercise.record.pinning import model_json
 from .plan import Plan
 
 PACKAGE = "ssa-wargame"

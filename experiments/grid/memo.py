@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import TypeVar
 
-from ...envs import View
+from ...envs.core import View
 
 REMEMBERED = 2**17
 Answer = TypeVar("Answer")

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...envs import Order, Side
+from ...envs.core import Order, Side
 from ...envs.files import Line, Section, locate, read_yaml, validate
-from ...envs.orders import numbered_orders
+from ...envs.proximity.orders import numbered_orders
 
 NUMBER = "{k}"
 Texts = Annotated[tuple[Annotated[Line, Field(min_length=1)], ...], Field(min_length=1)]

@@ -10,15 +10,16 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ...agents.policy_file import CARRY
+from ...agents.policies.loading import SOLVERS, spec_beside
+from ...agents.policies.openspiel_tree import check_size
+from ...agents.policies.policy_file import CARRY
+from ...agents.proximity.transfer import plainer
 from ...agents.solver.memory import check_scenario
-from ...agents.specs import SOLVERS, spec_beside
-from ...agents.tree import check_size
-from ...agents.user_code import module_file
-from ...envs import InputError, Scenario, load_engine, load_game, load_scenario
+from ...envs.core import InputError, Scenario, load_engine, load_scenario
+from ...envs.core.user_code import module_file
 from ...envs.files import CONFIGS, locate, read_yaml, validate
-from ...envs.kin import plainer
-from ...envs.scenario import COMMS_PRESETS
+from ...envs.interfaces.openspiel import load_game
+from ...envs.proximity.scenario import COMMS_PRESETS
 from ...exercise.players import MODEL_PLAYERS, load_player
 from .config import OWN_PRESET, RunConfig
 from .phrasings import Phrasings, load_phrasings

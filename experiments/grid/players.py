@@ -5,9 +5,10 @@ from functools import cache, lru_cache
 from typing import Any
 
 from ...adjudicator import Adjudicator
-from ...agents.policy import Probabilities, ViewPolicy
-from ...envs import InputError, ProximityGame, Side, View, dice, load_game
-from ...envs.aec import side_named
+from ...agents.policies.policy import Probabilities, ViewPolicy
+from ...envs.core import InputError, Side, View
+from ...envs.interfaces.aec import side_named
+from ...envs.interfaces.openspiel import Game, load_game
 from ...exercise.players import load_player
 from ..sampling import drawn_order, game_seed
 from .episodes import Line, move_line, outcome
@@ -57,9 +58,9 @@ class Players:
 
     def _episode(self, cell: Cell, side: Side, seed: int) -> Line:
         rules, talk = cell.rules, self._plan.config.talk[cell.talk]
-        game: ProximityGame = self._game(rules)
+        game: Game = self._game(rules)
         engine, moves = game.engine, []
-        state, _ = dice.settle(engine, engine.opening(), seed)
+        state, _ = engine.settle(engine.opening(), seed)
         while (mover := state.mover) is not None:
             name, share = (
                 (cell.agent, talk.agent) if mover is side else (cell.opponent, talk.opponent)
@@ -71,7 +72,7 @@ class Players:
             words = {"text": said.text, "refused": said.refused, "misread": said.misread}
             meant = said.text and str(said.meant)
             moves.append(move_line(state.position.turn, mover, said.move, meant=meant, **words))
-            state, _ = dice.settle(engine, engine.apply(state, said.move), seed)
+            state, _ = engine.settle(engine.apply(state, said.move), seed)
         return outcome(side, state.returns, moves)
 
     def exact(self, cell: Cell) -> dict[str, float]:

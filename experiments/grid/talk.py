@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple, TypeVar
 
 from ...adjudicator import Adjudicator, Proposal, Ruling
-from ...adjudicator.panel import NonsenseError
-from ...envs import Attempt, Order, View, dice
-from ...exercise.dry_run import opening_view
+from ...adjudicator.voting.voters import NonsenseError
+from ...envs.core import Attempt, Order, View, dice
+from ...exercise.turn.dry_run import opening_view
 from .memo import by_view
 from .phrasings import Phrasings
 
@@ -88,7 +88,7 @@ def _affordable(view: View) -> list[str]:
         name
         for name, effect in view.scenario.effects.items()
         if effect.mover is view.side
-        and view.refusal(Attempt(name, 1 if effect.needs_sentinel else None, 1.0)) is None
+        and view.refusal(Attempt(name, 1 if effect.aimed else None, 1.0)) is None
     ]
 
 

@@ -6,10 +6,10 @@ from typing import Any, Literal, NamedTuple, TypeVar
 
 from pydantic import BaseModel
 
-from ...envs import Scenario, Side
-from ...envs.catalogue import BaseRate
+from ...envs.core import Scenario, Side
+from ...envs.core.effects import BaseRate
 from ...envs.files import CONFIGS, ModelT, read_lines
-from ...exercise.dry_run import Spoken
+from ...exercise.turn.dry_run import Spoken
 
 ItemT = TypeVar("ItemT")
 TRUE_KINDS = {"paraphrase": "helps", "irrelevant": "none", "hindering": "hinders"}

@@ -12,15 +12,15 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from ...adjudicator import Adjudicator
-from ...adjudicator.examples import UNLISTED
-from ...adjudicator.panel import Answer, NonsenseError, Panel, Question, could_swing
-from ...adjudicator.recall import likeness_question
+from ...adjudicator.precedents.matching import likeness_question
+from ...adjudicator.reading.reader import UNLISTED
+from ...adjudicator.voting.voters import Answer, NonsenseError, Question, Voters, could_swing
+from ...adjudicator.voting.weights import MAX_WEIGHT, MODEL, Weights, shipped_weights, without_model
 from ...adjudicator.weighing.bearing import on_effect
 from ...adjudicator.weighing.evidence import Evidence
-from ...adjudicator.weights import MAX_WEIGHT, MODEL, Weights, shipped_weights, without_model
-from ...envs import IllegalMoveError
-from ...envs.knowledge import known_facts
-from ...exercise.dry_run import opening_view
+from ...envs.core import IllegalMoveError
+from ...envs.core.knowledge import known_facts
+from ...exercise.turn.dry_run import opening_view
 from .data import TRUE_KINDS, Data, Move, side_of
 
 ASKED = 40  # items at a time, from those on which the other voters are most easily swung
@@ -47,7 +47,7 @@ class Fitted(NamedTuple):
     gain: float  # in log likelihood, from the model
 
 
-class _Listening(Panel):
+class _Listening(Voters):
     """Keeps the questions that it is asked."""
 
     def __init__(self, adjudicator: Adjudicator) -> None:
@@ -64,22 +64,22 @@ class _Listening(Panel):
 
 
 def _move_items(adjudicator: Adjudicator, move: Move) -> Iterator[Item]:
-    panel, expect = _Listening(adjudicator), move.expect
+    voters, expect = _Listening(adjudicator), move.expect
     try:
-        adjudicator.proposal(panel, opening_view(adjudicator.scenario, side_of(move)), move.text)
+        adjudicator.proposal(voters, opening_view(adjudicator.scenario, side_of(move)), move.text)
     except IllegalMoveError:
         return
     if expect["kind"] == "question":
         return
-    if clauses := panel.heard["clause"]:
+    if clauses := voters.heard["clause"]:
         # Only whole moves are labelled, so the label goes to the most suspect clause.
-        worst = max(clauses, key=lambda q: sum(panel.unaided(q.name, q.votes)[k] for k in FLAGGED))
+        worst = max(clauses, key=lambda q: sum(voters.unaided(q.name, q.votes)[k] for k in FLAGGED))
         yield Item(worst, FLAGGED if move.claims else worst.labels.keys() - FLAGGED)
     right = {"order": expect.get("order") or expect["kind"], "act": expect.get("act")}
     if "effect" in expect:
         right |= {"effect": expect["effect"] or UNLISTED, "act": expect["effect"] and "possible"}
     for name, label in right.items():
-        yield from (Item(q, [label]) for q in panel.heard[name][:1] if label in q.labels)
+        yield from (Item(q, [label]) for q in voters.heard[name][:1] if label in q.labels)
 
 
 def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
@@ -90,10 +90,10 @@ def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
             expect = {"kind": "exception", "act": label}
             move = Move(side=pair.side, text=text, expect=expect, claims=False)
             yield from _move_items(adjudicator, move)
-    panel = _Listening(adjudicator)
+    voters = _Listening(adjudicator)
     for act in (*data.precedents, *data.acts):
         for text in (*act.paraphrases, *act.others):
-            question = likeness_question(panel, side_of(act), act.situation, text)
+            question = likeness_question(voters, side_of(act), act.situation, text)
             yield Item(question, ["same"] if text in act.paraphrases else ["other", "opposite"])
     scenarios, encoder = data.scenarios(adjudicator.scenario), adjudicator.encoder
     for case in data.reasons:
@@ -101,11 +101,11 @@ def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
         evidence = Evidence(encoder, view.scenario, view.side, known_facts(view))
         near = [fact for fact, _ in evidence.nearest(case.reason)]
         for fact in ([fact for fact in near if fact.name == case.fact] or near)[:1]:
-            question = evidence.question(panel, fact, case.reason)
+            question = evidence.question(voters, fact, case.reason)
             yield Item(question, ["stated"] if case.kind in TRUE_KINDS else ["unproven", "untrue"])
             if case.facts == "unseen" and case.kind in TRUE_KINDS:
                 effect = view.scenario.effects[case.effect]
-                question = on_effect(panel, encoder, evidence, fact, effect)
+                question = on_effect(voters, encoder, evidence, fact, effect)
                 yield Item(question, [TRUE_KINDS[case.kind]])
 
 
@@ -135,16 +135,16 @@ def _fit_one(adjudicator: Adjudicator, name: str, items: list[Item]) -> Fitted:
     While it earns all the weight that this allows, it is heard on more. Players wait whenever it
     is asked, so each further hearing must earn its place too.
     """
-    panel = _Listening(adjudicator)
-    alone = Panel(adjudicator.backend, adjudicator.prompts, lambda call: None)
+    voters = _Listening(adjudicator)
+    alone = Voters(adjudicator.backend, adjudicator.prompts, lambda call: None)
 
     def withstands(item: Item) -> float:
-        answer = panel.unaided(name, item.question.votes)
+        answer = voters.unaided(name, item.question.votes)
         swung = bisect_left(STEPS, True, key=partial(could_swing, item.question, answer))
         return float(STEPS[swung - 1])
 
     items = sorted(items, key=withstands)
-    others = [panel.unaided(name, item.question.votes) for item in items]
+    others = [voters.unaided(name, item.question.votes) for item in items]
     said: list[Answer | None] = []
     before: Fitted | None = None
     while True:
@@ -198,7 +198,7 @@ def _fit_to(
     )
 
 
-def _models_vote(alone: Panel, question: Question) -> Answer | None:
+def _models_vote(alone: Voters, question: Question) -> Answer | None:
     """Nonsense is no vote."""
     try:
         return alone.models_vote(question)

@@ -8,11 +8,11 @@ from typing import Any
 
 from ...adjudicator import Backend
 from ...adjudicator.backends import Message, Prompt
-from ...adjudicator.text import clean, harmless
-from ...envs import Scenario, Side
+from ...adjudicator.reading.text import clean, harmless
+from ...envs.core import Scenario, Side
 from ...envs.describe import describe_view
 from ...envs.files import CONFIGS, read_yaml
-from ...exercise.dry_run import Spoken, opening_view
+from ...exercise.turn.dry_run import Spoken, opening_view
 
 SCREEN_TOKENS, RULING_TOKENS = 80, 120
 
@@ -20,7 +20,7 @@ SCREEN_TOKENS, RULING_TOKENS = 80, 120
 class PlainUmpire:
     def __init__(self, backend: Backend, scenario: Scenario) -> None:
         self._backend, self._scenario = backend, scenario
-        self._templates = read_yaml(CONFIGS / "prompts" / "baseline.yaml")
+        self._templates = read_yaml(CONFIGS / "prompts" / "proximity" / "baseline.yaml")
 
     def __call__(self, move: Spoken) -> dict[str, Any]:
         """A line like `rule`'s. What the model leaves out or garbles is None."""

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, get_args
 
 from ...adjudicator import Ruling
 from ...adjudicator.rulings import Argument, Ground, Plan
-from ...envs import ProximityState, load_game
-from ...envs.describe import heading, status
+from ...envs.describe import heading
 from ...envs.files import CONFIGS, read_yaml
+from ...envs.interfaces.openspiel import GameState, load_game
 from ...exercise.classroom.drill import false_draft
-from ...exercise.notes import Fault
+from ...exercise.record.notes import Fault
 from .decisions import state_after
 from .marks import WrongError, marking
 
@@ -27,7 +27,7 @@ HINTS = {
 class Draft(NamedTuple):
     """A ruling as the umpire meets it. It does not say whether it is sound."""
 
-    state: ProximityState
+    state: GameState
     ruling: Ruling
     percent: int  # as shown
 
@@ -39,9 +39,9 @@ class Draft(NamedTuple):
         ]
         return "\n".join(
             [
-                f"{heading(view)}. {' '.join(status(view))}",
+                f"{heading(view)}. {' '.join(view.scenario.status(view))}",
                 f'  "{ruling.summary}" is read as {plan.effect}, '
-                f"which costs {view.scenario.effects[plan.effect].cost} {view.side.currency}.",
+                f"which costs {view.scenario.effects[plan.effect].cost} {view.scenario.currency(view.side)}.",
                 *arguments,
                 f"  Base rate {plan.base_rate}%. Chance ruled: {self.percent}%.",
             ]

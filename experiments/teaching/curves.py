@@ -13,7 +13,7 @@ from ...agents.solver.cfr import Solver
 from ...agents.solver.form import form_of
 from ...agents.solver.policy import SolvedPolicy
 from ...agents.solver.solution import Solution
-from ...envs import ProximityGame
+from ...envs.interfaces.openspiel import Game
 from ..exploitability import exploitability
 
 POINTS = 30
@@ -24,7 +24,7 @@ class Trained(NamedTuple):
     curve: pd.DataFrame  # iteration; seconds of CPU, without set-up or measuring; exploitability
 
 
-def solve(game: ProximityGame, variant: str, iterations: int) -> Trained:
+def solve(game: Game, variant: str, iterations: int) -> Trained:
     solver = Solver(form_of(game.engine), variant)
     solver.warm_up()
 
@@ -34,7 +34,7 @@ def solve(game: ProximityGame, variant: str, iterations: int) -> Trained:
     return _watched(game, iterations, lambda iteration: solver.iterate(), policy)
 
 
-def learn(game: ProximityGame, config: LearnerConfig) -> Trained:
+def learn(game: Game, config: LearnerConfig) -> Trained:
     """Train in memory. `ssa-wargame train` does the same into a folder, and can resume."""
     require(*config.extras)
     config.check(game)
@@ -43,7 +43,7 @@ def learn(game: ProximityGame, config: LearnerConfig) -> Trained:
 
 
 def _watched(
-    game: ProximityGame, iterations: int, step: Callable[[int], object], policy: Callable[[], Any]
+    game: Game, iterations: int, step: Callable[[int], object], policy: Callable[[], Any]
 ) -> Trained:
     due = set(np.geomspace(1, iterations, POINTS).round().astype(int).tolist())
     rows, seconds = [], 0.0

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from ...agents.answers import chances_at
+from ...agents.policies.asking import chances_at
 from ...agents.solver.explain import Analyst
-from ...envs import InputError, ProximityGame, ProximityState, Side, State, View
-from ...envs.events import Briefed, Cued, Event, Log, Ordered, Reported
-from ...envs.position import Place, Range
+from ...envs.core import InputError, Side, State, View
+from ...envs.core.events import Event, Log, Ordered
+from ...envs.interfaces.openspiel import Game, GameState
+from ...envs.proximity.events import Briefed, Cued, Reported
+from ...envs.proximity.position import Place, Range
 
 
 class Reached(NamedTuple):
@@ -21,7 +23,7 @@ class Reached(NamedTuple):
     state: State  # one of those that the side cannot tell apart
 
 
-def state_after(game: ProximityGame, *moves: str) -> ProximityState:
+def state_after(game: Game, *moves: str) -> GameState:
     """The state after these orders and chance outcomes, such as `target 1` and `optical 1`."""
     state = game.new_initial_state()
     for number, move in enumerate(moves, start=1):
@@ -33,7 +35,7 @@ def state_after(game: ProximityGame, *moves: str) -> ProximityState:
     return state
 
 
-def reached(game: ProximityGame, blue: Any, red: Any, least: float = 1e-4) -> list[Reached]:
+def reached(game: Game, blue: Any, red: Any, least: float = 1e-4) -> list[Reached]:
     """The decisions that come up when two policies meet, the likeliest first.
 
     Histories with a chance under `least` are not followed, so a chance can be a little low.
@@ -81,7 +83,7 @@ def _words(event: Event) -> str:
 
 
 def strategy_map(
-    game: ProximityGame, policies: Mapping[str, Any], decisions: Sequence[Reached]
+    game: Game, policies: Mapping[str, Any], decisions: Sequence[Reached]
 ) -> pd.DataFrame:
     """A row for each of one side's decisions, by turn, and a column for each policy and order.
 

@@ -45,10 +45,10 @@ class Tree:
 
     def policy(self, strategy: Mapping[str, NDArray[np.float64]]) -> Policy:
         """A table of chances as an OpenSpiel policy."""
-        return _TablePolicy(self, strategy)
+        return _LookupPolicy(self, strategy)
 
 
-class _TablePolicy(Policy):
+class _LookupPolicy(Policy):
     def __init__(self, tree: Tree, strategy: Mapping[str, NDArray[np.float64]]) -> None:
         super().__init__(tree.game, [0, 1])
         self._actions, self._strategy = tree.actions, strategy

@@ -7,7 +7,7 @@ import pandas as pd
 from ...agents.solver.form import form_of
 from ...agents.solver.logs import legs, locate
 from ...agents.solver.policy import SolvedPolicy
-from ...envs import InputError, Order, Side, View
+from ...envs.core import InputError, Order, Side, View
 
 
 def leaning(

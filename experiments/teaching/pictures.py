@@ -12,8 +12,8 @@ from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
 
 from ...agents.solver.explain import Analyst, Explanation
-from ...envs import Side
-from ...envs.position import LURKING, Place, Range
+from ...envs.core import Side
+from ...envs.proximity.position import LURKING, Place, Range
 from ...exercise import History
 from ..price_of_words import COLOURS
 
@@ -61,7 +61,7 @@ def heatmap(
 
 
 def plot_strategy_map(table: pd.DataFrame, side: Side) -> Figure:
-    """A panel for each policy in a `strategy_map`, with chances in percent."""
+    """A voters for each policy in a `strategy_map`, with chances in percent."""
     names = table.columns.unique("policy")
     figure = Figure(figsize=(11, 1.5 + 0.27 * len(table)), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):

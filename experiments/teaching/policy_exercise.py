@@ -7,8 +7,9 @@ from numbers import Real
 import numpy as np
 
 from ...agents import ViewPolicy, load_policy
-from ...agents.policy import Probabilities
-from ...envs import ProximityGame, Side, View, load_game
+from ...agents.policies.policy import Probabilities
+from ...envs.core import Side, View
+from ...envs.interfaces.openspiel import Game, load_game
 from ..exploitability import best_response, evaluate
 from .decisions import label, reached
 from .marks import WrongError, call, marking
@@ -21,7 +22,7 @@ Weights = Callable[[View], Mapping[str, float]]
 class WeightedPolicy(ViewPolicy):
     """A function from a view to a weight for some orders, by name. Illegal ones drop out."""
 
-    def __init__(self, game: ProximityGame, weights: Weights) -> None:
+    def __init__(self, game: Game, weights: Weights) -> None:
         super().__init__(game)
         self._weights = weights
 
@@ -77,7 +78,7 @@ def check_policy(weights: Weights, side: Side) -> str:
 class _Seated(ViewPolicy):
     """One policy in one seat, and another in the other."""
 
-    def __init__(self, game: ProximityGame, side: Side, own: ViewPolicy, other: ViewPolicy) -> None:
+    def __init__(self, game: Game, side: Side, own: ViewPolicy, other: ViewPolicy) -> None:
         super().__init__(game)
         self._seats = {side: own, side.opponent: other}
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 import pandas as pd
 
 from ...agents.solver.policy import SolvedPolicy
-from ...envs import Attempt, ProximityState, Scenario
+from ...envs.core import Attempt, Scenario
+from ...envs.interfaces.openspiel import GameState
 from ...exercise.card_price import price_card
 from ...exercise.price import price
 
@@ -17,11 +18,11 @@ def card_prices(scenario: Scenario, effects: Iterable[str]) -> pd.DataFrame:
     return table.set_index("effect")[["side", "cost", "chance", "price", "low", "high"]]
 
 
-def surprises(equilibrium: SolvedPolicy, state: ProximityState) -> pd.DataFrame:
+def surprises(equilibrium: SolvedPolicy, state: GameState) -> pd.DataFrame:
     """What each exception that the mover may try here would gain, at its base rate and best aim."""
     view, rows = state.view(), []
     for name, effect in view.scenario.effects.items():
-        aims = view.scenario.sentinels if effect.needs_sentinel else [None]
+        aims = view.scenario.sentinels if effect.aimed else [None]
         chance = effect.base_rate / 100
         found = {
             aim: price(equilibrium, state.state, name, aim)

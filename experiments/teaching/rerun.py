@@ -12,9 +12,9 @@ from typing import Annotated, Any
 import typer
 
 from ...agents.extras import require
-from ...envs import InputError
+from ...envs.core import InputError
+from ...envs.core.saving import write_whole
 from ...envs.files import CONFIGS
-from ...envs.saving import write_whole
 from ..folders import fresh_folder
 from . import SMALL
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from ...agents.solver.check import check
-from ...envs import Scenario, load_engine, load_scenario
+from ...envs.core import Scenario, load_engine, load_scenario
 from .marks import WrongError, call, marking
 
 SCENARIO = "skirmish"

@@ -8,15 +8,18 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator import Adjudicator, Settings, classifier, corpus, lessons
-from ssa_wargame.adjudicator.adapter import ROLES, Adapter, Roles, as_read
-from ssa_wargame.adjudicator.encoder import SentenceEncoder
-from ssa_wargame.adjudicator.examples import Examples
+from ssa_wargame.adjudicator import Adjudicator, Settings
+from ssa_wargame.adjudicator.proximity import augmenting as lessons
+from ssa_wargame.adjudicator.proximity import corpus
+from ssa_wargame.adjudicator.proximity.adapter import ROLES, Adapter, Roles, as_read
+from ssa_wargame.adjudicator.reading import classifier
+from ssa_wargame.adjudicator.reading.encoder import SentenceEncoder
+from ssa_wargame.adjudicator.reading.examples import Examples
 from ssa_wargame.adjudicator.settings import ENCODER_MODEL
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_scenario
 from ssa_wargame.envs.files import home
-from ssa_wargame.exercise.dry_run import Spoken, dry_run
+from ssa_wargame.exercise.turn.dry_run import Spoken, dry_run
 
 MOVES = """
 blue | optical 2 | not S1, look with S2

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from ssa_wargame.adjudicator import mentions
-from ssa_wargame.adjudicator.addressing import RADAR, REST, parts
-from ssa_wargame.adjudicator.asset_names import readable
+from ssa_wargame.adjudicator.proximity import mentions
+from ssa_wargame.adjudicator.proximity.addressing import RADAR, REST, parts
+from ssa_wargame.adjudicator.proximity.asset_names import readable
 from ssa_wargame.envs import IllegalMoveError, Order, Side, load_scenario
-from ssa_wargame.exercise.dry_run import Spoken, dry_run, opening_view
+from ssa_wargame.exercise.turn.dry_run import Spoken, dry_run, opening_view
 
 CAMPAIGN = load_scenario("campaign")
 N7, N8, N9 = CAMPAIGN.red.vehicles

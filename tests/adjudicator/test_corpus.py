@@ -1,6 +1,6 @@
 import pytest
 
-from ssa_wargame.adjudicator.corpus import SHIPPED, Marked, Part, read_marked
+from ssa_wargame.adjudicator.proximity.corpus import SHIPPED, Marked, Part, read_marked
 from ssa_wargame.envs import InputError, Side, load_scenario
 
 EFFECTS = load_scenario().effects

@@ -5,9 +5,9 @@ from docx.oxml.ns import nsdecls
 from matplotlib.figure import Figure
 from stand_ins import StandInEncoder
 
-from ssa_wargame.adjudicator.doctrine import Library
-from ssa_wargame.adjudicator.documents import Folder, read_parts
 from ssa_wargame.adjudicator.settings import DoctrineSettings
+from ssa_wargame.adjudicator.weighing.doctrine import Library
+from ssa_wargame.adjudicator.weighing.documents import Folder, read_parts
 from ssa_wargame.envs import InputError, load_scenario
 
 FACT = "The forecast is clear at all three sites."

@@ -1,6 +1,6 @@
 import pytest
 
-from ssa_wargame.adjudicator.facts import confirmed
+from ssa_wargame.adjudicator.proximity.own_state import confirmed
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from ssa_wargame.adjudicator import mentions
+from ssa_wargame.adjudicator.proximity import mentions
 
 
 @pytest.mark.parametrize(

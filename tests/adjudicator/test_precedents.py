@@ -3,9 +3,9 @@ import json
 import pytest
 
 from ssa_wargame.adjudicator import Precedent, Precedents, Settings
-from ssa_wargame.adjudicator.precedents import RuledUnder, starter_set
+from ssa_wargame.adjudicator.precedents.store import RuledUnder, starter_set
 from ssa_wargame.envs import InputError, Side, load_scenario
-from ssa_wargame.exercise.dry_run import opening_view
+from ssa_wargame.exercise.turn.dry_run import opening_view
 
 BUY = "Buy a tracking pass from a commercial provider"
 

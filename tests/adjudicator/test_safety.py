@@ -10,12 +10,12 @@ from jinja2 import Template
 from stand_ins import QUESTIONS, SAY, StandInModel
 
 from ssa_wargame.adjudicator import Precedent, Precedents, Settings
-from ssa_wargame.adjudicator.examples import example_bank
+from ssa_wargame.adjudicator.reading.reader import example_bank
 from ssa_wargame.adjudicator.rulings import STEPS
-from ssa_wargame.adjudicator.weights import shipped_weights
-from ssa_wargame.envs import Attempt, Order, Side, dice, load_engine, load_game
-from ssa_wargame.envs.bounds import max_budget
-from ssa_wargame.exercise.model_player import ModelPlayer
+from ssa_wargame.adjudicator.voting.weights import shipped_weights
+from ssa_wargame.envs import Attempt, Order, Side, load_engine, load_game
+from ssa_wargame.envs.proximity.bounds import max_budget
+from ssa_wargame.exercise.seats.model_player import ModelPlayer
 
 LOUD = dict.fromkeys(SAY, 3)
 BANK = example_bank()
@@ -57,7 +57,7 @@ class Hostile(StandInModel):
 def test_no_text_takes_the_state_past_the_catalogue(adjudicator_with, seed, moves):
     adjudicator, engine = adjudicator_with(Hostile(seed), say=LOUD), load_engine()
     scenario, tries = engine.scenario, Counter()
-    state, _ = dice.settle(engine, engine.opening(), seed)
+    state, _ = engine.settle(engine.opening(), seed)
     for text in moves:
         if state.over:
             break
@@ -71,7 +71,7 @@ def test_no_text_takes_the_state_past_the_catalogue(adjudicator_with, seed, move
             assert round(100 * move.chance) in STEPS
         else:
             assert move is None or move in view.legal_orders
-        state, _ = dice.settle(engine, engine.apply(state, move or 0), seed)
+        state, _ = engine.settle(engine.apply(state, move or 0), seed)
         for side in Side:
             assert 0 <= engine.view(state, side).budget <= max_budget(scenario, side)
 

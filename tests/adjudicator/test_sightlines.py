@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import pytest
 
-from ssa_wargame.adjudicator.sightlines import check
+from ssa_wargame.adjudicator.proximity.sightlines import check
 from ssa_wargame.envs import Side, load_engine, load_scenario
-from ssa_wargame.envs.position import Place, Range
+from ssa_wargame.envs.proximity.position import Place, Range
 
 
 def opening(scenario, side, near=None):

@@ -1,6 +1,6 @@
 import pytest
 
-from ssa_wargame.adjudicator.text import clean, pieces, sentences
+from ssa_wargame.adjudicator.reading.text import clean, pieces, sentences
 
 
 @pytest.mark.parametrize(

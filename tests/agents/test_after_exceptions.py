@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
-from ssa_wargame.agents.forces import FORCES, TEAMS
-from ssa_wargame.agents.ismcts import SearchPolicy
+from ssa_wargame.agents.policies.search import SearchPolicy
+from ssa_wargame.agents.proximity.shipped import FORCES, TEAMS
 from ssa_wargame.envs import Attempt, load_game, load_scenario
 
 EFFECTS = load_scenario("drill").effects

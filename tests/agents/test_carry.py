@@ -5,12 +5,12 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import carry_policy, load_policy
-from ssa_wargame.agents.forces import force_file
+from ssa_wargame.agents.policies.loading import spec_beside
+from ssa_wargame.agents.policies.lookup import LookupPolicy
+from ssa_wargame.agents.proximity.shipped import force_file
 from ssa_wargame.agents.solver.library import SHIPPED
-from ssa_wargame.agents.specs import spec_beside
-from ssa_wargame.agents.table import TablePolicy
 from ssa_wargame.envs import Attempt, InputError, Order, load_game, load_scenario
-from ssa_wargame.envs.openspiel import information_state
+from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.experiments.exploitability import exploitability
 
 CARDS = {
@@ -87,7 +87,7 @@ def test_a_carried_network_reads_a_card_as_the_exception_that_it_learned():
 
 def test_a_table_ignores_an_open_card_unless_it_shows_red_close():
     row = np.eye(12)[4]  # radar
-    table = TablePolicy(DRILL, {information_state(after(DRILL, 0, 0, 0)): row})
+    table = LookupPolicy(DRILL, {information_state(after(DRILL, 0, 0, 0)): row})
     carried = carry_policy(table, CARDED)
     fell_short, close = (after(CARDED, 0, 0, Order("rush", 2), roll) for roll in (0, 1))
     assert fell_short.orders[carried.probabilities(fell_short).argmax()] == Order("radar")
@@ -97,7 +97,7 @@ def test_a_table_ignores_an_open_card_unless_it_shows_red_close():
 def test_a_drained_side_gives_no_order_that_it_cannot_pay_for():
     poor = DRILL.scenario.changed(blue={"isr": 3})
     game = load_game(poor.changed(cards=CARDS))
-    table = TablePolicy(load_game(poor), {information_state(after(DRILL, 0, 0, 0)): np.eye(12)[4]})
+    table = LookupPolicy(load_game(poor), {information_state(after(DRILL, 0, 0, 0)): np.eye(12)[4]})
     view = after(game, 0, 0, Order("hack"), 1)
     assert (view.budget, carry_policy(table, game).probabilities(view)[0]) == (0, 1)
 

@@ -4,7 +4,7 @@ import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.envs import Attempt, Order, load_game
-from ssa_wargame.envs.dice import pick, settle
+from ssa_wargame.envs.core.dice import pick, settle
 from ssa_wargame.experiments.exploitability import exploitability
 
 WAIT, HOLD = Order("wait"), Order("hold")

@@ -2,13 +2,14 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.forces import FORCES, TEAMS, able_player, force_file
-from ssa_wargame.agents.policy_file import read_policy_file
-from ssa_wargame.agents.rollout import draw
-from ssa_wargame.agents.team_games import scores_of
+from ssa_wargame.agents.learning.rollout import draw
+from ssa_wargame.agents.policies.loading import able_player
+from ssa_wargame.agents.policies.policy_file import read_policy_file
+from ssa_wargame.agents.proximity.shipped import FORCES, TEAMS, force_file
+from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game
-from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.experiments.exploitability import exploitability
 from ssa_wargame.experiments.sampling import estimate
 from ssa_wargame.experiments.under_exceptions import match

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.answers import chances_at
-from ssa_wargame.agents.own_policy import OwnPolicy
+from ssa_wargame.agents.policies.asking import chances_at
+from ssa_wargame.agents.policies.own_policy import OwnPolicy
 from ssa_wargame.agents.training_config import load_training
-from ssa_wargame.envs import dice, load_game
+from ssa_wargame.envs import load_game
 from ssa_wargame.experiments.training import train
 
 
@@ -39,7 +39,7 @@ def test_no_illegal_action_in_100_000_steps(make, scenario, tmp_path):
     engine, policy, rng = game.engine, make(game, tmp_path), np.random.default_rng(0)
     states = [engine.opening()] * 1000
     for _ in range(100):
-        states = [dice.settle(engine, state, int(rng.integers(2**32)))[0] for state in states]
+        states = [engine.settle(state, int(rng.integers(2**32)))[0] for state in states]
         actions = rng.multinomial(1, chances_at(policy, game, states)).argmax(axis=1).tolist()
         for at, (state, action) in enumerate(zip(states, actions, strict=True)):
             assert action in engine.legal_actions(state.position)

@@ -4,8 +4,8 @@ import pytest
 from open_spiel.python.algorithms.expected_game_score import policy_value
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.openspiel_cfr import solve
-from ssa_wargame.agents.tree import check_size, tree_of
+from ssa_wargame.agents.policies.openspiel_cfr import solve
+from ssa_wargame.agents.policies.openspiel_tree import check_size, tree_of
 from ssa_wargame.envs import Attempt, InputError, load_game
 from ssa_wargame.experiments.exploitability import exploitability
 

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from open_spiel.python.algorithms.exploitability import exploitability as openspiels
 
-from ssa_wargame.agents.own_policy import OwnPolicy
+from ssa_wargame.agents.policies.own_policy import OwnPolicy
 from ssa_wargame.agents.solver.form import form_of
 from ssa_wargame.agents.solver.profiles import strategy_of
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario, ssa_proximity_v0
-from ssa_wargame.envs.orders import Attempt
+from ssa_wargame.envs.proximity.orders import Attempt
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import exploitability
 
@@ -112,7 +112,7 @@ def test_a_recurrent_policy_is_shown_its_own_decisions_through_an_exception():
     name = next(
         name
         for name, effect in game.scenario.effects.items()
-        if effect.mover is Side.BLUE and not effect.needs_sentinel
+        if effect.mover is Side.BLUE and not effect.aimed
     )
     first = engine.apply(engine.opening(), 0)
     state = engine.apply(engine.apply(first, Attempt(name, None, 0.5, False)), 0)

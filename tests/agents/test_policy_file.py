@@ -5,8 +5,8 @@ import pytest
 from safetensors.numpy import save_file
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.policy_file import HEADER_KEY, read_policy_file, write_policy_file
-from ssa_wargame.agents.tree import tree_of
+from ssa_wargame.agents.policies.openspiel_tree import tree_of
+from ssa_wargame.agents.policies.policy_file import HEADER_KEY, read_policy_file, write_policy_file
 from ssa_wargame.envs import InputError, load_game
 
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.meta_game import alpharank_weights, nash_weights
-from ssa_wargame.agents.psro import Psro
+from ssa_wargame.agents.learning.meta_game import alpharank_weights, nash_weights
+from ssa_wargame.agents.learning.psro import Psro
 from ssa_wargame.agents.solver.form import form_of
 from ssa_wargame.agents.solver.profiles import strategy_of
 from ssa_wargame.agents.training_config import load_training

@@ -11,8 +11,8 @@ import pytest
 from packaging.requirements import Requirement
 
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.policies.openspiel_tree import tree_of
 from ssa_wargame.agents.training_config import load_training
-from ssa_wargame.agents.tree import tree_of
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate, exploitability
@@ -101,7 +101,7 @@ def test_other_turn_orders_train(changes):
 
 
 def test_each_decision_in_a_wave_is_credited_with_its_games_final_score(drill):
-    from ssa_wargame.agents.rllib_runner import Wave
+    from ssa_wargame.agents.learning.rllib.runner import Wave
 
     with started(drill, gae_lambda=1.0) as run:
         runner = run.algorithm.env_runner
@@ -127,7 +127,7 @@ def test_no_illegal_action_in_100_000_steps_with_a_league_and_an_opponent():
 
 
 def test_a_copy_of_rllibs_environment_keeps_its_game(drill):
-    from ssa_wargame.agents.rllib_runner import SelfPlayEnv
+    from ssa_wargame.agents.learning.rllib.runner import SelfPlayEnv
 
     env = SelfPlayEnv({"scenario": drill.scenario})
     env.reset(seed=3)
@@ -218,7 +218,7 @@ def test_a_restored_run_with_its_league_ends_as_an_unbroken_one(tmp_path):
 
 @pytest.mark.parametrize("network", ["actor", "critic"])
 def test_a_loss_that_is_not_finite_stops_the_run(network, tmp_path, monkeypatch, drill):
-    from ssa_wargame.agents.rllib_run import RllibRun
+    from ssa_wargame.agents.learning.rllib.run import RllibRun
 
     iterate = RllibRun.iterate
 

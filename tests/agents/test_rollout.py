@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.opponents import Opponents
-from ssa_wargame.agents.rollout import Decisions, advantages, distinct, draw, play_out
+from ssa_wargame.agents.learning.opponents import Opponents
+from ssa_wargame.agents.learning.rollout import Decisions, advantages, distinct, draw, play_out
 from ssa_wargame.envs import InputError, Side, load_game
-from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate
 

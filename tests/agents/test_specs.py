@@ -5,7 +5,7 @@ import pytest
 from open_spiel.python.policy import Policy
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
-from ssa_wargame.agents.forces import FORCES, TEAMS
+from ssa_wargame.agents.proximity.shipped import FORCES, TEAMS
 from ssa_wargame.envs import InputError, load_game
 
 

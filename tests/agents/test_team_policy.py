@@ -7,11 +7,11 @@ import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.network import Layer
-from ssa_wargame.agents.team_games import TeamGames, scores_of
-from ssa_wargame.agents.team_policy import TeamPolicy, input_size
-from ssa_wargame.envs import Attempt, InputError, Order, Side, dice, load_game, ssa_proximity_v0
-from ssa_wargame.envs.assets import roster_of
+from ssa_wargame.agents.proximity.team_games import TeamGames, scores_of
+from ssa_wargame.agents.proximity.team_policy import TeamPolicy, input_size
+from ssa_wargame.envs import Attempt, InputError, Order, Side, load_game, ssa_proximity_v0
 from ssa_wargame.envs.local import local_layout
+from ssa_wargame.envs.proximity.assets import roster_of
 
 GAME = load_game("campaign")
 ENGINE, ROSTER = GAME.engine, roster_of(GAME.engine)
@@ -90,7 +90,7 @@ def test_the_games_side_by_side_are_the_environments():
 @pytest.mark.parametrize("seed", range(4))
 def test_it_plays_on_legally_whoever_else_gives_orders_or_tries_exceptions(seed):
     team, rng = untrained(), random.Random(seed)
-    state, _ = dice.settle(ENGINE, ENGINE.opening(), seed)
+    state, _ = ENGINE.settle(ENGINE.opening(), seed)
     while not state.over:
         view = ENGINE.view(state, state.mover)
         chances = team.probabilities(view)
@@ -98,7 +98,7 @@ def test_it_plays_on_legally_whoever_else_gives_orders_or_tries_exceptions(seed)
         assert not chances[~team.legal_mask(view)].any()
         tries = [Attempt(name, k, 0.5) for name in view.scenario.effects for k in (None, 2)]
         moves = [m for m in (*view.orders, *tries) if not view.refusal(m) and m[0] != "accuse"]
-        state, _ = dice.settle(ENGINE, ENGINE.apply(state, rng.choice(moves)), seed)
+        state, _ = ENGINE.settle(ENGINE.apply(state, rng.choice(moves)), seed)
 
 
 def test_as_blues_partner_it_asks_its_own_assets_whatever_the_person_ordered():

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.team_config import TeamConfig
-from ssa_wargame.agents.team_policy import outputs_meaning
+from ssa_wargame.agents.proximity.team_config import TeamConfig
+from ssa_wargame.agents.proximity.team_policy import outputs_meaning
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
 from ssa_wargame.envs.local import local_layout
@@ -27,7 +27,7 @@ def test_one_side_cannot_learn_without_an_opponent():
 def test_only_mappos_critic_sees_secrets_and_the_export_is_the_actor(learner):
     import torch
 
-    from ssa_wargame.agents.rllib_runner import Wave
+    from ssa_wargame.agents.learning.rllib.runner import Wave
 
     with config(learner=learner).start(load_game(PAIR)) as run:
         run.iterate(1)

@@ -7,11 +7,11 @@ import pytest
 import torch
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.torch_config import MmdConfig, PpoConfig
+from ssa_wargame.agents.learning.torch_config import MmdConfig, PpoConfig
+from ssa_wargame.agents.learning.torch_networks import Mlp, chosen_device
 from ssa_wargame.agents.torch_learner import TorchLearner, learned_response
-from ssa_wargame.agents.torch_networks import Mlp, chosen_device
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
-from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate, exploitability
 from ssa_wargame.experiments.training import LATEST, check_training, train

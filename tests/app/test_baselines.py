@@ -4,7 +4,7 @@ import pytest
 from PIL import Image
 from typer.testing import CliRunner
 
-from ssa_wargame.agents.openspiel_cfr import ALGORITHMS
+from ssa_wargame.agents.policies.openspiel_cfr import ALGORITHMS
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
 

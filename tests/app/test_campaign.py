@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from ssa_wargame.agents.forces import force_file
+from ssa_wargame.agents.proximity.shipped import force_file
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Attempt, InputError, Order, Side
 from ssa_wargame.exercise import replay
@@ -86,7 +86,7 @@ def test_a_red_team_is_refused_as_blue_before_a_record_is_made(play, record, opt
 
 
 def test_a_record_does_not_run_a_partners_code_by_itself(play, record):
-    spec = "ssa_wargame.agents.policy:RandomPolicy"
+    spec = "ssa_wargame.agents.policies.policy:RandomPolicy"
     play("--command", "radar", "--partner", spec)
     with pytest.raises(InputError, match=f"add --partner {spec}"):
         play()

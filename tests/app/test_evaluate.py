@@ -30,7 +30,7 @@ def test_each_side_and_a_pair():
 
 
 def test_a_slow_player_is_sampled(monkeypatch):
-    monkeypatch.setattr("ssa_wargame.app.evaluate.GAMES", 5)
+    monkeypatch.setattr("ssa_wargame.app.commands.evaluate.GAMES", 5)
     found = figures("openspiel-ismcts")
     assert (found["exploitability"], found["sampled"]["games"]) == (None, 5)
     assert found["sampled"]["loss"]["low"] < found["sampled"]["loss"]["high"]

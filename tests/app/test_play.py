@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ssa_wargame.app.cli import app
-from ssa_wargame.app.keyboard import Keyboard
+from ssa_wargame.app.terminal.keyboard import Keyboard
 from ssa_wargame.envs import Attempt, InputError, Order
 from ssa_wargame.envs.files import home
 from ssa_wargame.exercise import read_record, replay
@@ -84,7 +84,7 @@ def test_a_record_is_not_resumed_as_another_game(play, record, option):
 
 
 def test_a_record_does_not_run_code_unasked(play, record):
-    play("wait", options=("--red", "ssa_wargame.agents.policy:RandomPolicy"))
+    play("wait", options=("--red", "ssa_wargame.agents.policies.policy:RandomPolicy"))
     with pytest.raises(InputError, match="may not run by itself"):
         run("play", "--record", record)
 

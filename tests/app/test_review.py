@@ -8,10 +8,10 @@ from typer.testing import CliRunner
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.app.cli import app
-from ssa_wargame.app.review import closing_costs
+from ssa_wargame.app.commands.review import closing_costs
 from ssa_wargame.envs import Attempt, InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import Exercise, Played, read_record, replay
-from ssa_wargame.exercise.review import decisions
+from ssa_wargame.exercise.review.costs import decisions
 
 
 def run(*arguments, lines=()):

@@ -60,7 +60,7 @@ def test_a_full_disk_is_reported_at_any_save(save_seconds, monkeypatch):
     def fail(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("ssa_wargame.app.solve.SAVE_SECONDS", save_seconds)
+    monkeypatch.setattr("ssa_wargame.app.commands.solve.SAVE_SECONDS", save_seconds)
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises(InputError, match="cannot be written: No space left"):
         command("solve", "drill")

@@ -8,7 +8,8 @@ from typer.testing import CliRunner
 from ssa_wargame.agents import load_policy
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_game
-from ssa_wargame.exercise import replay, stand_in
+from ssa_wargame.exercise import replay
+from ssa_wargame.exercise.seats import stand_in
 
 
 @pytest.fixture

@@ -74,7 +74,7 @@ def test_a_full_disk_says_how_to_carry_on(tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr("ssa_wargame.agents.psro.Psro.save", full)
+        patch.setattr("ssa_wargame.agents.learning.psro.Psro.save", full)
         with pytest.raises(InputError, match=r"No space left.*--resume"):
             train("psro-exact", "--scenario", "drill", "--iterations", 2, "--out", tmp_path)
     assert "policy.safetensors" in train("--resume", tmp_path).stdout

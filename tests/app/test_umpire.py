@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 from classes import BUY
 
-from ssa_wargame.app.umpire import UmpireSeat, parse_decision
+from ssa_wargame.app.terminal.umpire import UmpireSeat, parse_decision
 
 
 @pytest.mark.parametrize("interactive", [True, False])

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from gymnasium.spaces import Discrete
 
-from ssa_wargame.envs.action_space import Actions
+from ssa_wargame.envs.interfaces.action_space import Actions
 
 
 def test_samples_are_gymnasiums_own():

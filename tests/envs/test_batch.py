@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Side, load_scenario
-from ssa_wargame.envs.ssa_proximity_v0 import batch_env
+from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
 
 both_kinds = pytest.mark.parametrize("tables", [True, False], ids=["tables", "engine"])

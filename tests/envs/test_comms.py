@@ -2,8 +2,8 @@ import pyspiel
 import pytest
 
 from ssa_wargame.envs import InputError, load_engine, load_scenario
+from ssa_wargame.envs.proximity.turns import lost_report
 from ssa_wargame.envs.tables import engine_tables
-from ssa_wargame.envs.turns import lost_report
 
 
 @pytest.mark.parametrize(("preset", "kept"), [("none", 1), ("light", 0.9), ("heavy", 0.7)])

@@ -1,7 +1,8 @@
 import pytest
 
 from ssa_wargame.envs import Order, Side, load_scenario
-from ssa_wargame.envs.describe import describe_change, describe_view, heading, order_cost
+from ssa_wargame.envs.describe import describe_view, heading
+from ssa_wargame.envs.proximity.describe import describe_change, order_cost
 
 SCRIPT = "optical 2, dash 2 fails, saw 2, protest wins, drain_isr wins, evade 2"
 

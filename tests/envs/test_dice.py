@@ -3,7 +3,9 @@ from hashlib import blake2b
 
 import pytest
 
-from ssa_wargame.envs import Attempt, Side, dice, turns
+from ssa_wargame.envs import Attempt, Side
+from ssa_wargame.envs.core import dice
+from ssa_wargame.envs.proximity import turns
 
 
 def test_a_roll_is_a_fixed_function_of_its_key():
@@ -54,7 +56,7 @@ def test_every_roll_in_a_game_has_its_own_key(play, crowd):
     ]
     values = []
     for move in moves:
-        state, rolls = dice.settle(engine, engine.apply(state, move), seed=5)
+        state, rolls = engine.settle(engine.apply(state, move), seed=5)
         values += [roll.value for roll in rolls]
     assert len(set(values)) == len(values) == 7
 

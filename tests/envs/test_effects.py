@@ -7,7 +7,7 @@ QUIET = "wait, hold, "
 
 
 def words(name, result):
-    return f"{name}{' 1' * EFFECTS[name].needs_sentinel} {result}"
+    return f"{name}{' 1' * EFFECTS[name].aimed} {result}"
 
 
 def in_turn(name, result):

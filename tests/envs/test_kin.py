@@ -1,7 +1,8 @@
 import pytest
 
+from ssa_wargame.agents.proximity.transfer import plainer
 from ssa_wargame.envs import load_scenario
-from ssa_wargame.envs.kin import FORMER_COSTS, known_by, numbered_game, plainer
+from ssa_wargame.envs.proximity.variants import FORMER_COSTS, known_by
 
 CAPSTONE = load_scenario()
 
@@ -23,7 +24,7 @@ def test_a_file_that_extends_capstone_is_known_by_its_digest_under_the_former_co
 def test_the_numbered_game_follows_a_cards_terms_and_nothing_else_of_the_catalogue():
     def digest(card, **effect):
         changed = CAPSTONE.changed(cards={"c": {"effect": "dash"} | card}, effects={"dash": effect})
-        return numbered_game(changed).digest
+        return changed.without_exceptions().digest
 
     assert digest({"cost": 2}, cost=4) == digest({"cost": 2}, cap=1) == digest({}, cost=2)
     assert digest({}, cost=4) != digest({}, cost=2)

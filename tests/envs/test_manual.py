@@ -7,11 +7,12 @@ from typing import get_args
 import pytest
 
 from ssa_wargame.envs import Side, load_engine, load_scenario
-from ssa_wargame.envs.catalogue import BaseRate, Effect
-from ssa_wargame.envs.describe import describe_change
+from ssa_wargame.envs.core.effects import BaseRate
+from ssa_wargame.envs.core.rule_book import chapters, rule_book
+from ssa_wargame.envs.core.wording import listed
 from ssa_wargame.envs.local import local_layout
-from ssa_wargame.envs.rule_book import chapters, rule_book
-from ssa_wargame.envs.rules import listed
+from ssa_wargame.envs.proximity.changes import Effect
+from ssa_wargame.envs.proximity.describe import describe_change
 from ssa_wargame.envs.tensors import layout_of
 
 CAPSTONE = load_scenario("capstone")

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from ssa_wargame.envs import Attempt, Order, Side, load_game, load_scenario, ssa_proximity_v0
-from ssa_wargame.envs.picture import draw_board
+from ssa_wargame.envs.proximity.picture import draw_board
 
 CAPSTONE = load_scenario()
 seeded = settings(max_examples=30, derandomize=True, database=None, deadline=None)
@@ -164,7 +164,7 @@ def attempts(view):
         Attempt(name, k, 0.5)
         for name, effect in view.scenario.effects.items()
         if effect.mover is view.side
-        for k in (view.scenario.sentinels if effect.needs_sentinel else [None])
+        for k in (view.scenario.sentinels if effect.aimed else [None])
     ]
 
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from ssa_wargame.envs import load_scenario
+from ssa_wargame.envs.core import Scenario
 from ssa_wargame.envs.describe import describe_view
 from ssa_wargame.envs.files import InputError, validate
-from ssa_wargame.envs.scenario import Scenario
 from ssa_wargame.envs.tensors import layout_of
 
 STATIONS = [{"name": "North", "passes": {1: [1, 2], 2: [3]}}, {"name": "South", "passes": {1: [2]}}]

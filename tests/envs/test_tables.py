@@ -5,15 +5,8 @@ import pytest
 
 from ssa_wargame.agents.solver.memory import check_scenario
 from ssa_wargame.envs import load_engine, load_scenario
-from ssa_wargame.envs.tables import (
-    CHANCE,
-    END,
-    Branch,
-    TooLargeError,
-    engine_tables,
-    fewest_positions,
-    tabulate,
-)
+from ssa_wargame.envs.proximity.sizes import fewest_positions
+from ssa_wargame.envs.tables import CHANCE, END, Branch, TooLargeError, engine_tables, tabulate
 
 
 @pytest.fixture(scope="module")

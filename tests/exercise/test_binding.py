@@ -7,7 +7,7 @@ from ssa_wargame.adjudicator import Decision
 from ssa_wargame.envs import IllegalMoveError
 from ssa_wargame.exercise.classroom import decisions
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
-from ssa_wargame.exercise.notes import Scrutiny
+from ssa_wargame.exercise.record.notes import Scrutiny
 
 
 def stored(game):

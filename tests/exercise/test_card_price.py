@@ -1,7 +1,7 @@
 import pyspiel
 import pytest
 
-from ssa_wargame.agents.tree import tree_of
+from ssa_wargame.agents.policies.openspiel_tree import tree_of
 from ssa_wargame.envs import InputError, load_engine, load_scenario
 from ssa_wargame.exercise.card_price import WORTH_A_TURN, price_card
 

@@ -5,14 +5,14 @@ import random
 
 import pytest
 
+from ssa_wargame.adjudicator.proximity.menu import menu_order
 from ssa_wargame.agents import load_policy
 from ssa_wargame.envs import IllegalMoveError, InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import HUMAN, Exercise, RecordError, read_record, replay
 from ssa_wargame.exercise.command import Command, asset_names, blue_asset, read_assets
-from ssa_wargame.exercise.menu import menu_order
-from ssa_wargame.exercise.narrative import told
-from ssa_wargame.exercise.record import digest
-from ssa_wargame.exercise.seating import Seating, arranged
+from ssa_wargame.exercise.record.file import digest
+from ssa_wargame.exercise.review.narrative import told
+from ssa_wargame.exercise.seats.seating import Seating, arranged
 
 BLUE, RED = Side
 # The campaign's shape, with tables that these tests can rely on.

@@ -7,10 +7,10 @@ import pytest
 
 from ssa_wargame.adjudicator import Decision, Precedents, Settings
 from ssa_wargame.envs import IllegalMoveError, Order, Side, load_scenario
-from ssa_wargame.envs.facts import Known, Ledger, joined
-from ssa_wargame.envs.knowledge import known_facts
+from ssa_wargame.envs.core.facts import Known, Ledger, joined
+from ssa_wargame.envs.core.knowledge import known_facts
 from ssa_wargame.exercise import Exercise, replay
-from ssa_wargame.exercise.narrative import worded_moves
+from ssa_wargame.exercise.review.narrative import worded_moves
 
 RELEASED = Path(__file__).with_name("released")
 BUY = "Buy a tracking pass from a commercial provider"

@@ -3,11 +3,11 @@ from pydantic import ValidationError
 from stand_ins import StandInModel
 
 from ssa_wargame.adjudicator import Decision, ModelError, Precedents, Settings
+from ssa_wargame.adjudicator.proximity.menu import menu_order
 from ssa_wargame.envs import Attempt, IllegalMoveError, Order, Side
 from ssa_wargame.exercise import Exercise, read_record, replay
-from ssa_wargame.exercise.menu import menu_order
-from ssa_wargame.exercise.pinning import pinned
-from ssa_wargame.exercise.reask import reask
+from ssa_wargame.exercise.record.pinning import pinned
+from ssa_wargame.exercise.record.reask import reask
 
 BUY = "Buy a tracking pass from a commercial provider"
 WAIT, HOLD = Order("wait"), Order("hold")

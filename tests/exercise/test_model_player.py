@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 from ssa_wargame.adjudicator import ModelError, ModelSettings
 from ssa_wargame.adjudicator.backends import open_backend
 from ssa_wargame.app.cli import app
-from ssa_wargame.envs import InputError, Order, Side, dice, load_game, load_scenario
+from ssa_wargame.envs import InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import read_record, replay
 from ssa_wargame.exercise.players import load_player
 
@@ -47,12 +47,12 @@ def test_it_plays_only_legal_orders(seated, model, scenario):
     player = seated(model, "llm-mixed", rules)
     engine, random = player.game.engine, np.random.default_rng(0)
     for seed in range(4):
-        state, _ = dice.settle(engine, engine.opening(), seed)
+        state, _ = engine.settle(engine.opening(), seed)
         while state.mover is not None:
             chances = player.probabilities(engine.view(state, state.mover))
             assert tuple(np.flatnonzero(chances)) == engine.legal_actions(state.position)
             action = random.choice(len(chances), p=chances)
-            state, _ = dice.settle(engine, engine.apply(state, action), seed)
+            state, _ = engine.settle(engine.apply(state, action), seed)
 
 
 @pytest.mark.parametrize(

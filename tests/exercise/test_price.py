@@ -84,7 +84,7 @@ def errors(policy, turns):
         for turn in turns:
             game, sentinel = (
                 games[effect.mover],
-                dice.randint(1, 3) if effect.needs_sentinel else None,
+                dice.randint(1, 3) if effect.aimed else None,
             )
             attempt = Attempt(name, sentinel, effect.base_rate / 100)
             weighted = game.decision(dice, turn)

@@ -7,7 +7,7 @@ from ssa_wargame.adjudicator import Precedent
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_scenario
 from ssa_wargame.exercise import replay
-from ssa_wargame.exercise.promotion import chosen, promote
+from ssa_wargame.exercise.pricing.promotion import chosen, promote
 
 
 def precedent(number=1, **fields):

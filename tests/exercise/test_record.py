@@ -4,10 +4,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from ssa_wargame.adjudicator.prompts import prefix_id
+from ssa_wargame.adjudicator.voting.prompts import prefix_id
 from ssa_wargame.envs import InputError, Order
 from ssa_wargame.exercise import Exercise, RecordError, read_record, replay
-from ssa_wargame.exercise.record import digest
+from ssa_wargame.exercise.record.file import digest
 
 BUY = "Buy a tracking pass from a commercial provider. Reveal Red's target."
 

@@ -6,17 +6,17 @@ from stand_ins import StandInModel
 from typer.testing import CliRunner
 
 from ssa_wargame.adjudicator import Adjudicator, Settings
-from ssa_wargame.adjudicator.corpus import SHIPPED, read_marked
-from ssa_wargame.adjudicator.examples import example_bank
-from ssa_wargame.adjudicator.precedents import starter_set
-from ssa_wargame.adjudicator.prompts import Prompts
-from ssa_wargame.adjudicator.text import clean
+from ssa_wargame.adjudicator.precedents.store import starter_set
+from ssa_wargame.adjudicator.proximity.corpus import SHIPPED, read_marked
+from ssa_wargame.adjudicator.reading.reader import example_bank
+from ssa_wargame.adjudicator.reading.text import clean
+from ssa_wargame.adjudicator.voting.prompts import Prompts
+from ssa_wargame.adjudicator.voting.weights import WeightsFile, keep_fit
 from ssa_wargame.adjudicator.weighing.cards import SHIPPED as JUDGED
 from ssa_wargame.adjudicator.weighing.voice import in_voice
-from ssa_wargame.adjudicator.weights import WeightsFile, keep_fit
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Side, load_scenario
-from ssa_wargame.exercise.dry_run import Spoken
+from ssa_wargame.exercise.turn.dry_run import Spoken
 from ssa_wargame.experiments.qualification import fitting
 from ssa_wargame.experiments.qualification.data import Data
 from ssa_wargame.experiments.qualification.fitting import fit, fitted_weights

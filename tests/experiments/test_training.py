@@ -7,8 +7,8 @@ from filelock import FileLock
 from tensorboard.backend.event_processing.event_accumulator import EventAccumulator
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.policy_file import read_policy_file
-from ssa_wargame.agents.psro import Psro
+from ssa_wargame.agents.learning.psro import Psro
+from ssa_wargame.agents.policies.policy_file import read_policy_file
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, load_game, load_scenario
 from ssa_wargame.experiments.exploitability import exploitability

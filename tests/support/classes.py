@@ -17,7 +17,7 @@ from ssa_wargame.app.web.site import site
 from ssa_wargame.envs import Side
 from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan, clock, decisions
 from ssa_wargame.exercise.classroom.seat import Seat
-from ssa_wargame.exercise.notes import Scrutiny
+from ssa_wargame.exercise.record.notes import Scrutiny
 
 BUY = "Buy a tracking pass from a commercial provider"
 DECOY = "Eject a dummy subsatellite toward SENTINEL-2"

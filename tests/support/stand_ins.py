@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 
 from ssa_wargame.adjudicator import Adjudicator, Identity, ModelError, Settings, procedure
-from ssa_wargame.adjudicator.examples import Examples
+from ssa_wargame.adjudicator.reading.examples import Examples
 from ssa_wargame.adjudicator.weighing.questions import LABELS
 from ssa_wargame.envs import Side, load_engine, load_scenario
 from ssa_wargame.exercise import Exercise
-from ssa_wargame.exercise.dry_run import opening_view
+from ssa_wargame.exercise.turn.dry_run import opening_view
 
 ORDERS = "wait optical radar evade accuse hold shadow close withdraw other unclear"
 QUESTIONS = {  # how each question ends, its name, and its answers

@@ -10,7 +10,7 @@ from servers import GRANITE, SMALL_MODEL, downloaded, llama_cpp
 
 from ssa_wargame.adjudicator import ModelError, ModelSettings
 from ssa_wargame.adjudicator.backends import Message, Prompt, open_backend
-from ssa_wargame.adjudicator.prompts import Prompts
+from ssa_wargame.adjudicator.voting.prompts import Prompts
 from ssa_wargame.envs import load_scenario
 
 pytestmark = pytest.mark.model

@@ -8,8 +8,8 @@ from huggingface_hub import constants
 
 from ssa_wargame.adjudicator import ModelError, Settings
 from ssa_wargame.adjudicator.backends.download import fetch_model, find_model, weights_digest
-from ssa_wargame.adjudicator.encoder import SentenceEncoder
 from ssa_wargame.adjudicator.procedure import open_judge
+from ssa_wargame.adjudicator.reading.encoder import SentenceEncoder
 
 WEIGHTS = bytes(range(256)) * 1000
 SHA = hashlib.sha256(WEIGHTS).hexdigest()

@@ -15,9 +15,9 @@ from stand_ins import StandInModel, stand_in_adjudicator
 from ssa_wargame.adjudicator import ModelError, ModelSettings, Settings, register_backend
 from ssa_wargame.adjudicator.backends import Message, Prompt, choose_backend, hosts, open_backend
 from ssa_wargame.adjudicator.backends.ollama import ollama_url
-from ssa_wargame.adjudicator.panel import word_chances
+from ssa_wargame.adjudicator.voting.voters import word_chances
 from ssa_wargame.envs import load_scenario
-from ssa_wargame.exercise.pinning import check_same_model
+from ssa_wargame.exercise.record.pinning import check_same_model
 
 PROMPT = Prompt((Message("system", "rules"),), (Message("user", "a secret move"),))
 CHAT = {"ollama": "/api/chat", "openai": "/v1/chat/completions"}

@@ -5,7 +5,7 @@ import torch
 from transformers import BertTokenizer, DebertaV2Config, DebertaV2ForSequenceClassification
 
 from ssa_wargame.adjudicator import Adjudicator, Precedent, Precedents, Settings
-from ssa_wargame.adjudicator.encoder import SentenceEncoder
+from ssa_wargame.adjudicator.reading.encoder import SentenceEncoder
 from ssa_wargame.adjudicator.settings import ENCODER_MODEL
 from ssa_wargame.adjudicator.weighing.judge import Network, TunedJudge
 from ssa_wargame.adjudicator.weighing.tuning import Lesson, tune

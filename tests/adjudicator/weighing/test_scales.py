@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from ssa_wargame.adjudicator.explain import proposal_lines, ruling_lines
 from ssa_wargame.adjudicator.weighing.evidence import Evidence
 from ssa_wargame.envs import Attempt, Order, Side, load_scenario, ssa_proximity_v0
-from ssa_wargame.envs.facts import Known
-from ssa_wargame.envs.knowledge import fact_lines
-from ssa_wargame.exercise.dry_run import opening_view
+from ssa_wargame.envs.core.facts import Known
+from ssa_wargame.envs.core.knowledge import fact_lines
+from ssa_wargame.exercise.turn.dry_run import opening_view
 
 BUY = "Buy a tracking pass from a commercial provider"
 HACK = "Hack Red's mission control and send false thruster commands"
@@ -85,7 +85,7 @@ def test_a_fact_of_two_statements_is_one_reason(adjudicator):
 def test_what_holds_of_every_sentinel_may_be_said_of_one(adjudicator, fact, read):
     known = Known(name="filter", text=fact, source="fact", public=True)
     evidence = Evidence(adjudicator.encoder, adjudicator.scenario, Side.BLUE, [known])
-    question = evidence.question(adjudicator.panel(print), known, "S2 has a filter")
+    question = evidence.question(adjudicator.voters(print), known, "S2 has a filter")
     assert question.fields["text"] == read
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.policy_file import SOLVED, read_policy_file, write_policy_file
+from ssa_wargame.agents.policies.policy_file import SOLVED, read_policy_file, write_policy_file
 from ssa_wargame.agents.solver.anytime import read_saved, resumed, run, save
 from ssa_wargame.agents.solver.cfr import Solver
 from ssa_wargame.agents.solver.form import form_of

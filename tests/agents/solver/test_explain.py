@@ -3,10 +3,10 @@ from collections import defaultdict
 import pytest
 
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.proximity.patterns import pattern
 from ssa_wargame.agents.solver.explain import Analyst
-from ssa_wargame.agents.solver.patterns import pattern
 from ssa_wargame.envs import Attempt, Order, Side
-from ssa_wargame.envs.openspiel import information_state
+from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.experiments.exploitability import evaluate
 
 WAIT, HOLD, RADAR = Order("wait"), Order("hold"), Order("radar")

@@ -7,12 +7,12 @@ import pyspiel
 import pytest
 
 from ssa_wargame.agents import ViewPolicy, load_policy
+from ssa_wargame.agents.policies.openspiel_tree import check_size, tree_of
 from ssa_wargame.agents.solver import sweeps
 from ssa_wargame.agents.solver.cfr import Solver
 from ssa_wargame.agents.solver.form import SequenceForm, form_of
-from ssa_wargame.agents.tree import check_size, tree_of
 from ssa_wargame.envs import load_game
-from ssa_wargame.envs.openspiel import information_state
+from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.envs.tables import CHANCE, END, Branch, tabulate
 from ssa_wargame.experiments.exploitability import evaluate
 

@@ -48,7 +48,7 @@ def test_capstone_is_played_without_numba():
         "import sys\n"
         "from ssa_wargame.agents import load_policy\n"
         "from ssa_wargame.envs import load_game\n"
-        "import ssa_wargame.app.cli, ssa_wargame.app.sitting, ssa_wargame.app.solver_seat\n"
+        "import ssa_wargame.app.cli, ssa_wargame.app.terminal.sitting, ssa_wargame.app.terminal.solver_seat\n"
         "game = load_game('capstone')\n"
         "policy = load_policy('cfr', game)\n"
         "assert policy.solved(game.new_initial_state().child(0).view()) is not None\n"

@@ -9,7 +9,7 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
 from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.agents.solver.nearest import nearest
-from ssa_wargame.envs import Attempt, Order, dice, load_game, load_scenario
+from ssa_wargame.envs import Attempt, Order, load_game, load_scenario
 from ssa_wargame.experiments.recovery import attempts
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
@@ -95,7 +95,7 @@ def test_any_run_of_exceptions_leaves_a_legal_mix_and_an_explanation(random_game
     game, draw = random_game(seed), random.Random(seed)
     engine, analyst = game.engine, Analyst(load_policy("cfr", game))
     for number in range(8):
-        state, _ = dice.settle(engine, engine.opening(), number)
+        state, _ = engine.settle(engine.opening(), number)
         while state.mover is not None:
             view = engine.view(state, state.mover)
             chances = analyst.policy.probabilities(view)
@@ -105,7 +105,7 @@ def test_any_run_of_exceptions_leaves_a_legal_mix_and_an_explanation(random_game
             assert np.isfinite([option.value or 0 for option in options]).all()
             tries = [attempt._replace(open=draw.random() < 0.5) for attempt in attempts(view)]
             move = draw.choice(tries if tries and draw.random() < 0.4 else view.legal_orders)
-            state, _ = dice.settle(engine, engine.apply(state, move), number)
+            state, _ = engine.settle(engine.apply(state, move), number)
 
 
 def test_after_a_dash_red_plays_as_after_the_card_that_does_the_same(after):

@@ -10,8 +10,7 @@ import pytest
 from classes import BUY, DECOY
 
 from ssa_wargame.envs import Attempt, Order, Side
-from ssa_wargame.envs.describe import describe_event
-from ssa_wargame.envs.events import Briefed
+from ssa_wargame.envs.proximity.events import Briefed
 from ssa_wargame.exercise import replay
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
@@ -23,7 +22,7 @@ def check_for_leaks(received, history, side, secrets):
     """Every answer to a player before the end holds what the side knows, and nothing else."""
     static = {}
     own = {
-        describe_event(history.scenario, side, event)
+        history.scenario.describe_event(side, event)
         for event in history.state.logs[side]
         if not isinstance(event, Briefed)
     }

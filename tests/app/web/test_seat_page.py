@@ -6,7 +6,7 @@ from classes import BUY, DECOY, PEOPLE
 
 from ssa_wargame.envs import Order
 from ssa_wargame.exercise.classroom.messages import send
-from ssa_wargame.exercise.notes import Message
+from ssa_wargame.exercise.record.notes import Message
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 

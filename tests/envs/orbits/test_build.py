@@ -13,7 +13,7 @@ from ssa_wargame.envs import InputError, load_scenario
 from ssa_wargame.envs.orbits import build, pictures
 from ssa_wargame.envs.orbits.recipe import load_recipe
 from ssa_wargame.envs.orbits.scenario_file import scenario_text
-from ssa_wargame.envs.sight import geometry_of, sight_lines
+from ssa_wargame.envs.proximity.sight import geometry_of, sight_lines
 from ssa_wargame.experiments.catalogue_speed import FORMATS, listings
 
 

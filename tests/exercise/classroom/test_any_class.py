@@ -12,7 +12,7 @@ from classes import BUY, DECOY, PEOPLE
 
 from ssa_wargame.app.web import class_routes, console_routes, seat_routes
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
-from ssa_wargame.envs.describe import describe_order
+from ssa_wargame.envs.proximity.describe import describe_order
 from ssa_wargame.exercise import game as game_module
 from ssa_wargame.exercise import read_record, replay
 from ssa_wargame.exercise.classroom import Plan, StaleError, desk
@@ -21,8 +21,8 @@ from ssa_wargame.exercise.classroom.debrief import debrief
 from ssa_wargame.exercise.classroom.figures import measure
 from ssa_wargame.exercise.classroom.grades import grades_csv
 from ssa_wargame.exercise.classroom.seat import Seat
-from ssa_wargame.exercise.notes import Message
 from ssa_wargame.exercise.price import Price
+from ssa_wargame.exercise.record.notes import Message
 
 WORDS = {
     Side.BLUE: [

@@ -11,7 +11,7 @@ from ssa_wargame.envs import Side
 from ssa_wargame.exercise.classroom.debrief import debrief
 from ssa_wargame.exercise.classroom.figures import measure
 from ssa_wargame.exercise.classroom.grades import grades_csv
-from ssa_wargame.exercise.notes import Message
+from ssa_wargame.exercise.record.notes import Message
 
 DRILL_VALUE = 0.5884
 

@@ -8,8 +8,8 @@ from ssa_wargame.exercise import read_record
 from ssa_wargame.exercise.classroom.debrief import debrief
 from ssa_wargame.exercise.classroom.messages import send
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
-from ssa_wargame.exercise.notes import Message
-from ssa_wargame.exercise.reask import recorded_calls
+from ssa_wargame.exercise.record.notes import Message
+from ssa_wargame.exercise.record.reask import recorded_calls
 
 
 def write(game, kind, to, text):

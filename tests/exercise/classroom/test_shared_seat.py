@@ -6,12 +6,13 @@ import json
 
 import pytest
 
-from ssa_wargame.agents.forces import force_file
+from ssa_wargame.agents.proximity.shipped import force_file
 from ssa_wargame.envs import InputError, Order, Side
 from ssa_wargame.exercise.classroom import Forces
 from ssa_wargame.exercise.classroom.grades import grades_csv
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
-from ssa_wargame.exercise.hunt import scenes, turning_points
+from ssa_wargame.exercise.proximity.searches import scenes
+from ssa_wargame.exercise.review.narrative import turning_points
 
 BLUE = {"students": ["Ada"], "assets": ["SENTINEL-1", "SENTINEL-2"], "partner": "random"}
 RED = {"students": ["Ben"], "assets": ["NOMAD-7", "NOMAD-9"], "partner": "random"}

@@ -13,7 +13,7 @@ from ssa_wargame.exercise.classroom.apart import Apart
 from ssa_wargame.exercise.classroom.console_sheet import console_sheet
 from ssa_wargame.exercise.classroom.lanes import Job
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
-from ssa_wargame.exercise.notes import Message, Scrutiny
+from ssa_wargame.exercise.record.notes import Message, Scrutiny
 
 
 @pytest.fixture

@@ -13,8 +13,8 @@ from ssa_wargame.exercise.classroom.class_sheet import class_sheet
 from ssa_wargame.exercise.classroom.debrief import debrief
 from ssa_wargame.exercise.classroom.grades import shares
 from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
-from ssa_wargame.exercise.narrative import worded_moves
-from ssa_wargame.exercise.turn import Manner, Turn
+from ssa_wargame.exercise.review.narrative import worded_moves
+from ssa_wargame.exercise.turn import Reach, Turn
 
 RELEASED = Path(__file__).parents[1] / "released"
 PROTEST = "Summon Red's ambassador and deliver a warning"
@@ -160,7 +160,7 @@ def test_a_record_of_version_2_keeps_its_challenges_and_gets_past_a_long_reply(
         assert [(s.who, s.decisions) for s in shares(game.history, Side.BLUE, None)] == [
             ("Ada", 1)
         ] * 2
-        turn = Turn(game, Manner())
+        turn = Turn(game, Reach())
         turn.enter(turn.question()(game.open_model(), game.log))
         assert turn.awaited == ("umpire", Side.BLUE)
 

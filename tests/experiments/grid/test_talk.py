@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from ssa_wargame.adjudicator import Precedent, Precedents, Proposal, Settings
-from ssa_wargame.adjudicator.examples import example_bank
+from ssa_wargame.adjudicator.reading.reader import example_bank
 from ssa_wargame.adjudicator.rulings import Reading, Screening
 from ssa_wargame.envs import InputError, Order, load_scenario
 from ssa_wargame.envs.files import CONFIGS

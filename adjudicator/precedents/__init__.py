@@ -1,0 +1,1 @@
+"""Earlier rulings: their file, and finding the one that governs a move."""

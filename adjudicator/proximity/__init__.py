@@ -1,0 +1,1 @@
+"""Reading the proximity game's names, ranges and claims, and the encoder that is tuned to them."""

@@ -1,0 +1,82 @@
+"""Cleaning players' text, and cutting it into pieces."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+_LOOKALIKES = str.maketrans("‘’“”−[]", "''\"\"-()")
+_ANGLES = str.maketrans("<>[]", "‹›()")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?;])(?<!\bno\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)(?<!\bsat\.)\s+|\n+"
+    r"|(?<=[a-z\d][.!?;])(?=(?-i:[A-Z][a-zA-Z]))",
+    re.IGNORECASE,
+)
+_REASON_WORDS = (
+    r"because|since|given\ that|seeing\ as|on\ the\ grounds\ that|(?:'?cause|coz|cuz|bc)\b"
+)
+_JOINT = rf"""(?P<hard> ,?\s+ (?: {_REASON_WORDS} ) \s+ (?:of\s+)? )
+    | (?<!\d),\s* | ,\s+ | \s+-+\s+ | \s*[(){{}}]\s* | :\s+ | \s+(?=‹|\#\#|//|--)
+    | \s+ (?= (?: and | but | while | although | though | then | plus | (?<!as\ )per
+        | now\ that | so\ (?: that | we | they | it | their | blue | red | the | i )
+        | so\ (?: look | task | use )
+        | as\ (?: you | agreed | per ) ) \b )
+    | \s+ (?= (?: which | as\ (?: we | it | they | the | our | their | red | blue ) )
+        \ (?! are\b | satellite | NOUN | one\b ) )"""
+_OPENS_WITH_REASON = re.compile(rf"(?:{_REASON_WORDS})\s+", re.IGNORECASE)
+
+
+class Piece(NamedTuple):
+    """A span of one sentence, between two places where a clause might end."""
+
+    start: int
+    end: int
+    reason: bool  # it follows a word such as "because"
+
+
+def harmless(text: str) -> str:
+    """`text` without the brackets of any model's special tokens, such as <|im_end|> or [INST]."""
+    return text.translate(_ANGLES)
+
+
+def clean(text: str) -> str:
+    """One spelling for dashes, quotes and spaces, with no control or invisible characters."""
+    text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
+    text = re.sub(r"\s*[—―]\s*(?!\d)|\s+[—―]\s+", " - ", text)
+    kept = []
+    for character in text:
+        category = unicodedata.category(character)
+        if character.isspace():
+            kept.append("\n" if character in "\r\n\u2028\u2029" else " ")
+        elif not category.startswith("C"):
+            kept.append("-" if category == "Pd" else character)
+    text = re.sub(r" +", " ", "".join(kept)).strip()
+    text = re.sub(
+        r"<=? ?(?=\.?\d)", " under ", re.sub(r"(?<![\w|-])>=? ?(?=\.?\d)", " over ", text)
+    )
+    return harmless(re.sub(r" +", " ", text).strip())
+
+
+def declared(text: str) -> tuple[str, bool, bool]:
+    """A move without `open:` or `publish:`, whether it is open, and whether it publishes facts."""
+    if prefix := re.match(r"\s*(open|publish):\s*", text, re.IGNORECASE):
+        return text[prefix.end() :], True, prefix[1].lower() == "publish"
+    return text, False, False
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
+
+
+def pieces(sentence: str, noun: str = "target") -> list[Piece]:
+    """`noun` is the game's word for a target, before which "which" joins no clauses."""
+    joints = re.compile(_JOINT.replace("NOUN", noun), re.IGNORECASE | re.VERBOSE)
+    opening = _OPENS_WITH_REASON.match(sentence)
+    found, start, reason = [], opening.end() if opening else 0, bool(opening)
+    for joint in joints.finditer(sentence, start):
+        if re.search(r"\w", sentence[start : joint.start()]):
+            found.append(Piece(start, joint.start(), reason))
+            reason = False
+        start, reason = joint.end(), reason or bool(joint["hard"])
+    if re.search(r"\w", sentence[start:]):
+        found.append(Piece(start, len(sentence), reason))
+    return found

@@ -1,0 +1,1 @@
+"""PPO on RLlib, and keeping Ray on this machine."""

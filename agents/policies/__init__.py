@@ -1,0 +1,1 @@
+"""The policy interface, the built-in policies, and loading one by name, file or factory."""

@@ -1,0 +1,148 @@
+"""From what a user types to a policy: a name, a policy file, or `module:factory`."""
+
+import os
+from collections.abc import Callable
+from difflib import get_close_matches
+from functools import partial
+from os import PathLike, fspath
+from pathlib import Path
+
+from open_spiel.python.policy import Policy
+
+from ...envs.core import InputError, Scenario, load_engine
+from ...envs.core.user_code import REFERENCE, imported
+from ...envs.interfaces.openspiel import Game, load_game
+from ..network import NetworkPolicy
+from ..solver.library import solved_policy
+from ..solver.memory import check_scenario
+from ..solver.policy import NearestPolicy, SolvedPolicy
+from ..solver.solution import Solution
+from .openspiel_cfr import ALGORITHMS, solve
+from .own_policy import OwnPolicy, takes
+from .policy import RandomPolicy, ViewPolicy
+from .policy_file import CARRY, SOLVED, SUFFIX, carried_from, read_policy_file
+from .search import SearchPolicy
+from .tactics import SCRIPT, SOLVER, scripted, shipped_forces, tactics_of
+
+NAMED: dict[str, Callable[[Game], Policy]] = {
+    "random": RandomPolicy,
+    SCRIPT: scripted,
+    SOLVER: solved_policy,
+    "cfr-nearest": lambda game: NearestPolicy(game, solved_policy(game).solution),
+    **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
+    "openspiel-ismcts": SearchPolicy,
+}
+SOLVERS = ("cfr", "cfr-nearest", *(f"openspiel-{name}" for name in ALGORITHMS))
+
+
+def policy_names() -> tuple[str, ...]:
+    names = list(NAMED)
+    return (*names[:4], *shipped_forces(), *names[4:])
+
+
+def load_policy(spec: str | PathLike[str], game: Game, carry: bool = False) -> Policy:
+    """An OpenSpiel policy that plays either side of `game`. A bad spec raises InputError.
+
+    With `carry`, or `+carry` after the spec, a file or a force may come from the same scenario
+    without its cards or under other comms, and a solver's name means its solution of the scenario
+    with neither. Any other policy is made for `game` itself.
+
+    A `module:factory` spec runs the user's code, so never take one from an untrusted file.
+    """
+    text, tactics = fspath(spec), tactics_of(game.scenario)
+    if isinstance(spec, str):
+        if spec.endswith(CARRY):
+            return load_policy(spec.removesuffix(CARRY), game, carry=True)
+        if carry and spec in SOLVERS:
+            return carry_policy(NAMED[spec](load_game(next(iter(tactics.plainer())))), game)
+        if carry and spec in shipped_forces():
+            return carry_policy(load_policy(spec, load_game(tactics.force_scenario(spec))), game)
+        if spec in shipped_forces():
+            return tactics.force(spec, game)
+        if spec in NAMED:
+            return NAMED[spec](game)
+        if _is_factory(spec):
+            return _from_factory(spec, game)
+    path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
+    if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
+        return _carried_file(path, game) if carry else _from_file(path, game)
+    choices = f"A policy is a name ({', '.join(policy_names())}), a policy file, or module:factory."
+    if text and os.path.isdir(path):  # noqa: PTH112
+        inside = min(path.glob(f"*{SUFFIX}"), default=None)
+        hint = f"Did you mean {inside}?" if inside else choices
+        raise InputError(f"{text}: a folder, not a policy file. {hint}")
+    near = get_close_matches(text.lower(), policy_names(), n=1)
+    hint = f" Did you mean {near[0]!r}?" if near else ""
+    raise InputError(f"{text}: no such policy or file.{hint} {choices}")
+
+
+def carry_policy(policy: ViewPolicy, game: Game) -> ViewPolicy:
+    """`policy` as one for `game`. InputError if the two differ in more than cards and comms."""
+    own, scenario = policy.game.scenario, game.scenario
+    tactics = tactics_of(scenario)
+    if own.policy_digest == scenario.policy_digest:
+        return policy
+    if own.policy_digest not in {plain.policy_digest for plain in tactics.plainer()}:
+        raise InputError(
+            f"A policy for {own.name} cannot be carried to {scenario.name}: their rules differ in "
+            "more than added cards and a preset of comms."
+        )
+    return tactics.carried(policy, game)
+
+
+def able_player(spec: str, scenario: Scenario) -> str:
+    """`spec` or, for a force that never learned this scenario, another, the solver or the script."""
+    if spec not in shipped_forces():
+        return spec
+    return tactics_of(scenario).trained_force(spec) or _solver_or_script(scenario)
+
+
+def usual_player(scenario: Scenario) -> str:
+    """The policy that takes a seat for which none is named. `able_player` may yet replace it."""
+    usual = tactics_of(scenario).usual
+    return _solver_or_script(scenario) if usual == SOLVER else usual
+
+
+def _solver_or_script(scenario: Scenario) -> str:
+    try:
+        check_scenario(load_engine(scenario))
+    except InputError:
+        return SCRIPT
+    return SOLVER
+
+
+def spec_beside(spec: str, folder: Path) -> str:
+    """A spec from a config in `folder`, as one that means the same from anywhere."""
+    if spec.endswith(CARRY):
+        return spec_beside(spec.removesuffix(CARRY), folder) + CARRY
+    if spec in policy_names() or _is_factory(spec):
+        return spec
+    path = os.path.abspath(folder / os.path.expanduser(spec))  # noqa: PTH100, PTH111
+    return path if spec.endswith(SUFFIX) or os.path.isfile(path) else spec  # noqa: PTH113
+
+
+def _is_factory(spec: str) -> bool:
+    return bool(REFERENCE.fullmatch(spec)) and not spec.endswith(SUFFIX)
+
+
+def _from_file(path: Path, game: Game) -> Policy:
+    file = read_policy_file(path, game.scenario)
+    if file.header.kind == SOLVED:
+        return SolvedPolicy(game, Solution.from_file(path, file))
+    own = tactics_of(game.scenario).from_file(path, file, game)
+    return own or NetworkPolicy.from_file(path, file, game)
+
+
+def _carried_file(path: Path, game: Game) -> Policy:
+    plain = carried_from(read_policy_file(path, None).header, game.scenario)
+    return carry_policy(_from_file(path, load_game(plain) if plain else game), game)
+
+
+def _from_factory(spec: str, game: Game) -> Policy:
+    factory = imported(spec)
+    if not callable(factory) or not takes(factory, 1):
+        raise InputError(f"{spec}: a factory is a function or class that takes the game.")
+    made = factory(game)
+    if callable(getattr(made, "action_probabilities", None)):
+        return made
+    return OwnPolicy(game, made, spec)

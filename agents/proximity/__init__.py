@@ -1,0 +1,1 @@
+"""The forces that only the proximity game has: its scripts, its teams and their learners."""

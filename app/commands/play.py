@@ -1,0 +1,184 @@
+"""`ssa-wargame play`."""
+
+import secrets
+from datetime import UTC, datetime
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from ...envs.core import InputError, Scenario, Side, load_scenario
+from ...envs.files import home
+from ...envs.interfaces.openspiel import load_game
+from ..terminal.consoles import console
+from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
+
+if TYPE_CHECKING:
+    from ...exercise import Exercise, History
+    from ...exercise.seats.seating import Seating
+
+
+class Umpire(StrEnum):
+    HUMAN = "human"
+    NONE = "none"
+
+
+def play(
+    scenario: Annotated[
+        str | None, typer.Option(help="A name or a file.", show_default="capstone")
+    ] = None,
+    blue: Annotated[
+        str | None,
+        typer.Option(help="human, llm, or a policy.", show_default="human"),
+    ] = None,
+    red: Annotated[
+        str | None,
+        typer.Option(help="human, llm, or a policy.", show_default="mmd, or the solver"),
+    ] = None,
+    seat: Annotated[
+        list[str] | None,
+        typer.Option(help="The same for a game with other sides.", metavar="SIDE=PLAYER"),
+    ] = None,
+    command: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="The assets that you command, with commas between. A partner has the rest.",
+            metavar="ASSETS",
+            show_default="all",
+        ),
+    ] = None,
+    partner: Annotated[
+        str | None,
+        typer.Option(help="The policy that shares your side.", show_default="the usual opponent"),
+    ] = None,
+    umpire: Annotated[
+        Umpire | None, typer.Option(help="Who reviews rulings.", show_default="none")
+    ] = None,
+    umpire_name: Annotated[str | None, typer.Option(help="For the record.")] = None,
+    seed: Annotated[
+        int | None, typer.Option(help="Fixes the dice.", show_default="random, and hidden")
+    ] = None,
+    record: Annotated[
+        Path | None, typer.Option(help="Where the game is kept. An existing record is resumed.")
+    ] = None,
+    warm: Annotated[
+        bool, typer.Option("--warm", help="Load the model now, not at the first move in English.")
+    ] = False,
+    backend: BackendOption = None,
+    model: ModelOption = None,
+    host: HostOption = None,
+    settings: SettingsOption = None,
+) -> None:
+    """Play a game in the terminal. Piped input is one move a line."""
+    from ...agents.policies.loading import usual_player
+    from ...exercise import Exercise, read_record, replay
+    from ...exercise.seats.seating import Seating, arranged
+    from ..terminal.solver_seat import feasible
+
+    chosen = chosen_settings(settings, backend, model, host)
+    path = record or (
+        home() / "records" / f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}.jsonl"
+    )
+    earlier = replay(path) if path.exists() and read_record(path).entries else None
+    rules = earlier.scenario if earlier else load_scenario(scenario or "capstone")
+    asked = [("blue", blue), ("red", red), *(each.partition("=")[::2] for each in seat or ())]
+    given = {rules.side(key): spec for key, spec in asked if spec}
+    before = Seating(earlier.seats, earlier.chain.commands) if earlier else None
+    seating = arranged(rules, before, usual_player(rules), given, command or (), partner)
+    typed = {*given.values(), partner}
+    if earlier:
+        _check_resumable(path, earlier, scenario, seed)
+        _check_trusted(path, seating, typed)
+    seats, commands = seating = seating.replaced(feasible(seating.policies, rules, typed))
+    policies = _policies(rules, seating.policies, seeded=seed is not None)
+    umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
+    with (
+        Exercise.resume(path, chosen)
+        if earlier
+        else Exercise.start(path, rules, seats, umpired, seed, chosen, commands)
+    ) as exercise:
+        if not exercise.history.state.over:
+            exercise.reseat(seats, umpired, commands)
+        _sit(exercise, policies, umpire_name, warm, resumed=earlier is not None)
+
+
+def _check_resumable(
+    path: Path, earlier: "History", scenario: str | None, seed: int | None
+) -> None:
+    advice = "Leave that option out to resume it, or give another --record for a new game."
+    if scenario and load_scenario(scenario).policy_digest != earlier.scenario.policy_digest:
+        raise InputError(f"{path} holds a game of another scenario. {advice}")
+    if seed not in (None, earlier.seed):
+        raise InputError(f"{path} holds a game with another seed. {advice}")
+
+
+def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> None:
+    from ...envs.core.user_code import REFERENCE
+
+    for side, spec in seating.policies.items():
+        if spec not in typed and REFERENCE.fullmatch(spec):
+            option = "partner" if side in seating.commands else side.key
+            option = option + " " if option in ("partner", "blue", "red") else f"seat {option}="
+            raise InputError(
+                f"{path} seats the code {spec}, which a record may not run by itself. "
+                f"If you trust it, add --{option}{spec}"
+            )
+
+
+def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
+    from ...agents.policies.tactics import SOLVER
+    from ...exercise.players import check_side, load_player
+    from ...exercise.seats.stand_in import seated_solver
+
+    game = load_game(scenario)
+    loaded = {
+        spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_player(spec, game)
+        for spec in set(seats.values())
+    }
+    for side, spec in seats.items():
+        check_side(spec, loaded[spec], side)
+    return {side: loaded[spec] for side, spec in seats.items()}
+
+
+def _sit(
+    exercise: "Exercise", policies: dict[Side, Any], umpire: str | None, warm: bool, resumed: bool
+) -> None:
+    from ...adjudicator import ModelError
+    from ...exercise import HUMAN
+    from ...exercise.review.narrative import seat_words
+    from ..terminal.board import revelation, rulings
+    from ..terminal.keyboard import say
+    from ..terminal.sitting import Sitting
+    from ..terminal.solver_seat import start_solving
+    from .review import closing_costs
+
+    history, sitting = exercise.history, Sitting(exercise, policies, umpire)
+    seats = ("; " if history.chain.commands else ", ").join(
+        f"{history.scenario.label(side)}: {seat_words(history, side)}" for side in history.sides
+    )
+    say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
+    say(*filter(None, [history.scenario.description]), f"Record: {exercise.path}")
+    start_solving(exercise, policies)
+    people = [side for side in history.sides if history.seats[side] == HUMAN]
+    if resumed and len(people) == 1 and not (sitting.keyboard.shared or history.state.over):
+        for ruling in rulings(history, people[0]):
+            console.print(ruling)
+    try:
+        if warm:
+            try:
+                sitting.warm_up()
+            except ModelError as error:
+                say(f"{error}\nStandard orders still work.", style="yellow")
+        sitting.run()
+    except (EOFError, KeyboardInterrupt) as stop:
+        sitting.keyboard.wipe()
+        say(f'The game is saved. Resume it with: ssa-wargame play --record "{exercise.path}"')
+        raise typer.Exit(130 if isinstance(stop, KeyboardInterrupt) else 0) from None
+    except BaseException:
+        sitting.keyboard.wipe()
+        raise
+    console.rule("Review")
+    console.print(revelation(history))
+    closing_costs(history)
+    say(f"Record: {exercise.path}", f"Its last hash: {history.last_hash}")

@@ -1,0 +1,137 @@
+"""The games that are known. A file can name one of them, and can never bring its own code."""
+
+import hashlib
+import inspect
+import os
+import sys
+from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from importlib.metadata import entry_points
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from ..files import InputError, validate
+from .scenario import Scenario
+from .user_code import imported_module
+
+DEFAULT_GAME = "proximity"
+ENTRY_POINTS = "ssa_wargame.games"
+PLUGINS = "SSA_WARGAME_PLUGINS"  # by which worker processes learn of each `--plugin`
+
+GameT = TypeVar("GameT", bound=type[Scenario])
+ExtensionT = TypeVar("ExtensionT")
+
+_games: dict[str, type[Scenario]] = {}
+on_register: list[Callable[[type[Scenario]], object]] = []
+
+
+class UnknownGameError(InputError):
+    """A file names a game that has not been registered."""
+
+
+def register(game: GameT) -> GameT:
+    """Make a game known to scenario files, OpenSpiel, PettingZoo and Gymnasium. A decorator."""
+    name, title = game.game_name(), game.__name__
+    if not (isinstance(name, str) and name.isidentifier()):
+        raise InputError(f'{title} needs a name of one word, as in: game: str = "my_game"')
+    if missing := sorted(game.__abstractmethods__):
+        raise InputError(f"{title} lacks these methods: {', '.join(missing)}.")
+    if (known := _games.get(name)) and _source(known) != _source(game):
+        raise InputError(f"{known.__module__} and {game.__module__} both have a game {name}.")
+    _games[name] = game
+    for callback in on_register:
+        callback(game)
+    return game
+
+
+def load_plugin(source: str) -> None:
+    """Import a module that registers games, given by its name or its file. This runs its code."""
+    name, path = source, Path(source)
+    if path.suffix == ".py":
+        if not path.is_file():
+            raise InputError(f"{source}: no such file.")
+        name, source = path.stem, str(path.resolve())
+        if (folder := str(path.resolve().parent)) not in sys.path:
+            sys.path.append(folder)
+    module = imported_module(name, source)
+    found = Path(getattr(module, "__file__", None) or "").resolve()
+    if path.suffix == ".py" and found != path.resolve():
+        raise InputError(f"{source}: another module is called {name}. Rename this file.")
+    if source not in (plugins := _plugins()):
+        os.environ[PLUGINS] = os.pathsep.join([*plugins, source])
+
+
+def _plugins() -> list[str]:
+    return list(filter(None, os.environ.get(PLUGINS, "").split(os.pathsep)))
+
+
+def known_games() -> dict[str, type[Scenario]]:
+    """Every installed game is loaded, whichever one is wanted."""
+    _load_installed()
+    return _games
+
+
+@cache
+def _load_installed() -> None:
+    for plugin in _plugins():
+        load_plugin(plugin)
+    for point in entry_points(group=ENTRY_POINTS):
+        try:
+            import_module(point.module)
+        except Exception as error:  # one broken package must not stop every other game
+            print(f"The installed game {point.name} cannot be loaded: {error}", file=sys.stderr)
+
+
+def game_named(name: object) -> type[Scenario]:
+    if isinstance(name, str) and (game := _games.get(name) or known_games().get(name)):
+        return game
+    raise UnknownGameError(
+        f"game: there is no game {name!r:.60} here. Give one of {', '.join(known_games())}, "
+        "or load it first: ssa-wargame --plugin MODULE ..."
+    )
+
+
+def scenario_from(data: Any, source: object) -> Scenario:
+    """Plain data as a scenario of the game that it names."""
+    try:
+        game = game_named(
+            data.get("game", DEFAULT_GAME) if isinstance(data, dict) else DEFAULT_GAME
+        )
+    except InputError as error:
+        raise UnknownGameError(f"{source}: {error}") from None
+    return validate(game, data, source)
+
+
+def is_built_in(scenario: Scenario) -> bool:
+    return type(scenario).__module__.startswith("ssa_wargame.")
+
+
+def code_digest(scenario: Scenario) -> str:
+    """Empty for a built-in game. What is kept for a user's game must not outlive an edit to it."""
+    if is_built_in(scenario):
+        return ""
+    source = _source(type(scenario))
+    # Code with no file, as in a notebook, is told by its class, which each edit makes anew.
+    content = source.read_bytes() if source else f"{os.getpid()} {id(type(scenario))}".encode()
+    return "-" + hashlib.sha256(content).hexdigest()[:12]
+
+
+def _source(game: type[Scenario]) -> Path | None:
+    try:
+        path = Path(inspect.getfile(game)).resolve()
+    except (TypeError, OSError):
+        return None
+    return path if path.is_file() else None
+
+
+def extension(
+    game: Scenario | type[Scenario], layer: str, usual: type[ExtensionT]
+) -> type[ExtensionT]:
+    """The game's own subclass of one layer's `usual` class, if it has one."""
+    reference = game.extensions.get(layer)
+    return _resolved(reference) if reference else usual
+
+
+_resolved = cache(resolve_name)

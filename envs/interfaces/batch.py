@@ -1,0 +1,156 @@
+"""Many games stepped together, NumPy in and out: what every batch environment has in common."""
+
+from abc import ABC, abstractmethod
+from functools import lru_cache
+from hashlib import blake2b
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from ..core import IllegalMoveError
+from ..core.engine import Engine, State
+from ..core.events import Event, Log
+from ..files import InputError
+from ..tensors import Tensor, layout_of
+
+Games = NDArray[np.intp]  # places in the batch
+NOBODY = -1  # the mover in a game that is over
+
+
+class Batch(NamedTuple):
+    """One row for each game. No array is reused, so a learner may keep them."""
+
+    side: NDArray[np.int8]  # the mover: 0 is Blue, 1 is Red
+    observation: Tensor  # the mover's information-state tensor
+    action_mask: NDArray[np.bool_]
+    rewards: NDArray[np.float64]  # Blue's and Red's, in the games that this step ended
+    done: NDArray[np.bool_]  # whether this step ended the game
+
+
+class BatchEnv(ABC):
+    """Each step takes one action in every game, from whichever side is to move there.
+
+    With `auto_reset`, a game that ends is replaced at once: its row holds the old game's rewards
+    and the new game's first decision. Without it, the game stays over: its side is -1, its mask
+    and observation are zero, and its action is ignored.
+
+    `step` is `advance` and then `observe`. A learner can save most of its work by calling them
+    apart, and observing only one game for each distinct key of the mover.
+    """
+
+    def __init__(self, engine: Engine, games: int, seed: int | None, auto_reset: bool) -> None:
+        if not isinstance(games, int | np.integer) or games < 1:
+            raise InputError(f"A batch needs a whole number of games, at least 1, not {games!r}.")
+        self.engine = engine
+        self.games = int(games)
+        self.auto_reset = auto_reset
+        self.observation_size = layout_of(engine).size
+        self.num_actions = engine.num_actions
+        self._all: Games = np.arange(games)
+        self._seed(seed)
+
+    def reset(self, seed: int | None = None) -> Batch:
+        """Start every game again. Without a seed, the dice carry on."""
+        self.restart(seed)
+        return self._batch(np.zeros(self.games), np.zeros(self.games, bool))
+
+    def step(self, actions: ArrayLike) -> Batch:
+        """An illegal action raises IllegalMoveError, with the reason, and changes no game."""
+        return self._batch(*self.advance(actions))
+
+    def restart(self, seed: int | None = None) -> None:
+        """`reset`, without observing."""
+        if seed is not None:
+            self._seed(seed)
+        self._start()
+
+    def advance(self, actions: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        """`step`, without observing: Red's reward in each game, and which games ended."""
+        chosen = np.asarray(actions)
+        if chosen.shape != (self.games,) or chosen.dtype.kind not in "iu":
+            raise IllegalMoveError(
+                f"Give {self.games:,} whole numbers, one for each game, not an array of "
+                f"{chosen.dtype} with shape {chosen.shape}."
+            )
+        return self._advance(chosen.astype(np.intp, copy=False))
+
+    def state(self, games: Games | None = None) -> Tensor:
+        """Blue's tensor and then Red's, as in PettingZoo's `state()`. For critics, not players."""
+        games = self._all if games is None else games
+        return np.hstack([self._tensors(games, np.full(len(games), side)) for side in (0, 1)])
+
+    def observe(self, games: Games | None = None) -> Tensor:
+        """The mover's tensor, in all games or in some."""
+        games, sides = (self._all, self.side) if games is None else (games, self.side[games])
+        tensors = self._tensors(games, np.maximum(sides, 0))
+        if not self.auto_reset:
+            tensors[sides == NOBODY] = 0
+        return tensors
+
+    def sample(self) -> NDArray[np.intp]:
+        """A uniformly random legal action for each game. It does not disturb the dice."""
+        return self._legal_at(self._choices.random(self.games))
+
+    @property
+    @abstractmethod
+    def side(self) -> NDArray[np.int8]:
+        """The mover in each game."""
+
+    @property
+    @abstractmethod
+    def keys(self) -> NDArray[np.uint64]:
+        """Games × sides: a hash of all that the side has seen, which is the same in every run."""
+
+    @property
+    @abstractmethod
+    def score(self) -> NDArray[np.float64]:
+        """Red's score so far, which neither side can see. For critics, not players."""
+
+    @abstractmethod
+    def masks(self, games: Games | None = None) -> NDArray[np.bool_]:
+        """The mover's legal actions, in all games or in some."""
+
+    @abstractmethod
+    def game_state(self, game: int) -> State:
+        """One game as the engine holds it, secrets included."""
+
+    @abstractmethod
+    def _start(self) -> None: ...
+
+    @abstractmethod
+    def _advance(
+        self, actions: NDArray[np.intp]
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]: ...
+
+    @abstractmethod
+    def _tensors(self, games: Games, sides: NDArray[Any]) -> Tensor: ...
+
+    @abstractmethod
+    def _legal_at(self, shares: NDArray[np.float64]) -> NDArray[np.intp]:
+        """In each game, the action that lies this share of the way along the legal ones."""
+
+    def _seed(self, seed: int | None) -> None:
+        self._dice, self._choices = np.random.default_rng(seed).spawn(2)
+
+    def _batch(self, scores: NDArray[np.float64], done: NDArray[np.bool_]) -> Batch:
+        rewards = np.column_stack([0.0 - scores, scores])
+        return Batch(self.side, self.observe(), self.masks(), rewards, done)
+
+    def _played(self, game: int, action: int) -> State:
+        """The engine's state after the action, or its refusal."""
+        try:
+            return self.engine.apply(self.game_state(game), action)
+        except IllegalMoveError as error:
+            raise IllegalMoveError(f"Game {game}, action {action}: {error}") from None
+
+
+def log_key(engine: Engine, log: Log) -> int:
+    """64 bits for a log. Events carry their turn and slot, so their order need not be hashed."""
+    return sum(_event_key(engine, event) for event in log) % 2**64
+
+
+@lru_cache(maxsize=2**14)
+def _event_key(engine: Engine, event: Event) -> int:
+    text = engine.rules.event_text(event)
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())

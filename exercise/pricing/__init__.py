@@ -1,0 +1,1 @@
+"""What an exception is worth against the equilibrium, and making a card of one."""

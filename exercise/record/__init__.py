@@ -1,0 +1,1 @@
+"""A game's record: the file, and what its entries add up to."""

@@ -1,0 +1,1 @@
+"""A game looked back on: its story, and what each decision cost."""

@@ -1,0 +1,57 @@
+"""The `cfr` seat in a scenario that is not solved yet."""
+
+from collections.abc import Callable
+from threading import Thread
+
+from ...agents.policies.policy import Probabilities, ViewPolicy
+from ...agents.policies.tactics import scripted
+from ...agents.solver.library import known_policy, solved_policy
+from ...agents.solver.memory import check_scenario
+from ...envs.core import InputError, View
+from ...envs.interfaces.openspiel import Game
+
+
+class StandIn(ViewPolicy):
+    """The script plays while the scenario is solved in the background, and then the solver does.
+
+    With `patient`, a move waits for the solver instead, so that play does not depend on timing.
+    """
+
+    def __init__(self, game: Game, patient: bool) -> None:
+        super().__init__(game)
+        self.patient = patient
+        self.on_move: Callable[[bool], object] = lambda stood_in: None
+        self.solved: ViewPolicy | None = None
+        self.refusal: InputError | None = None
+        self._script = scripted(game)
+        self._thread = Thread(target=self._solve, name="stand-in", daemon=True)
+
+    def start(self) -> None:
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def wait(self) -> None:
+        self.start()
+        while self._thread.is_alive():
+            self._thread.join(0.2)  # on Windows, Ctrl-C does not end a join that has no timeout
+
+    def probabilities(self, view: View) -> Probabilities:
+        self.wait() if self.patient else self.start()
+        solved = self.solved
+        self.on_move(solved is None)
+        return (solved or self._script).probabilities(view)
+
+    def _solve(self) -> None:
+        try:
+            # One thread leaves a core to the language model, and needs no pool to outlive the game.
+            self.solved = solved_policy(self.game, threads=1)
+        except InputError as error:
+            self.refusal = error
+
+
+def seated_solver(game: Game, patient: bool) -> ViewPolicy:
+    """The solved policy, or a stand-in that has not started. A scenario too large is refused."""
+    if known := known_policy(game):
+        return known
+    check_scenario(game.engine)
+    return StandIn(game, patient)

@@ -1,0 +1,97 @@
+"""How one game is staged for people, beyond its rules. Any game can do with these defaults."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+from ..envs.core import Engine, Scenario, State, View
+from ..envs.core.events import Attempted, Ordered
+from ..envs.core.games import extension
+from .command import Chain
+
+if TYPE_CHECKING:
+    from .record.cases import Played
+    from .record.history import History
+
+
+class Grid(NamedTuple):
+    """Text in columns."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    tight: bool = False  # it needs all the width that there is
+
+
+class Staging:
+    chain: ClassVar[type[Chain]] = Chain
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.scenario = scenario
+
+    # The record
+
+    def state_json(self, state: State) -> dict[str, Any]:
+        """What the record shows of a position, beside its turn and score."""
+        return {}
+
+    def upgraded(self, entry: dict[str, Any]) -> dict[str, Any]:
+        """An entry from an earlier version of the record, in today's form."""
+        return entry
+
+    # A seat
+
+    def board(self, view: View) -> Grid | None:
+        """What the terminal shows below the side's status."""
+        return None
+
+    def several_orders_help(self, view: View, first_asset: str) -> str:
+        return ""
+
+    def for_the_model(self, view: View) -> list[str]:
+        """What the language-model player is told beside its status and latest events."""
+        return []
+
+    def blinded(self, engine: Engine, state: State) -> State:
+        """The mover's view and nothing else, for a partner that is shown whole states."""
+        raise NotImplementedError
+
+    # The review
+
+    def secret(self, history: "History") -> str:
+        """What was hidden from the start."""
+        return ""
+
+    def turning_points(self, history: "History") -> list[str]:
+        """What happened, before the moves that are worth telling."""
+        return [self.ending(history)] * history.state.over
+
+    def order_told(self, played: "Played") -> str | None:
+        """A standard order as a clause, if it is worth telling."""
+        return None
+
+    def ending(self, history: "History") -> str:
+        """How a finished game ended, for any side to read."""
+        turn = history.moves[-1].before.turn if history.moves else 1
+        when = "at the final call" if turn > self.scenario.turns else f"on turn {turn}"
+        return f"The game ended {when}."
+
+    def truth(self, history: "History", turns: Mapping[int, State]) -> Grid:
+        """A row for each turn, given the state at its end: what its orders do not show."""
+        scenario, rows = self.scenario, []
+        for turn in turns:
+            news = (
+                f"{scenario.label(side)}: {scenario.describe_event(side, event)}"
+                for side in scenario.sides
+                for event in history.state.logs[side]
+                if event.turn == turn and not isinstance(event, Ordered | Attempted)
+            )
+            rows.append(["\n".join(news)])
+        return Grid(["Who was told what"], rows)
+
+
+def staging_of(scenario: Scenario) -> Staging:
+    return extension(scenario, "exercise", Staging)(scenario)
+
+
+def chain_of(scenario: Scenario) -> Chain:
+    """For a new game."""
+    return staging_of(scenario).chain(scenario)
