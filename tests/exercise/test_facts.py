@@ -12,7 +12,7 @@ from ssa_wargame.envs.core.knowledge import known_facts
 from ssa_wargame.exercise import Exercise, replay
 from ssa_wargame.exercise.review.narrative import worded_moves
 
-RELEASED = Path(__file__).with_name("released")
+RELEASED = Path(__file__).parents[1] / "released" / "records"
 BUY = "Buy a tracking pass from a commercial provider"
 PROTEST = "Summon Red's ambassador and deliver a warning"
 CONTRACT = "We hold a standing contract with a tracking company"

@@ -16,7 +16,7 @@ from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
 from ssa_wargame.exercise.review.narrative import worded_moves
 from ssa_wargame.exercise.turn import Reach, Turn
 
-RELEASED = Path(__file__).parents[1] / "released"
+RELEASED = Path(__file__).parents[2] / "released" / "records"
 PROTEST = "Summon Red's ambassador and deliver a warning"
 
 

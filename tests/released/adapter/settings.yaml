@@ -1,0 +1,3 @@
+version: 1
+encoder: encoder
+adapter: adapter.safetensors

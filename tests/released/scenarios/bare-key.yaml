@@ -1,0 +1,4 @@
+version: 1
+extends: drill
+name: no-effects
+effects:

@@ -1,0 +1,10 @@
+version: 1
+learner: ppo
+scenario: ../scenarios/mine.yaml
+iterations: 4
+evaluations: 0
+games: 256
+hidden_layers: [2]
+critic_layers: [2]
+precision: float32
+device: cpu
