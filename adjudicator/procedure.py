@@ -21,8 +21,8 @@ from .reading.questions import asks
 from .reading.quoting import answer
 from .reading.reader import reader_of
 from .reading.screen import LABELS as CLAUSE_LABELS
-from .reading.screen import check_text, screen
-from .reading.text import clean, declared, sentences
+from .reading.screen import screen
+from .reading.text import Words, declared, sentences
 from .rulings import Proposal, Reading, Ruling, Screening
 from .settings import Settings, load_settings
 from .voting.prompts import Prompts
@@ -159,7 +159,7 @@ class Adjudicator:
             return None
 
     def proposal(self, voters: Voters, view: View, text: str) -> Proposal:
-        cleaned = self._cleaned(text, view)
+        cleaned = self._cleaned(text := Words(text), view)
         screening = screen(voters, self.examples, cleaned, view)
         if asks(cleaned, screening, self.examples.tuned("asks", cleaned.strip(" ."), view.side)):
             told = answer(self.encoder, view, cleaned)
@@ -275,8 +275,7 @@ class Adjudicator:
         return Voters(self.backend, self.prompts, transcript, self.weights, self.judge, hurried)
 
     def _cleaned(self, text: str, view: View | None) -> str:
-        check_text(text)
-        cleaned = self.reader.standard(clean(text))
+        cleaned = self.reader.standard(Words(text).cleaned)
         return self.reader.readable(view.side, cleaned) if view else cleaned
 
     def _assessment(self, voters: Voters, view: View, ruling: Ruling) -> str:

@@ -17,7 +17,7 @@ from ..adjudicator import (
     Settings,
 )
 from ..adjudicator.backends.interface import Announce
-from ..adjudicator.reading.screen import check_text
+from ..adjudicator.reading.text import Words
 from ..adjudicator.voting.voters import Call, Transcript
 from ..envs.core import (
     Attempt,
@@ -209,7 +209,7 @@ class Exercise:
 
         None if it is only the order in hand, which is then still to be given.
         """
-        check_length(line)
+        line = Words(line)
         self._check_persons_move()
         if directive := self.history.chain.read_directive(self.history.mover_view(), line, open):
             self.annotate(directive)
@@ -231,9 +231,10 @@ class Exercise:
 
     def submit(self, said: Said) -> View:
         """The first half of `propose`, for a caller that asks the model itself."""
-        check_length(said.text)
+        said = said._replace(text=Words(said.text))
         self._check_persons_move()
         self._note("text", **{key: v for key, v in said._asdict().items() if v or key == "text"})
+        self.history.said = said
         return self.history.mover_view()
 
     def offer(self, offer: Offer) -> None:
@@ -269,7 +270,7 @@ class Exercise:
 
     def counter(self, text: str, publish: bool = False) -> None:
         """The opponent's reply to an open exception. `publish` is as for `confirm`."""
-        check_text(text)
+        text = Words(text)
         proposal = self._case("argue").proposal
         if not (proposal and proposal.plan and proposal.plan.open):
             raise IllegalMoveError("There is no open exception to argue against.")
@@ -290,7 +291,7 @@ class Exercise:
         proposal, counter = case.proposal, case.counter
         assert proposal
         try:
-            check_text(counter or "")
+            counter = counter and Words(counter)
         except IllegalMoveError:  # a record from before version 3 may hold one past the limits
             counter = None
         return lambda adjudicator, log: adjudicator.weigh(view, proposal, counter, log, replier)

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from ...envs.core import IllegalMoveError, Side
 from ...envs.core.wording import listed
-from ...envs.hybrid import check_length
 from ...envs.proximity.position import Red
 from ...envs.proximity.scenario import Settings
 from ...envs.proximity.view import ProximityView
@@ -89,7 +88,7 @@ class Part(NamedTuple):
 
 def parts(scenario: Settings, side: Side, line: str) -> list[Part]:
     """The orders in a line. Raises IllegalMoveError where it is unclear whose one is."""
-    check_length(text := clean(line))
+    text = clean(line)
     named = standard_vehicles(scenario, side, text).rstrip(".!;")
     listing = re.split(r" ?[,;\n] ?(?:and |then )?| and | then ", named, flags=re.I)
     kinds = "|".join({order.kind for order in scenario.orders(side)})

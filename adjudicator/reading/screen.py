@@ -6,16 +6,14 @@ from functools import partial
 from itertools import groupby
 from typing import NamedTuple
 
-from ...envs.core import IllegalMoveError, View
-from ...envs.hybrid import check_length
+from ...envs.core import View
 from ..rulings import Clause, Role, Screening
 from ..voting.voters import Answer, Question, Voters
 from ..voting.weights import Votes
 from .examples import Examples
 from .reader import reader_of
-from .text import Piece, clean, pieces, sentences
+from .text import Piece, pieces, sentences
 
-MAX_CLAUSES = 40
 FLAG_FROM = 0.25  # the probability of a claim or an instruction
 ACTION_FROM = 0.05
 LABELS = {
@@ -44,22 +42,6 @@ class _Span(NamedTuple):
     text: str
     reason: bool
     votes: Votes
-
-
-def check_text(text: str) -> None:
-    """Refuse a move or an argument that is past the limits. No model is needed."""
-    check_length(text)
-    check_length(cleaned := clean(text))  # one compatibility character can unfold into eighteen
-    _cut(cleaned)
-
-
-def _cut(text: str, noun: str = "target") -> list[tuple[str, list[Piece]]]:
-    cut = [(sentence, pieces(sentence, noun)) for sentence in sentences(text)]
-    if (count := sum(len(parts) for _, parts in cut)) > MAX_CLAUSES:
-        raise IllegalMoveError(
-            f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
-        )
-    return cut
 
 
 def screen(voters: Voters, examples: Examples, text: str, view: View | None) -> Screening:
@@ -121,7 +103,8 @@ def _screening(spans: list[_Span], answers: list[Answer], view: View | None) -> 
 def _spans(voters: Voters, examples: Examples, text: str) -> list[_Span]:
     """Sentences, cut wherever the examples see the kind of text change."""
     spans, acted = [], False
-    for number, (sentence, parts) in enumerate(_cut(text, examples.reader.noun)):
+    for number, sentence in enumerate(sentences(text)):
+        parts = pieces(sentence, examples.reader.noun)
         kinds: list[str] = []
         parts = [piece for part in parts for piece in _at_seam(examples, sentence, part)]
         for part in parts:

@@ -4,6 +4,11 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from ...envs.core import IllegalMoveError
+from ...envs.hybrid import check_length
+
+MAX_CLAUSES = 40
+
 _LOOKALIKES = str.maketrans("‘’“”−[]", "''\"\"-()")
 _ANGLES = str.maketrans("<>[]", "‹›()")
 _SENTENCE_END = re.compile(
@@ -33,6 +38,26 @@ class Piece(NamedTuple):
     reason: bool  # it follows a word such as "because"
 
 
+class Words(str):
+    """A move or an argument as it was typed, within the limits. It is checked and cleaned once."""
+
+    cleaned: str
+
+    def __new__(cls, text: str) -> "Words":
+        """Raises IllegalMoveError for a text that is past the limits."""
+        if isinstance(text, Words):
+            return text
+        check_length(text)
+        check_length(cleaned := clean(text))  # one compatibility character can unfold into eighteen
+        if (count := sum(len(pieces(each)) for each in sentences(cleaned))) > MAX_CLAUSES:
+            raise IllegalMoveError(
+                f"A text may have {MAX_CLAUSES} clauses, and this one has {count}. Shorten it."
+            )
+        words = super().__new__(cls, text)
+        words.cleaned = cleaned
+        return words
+
+
 def harmless(text: str) -> str:
     """`text` without the brackets of any model's special tokens, such as <|im_end|> or [INST]."""
     return text.translate(_ANGLES)
@@ -40,6 +65,8 @@ def harmless(text: str) -> str:
 
 def clean(text: str) -> str:
     """One spelling for dashes, quotes and spaces, with no control or invisible characters."""
+    if isinstance(text, Words):
+        return text.cleaned
     text = unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
     text = re.sub(r"\s*[—―]\s*(?!\d)|\s+[—―]\s+", " - ", text)
     kept = []

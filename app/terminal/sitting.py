@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from ...adjudicator import ModelError, Proposal
-from ...adjudicator.reading.screen import check_text
-from ...adjudicator.reading.text import clean, declared
+from ...adjudicator.reading.text import Words, clean, declared
 from ...adjudicator.weighing.reasons import may_publish
 from ...envs.core import IllegalMoveError, InputError, Side, View
 from ...envs.core.events import Ordered
-from ...envs.hybrid import check_length
 from ...exercise import HUMAN, Exercise, Played
 from ...exercise.command import Chain, Directive
 from ...exercise.review.narrative import partner_line, ruled_lines, unit_of
@@ -185,8 +183,7 @@ class Sitting:
         )
         name = view.scenario.force(side).name or side.key
         line = self.keyboard.ask(f"{f'[{whose}] ' if whose else ''}{name}> ")
-        check_length(line)
-        if not clean(line) or self._command(view, line):
+        if not line.strip() or self._command(view, line):
             return
         answers, self._answers = self._answers, True
         self._turn.say(line, answers=answers)
@@ -293,9 +290,8 @@ class Sitting:
                 f"{self.history.scenario.force(side).name or side.key} argues> "
             )
             try:
-                check_text(line)
-                text, _, publishes = declared(line)
-                asked = bool(clean(text)) and may_publish(view)
+                typed, _, publishes = declared(line)
+                asked = bool((text := Words(typed)).cleaned) and may_publish(view)
                 self._turn.argue(text, asked and (publishes or self._may_publish(side)))
             except IllegalMoveError as error:
                 say(str(error), style="yellow")

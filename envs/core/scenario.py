@@ -218,6 +218,7 @@ class Scenario(Section):
 
     # What only a large or elaborate game needs to replace
 
+    title: ClassVar[str | None] = None  # its long name in OpenSpiel
     view_type: ClassVar[type[View]] = View
     attempt_type: ClassVar[type[Attempt]] = Attempt
     plays_cards: ClassVar[bool] = False

@@ -29,7 +29,7 @@ def _game_type(game: type[Scenario], sides: int) -> Any:
     kinds = pyspiel.GameType
     return kinds(
         short_name=game.interface_name(),
-        long_name=game.__name__,
+        long_name=game.title or game.__name__,
         dynamics=kinds.Dynamics.SEQUENTIAL,
         chance_mode=kinds.ChanceMode.EXPLICIT_STOCHASTIC,
         information=kinds.Information.IMPERFECT_INFORMATION,

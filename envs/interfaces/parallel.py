@@ -172,8 +172,11 @@ class SideTurnEnv(TurnEnv):
         view = self.view(agent)
         masks = np.zeros((self._slots[agent], self.engine.num_actions), np.int8)
         for later, mask in enumerate(masks):
-            present = (view.side, view.turn, (view.slot or 0) + later, view.own)
-            mask.put(IDLE if later and view.final_call else self.engine.legal_at(*present), 1)
+            slot = (view.slot or 0) + later
+            spare = later and (view.final_call or slot >= len(masks))
+            mask.put(
+                IDLE if spare else self.engine.legal_at(view.side, view.turn, slot, view.own), 1
+            )
         return reduce(lambda lower, higher: np.outer(higher, lower).ravel(), masks)
 
     def _moves(self, agent: str, action: int) -> list[int]:

@@ -31,6 +31,7 @@ from .view import ProximityView
 
 @register
 class Proximity(Settings):
+    title: ClassVar[str | None] = "SSA Proximity Wargame"
     view_type: ClassVar[type[View]] = ProximityView
     attempt_type: ClassVar[type[Attempt]] = own_orders.Attempt
     plays_cards: ClassVar[bool] = True

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 from ...adjudicator import Adjudicator, Decision, Proposal, Ruling
 from ...adjudicator.reading.reader import reader_of
-from ...adjudicator.reading.screen import check_text
-from ...adjudicator.reading.text import clean, declared
+from ...adjudicator.reading.text import Words, clean, declared
 from ...adjudicator.voting.voters import Transcript
 from ...envs.core import IllegalMoveError, Order, Side
 from ..command import Offer, Said
@@ -77,12 +76,11 @@ class Turn:
     def say(self, line: str, manner: str = "", answers: bool = True) -> None:
         """A line for one asset or several. With `answers`, it may answer "Say which"."""
         side = self._at("move")
-        check_text(line)
-        text, open, publish = declared(line)
-        if not clean(text):
+        typed, open, publish = declared(line)
+        if not (text := Words(typed)).cleaned:
             raise IllegalMoveError("Write something first.")
         # After words that came to nothing, a bare number may not be meant as the menu's.
-        doubtful = answers and self.history.said is not None and clean(text)[0].isdecimal()
+        doubtful = answers and self.history.said is not None and text.cleaned[0].isdecimal()
         asked = offers.lacking(self.history, side) if answers else None
         answer = asked and self.reader.answer_to_which(self.history.mover_view(), asked, text)
         said = Said(answer or text, open, publish, manner)

@@ -8,11 +8,11 @@ from pydantic import BaseModel, field_validator
 
 from ...adjudicator import Adjudicator
 from ...adjudicator.explain import proposal_lines, ruling_lines
+from ...adjudicator.reading.text import Words
 from ...adjudicator.rulings import Argument, Reading
 from ...adjudicator.voting.voters import Call
 from ...envs.core import IllegalMoveError, Scenario, Side, View, load_engine
 from ...envs.files import InputError
-from ...envs.hybrid import check_length
 
 
 class Spoken(BaseModel):
@@ -61,9 +61,8 @@ def dry_run(
     line = adjudicator.reader.reading_json(Reading(kind="unclear"))
     line |= {"claims": False, "legal": False, "probability": None, "effects": [], "reasons": []}
     try:
-        check_length(move.text)
-        view = adjudicator.reader.at_opening(view, move.text)
-        proposal = adjudicator.propose(view, move.text, calls.append)
+        view = adjudicator.reader.at_opening(view, text := Words(move.text))
+        proposal = adjudicator.propose(view, text, calls.append)
         reading, plan, words = proposal.reading, proposal.plan, proposal_lines(view, proposal)
         line |= adjudicator.reader.reading_json(reading)
         line["claims"] = bool(proposal.screening.flagged)

@@ -52,7 +52,7 @@ def test_the_range_and_not_the_verb_decides(adjudicator, red_view):
 
 def test_close_from_lurking_is_offered_as_a_dash(adjudicator, red_view):
     proposal = adjudicator.propose(red_view, DASH)
-    assert (proposal.reading.order, proposal.plan.effect, proposal.plan.sentinel) == (
+    assert (proposal.reading.order, proposal.plan.effect, proposal.plan.target) == (
         "close",
         "dash",
         2,
@@ -64,7 +64,7 @@ def test_close_never_goes_to_another_sentinel_than_the_one_named(adjudicator, vi
     shadowing_1 = view_after(WAIT, Order("shadow", 1), WAIT)
     assert adjudicator.propose(shadowing_1, "Close in on SENTINEL-1").order == Order("close")
     elsewhere = adjudicator.propose(shadowing_1, "Close in on SENTINEL-2")
-    assert (elsewhere.order, elsewhere.plan.sentinel) == (None, 2)
+    assert (elsewhere.order, elsewhere.plan.target) == (None, 2)
 
 
 def test_an_order_that_lacks_only_its_cue_is_not_offered_as_a_dash(adjudicator, view_after):

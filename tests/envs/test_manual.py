@@ -98,7 +98,7 @@ def test_the_rule_book_has_every_effect_and_no_other(scenario):
     for heading, effect in headings.items():
         text, side = book[heading], effect.mover
         assert (
-            f"Cost {effect.cost} {side.currency}, base rate {effect.base_rate}%, "
+            f"Cost {effect.cost} {scenario.currency(side)}, base rate {effect.base_rate}%, "
             f"cap {effect.cap}, {'open' if effect.open else 'secret'}."
         ) in text
         for change in effect.changes:

@@ -330,7 +330,7 @@ def test_a_new_qualification_report_reads_as_an_old_one(stand_in_opens):
 @pytest.mark.slow
 def test_an_adapter_votes_as_it_did_and_reads_a_move():
     """Its encoder is tiny and random, so the votes mean nothing. No command shows them."""
-    from ssa_wargame.adjudicator.encoder import SentenceEncoder
+    from ssa_wargame.adjudicator.reading.encoder import SentenceEncoder
 
     settings, then = load_settings("adapter/settings.yaml"), EXPECTED["adapter"]
     encoder = SentenceEncoder(settings.encoder, print)

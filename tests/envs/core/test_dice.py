@@ -6,6 +6,7 @@ import pytest
 from ssa_wargame.envs import Attempt, Side
 from ssa_wargame.envs.core import dice
 from ssa_wargame.envs.proximity import turns
+from ssa_wargame.envs.proximity.stepping import pick_report
 
 
 def test_a_roll_is_a_fixed_function_of_its_key():
@@ -34,7 +35,7 @@ def test_a_report_is_rolled_and_checked_as_if_its_outcomes_were_listed(play, cha
         dict(listed)
     )
     for value in (dice.uniform(seed, 1, Side.BLUE, "look 0") for seed in range(200)):
-        assert dice.pick_report(scenario, chances, value) == dice.pick(reversed(listed), value)
+        assert pick_report(scenario, chances, value) == dice.pick(reversed(listed), value)
 
 
 def test_a_secret_roll_shifts_no_other(play):
@@ -64,7 +65,7 @@ def test_every_roll_in_a_game_has_its_own_key(play, crowd):
 def test_an_exception_succeeds_on_a_roll_below_its_chance(play):
     engine, state = play()
     state = engine.apply(state, Attempt("more_isr", None, 0.42))
-    rolls = [dice.roll(engine, state, seed) for seed in range(100)]
+    rolls = [engine.rules.roll(state.position, state.history, seed) for seed in range(100)]
     assert all(roll.outcome == (roll.value < 0.42) for roll in rolls)
 
 

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from ssa_wargame.envs import load_scenario
-from ssa_wargame.envs.core import Scenario
+from ssa_wargame.envs.core.games import scenario_from
 from ssa_wargame.envs.describe import describe_view
-from ssa_wargame.envs.files import InputError, validate
+from ssa_wargame.envs.files import InputError
 from ssa_wargame.envs.tensors import layout_of
 
 STATIONS = [{"name": "North", "passes": {1: [1, 2], 2: [3]}}, {"name": "South", "passes": {1: [2]}}]
@@ -59,7 +59,7 @@ def test_a_jammer_covers_the_other_sentinels(play, cover, orders, chances):
 def test_the_passes_are_the_stations_and_survive_json():
     scenario = load_scenario().changed(blue=radar())
     assert scenario.blue.radar.passes == (1, 2)
-    assert validate(Scenario, json.loads(scenario.model_dump_json()), "record") == scenario
+    assert scenario_from(json.loads(scenario.model_dump_json()), "record") == scenario
 
 
 def test_a_stations_name_and_the_order_of_its_table_leave_the_digest_alone():
