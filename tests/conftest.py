@@ -37,3 +37,13 @@ def private_home(tmp_path, monkeypatch):
 def faults():
     """Small, made-up files in the shapes that people really save."""
     return Path(__file__).parent / "faults"
+
+
+@pytest.fixture(scope="session")
+def example():
+    """The example game's scenario."""
+    import own_game
+
+    from ssa_wargame.envs import load_scenario
+
+    return load_scenario(Path(own_game.__file__).with_suffix(".yaml"))

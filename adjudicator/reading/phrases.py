@@ -61,7 +61,7 @@ def number_of(number: str) -> int:
 
 
 def affirmed(text: str) -> str:
-    """`text` without what it negates: "not the radar, use S1" leaves ", use S1"."""
+    """`text` without what it negates: "not the bay, try the pier" leaves ", try the pier"."""
     return NEGATED.sub("", text)
 
 

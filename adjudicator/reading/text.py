@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 from ...envs.core import IllegalMoveError
@@ -94,12 +95,16 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 
 
+@cache
+def _joints(noun: str) -> re.Pattern[str]:
+    return re.compile(_JOINT.replace("NOUN", noun), re.IGNORECASE | re.VERBOSE)
+
+
 def pieces(sentence: str, noun: str = "target") -> list[Piece]:
     """`noun` is the game's word for a target, before which "which" joins no clauses."""
-    joints = re.compile(_JOINT.replace("NOUN", noun), re.IGNORECASE | re.VERBOSE)
     opening = _OPENS_WITH_REASON.match(sentence)
     found, start, reason = [], opening.end() if opening else 0, bool(opening)
-    for joint in joints.finditer(sentence, start):
+    for joint in _joints(noun).finditer(sentence, start):
         if re.search(r"\w", sentence[start : joint.start()]):
             found.append(Piece(start, joint.start(), reason))
             reason = False

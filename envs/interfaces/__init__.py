@@ -9,9 +9,14 @@ from .openspiel import register_openspiel
 NAMESPACE = "ssa_wargame"
 
 
+def env_id(game: type[Scenario]) -> str:
+    """The name by which PettingZoo's and Gymnasium's `make` know a game."""
+    return f"{NAMESPACE}/{game.interface_name()}-v0"
+
+
 def _register(game: type[Scenario]) -> None:
     register_openspiel(game)
-    name, usual = f"{NAMESPACE}/{game.interface_name()}-v0", {"scenario": game.usual()}
+    name, usual = env_id(game), {"scenario": game.usual()}
     makers = game.extensions.get("environments", f"{__name__}.makers")
     if name not in gymnasium.registry:
         pettingzoo.register("aec", name, f"{makers}:env", kwargs=usual)

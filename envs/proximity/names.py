@@ -75,7 +75,13 @@ class Names:
         """A player's words under the standard names."""
         if not self._own:
             return text
-        return self._reading.sub(lambda m: self._typed.get(_key(m[0])) or m[0], text)
+        return self._reading.sub(self._standard, text)
+
+    def _standard(self, match: re.Match[str]) -> str:
+        usual = self._typed.get(_key(match[0]))
+        if usual in ("Blue", "Red") and match[0].isalpha() and match[0].islower():
+            return match[0]  # a side's name may be an ordinary word, such as Watch
+        return usual or match[0]
 
 
 def _key(name: str) -> str:

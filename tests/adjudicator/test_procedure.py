@@ -180,7 +180,7 @@ def test_the_model_decides_what_the_examples_leave_open(adjudicator_with, blue_v
     for word in ("yes", "no"):
         adjudicator = adjudicator_with(StandInModel(ecm=word))
         reading = adjudicator.propose(red_view, "Blast their radar with noise").reading
-        assert reading.ecm is (word == "yes")
+        assert bool(reading.manner) is (word == "yes")
     trusting = adjudicator_with(StandInModel(order="radar"))
     assert trusting.propose(blue_view, "Keep watch for now").reading.order == "radar"
 

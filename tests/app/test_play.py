@@ -253,7 +253,7 @@ def test_replay_keeps_the_secrets_of_an_unfinished_game(play, record):
 def test_verify_names_an_edited_or_torn_line(play, record):
     play("optical 1", "wait")
     whole = record.read_bytes()
-    record.write_bytes(whole.replace(b'"sentinel": 1', b'"sentinel": 2', 1))
+    record.write_bytes(whole.replace(b'"optical", "target": 1', b'"optical", "target": 2', 1))
     result = run("verify", record)
     assert (result.exit_code, "line 2: this line has been edited" in result.output) == (1, True)
     record.write_bytes(whole[:-30])

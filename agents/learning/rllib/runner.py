@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
+import pettingzoo
 import torch
 from numpy.typing import NDArray
 from open_spiel.python.policy import Policy
@@ -17,7 +18,7 @@ from ray.rllib.env.multi_agent_env_runner import MultiAgentEnvRunner
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
 from ....envs.core import Side
-from ....envs.interfaces import makers
+from ....envs.interfaces import env_id
 from ....envs.interfaces.openspiel import Game, load_game
 from ...network import Layer, NetworkPolicy
 from ...policies.asking import chances_at
@@ -31,8 +32,8 @@ class SelfPlayEnv(PettingZooEnv):
     """The AEC environment as RLlib builds it, from a config with a `scenario` and `control`."""
 
     def __init__(self, config: Mapping[str, Any]) -> None:
-        control = config.get("control", "side")
-        super().__init__(makers.env(config["scenario"]))
+        options = {key: config[key] for key in ("scenario", "control") if key in config}
+        super().__init__(pettingzoo.make("aec", env_id(type(config["scenario"])), **options))
         # RLlib lists the agents from a set, whose order changes from one process to the next.
         self.possible_agents = list(self.env.possible_agents)
         self.agents = list(self.possible_agents)

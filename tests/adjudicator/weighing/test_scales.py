@@ -84,7 +84,7 @@ def test_a_fact_of_two_statements_is_one_reason(adjudicator):
 )
 def test_what_holds_of_every_sentinel_may_be_said_of_one(adjudicator, fact, read):
     known = Known(name="filter", text=fact, source="fact", public=True)
-    evidence = Evidence(adjudicator.encoder, adjudicator.scenario, Side.BLUE, [known])
+    evidence = Evidence(adjudicator.encoder, adjudicator.reader, Side.BLUE, [known])
     question = evidence.question(adjudicator.voters(print), known, "S2 has a filter")
     assert question.fields["text"] == read
 

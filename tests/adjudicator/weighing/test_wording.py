@@ -1,11 +1,15 @@
 import pytest
 
 from ssa_wargame.adjudicator.reading.phrases import numbers
+from ssa_wargame.adjudicator.reading.reader import reader_of
 from ssa_wargame.adjudicator.rulings import Clause, Screening
 from ssa_wargame.adjudicator.weighing.reasons import reasons
 from ssa_wargame.adjudicator.weighing.stories import established
-from ssa_wargame.adjudicator.weighing.voice import as_a_statement, in_voice
+from ssa_wargame.adjudicator.weighing.voice import as_a_statement
 from ssa_wargame.envs import Side
+from ssa_wargame.envs.core import load_scenario
+
+READER = reader_of(load_scenario())
 
 
 @pytest.mark.parametrize(
@@ -19,7 +23,7 @@ from ssa_wargame.envs import Side
     ],
 )
 def test_a_sentence_in_blues_voice(text, author, voiced):
-    assert in_voice(text, Side.BLUE, author) == voiced
+    assert READER.voiced(text, Side.BLUE, author) == voiced
 
 
 @pytest.mark.parametrize(
@@ -46,13 +50,13 @@ def test_a_reason_loses_its_frame_and_keeps_its_doubt(reason, statement):
 )
 def test_a_sentence_is_cut_only_between_statements(text, parts):
     screening = Screening(clauses=(Clause(text=text, role="argument"),))
-    assert [reason.text for reason in reasons(screening)] == parts
+    assert [reason.text for reason in reasons(screening, READER)] == parts
 
 
 def test_the_act_is_never_its_own_reason():
     said = ["Shield the cameras", "mountains block their radar"]
     clauses = tuple(Clause(text=text, role="action", sentence=n) for n, text in enumerate(said))
-    assert [reason.text for reason in reasons(Screening(clauses=clauses))] == said[1:]
+    assert [reason.text for reason in reasons(Screening(clauses=clauses), READER)] == said[1:]
 
 
 def test_numbers_are_read_in_any_spelling():
@@ -79,6 +83,6 @@ def test_numbers_are_read_in_any_spelling():
     ],
 )
 def test_a_story_establishes_only_what_the_side_did(action, makes_a_fact):
-    assert established(action, Side.BLUE) == (
+    assert established(READER, action, Side.BLUE) == (
         f"Blue has done this: {action}." if makes_a_fact else None
     )

@@ -4,7 +4,7 @@ import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.envs import Attempt, Order, load_game
-from ssa_wargame.envs.core.dice import pick, settle
+from ssa_wargame.envs.core.dice import pick
 from ssa_wargame.experiments.exploitability import exploitability
 
 WAIT, HOLD = Order("wait"), Order("hold")
@@ -23,11 +23,11 @@ def courses(scenario, *moves):
 def mean_red_score(game, blue, red, games=300):
     policies, rng, total = [load_policy(blue, game), load_policy(red, game)], random.Random(0), 0
     for seed in range(games):
-        state, _ = settle(game.engine, game.engine.opening(), seed)
+        state, _ = game.engine.settle(game.engine.opening(), seed)
         while not state.over:
             chances = policies[state.mover].action_probabilities(game.wrap(state))
             state = game.engine.apply(state, pick(chances.items(), rng.random()))
-            state, _ = settle(game.engine, state, seed)
+            state, _ = game.engine.settle(state, seed)
         total += state.returns[1]
     return total / games
 

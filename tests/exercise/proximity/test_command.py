@@ -9,10 +9,11 @@ from ssa_wargame.adjudicator.proximity.menu import menu_order
 from ssa_wargame.agents import load_policy
 from ssa_wargame.envs import IllegalMoveError, InputError, Order, Side, load_game, load_scenario
 from ssa_wargame.exercise import HUMAN, Exercise, RecordError, read_record, replay
-from ssa_wargame.exercise.command import Command, asset_names, blue_asset, read_assets
+from ssa_wargame.exercise.command import Command
 from ssa_wargame.exercise.record.file import digest
 from ssa_wargame.exercise.review.narrative import told
 from ssa_wargame.exercise.seats.seating import Seating, arranged
+from ssa_wargame.exercise.staging import chain_of
 
 BLUE, RED = Side
 # The campaign's shape, with tables that these tests can rely on.
@@ -144,7 +145,7 @@ def test_there_is_nobody_to_hand_over_to_without_a_partner(start):
 @pytest.mark.parametrize("seed", range(6))
 def test_a_partner_keeps_to_its_assets_and_the_game_replays(start, seed):
     dice = random.Random(seed)
-    own = {side: dice.sample(asset_names(BIG, side), dice.randint(1, 2)) for side in Side}
+    own = {side: dice.sample(chain_of(BIG).assets(side), dice.randint(1, 2)) for side in Side}
     game = start(seed, blue=own[BLUE], red=own[RED])
     history = game.history
     go_on(game)
@@ -154,7 +155,9 @@ def test_a_partner_keeps_to_its_assets_and_the_game_replays(start, seed):
         say(game, str(dice.choice([order for order in mine if order.kind != "accuse"])))
     for played in history.moves:
         slot = played.before.position.slot
-        asset = BIG.red.vehicles[slot] if played.side is RED else blue_asset(played.move)
+        asset = (
+            BIG.red.vehicles[slot] if played.side is RED else chain_of(BIG).blue_asset(played.move)
+        )
         assert played.move.kind != "accuse"
         assert asset is None or played.by_partner == (asset not in own[played.side])
         assert played.seat == ("random" if played.by_partner else HUMAN)
@@ -232,10 +235,10 @@ def test_a_game_with_no_partner_is_recorded_without_the_keys_for_one(start):
 
 
 def test_assets_are_read_as_people_write_them():
-    found = read_assets(BIG, ["nomad 9, n7", " sentinel-4;S2 and the Radar,"])
+    found = chain_of(BIG).read_assets(["nomad 9, n7", " sentinel-4;S2 and the Radar,"])
     assert found == {BLUE: ("SENTINEL-2", "SENTINEL-4", "radar"), RED: ("NOMAD-7", "NOMAD-9")}
     with pytest.raises(InputError, match="no asset called 'SENTINEL-7'"):
-        read_assets(BIG, ["SENTINEL-7"])
+        chain_of(BIG).read_assets(["SENTINEL-7"])
 
 
 def test_naming_assets_takes_the_seat_and_makes_its_policy_the_partner():
@@ -249,7 +252,7 @@ def test_naming_assets_takes_the_seat_and_makes_its_policy_the_partner():
     assert seating(shared, assets=["all"]).commands[RED].assets == BIG.red.vehicles
     assert seating(shared, given={RED: "p"}) == ({BLUE: "usual", RED: "p"}, {})
     assert seating(partner="p").commands == {
-        BLUE: Command(assets=asset_names(BIG, BLUE), partner="p")
+        BLUE: Command(assets=chain_of(BIG).assets(BLUE), partner="p")
     }
     with pytest.raises(InputError, match="two partners"):
         seating(given={RED: "p"}, assets=["N8"], partner="q")
