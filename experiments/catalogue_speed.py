@@ -16,7 +16,7 @@ from sgp4.exporter import export_omm
 from sgp4.io import fix_checksum
 
 from ..envs.orbits.build import build
-from ..envs.orbits.catalogue import Catalogue
+from ..envs.orbits.element_files import ElementFiles
 from ..envs.orbits.omm import UNITS
 from ..envs.orbits.recipe import load_recipe
 
@@ -112,7 +112,7 @@ def time_catalogues(objects: int) -> list[Timed]:
             path = Path(folder, f"catalogue.{name}")
             size = path.write_bytes(write(crowd).encode())
             started = time.perf_counter()
-            catalogue = Catalogue([path])
+            catalogue = ElementFiles([path])
             for number in (*wanted["sentinels"], *wanted["vehicles"]):
                 catalogue.pick(number)
             picked = time.perf_counter()

@@ -12,7 +12,7 @@ from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.core.rule_book import rule_book
 from ..terminal.consoles import console, plain
 from .price import costs
-from .scenario_build import build, draw
+from .proximity.scenario_build import build, draw
 
 scenario = typer.Typer(help="Tools for editing a scenario.", no_args_is_help=True)
 scenario.command()(build)

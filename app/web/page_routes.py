@@ -9,7 +9,7 @@ from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
 from ...envs.core import Side
-from ...envs.orbits import pictures
+from ...envs.proximity.orbits import pictures
 from ...envs.proximity.sight import geometry_of
 from ...exercise import read_record
 from ...exercise.classroom import Table

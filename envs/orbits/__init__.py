@@ -1,1 +1,4 @@
-"""Scenarios from orbits. `ssa_wargame.envs` does not load this package, and play never needs it."""
+"""Orbital physics, and readers of elements and stations. Only `build` and `recipe` know a game.
+
+`ssa_wargame.envs` does not load this package, and play never needs it.
+"""

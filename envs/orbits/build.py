@@ -1,37 +1,38 @@
-"""Turns a recipe into a scenario: the base's rules, with tables that follow from the orbits."""
+"""Turns a recipe into a scenario: the base's rules, with windows and costs from the orbits."""
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core import load_scenario
-from ..files import InputError, validate
+from ..files import InputError, Section, validate
 from ..proximity.game import Proximity
-from ..proximity.geometry import MAX_CONJUNCTIONS, Conjunction
-from ..proximity.scenario import Settings
-from . import conjunctions, windows
-from .catalogue import Catalogue
-from .costs import price
+from ..proximity.orbits import sensors
+from ..proximity.orbits.costs import manoeuvre_costs
+from ..proximity.orbits.report import remarks
+from ..proximity.orbits.screening import screen
+from ..proximity.scenario import BlueForce, RedForce, Sentinel
+from .element_files import ElementFiles
 from .elements import Elements
 from .recipe import MAX_DAYS, Recipe
 from .sky import DAY, Satellite, Sky
-from .stations import Station, read_stations
+from .stations import read_stations
 from .windows import Looks
 
 MAX_ECCENTRICITY = 0.05
-QUICK_STATES = 4_000_000  # a few seconds of screening
 
 
 class Built(NamedTuple):
-    scenario: Settings
+    scenario: Proximity
     notes: list[str]  # for whoever built it
 
 
 def build(recipe: Recipe) -> Built:
-    base = load_scenario(recipe.base)
+    base = load_proximity(recipe.base)
+    blue, red = _forces(recipe, base)
     turns, turn_seconds = recipe.turns or base.turns, 60 * recipe.turn_minutes
     look_minutes = recipe.look_minutes or recipe.turn_minutes
     if turns * turn_seconds > MAX_DAYS * DAY:
@@ -40,31 +41,27 @@ def build(recipe: Recipe) -> Built:
             f"{MAX_DAYS} days. Shorten the game."
         )
     stations = read_stations(recipe.stations, recipe.mask)
-    catalogue = Catalogue(recipe.elements, recipe.start)
-    chosen = [catalogue.pick(wanted) for wanted in (*recipe.sentinels, *recipe.vehicles)]
+    files = ElementFiles(recipe.elements, recipe.start)
+    chosen = [files.pick(wanted) for wanted in (*recipe.sentinels, *recipe.vehicles)]
     sky = Sky(recipe.start or _next_hour(max(e.epoch for e in chosen)), turns * turn_seconds)
     satellites = _fit_to_fly(recipe, chosen, sky)
     sentinels, vehicles = satellites[: len(recipe.sentinels)], satellites[len(recipe.sentinels) :]
-    costs = price(recipe, sentinels, vehicles, base.red.fuel)
+    costs = manoeuvre_costs(recipe, sentinels, vehicles, red)
 
     looks = Looks(turns, turn_seconds, 60 * look_minutes)
-    orbits = _orbits(looks, satellites, len(sentinels))
-    telescopes = [_telescope(recipe, looks, sentinel) for sentinel in sentinels]
-    radars = [_radar(recipe, looks, station, sentinels) for station in stations]
-    events, notes = _screen(recipe, catalogue, sentinels, vehicles)
+    orbits = sensors.cover(looks, satellites, len(sentinels))
+    telescopes = [sensors.telescope(recipe, looks, sentinel) for sentinel in sentinels]
+    radars = [sensors.radar(recipe, looks, station, sentinels) for station in stations]
+    events, notes = screen(recipe, files, sentinels, vehicles)
 
-    data = base.model_dump()
+    data = base.model_dump() | {"blue": blue.model_dump(), "red": red.model_dump()}
     data |= {"name": recipe.name, "description": recipe.description, "turns": turns}
-    data["blue"]["sentinels"] = [
-        {"blind_turns": sorted(turn for turns in t["blind"].values() for turn in turns)}
-        for t in telescopes
-    ]
+    for sentinel, telescope in zip(data["blue"]["sentinels"], telescopes, strict=True):
+        sentinel["blind_turns"] = sorted(chain(*telescope["blind"].values()))
     data["blue"]["radar"] |= {
-        "passes": sorted({turn for table, _ in radars for turn in table["passes"]}),
-        "stations": [table for table, _ in radars],
+        "passes": sorted({turn for station, _ in radars for turn in station["passes"]}),
+        "stations": [station for station, _ in radars],
     }
-    spare = (name for n in count(7) if (name := f"NOMAD-{n}") not in base.red.vehicles)
-    data["red"]["vehicles"] = [*base.red.vehicles, *islice(spare, 8)][: len(vehicles)]
     for order in ("shadow", "close", "withdraw"):
         data["red"][order]["cost"] = costs.fuel(order)
     data["geometry"] = {
@@ -79,7 +76,7 @@ def build(recipe: Recipe) -> Built:
         "sentinels": [a | b for a, b in zip(orbits, telescopes, strict=False)],
         "vehicles": [
             orbit
-            | {"in_view": _in_view(recipe, looks, stations, vehicle)}
+            | {"in_view": sensors.in_view(recipe, looks, stations, vehicle)}
             | {"shadow_m_s": [way.total for way in ways]}
             for vehicle, orbit, ways in zip(
                 vehicles, orbits[len(sentinels) :], costs.journeys, strict=True
@@ -88,8 +85,36 @@ def build(recipe: Recipe) -> Built:
         "radars": [site for _, site in radars],
         "conjunctions": events,
     }
-    scenario = validate(Proximity, data, recipe.name)
-    return Built(scenario, [*_remarks(recipe, scenario, sentinels), *notes])
+    scenario = validate(Proximity, data, recipe.name).reworded_from(base)
+    return Built(scenario, [*remarks(recipe, scenario, sentinels), *notes])
+
+
+def load_proximity(source: str) -> Proximity:
+    if not isinstance(scenario := load_scenario(source), Proximity):
+        raise InputError(
+            f"{source}: this is a scenario of the game {scenario.game}. Only the proximity game's "
+            "are built from orbits and drawn. Give one of those, such as campaign."
+        )
+    return scenario
+
+
+def _forces(recipe: Recipe, base: Proximity) -> tuple[BlueForce, RedForce]:
+    """The base's, with a satellite or a vehicle for each object, under the recipe's names."""
+
+    def given(parts: Sequence[Section], place: int = 0) -> dict[str, Any]:
+        return parts[place].model_dump(exclude_unset=True) if place < len(parts) else {}
+
+    sentinels = tuple(
+        Sentinel(**given(base.blue.sentinels, k) | given(recipe.blue.sentinels, k))
+        for k in range(len(recipe.sentinels))
+    )
+    named = (*recipe.red.vehicles, *base.red.vehicles[len(recipe.red.vehicles) :])
+    spare = (name for n in count(7) if (name := f"NOMAD-{n}") not in named)
+    vehicles = tuple(islice(chain(named, spare), len(recipe.vehicles)))
+    return (
+        base.blue.model_copy(update=given([recipe.blue]) | {"sentinels": sentinels}),
+        base.red.model_copy(update=given([recipe.red]) | {"vehicles": vehicles}),
+    )
 
 
 def _next_hour(time: datetime) -> datetime:
@@ -119,121 +144,8 @@ def _fit_to_fly(recipe: Recipe, chosen: Sequence[Elements], sky: Sky) -> list[Sa
             if satellite.model.ecco > MAX_ECCENTRICITY:
                 faults.append(
                     f"{elements.where} has an eccentricity of {satellite.model.ecco:.3f}. "
-                    f"Transfers are priced only for orbits of up to {MAX_ECCENTRICITY}."
+                    f"Transfers are costed only for orbits of up to {MAX_ECCENTRICITY}."
                 )
     if faults:
         raise InputError("\n".join(faults))
     return satellites
-
-
-def _orbits(looks: Looks, satellites: Sequence[Satellite], sentinels: int) -> list[dict[str, Any]]:
-    times = looks.times.ravel()
-    watchers = [satellite.position(times) for satellite in satellites[:sentinels]]
-    return [
-        {
-            "object": satellite.elements.title,
-            "eclipsed": looks.mostly(windows.eclipsed(satellite, times)),
-            "behind_earth": {
-                f"SENTINEL-{k}": turns
-                for k, watcher in enumerate(watchers, start=1)
-                if (turns := looks.mostly(windows.behind_earth(position, watcher)))
-            },
-        }
-        for satellite in satellites
-        for position in [satellite.position(times)]
-    ]
-
-
-def _telescope(recipe: Recipe, looks: Looks, sentinel: Satellite) -> dict[str, Any]:
-    obstacles = windows.obstacles(recipe, sentinel)
-    closed = {
-        cause: [(round(a), round(b)) for turn in looks.spans(condition) for a, b in turn]
-        for cause, condition in obstacles.items()
-    }
-    return {
-        "blind": windows.blind_turns(looks, obstacles, recipe.optical_share),
-        "closed": {cause: spans for cause, spans in closed.items() if spans},
-    }
-
-
-def _radar(
-    recipe: Recipe, looks: Looks, station: Station, sentinels: Sequence[Satellite]
-) -> tuple[dict[str, Any], dict[str, Any]]:
-    """A station's table for the rules, and its site for the geometry."""
-    passes = [
-        (turn, k, round(rises), round(sets))
-        for k, sentinel in enumerate(sentinels, start=1)
-        for turn, spans in enumerate(windows.radar_passes(looks, station, sentinel), start=1)
-        for rises, sets in spans
-        if sets - rises >= recipe.pass_seconds
-    ]
-    seen: dict[int, list[int]] = {}
-    for turn, k in sorted({found[:2] for found in passes}):
-        seen.setdefault(turn, []).append(k)
-    site = {
-        "name": station.name,
-        "latitude": station.latitude,
-        "longitude": station.longitude,
-        "mask_degrees": station.mask_degrees,
-        "passes": sorted((found[1:] for found in passes), key=lambda found: found[1]),
-    }
-    return {"name": station.name, "passes": seen}, site
-
-
-def _in_view(
-    recipe: Recipe, looks: Looks, stations: Sequence[Station], vehicle: Satellite
-) -> dict[str, list[int]]:
-    tables = (_radar(recipe, looks, station, [vehicle])[0] for station in stations)
-    return {table["name"]: list(table["passes"]) for table in tables if table["passes"]}
-
-
-def _screen(
-    recipe: Recipe,
-    catalogue: Catalogue,
-    sentinels: Sequence[Satellite],
-    vehicles: Sequence[Satellite],
-) -> tuple[list[Conjunction], list[str]]:
-    """Conjunctions with Red's vehicles and the rest of the catalogue, and what was left out."""
-    sky, km, notes = sentinels[0].sky, recipe.conjunction_km, []
-    if not km:
-        return [], []
-    chosen = {satellite.elements.number for satellite in (*sentinels, *vehicles)}
-    rest = (Satellite(e, sky) for n, e in sorted(catalogue.objects.items()) if n not in chosen)
-    near = [other for other in rest if conjunctions.within_reach(sentinels, other, km)]
-    others = [other for other in near if abs(other.age) <= recipe.max_age_days * DAY]
-    if stale := len(near) - len(others):
-        notes.append(f"Not screened for conjunctions, for their old elements: {stale:,} objects.")
-    states = len(others) * sky.seconds / conjunctions.STEP_SECONDS
-    if states > QUICK_STATES and not recipe.screen_all:
-        notes.append(
-            f"Only Red's vehicles were screened for conjunctions. --screen-all adds the "
-            f"{len(others):,} other objects at this height, and takes longer."
-        )
-        others = []
-    found = conjunctions.conjunctions(sentinels, [*vehicles, *others], km)
-    if len(found) > MAX_CONJUNCTIONS:
-        notes.append(f"Of {len(found):,} conjunctions, the closest {MAX_CONJUNCTIONS} were kept.")
-        closest = sorted(found, key=lambda event: event.miss_km)[:MAX_CONJUNCTIONS]
-        found = [event for event in found if event in closest]
-    return found, notes
-
-
-def _remarks(recipe: Recipe, scenario: Settings, sentinels: Sequence[Satellite]) -> list[str]:
-    """What is physically right, but may make a poor game."""
-    remarks = [
-        f"{station.name} never has a pass. Try another start, longer turns or a lower mask."
-        for station in scenario.blue.radar.stations
-        if not station.passes
-    ]
-    blind = [len(sentinel.blind_turns) for sentinel in scenario.blue.sentinels]
-    remarks += [
-        f"SENTINEL-{k} is blind on every turn. Try another start, or a lower --optical-share."
-        for k, turns in enumerate(blind, start=1)
-        if turns == scenario.turns
-    ]
-    if not any(blind):
-        remarks.append("No SENTINEL is ever blind. A shorter --look-minutes makes windows matter.")
-    phasing = max(s.period * recipe.orbits_to_phase(s.period) for s in sentinels) / 60
-    if phasing > recipe.turn_minutes:
-        remarks.append(f"Phasing is priced over {phasing:,.0f} minutes, which is more than a turn.")
-    return remarks

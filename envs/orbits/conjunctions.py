@@ -1,13 +1,13 @@
-"""Close approaches to the SENTINELs by other objects, as their elements predict them."""
+"""Close approaches to some satellites by other objects, as their elements predict them."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import brentq
 from sgp4.api import SatrecArray
 
 from ..files import InputError
-from ..proximity.geometry import Conjunction
 from .sky import Array, Satellite, dot
 
 STEP_SECONDS = 120
@@ -18,45 +18,53 @@ BAND_KM = 40
 STATES_AT_ONCE = 200_000
 
 
-def within_reach(sentinels: Sequence[Satellite], other: Satellite, km: float) -> bool:
-    """Whether an object's range of heights comes near any SENTINEL's."""
+class Approach(NamedTuple):
+    second: int
+    watched: int  # which satellite, from 1
+    object: str
+    miss_km: float
+    speed_km_s: float
+
+
+def within_reach(watched: Sequence[Satellite], other: Satellite, km: float) -> bool:
+    """Whether an object's range of heights comes near any watched satellite's."""
     own = other.model
     reach = (km + BAND_KM) / own.radiusearthkm
     return any(
-        own.altp - reach <= s.model.alta and s.model.altp <= own.alta + reach for s in sentinels
+        own.altp - reach <= s.model.alta and s.model.altp <= own.alta + reach for s in watched
     )
 
 
 def conjunctions(
-    sentinels: Sequence[Satellite], others: Sequence[Satellite], km: float
-) -> list[Conjunction]:
+    watched: Sequence[Satellite], others: Sequence[Satellite], km: float
+) -> list[Approach]:
     """Every least distance under `km`, in order of time."""
     found = []
-    for k, other, before, after in _candidates(sentinels, others, km):
+    for k, other, before, after in _candidates(watched, others, km):
         try:
-            second, gap, velocity = _closest(sentinels[k - 1], other, before, after)
+            second, gap, velocity = _closest(watched[k - 1], other, before, after)
         except InputError:  # the other object has decayed
             continue
         if (miss := float(np.linalg.norm(gap))) < km:
             found.append(
-                Conjunction(
+                Approach(
                     second=int(second),
-                    sentinel=k,
+                    watched=k,
                     object=other.elements.title,
                     miss_km=round(miss, 1),
                     speed_km_s=round(float(np.linalg.norm(velocity)), 2),
                 )
             )
-    return sorted(found, key=lambda c: (c.second, c.sentinel, c.object))
+    return sorted(found)
 
 
 def _candidates(
-    sentinels: Sequence[Satellite], others: Sequence[Satellite], km: float
+    watched: Sequence[Satellite], others: Sequence[Satellite], km: float
 ) -> Iterator[tuple[int, Satellite, float, float]]:
-    """The steps in which an object stops closing on a SENTINEL, and may be near it."""
-    sky = sentinels[0].sky
+    """The steps in which an object stops closing on a watched satellite, and may be near it."""
+    sky = watched[0].sky
     times = np.append(np.arange(0, sky.seconds, STEP_SECONDS, dtype=float), sky.seconds)
-    states = [sentinel.state(times) for sentinel in sentinels]
+    states = [satellite.state(times) for satellite in watched]
     size = max(1, STATES_AT_ONCE // len(times))
     for first in range(0, len(others), size):
         batch = others[first : first + size]
@@ -73,10 +81,10 @@ def _candidates(
 
 
 def _closest(
-    sentinel: Satellite, other: Satellite, before: float, after: float
+    satellite: Satellite, other: Satellite, before: float, after: float
 ) -> tuple[float, Array, Array]:
     def relative(second: float) -> tuple[Array, Array]:
-        own, theirs = (s.state(np.array([second])) for s in (sentinel, other))
+        own, theirs = (s.state(np.array([second])) for s in (satellite, other))
         return theirs[0][0] - own[0][0], theirs[1][0] - own[1][0]
 
     second = brentq(lambda second: dot(*relative(second)), before, after, xtol=1e-4)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from sgp4.alpha5 import from_alpha5
 from sgp4.api import WGS72, Satrec
 
-from .sheets import number
+from .text_fields import number
 
 SGP4_EPOCH = datetime(1949, 12, 31, tzinfo=UTC)
-CATALOGUE_NUMBER = re.compile(r"[0-9]{1,9}|[A-HJ-NP-Z][0-9]{4}")
+NORAD_NUMBER = re.compile(r"[0-9]{1,9}|[A-HJ-NP-Z][0-9]{4}")
 # OMM's keys and units: revolutions a day, degrees, and inverse Earth radii.
 RANGES = {
     "MEAN_MOTION": (0.001, 20),
@@ -52,9 +52,9 @@ class Elements(NamedTuple):
         return model
 
 
-def catalogue_number(text: str) -> int:
+def norad_number(text: str) -> int:
     """Digits, or the five-character form in which A0001 is 100001."""
-    if not CATALOGUE_NUMBER.fullmatch(text := text.strip().upper().removesuffix(".0")):
+    if not NORAD_NUMBER.fullmatch(text := text.strip().upper().removesuffix(".0")):
         raise ValueError(f"{text!r:.40} is not a catalogue number, such as 25544 or A0001")
     return int(from_alpha5(text))
 

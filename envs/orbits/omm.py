@@ -8,8 +8,8 @@ from pathlib import Path
 from xml.parsers import expat
 
 from ..files import InputError
-from .elements import RANGES, Elements, catalogue_number, checked
-from .sheets import label, rows
+from .elements import RANGES, Elements, checked, norad_number
+from .text_fields import label, rows
 
 REQUIRED = ("NORAD_CAT_ID", "EPOCH", *RANGES)
 # Elements of another theory, frame or clock would give wrong orbits with no error.
@@ -53,7 +53,7 @@ def _elements(path: Path, records: Records) -> Iterator[Elements]:
             for key, allowed in EXPECTED.items():
                 if (given := fields.get(key)) and given.upper() not in allowed:
                     raise ValueError(f"{key} is {given!r:.40}. Only {allowed[0]} can be used")
-            number, epoch = catalogue_number(fields["NORAD_CAT_ID"]), _epoch(fields["EPOCH"])
+            number, epoch = norad_number(fields["NORAD_CAT_ID"]), _epoch(fields["EPOCH"])
             name = label(fields.get("OBJECT_NAME", ""))
             yield Elements(path, line, number, name, epoch, checked(fields))
         except ValueError as error:

@@ -1,4 +1,4 @@
-"""All that a build is given. Each key is also an option of `scenario build`."""
+"""All that a build is given. Each key but `blue` and `red` is an option of `scenario build`."""
 
 from datetime import UTC, date, datetime
 from pathlib import Path
@@ -7,10 +7,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from ..core.loading import DEFAULT_SCENARIO
-from ..core.scenario import Name
+from ..core.scenario import Force, Name
 from ..files import CONFIGS, InputError, Line, Section, locate, read_yaml, shipped_names, validate
+from ..proximity.scenario import CLOSE_METRES, Identity
 
-SHIPPED = {"campaign": CONFIGS / "campaign" / "build.yaml"}
+SHIPPED = {name: CONFIGS / name / "build.yaml" for name in ("campaign", "inspector")}
 MAX_DAYS = 31
 
 
@@ -23,11 +24,21 @@ Objects = Annotated[tuple[Line, ...], BeforeValidator(_as_list)]  # numbers or n
 Degrees = Annotated[float, Field(ge=0, le=180)]
 
 
+class BlueNames(Force):
+    sentinels: tuple[Identity, ...] = ()  # in the order of the recipe's objects
+
+
+class RedNames(Force):
+    vehicles: tuple[Name, ...] = ()
+
+
 class Recipe(Section):
     version: Literal[1] = 1
     name: Name = "custom"
     description: Line = ""
     base: str = DEFAULT_SCENARIO
+    blue: BlueNames = BlueNames()  # what these leave out is the base's
+    red: RedNames = RedNames()
     elements: Annotated[tuple[Path, ...], BeforeValidator(_as_list)] = Field(min_length=1)
     stations: Path
     sentinels: Objects = Field(min_length=1, max_length=12)
@@ -43,8 +54,8 @@ class Recipe(Section):
     earth_exclusion: Degrees = 10
     max_phase: Degrees = 135
     optical_share: float = Field(0.25, gt=0, le=1)
-    shadow_km: float = Field(5, gt=0.5, le=8)  # from farther, a linear transfer misses by over 1%
-    close_km: float = Field(0.4, ge=0.01, le=0.5)
+    shadow_km: float = Field(5, gt=0.5, le=1000)  # the orbits set a lower limit
+    close_km: float = Field(0.4, ge=0.01, le=500)
     fuel_unit: float = Field(50, ge=0.001, le=10_000)
     phasing_orbits: int | None = Field(None, ge=1, le=1000)
     conjunction_km: float = Field(10, ge=0, le=500)
@@ -67,9 +78,20 @@ class Recipe(Section):
         return time.replace(microsecond=0)
 
     @model_validator(mode="after")
-    def _look_fits(self) -> Self:
+    def _parts_agree(self) -> Self:
         if (self.look_minutes or 0) > self.turn_minutes:
             raise ValueError(f"look_minutes is more than a turn, which has {self.turn_minutes}")
+        if 1000 * self.close_km > CLOSE_METRES and self.close_km >= self.shadow_km / 2:
+            raise ValueError(
+                f"close_km must be under {self.shadow_km / 2:g}, or half of shadow_km, since a "
+                "shadowing vehicle comes that near on every orbit"
+            )
+        for key, named, objects in (
+            ("blue.sentinels", self.blue.sentinels, self.sentinels),
+            ("red.vehicles", self.red.vehicles, self.vehicles),
+        ):
+            if len(named) > len(objects):
+                raise ValueError(f"{key} has {len(named)} entries, for {len(objects)} chosen")
         return self
 
     def orbits_to_phase(self, period_seconds: float) -> int:

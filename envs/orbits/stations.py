@@ -1,10 +1,10 @@
-"""Ground radars, from a CSV file."""
+"""Ground stations, from a CSV file."""
 
 from pathlib import Path
 from typing import NamedTuple
 
 from ..files import InputError, read_text
-from .sheets import label, number, rows
+from .text_fields import label, number, rows
 
 MAX_STATIONS = 8
 METRES = {"altitude_m": 1, "altitude_km": 1000, "altitude_ft": 0.3048}
@@ -57,7 +57,7 @@ def read_stations(path: Path, mask_degrees: float) -> list[Station]:
             raise InputError(f"{path}, line {line}: {error}.") from None
         stations.append(station)
     if not stations:
-        raise InputError(f"{path}: no stations. Give a header, then a row for each radar.")
+        raise InputError(f"{path}: no stations. Give a header, then a row for each station.")
     return stations
 
 

@@ -9,8 +9,8 @@ from typing import NamedTuple
 from sgp4.io import compute_checksum
 
 from ..files import InputError
-from .elements import Elements, catalogue_number, checked
-from .sheets import label, number
+from .elements import Elements, checked, norad_number
+from .text_fields import label, number
 
 WIDTH = 69  # with the checksum. Columns past it are ignored
 ELEMENT_LINE = re.compile(r"[12]\s+[A-Z]?\d{1,5}[A-Z]?\s.{20}")
@@ -86,11 +86,11 @@ def read_tle(path: Path, text: str) -> Iterator[Elements]:
                 collapsed = "  " not in first.text + second.text
                 at = first.at
                 fields = _values(first, summed, collapsed)
-                listed, epoch = catalogue_number(fields["NUMBER"]), _epoch(fields["EPOCH"])
+                listed, epoch = norad_number(fields["NUMBER"]), _epoch(fields["EPOCH"])
                 fields["BSTAR"] = _drag(fields["BSTAR"].rjust(8))
                 at = second.at
                 fields |= _values(second, summed, collapsed)
-                if (own := catalogue_number(fields["NUMBER"])) != listed:
+                if (own := norad_number(fields["NUMBER"])) != listed:
                     raise ValueError(
                         f"this is object {own}, but line {first.at} is object {listed}"
                     )

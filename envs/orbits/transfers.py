@@ -1,8 +1,8 @@
 """What manoeuvres cost. Lengths are in km, times in seconds and speeds in km/s.
 
-Near a SENTINEL, motion follows the Clohessy-Wiltshire equations in its Hill frame. A state is
+Near a satellite, motion follows the Clohessy-Wiltshire equations in its Hill frame. A state is
 (x, y, x', y'), with x away from the Earth and y ahead. They are linear, and fail over thousands
-of kilometres, so the way to a SENTINEL is priced with Kepler's laws.
+of kilometres, so the way to a satellite follows Kepler's laws.
 """
 
 import math
@@ -14,6 +14,14 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 MU = 398_600.8  # km³/s², as SGP4 has it
 LOWEST_KM = 6378.137 + 150  # the lowest perigee of a phasing orbit
+# The linear equations leave out terms in (range / radius)², so a hop misses its mark by up to
+# 7.9 × range / radius of the range. Within this share of the radius, that is under 1%.
+LINEAR_SHARE = 1 / 800
+
+
+def linear_km(period: float) -> float:
+    """The greatest range for a hop: 8.7 km at a height of 550 km, and 52.7 km at GEO."""
+    return LINEAR_SHARE * math.cbrt(MU * (period / math.tau) ** 2)
 
 
 def drift(motion: float, seconds: float) -> Array:
@@ -31,7 +39,7 @@ def drift(motion: float, seconds: float) -> Array:
 
 
 def circling(motion: float, km: float, phase: ArrayLike) -> Array:
-    """The state on the ellipse that circles a SENTINEL for no fuel, `km` behind it at phase 0."""
+    """The state on the ellipse that circles a satellite for no fuel, `km` behind at phase 0."""
     s, c = np.sin(phase), np.cos(phase)
     return km * np.stack([-s / 2, -c, -motion * c / 2, motion * s], axis=-1)
 

@@ -1,14 +1,13 @@
-"""When radars and telescopes can see. The sensors look in the last part of each turn."""
+"""When ground stations and telescopes can see. The sensors look in the last part of each turn."""
 
 import math
 from collections.abc import Callable
 from functools import partial
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..proximity.geometry import CAUSES, Cause
-from .recipe import Recipe
 from .sky import Array, Satellite, above_limb, angle, clearance, unit
 from .stations import Station
 from .transfers import circling
@@ -19,6 +18,16 @@ HALVINGS = 8  # which place each edge to 0.02 s
 Truth = NDArray[np.bool_]
 Condition = Callable[[Array], Truth]
 Span = tuple[float, float]
+Obstacle = Literal["eclipse", "earth", "sun", "lighting"]
+
+
+class Telescope(NamedTuple):
+    """One that rides on a satellite, and watches a point on the ellipse around it."""
+
+    aim: Literal["behind", "circling"]
+    sun_exclusion: float  # degrees, as are the rest
+    earth_exclusion: float
+    max_phase: float
 
 
 class Looks:
@@ -52,8 +61,8 @@ class Looks:
         return spans
 
 
-def radar_passes(looks: Looks, station: Station, satellite: Satellite) -> list[list[Span]]:
-    """Above the mask. That is never below the horizon, so the Earth is not in the way."""
+def passes(looks: Looks, station: Station, satellite: Satellite) -> list[list[Span]]:
+    """Above the mask, at any range. No mask is below the horizon, where the Earth would be."""
 
     def up(seconds: Array) -> Truth:
         elevation = satellite.sky.elevation(station, satellite.position(seconds), seconds)
@@ -71,36 +80,41 @@ def behind_earth(positions: Array, others: Array) -> Truth:
     return clearance(positions, others) < 0
 
 
-def obstacles(recipe: Recipe, sentinel: Satellite) -> dict[Cause, Condition]:
-    """What can keep a SENTINEL's telescope from seeing the point on the ellipse that it aims at."""
+def obstacles(telescope: Telescope, satellite: Satellite) -> dict[Obstacle, Condition]:
+    """What can keep a satellite's telescope from seeing the point that it aims at.
 
-    def holds(cause: Cause, seconds: Array) -> Truth:
+    The point is taken to be lit as the satellite is. Within `transfers.linear_km` the two are at
+    most 0.07 degrees of orbit apart, so at GEO they enter the Earth's shadow within 18 s.
+    """
+
+    def holds(cause: Obstacle, seconds: Array) -> Truth:
         if cause == "eclipse":
-            return eclipsed(sentinel, seconds)
-        position, velocity = sentinel.state(seconds)
+            return eclipsed(satellite, seconds)
+        position, velocity = satellite.state(seconds)
         up = unit(position)
         ahead = np.cross(unit(np.cross(position, velocity)), up)
-        phase = sentinel.from_node(seconds) if recipe.aim == "circling" else np.zeros_like(seconds)
-        offset = circling(math.tau / sentinel.period, 1, phase)
+        follows = telescope.aim == "circling"
+        phase = satellite.from_node(seconds) if follows else np.zeros_like(seconds)
+        offset = circling(math.tau / satellite.period, 1, phase)
         sight = offset[:, :1] * up + offset[:, 1:2] * ahead
         if cause == "earth":
-            return above_limb(position, sight) < recipe.earth_exclusion
-        from_sun = angle(sight, sentinel.sky.sun(seconds))
+            return above_limb(position, sight) < telescope.earth_exclusion
+        from_sun = angle(sight, satellite.sky.sun(seconds))
         if cause == "sun":
-            return from_sun < recipe.sun_exclusion
-        return (180 - from_sun > recipe.max_phase) & (from_sun >= recipe.sun_exclusion)
+            return from_sun < telescope.sun_exclusion
+        return (180 - from_sun > telescope.max_phase) & (from_sun >= telescope.sun_exclusion)
 
-    return {cause: partial(holds, cause) for cause in CAUSES}
+    return {cause: partial(holds, cause) for cause in get_args(Obstacle)}
 
 
 def blind_turns(
-    looks: Looks, conditions: dict[Cause, Condition], needed_share: float
-) -> dict[Cause, list[int]]:
+    looks: Looks, conditions: dict[Obstacle, Condition], needed_share: float
+) -> dict[Obstacle, list[int]]:
     """The turns with too little open window, each under the cause that lasts longest."""
     closed = {cause: condition(looks.times.ravel()) for cause, condition in conditions.items()}
     open_share = looks.shares(~np.logical_or.reduce(list(closed.values())))
     shares = {cause: looks.shares(holds) for cause, holds in closed.items()}
-    blind: dict[Cause, list[int]] = {cause: [] for cause in closed}
+    blind: dict[Obstacle, list[int]] = {cause: [] for cause in closed}
     for row in np.flatnonzero(open_share < needed_share):
         blind[max(shares, key=lambda c: shares[c][row])].append(int(row) + 1)
     return {cause: turns for cause, turns in blind.items() if turns}

@@ -120,6 +120,12 @@ def describe_close(scenario: Settings) -> str:
     return f"{metres:g} m" if metres < 1000 else f"{metres / 1000:g} km"
 
 
+def describe_shadowing(scenario: Settings) -> str:
+    """The range of shadowing. A vehicle circles between the geometry's range and half of it."""
+    km = scenario.geometry.shadow_km if scenario.geometry else 0
+    return f"{km / 2:g} to {km:g} km" if km >= 10 else "some kilometres"
+
+
 def _lasting(turns: int) -> str:
     return "this turn" if turns == 1 else f"for {turns} turns, starting with this one"
 

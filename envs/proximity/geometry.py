@@ -1,4 +1,4 @@
-"""The physics behind a built scenario's tables. It is public, and none of it affects play."""
+"""The physics behind a built scenario's rules. It is public, and none of it affects play."""
 
 from datetime import datetime
 from typing import Annotated, Literal

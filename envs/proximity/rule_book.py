@@ -7,7 +7,7 @@ from ..core.rule_book import from_template
 from ..describe import describe_card
 from . import rules
 from .changes import Change, Degrade, FalseContact, Move
-from .describe import describe_close, sentinel_names, stakes
+from .describe import describe_close, describe_shadowing, sentinel_names, stakes
 from .scenario import Settings
 
 
@@ -67,7 +67,13 @@ def rules_text(scenario: Settings) -> str:
             k: [turn for turn in turns if k not in rules.in_sight(scenario, turn)]
             for k in scenario.sentinels
         },
+        unbroken=[
+            station.name
+            for station in scenario.blue.radar.stations
+            if station.passes.get(1) and len({station.passes.get(turn) for turn in turns}) == 1
+        ],
         sentinels=lambda numbers: sentinel_names(list(numbers)),
+        shadowing=describe_shadowing(scenario),
         close=describe_close(scenario),
         stakes=stakes(scenario),
         sensor_facts=sensor_facts(scenario),

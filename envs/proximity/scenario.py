@@ -28,10 +28,15 @@ COMMS_PRESETS = {"none": 0.0, "light": 0.1, "heavy": 0.3}  # the chance that a r
 SentinelNumber = Annotated[int, Field(strict=True, ge=1)]
 
 
-class Sentinel(Section):
+class Identity(Section):
+    """All of a SENTINEL that does not follow from its orbit."""
+
     name: Name | None = None
     owner: Annotated[Line, Field(max_length=60)] = ""
     value: float = Field(1.0, strict=True, ge=0, le=100)  # multiplies what Red scores there
+
+
+class Sentinel(Identity):
     blind_turns: tuple[Turn, ...] = ()
 
 

@@ -6,7 +6,7 @@ from .scenario import Settings
 
 
 def geometry_of(scenario: Settings) -> Geometry | None:
-    """The geometry, unless the tables have been edited so that it no longer explains them."""
+    """The geometry, unless the windows have been edited so that it no longer explains them."""
     geometry, blue = scenario.geometry, scenario.blue
     if geometry is None or len(geometry.sentinels) != len(blue.sentinels):
         return None
@@ -16,11 +16,11 @@ def geometry_of(scenario: Settings) -> Geometry | None:
         for site in geometry.radars
         for k, rises, _ in site.passes
     }
-    tabled = {(s.name, t, k) for s in blue.radar.stations for t in s.passes for k in s.passes[t]}
+    ruled = {(s.name, t, k) for s in blue.radar.stations for t in s.passes for k in s.passes[t]}
     fits = (
         scenario.turns <= geometry.turns
         and len(scenario.red.vehicles) <= len(geometry.vehicles)
-        and passes == tabled
+        and passes == ruled
         and all(event.sentinel in scenario.sentinels for event in geometry.conjunctions)
         and all(
             (turn in sentinel.blind_turns) == (geometry.cause(k, turn) is not None)
@@ -31,10 +31,10 @@ def geometry_of(scenario: Settings) -> Geometry | None:
     return geometry if fits else None
 
 
-def describe_conjunction(event: Conjunction) -> str:
+def describe_conjunction(scenario: Settings, event: Conjunction) -> str:
     return (
         f"{event.object} is predicted to pass {event.miss_km:g} km from "
-        f"SENTINEL-{event.sentinel}, at {event.speed_km_s:g} km/s."
+        f"{scenario.names.satellites[event.sentinel - 1]}, at {event.speed_km_s:g} km/s."
     )
 
 
@@ -42,16 +42,13 @@ def sight_lines(scenario: Settings, turn: int) -> list[str]:
     """Why each blind SENTINEL is blind, and the turn's conjunctions."""
     if turn > scenario.turns or not (geometry := geometry_of(scenario)):
         return []
+    named = list(enumerate(scenario.names.satellites, start=1))
     lines = [
         f"{words}: {listed(blind)}."
         for cause, words in CAUSES.items()
-        if (
-            blind := [
-                f"SENTINEL-{k}" for k in scenario.sentinels if geometry.cause(k, turn) == cause
-            ]
-        )
+        if (blind := [name for k, name in named if geometry.cause(k, turn) == cause])
     ]
     events = [event for event in geometry.conjunctions if geometry.turn_at(event.second) == turn]
     events.sort(key=lambda event: event.miss_km)
-    lines += [f"Conjunction: {describe_conjunction(event)}" for event in events[:3]]
+    lines += [f"Conjunction: {describe_conjunction(scenario, event)}" for event in events[:3]]
     return lines + [f"Wider conjunctions: {len(events) - 3}."] * (len(events) > 3)

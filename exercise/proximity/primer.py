@@ -3,7 +3,7 @@
 from ...envs.core import Order, Side
 from ...envs.core.wording import listed
 from ...envs.describe import describe_card
-from ...envs.proximity.describe import describe_comms
+from ...envs.proximity.describe import describe_close, describe_comms
 from ...envs.proximity.position import LURKING, Red
 from ...envs.proximity.rules import placed, red_order, turn_score
 from ...envs.proximity.scenario import Settings
@@ -120,7 +120,8 @@ def primer(view: ProximityView) -> list[tuple[str, str]]:
         (
             "Where Red can be",
             "Lurking, far from every SENTINEL. Shadowing one from kilometres away, which is "
-            "lawful. Or close to it, within 500 m, which is not. Red moves one step a turn.",
+            f"lawful. Or close to it, within {describe_close(scenario)}, which is not. Red moves "
+            "one step a turn.",
         ),
         (
             "A turn",
@@ -173,7 +174,7 @@ def effect_help(view: ProximityView) -> list[dict[str, object]]:
         {
             "name": name,
             "summary": effect.summary,
-            "success": scenario.describe_change(effect.success, view.side, None),
+            "success": view.scenario.describe_change(effect.success, view.side, None),
             "example": next(iter(effect.examples), ""),
             "cost": f"{effect.cost} {view.scenario.currency(view.side)}",
             "rate": effect.base_rate,

@@ -117,9 +117,10 @@ class ProximityStaging(Staging):
 
     def truth(self, history: History, turns: Mapping[int, State]) -> Grid:
         team, rows = len(self.scenario.red.vehicles) > 1, []
+        named = self.scenario.names.noun != "SENTINEL"
         for turn, after in turns.items():
             places = "\n".join(map(str, after.position.red.places))
-            reports = (_report(event, turn, team) for event in after.logs[Side.BLUE])
+            reports = (_report(event, turn, team, named) for event in after.logs[Side.BLUE])
             rows.append(
                 [
                     places.replace("SENTINEL-", "") if team else places,
@@ -130,11 +131,12 @@ class ProximityStaging(Staging):
         return Grid(self.scenario.names.shown(headings), self.scenario.names.shown(rows), team)
 
 
-def _report(event: Event, turn: int, sourced: bool) -> str:
+def _report(event: Event, turn: int, sourced: bool, named: bool) -> str:
     if not isinstance(event, Reported) or event.turn != turn:
         return ""
     if sourced and event.sentinel:
         return f"{event.sentinel}: {'contact' if event.contacts else 'clear'}"
     if sourced:
         return f"sweep: {', '.join(map(str, event.contacts)) or 'clear'}"
-    return f"contact at {', '.join(map(str, event.contacts))}" if event.contacts else "no contact"
+    places = ", ".join(f"SENTINEL-{k}" if named else str(k) for k in event.contacts)
+    return f"contact at {places}" if places else "no contact"

@@ -19,6 +19,7 @@ from ssa_wargame.experiments.exploitability import evaluate, exploitability
     [
         ("drill", 0.5884),
         ("skirmish", 0.8355),
+        ("inspector", 1.8493),
         pytest.param("capstone", 1.265, marks=pytest.mark.slow),
     ],
 )

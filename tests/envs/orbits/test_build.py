@@ -2,7 +2,6 @@ import math
 import subprocess
 import sys
 from datetime import datetime
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -10,10 +9,10 @@ from sgp4.api import Satrec, jday
 from sgp4.io import fix_checksum
 
 from ssa_wargame.envs import InputError, load_scenario
-from ssa_wargame.envs.orbits import build, pictures
+from ssa_wargame.envs.orbits import build
 from ssa_wargame.envs.orbits.recipe import load_recipe
-from ssa_wargame.envs.orbits.scenario_file import scenario_text
-from ssa_wargame.envs.proximity.sight import geometry_of, sight_lines
+from ssa_wargame.envs.proximity.orbits import screening
+from ssa_wargame.envs.proximity.orbits.scenario_file import scenario_text
 from ssa_wargame.experiments.catalogue_speed import FORMATS, listings
 
 
@@ -73,6 +72,12 @@ def test_shadowing_costs_the_dearest_journey_in_whole_units(built):
         ({"turns": 100}, "limit of 31 days"),
         ({"start": "07/08/2025"}, "start: write a time in UTC"),
         ({"look_minutes": 661}, "more than a turn"),
+        ({"shadow_km": 9}, r"IRIDIUM 10\d .* too low .* Give --shadow-km 8.9 or less"),
+        ({"close_km": 2.5}, "close_km must be under 2.5"),
+        ({"red": {"vehicles": ["A", "B"]}}, "red.vehicles has 2 entries, for 1 chosen"),
+        ({"blue": {"name": "Same"}, "red": {"name": "same"}}, "a name of its own"),
+        ({"blue": {"isr": 3}}, "blue: unknown key 'isr'"),
+        ({"red": {"name": "Torvania"}, "fuel_unit": 1}, "Torvania has 8 fuel units"),
     ],
 )
 def test_what_cannot_be_built_is_refused(built, changes, message):
@@ -128,56 +133,51 @@ def test_conjunctions_are_those_that_a_search_of_every_second_finds():
 
 
 def test_a_long_screening_is_left_out_unless_it_is_asked_for(monkeypatch):
-    monkeypatch.setattr(build, "QUICK_STATES", 100)
+    monkeypatch.setattr(screening, "QUICK_STATES", 100)
     scenario, notes = build.build(load_recipe("campaign", turns=3))
     assert not scenario.geometry.conjunctions
     assert "--screen-all adds the 6 other objects" in notes[-1]
     assert build.build(load_recipe("campaign", turns=3, screen_all=True))[0].geometry.conjunctions
 
 
-def test_players_are_told_why_a_sentinel_is_blind_and_of_conjunctions():
-    lines = sight_lines(load_scenario("campaign"), 3)
-    assert lines == [
-        "Blind in the Earth's shadow: SENTINEL-2.",
-        "Blind with the Earth in the telescope: SENTINEL-1.",
-        "Conjunction: RSO-3100 (99011) is predicted to pass 4.6 km from SENTINEL-6, at 12.47 km/s.",
-    ]
-    assert sight_lines(load_scenario(), 3) == []
-
-
-def test_geometry_is_dropped_once_the_tables_no_longer_follow_it():
-    campaign = load_scenario("campaign")
-    assert geometry_of(campaign.changed(turns=4, red={"fuel": 3, "vehicles": ["A"]}))
-    for changes in (
-        {"turns": 13},
-        {"blue": {"sentinels": [{}] * 6}},
-        {"blue": {"radar": {"stations": [], "passes": [1]}}},
-        {"red": {"vehicles": list("ABCD")}},
-    ):
-        edited = campaign.changed(**changes)
-        assert geometry_of(edited) is None
-        with pytest.raises(InputError, match="no longer follow"):
-            pictures.timeline(edited)
-
-
-def test_the_timeline_has_each_pass_and_blind_turn_and_names_stay_text():
-    campaign = load_scenario("campaign")
-    event = campaign.geometry.conjunctions[0].model_dump() | {"object": "<script>&"}
-    page = ElementTree.fromstring(
-        pictures.timeline(campaign.changed(geometry={"conjunctions": [event]}), now=2)
+def test_a_recipe_names_the_sides_and_assets_and_the_file_keeps_them(built, saved):
+    briefing = 'Guard them: all three.\n\n  # "Quietly" '
+    scenario, notes = built(
+        blue={
+            "name": "Veldmark",
+            "briefing": briefing,
+            "sentinels": [{"name": "Alder", "owner": "A neutral", "value": 2}, {"name": "Birch"}],
+        },
+        red={"name": "Torvania", "vehicles": ["Magpie"]},
     )
-    north = [shape for shape in page if shape.get("fill") == pictures.RADARS[0]]
-    assert len(north) - 1 == len(campaign.geometry.radars[0].passes)  # and one in the key
-    blind = sum(len(sentinel.blind_turns) for sentinel in campaign.blue.sentinels)
-    assert len(page.findall("{*}circle")) - 1 == blind
-    assert "Turn 3: <script>& is predicted" in "".join(page.itertext())
+    assert load_scenario(saved(scenario_text(scenario), "named.yaml")) == scenario
+    assert scenario.targets == ("Alder", "Birch", "SENTINEL-3")
+    assert scenario.blue.briefing == briefing.strip()
+    first, plain = scenario.blue.sentinels[0], built().scenario.blue.sentinels[0]
+    assert (first.owner, first.value, first.blind_turns) == ("A neutral", 2, plain.blind_turns)
+    assert (
+        "Jam the link between Magpie and its operators" in scenario.effects["drain_fuel"].examples
+    )
+    assert scenario.facts["keys"].text == "Torvania's command link is encrypted."
+    assert "Only 2 of 3 satellites have a name in blue.sentinels." in notes
 
 
-def test_the_hill_frames_transfers_run_from_one_ellipse_to_the_other():
-    page = ElementTree.fromstring(pictures.hill_frame(load_scenario("campaign")))
-    far, near, close, withdraw = (p.get("points").split() for p in page.findall("{*}polyline"))
-    assert (close[0], close[-1]) == (far[0], near[60])
-    assert (withdraw[0], withdraw[-1]) == (near[0], far[60])
+def test_a_build_keeps_its_bases_names_unless_the_recipe_gives_others(built):
+    base = load_scenario("inspector")
+    scenario = built(base="inspector", blue={"sentinels": [{}, {}, {"name": "Alder"}]}).scenario
+    assert scenario.targets == ("Larkspur", "Marigold", "Alder")
+    assert (scenario.blue.briefing, scenario.red.name) == (base.blue.briefing, "Torvania")
+    assert scenario.red.vehicles == ("Magpie",)
+    for own, old in zip(scenario.blue.sentinels, base.blue.sentinels, strict=True):
+        assert (own.owner, own.value) == (old.owner, old.value)
+    assert scenario.facts["distress_calls"].text.startswith("Alder carries")
+
+
+def test_the_limit_of_range_follows_from_the_orbit(built):
+    assert built(shadow_km=8.9).scenario.geometry.shadow_km == 8.9
+    assert build.build(load_recipe("inspector", shadow_km=52.7))[0].geometry.shadow_km == 52.7
+    with pytest.raises(InputError, match=r"Give --shadow-km 52\.7 or less"):
+        build.build(load_recipe("inspector", shadow_km=53))
 
 
 def test_play_loads_no_orbital_library():

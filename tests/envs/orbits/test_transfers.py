@@ -2,11 +2,15 @@
 
 import math
 
+import erfa
 import numpy as np
 import pytest
 from scipy.integrate import solve_ivp
 
 from ssa_wargame.envs.orbits import transfers
+from ssa_wargame.envs.orbits.element_files import read_elements
+from ssa_wargame.envs.orbits.recipe import load_recipe
+from ssa_wargame.envs.orbits.sky import Satellite, Sky, unit
 from ssa_wargame.envs.orbits.transfers import MU
 
 RADII = [6778.0, 6928.0, 7160.0, 42164.0]
@@ -62,6 +66,69 @@ def true_delta_v(start, end, seconds):
 @pytest.mark.parametrize("turn", [600, 10**6])
 @pytest.mark.parametrize("ends", [(5, 0.4), (0.4, 5), (8, 0.5), (0.01, 8)])
 def test_a_hop_costs_what_it_does_in_true_gravity_and_arrives(radius, turn, ends):
+    assert max(hop_errors(radius, turn, ends)) < 0.01
+
+
+@pytest.mark.parametrize("radius", [6478.0, 6928.0, 26560.0, 42164.0])
+@pytest.mark.parametrize("share", [0.1, 0.3, 0.5])  # of an orbit, for the hop
+@pytest.mark.parametrize("near", [0.001, 0.5])
+def test_a_hop_is_within_a_hundredth_at_the_limit_of_range(radius, share, near):
+    far, turn = transfers.linear_km(period(radius)), share * period(radius)
+    assert far > 8  # which a recipe may give for any orbit
+    for ends in ((far, near * far), (near * far, far)):
+        assert max(hop_errors(radius, turn, ends)) < 0.01
+
+
+@pytest.mark.parametrize("radius", [6928.0, 42164.0])
+def test_a_hop_from_a_little_beyond_the_limit_misses_by_more(radius):
+    far = 1.1 * transfers.linear_km(period(radius))
+    assert max(hop_errors(radius, 10**6, ends)[1] for ends in ((far, 0.01), (0.01, far))) > 0.01
+
+
+@pytest.mark.parametrize("ends", [(40, 10), (10, 40)])
+def test_the_inspectors_hops_arrive_from_its_own_orbits_under_the_sun_and_moon(ends):
+    """From SGP4's state on each turn, with the Earth's bulge too. Sunlight's push is left out."""
+    recipe, misses = load_recipe("inspector"), []
+    assert {recipe.shadow_km, recipe.close_km} == set(ends)
+    sky = Sky(recipe.start, 5 * 60 * recipe.turn_minutes)
+
+    def gravity(second, state):
+        date = [part[0] for part in sky.dates(np.array([second]))]
+        r, size = state[:3], np.linalg.norm(state[:3])
+        bulge = 1.5 * 1.08263e-3 * (6378.137 / size) ** 2 * ([1, 1, 3] - 5 * (r[2] / size) ** 2)
+        pull = -MU * r / size**3 * (1 + bulge)
+        for mu, au in ((4902.8, erfa.moon98(*date)["p"]), (1.327e11, -erfa.epv00(*date)[0]["p"])):
+            at = au * erfa.DAU / 1000
+            pull += mu * ((at - r) / np.linalg.norm(at - r) ** 3 - at / np.linalg.norm(at) ** 3)
+        return [*state[3:], *pull]
+
+    def beside(state, hill):
+        r, (x, y, vx, vy) = state[:3], hill
+        spin = np.cross(r, state[3:]) / (r @ r)
+        up, ahead = unit(r), unit(np.cross(spin, r))
+        offset = x * up + y * ahead
+        return state + np.r_[offset, vx * up + vy * ahead + np.cross(spin, offset)]
+
+    for elements in read_elements(recipe.elements[0])[:3]:
+        satellite = Satellite(elements, sky)
+        hop = transfers.between_ellipses(satellite.period, *ends, 60 * recipe.turn_minutes)
+        goal = transfers.circling(math.tau / satellite.period, ends[1], math.pi)
+        for second in 60.0 * recipe.turn_minutes * np.arange(5):
+            start, span = (
+                np.ravel(satellite.state(np.array([second]))),
+                second + np.r_[0, hop.seconds],
+            )
+            own, vehicle = (
+                solve_ivp(gravity, span, state, "DOP853", rtol=1e-10, atol=1e-10).y[:, -1]
+                for state in (start, beside(start, hop.departure))
+            )
+            misses.append(np.linalg.norm((vehicle - beside(own, goal))[:3]) / max(ends))
+    print(f"inspector: arrival off by up to {max(misses):.3%}")
+    assert max(misses) < 0.01
+
+
+def hop_errors(radius, turn, ends):
+    """In delta-v, and in arrival as a share of the range."""
     n = math.tau / period(radius)
     hop = transfers.between_ellipses(period(radius), *ends, turn)
     start = inertial(radius, 0, hop.start)
@@ -70,8 +137,7 @@ def test_a_hop_costs_what_it_does_in_true_gravity_and_arrives(radius, turn, ends
     flown = fly(inertial(radius, 0, hop.departure), hop.seconds)
     miss = np.linalg.norm((flown - end)[:3]) / max(ends)
     print(f"hop: delta-v off by {error:.3%}, arrival by {miss:.3%}")
-    assert error < 0.01
-    assert miss < 0.01
+    return error, miss
 
 
 @pytest.mark.parametrize("radius", RADII[1:])

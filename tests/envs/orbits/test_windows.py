@@ -2,6 +2,7 @@
 
 import math
 from datetime import UTC, datetime
+from functools import partial
 
 import ephem
 import numpy as np
@@ -10,13 +11,15 @@ from scipy.optimize import brentq
 from skyfield.api import EarthSatellite, load, wgs84
 
 from ssa_wargame.envs.orbits import windows
-from ssa_wargame.envs.orbits.catalogue import read_elements
+from ssa_wargame.envs.orbits.element_files import read_elements
 from ssa_wargame.envs.orbits.recipe import load_recipe
 from ssa_wargame.envs.orbits.sky import DAY, EARTH_KM, Satellite, Sky
 from ssa_wargame.envs.orbits.stations import Station
+from ssa_wargame.envs.orbits.transfers import LINEAR_SHARE
 from ssa_wargame.experiments.catalogue_speed import listings
 
 START = datetime(2025, 8, 7, tzinfo=UTC)
+TELESCOPE = windows.Telescope("circling", sun_exclusion=30, earth_exclusion=10, max_phase=135)
 STATIONS = [
     Station("north", 78.2, 15.4, 500, 5),
     Station("middle", 30.6, -86.2, 40, 10),
@@ -54,7 +57,7 @@ def test_pass_times_on_published_elements_agree_with_pyephem(example):
     for elements, listing in zip(read_elements(path), listings(path), strict=True):
         satellite = Satellite(elements, Sky(START, DAY))
         for station in STATIONS:
-            [spans] = windows.radar_passes(looks, station, satellite)
+            [spans] = windows.passes(looks, station, satellite)
             theirs = pyephems_edges(listing, station, START, DAY)
             errors += [abs(a - b) for a, b in zip(edges(spans, DAY), theirs, strict=True)]
     print(f"{len(errors)} rises and sets; the largest difference is {max(errors):.2f} s")
@@ -72,7 +75,7 @@ def test_slow_passes_of_a_high_orbit_agree_with_skyfield(saved):
     satellite = Satellite(read_elements(saved("\n".join(gps)))[0], Sky(start, DAY))
     zero, errors, apart = clock.from_datetime(start), [], []
     for station in STATIONS:
-        ours = edges(windows.radar_passes(windows.Looks(1, DAY, DAY), station, satellite)[0], DAY)
+        ours = edges(windows.passes(windows.Looks(1, DAY, DAY), station, satellite)[0], DAY)
         site = wgs84.latlon(*station[1:4])
         times, kinds = EarthSatellite(*gps, ts=clock).find_events(
             site, zero, zero + 1, station.mask_degrees
@@ -121,7 +124,7 @@ def closed_share(example):
         elements = read_elements(example / "iridium.tle")[0]
         satellite = Satellite(elements, Sky(start, DAY))
         times = np.linspace(0, satellite.period, 2000)
-        return windows.obstacles(load_recipe("campaign", **changes), satellite)[cause](times).mean()
+        return windows.obstacles(TELESCOPE._replace(**changes), satellite)[cause](times).mean()
 
     return share
 
@@ -146,7 +149,7 @@ def test_a_telescope_that_faces_the_sun_is_closed_and_one_with_its_back_to_it_is
     # At the ascending node the telescope looks straight back along the track.
     node = np.array([-satellite.from_node(np.zeros(1))[0] % math.tau / math.tau * satellite.period])
     [velocity] = satellite.state(node)[1]
-    closed = windows.obstacles(load_recipe("campaign"), satellite)["sun"]
+    closed = windows.obstacles(TELESCOPE, satellite)["sun"]
     sky.sun = lambda _: -velocity
     assert closed(node)
     sky.sun = lambda _: velocity
@@ -164,7 +167,7 @@ def test_a_geostationary_telescope_faces_the_sun_for_four_hours_a_day_at_the_equ
     elements = read_elements(example / "iridium.tle")[0]
     elements = elements._replace(epoch=start, values=(1.0027, 0.0002, 0.03, 80, 0, 0, 0))
     closed = windows.obstacles(
-        load_recipe("campaign", aim="behind"), Satellite(elements, Sky(start, DAY))
+        TELESCOPE._replace(aim="behind"), Satellite(elements, Sky(start, DAY))
     )
     hours = {cause: 24 * holds(np.arange(0.0, DAY, 30)).mean() for cause, holds in closed.items()}
     expected = {"sun": 60 / 15, "lighting": 30 / 15, "eclipse": 17.4 / 15, "earth": 0}
@@ -178,3 +181,28 @@ def test_the_earth_hides_what_is_past_the_tangent():
         [[math.cos(a), math.sin(a), 0] for a in (0, limit - 0.01, limit + 0.01)]
     )
     assert windows.behind_earth(np.array([radius, 0, 0]), others).tolist() == [False, False, True]
+
+
+def test_a_geostationary_satellite_never_sets_or_never_rises():
+    recipe = load_recipe("inspector")
+    looks, start = windows.Looks(1, 2 * DAY, 2 * DAY), datetime(2032, 3, 1, tzinfo=UTC)
+    path = recipe.elements[0]
+    for elements, listing in zip(read_elements(path), listings(path), strict=True):
+        satellite = Satellite(elements, Sky(start, 2 * DAY))
+        for longitude, spans in ((-30, [(0, 2 * DAY)]), (150, [])):
+            station = Station("", 24, longitude, 400, 10)
+            assert windows.passes(looks, station, satellite) == [spans]
+            assert pyephems_edges(listing, station, start, DAY) == []
+
+
+def test_a_vehicle_at_the_limit_of_range_is_eclipsed_with_its_satellite():
+    [elements, *_] = read_elements(load_recipe("inspector").elements[0])
+    sky, looks = Sky(datetime(2032, 3, 20, tzinfo=UTC), DAY), windows.Looks(1, DAY, DAY)
+    *shape, anomaly, drag = elements.values
+    behind = elements._replace(values=(*shape, anomaly - math.degrees(LINEAR_SHARE), drag))
+    satellite, vehicle = Satellite(elements, sky), Satellite(behind, sky)
+    [own], [theirs] = (looks.spans(partial(windows.eclipsed, s)) for s in (satellite, vehicle))
+    gap = np.linalg.norm(satellite.position(np.zeros(1)) - vehicle.position(np.zeros(1)))
+    assert gap == pytest.approx(52.7, rel=0.01)
+    assert own[0][1] - own[0][0] > 4000
+    assert edges(theirs, DAY) == pytest.approx(edges(own, DAY), abs=18)

@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -7,7 +9,7 @@ from typer.testing import CliRunner
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, load_scenario
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 EXAMPLE = ROOT / "examples" / "orbits"
 OPTIONS = [
     *("--elements", EXAMPLE / "iridium.tle", "--stations", EXAMPLE / "stations.csv"),
@@ -36,6 +38,17 @@ def test_nothing_is_written_after_a_refusal(tmp_path):
     assert not any(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("command", [("draw",), ("build", "campaign", "--base")])
+def test_another_games_scenario_is_refused(command, tmp_path):
+    game = ROOT / "examples" / "own_game"
+    program = [sys.executable, "-c", "from ssa_wargame.app.cli import main; main()"]
+    arguments = ["--plugin", f"{game}.py", "scenario", *command, f"{game}.yaml"]
+    done = subprocess.run([*program, *arguments], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode
+    assert "Only the proximity game's are built from orbits" in " ".join(done.stderr.split())
+    assert not list(tmp_path.glob("*.svg"))
+
+
 @pytest.mark.slow
 def test_published_elements_give_a_game_that_solves_and_is_mixed(tmp_path):
     out = tmp_path / "iridium.yaml"
@@ -54,11 +67,3 @@ def test_the_pictures_in_the_docs_are_the_campaigns(tmp_path):
         run("scenario", "draw", "campaign", "--out", tmp_path)
     with pytest.raises(InputError, match="capstone: has no geometry"):
         run("scenario", "draw", "capstone", "--out", tmp_path)
-
-
-@pytest.mark.slow
-def test_the_benchmark_reads_every_format():
-    rows = json.loads(run("bench", "orbits", "--objects", 20, "--json"))["rows"]
-    assert [(row["format"], row["objects"]) for row in rows] == [
-        (form, 20) for form in ("2le", "3le", "json", "csv", "xml", "kvn")
-    ]

@@ -9,11 +9,11 @@ from html import escape
 
 import numpy as np
 
-from ..files import InputError
-from ..proximity.geometry import Cause, Geometry
-from ..proximity.scenario import Settings
-from ..proximity.sight import describe_conjunction, geometry_of
-from . import transfers
+from ...files import InputError
+from ...orbits import transfers
+from ..geometry import Cause, Geometry
+from ..scenario import Settings
+from ..sight import describe_conjunction, geometry_of
 
 INK, SOFT, RULE, BLUE, RED, AMBER = "#17213a", "#55617c", "#dbe1ec", "#1b5bc9", "#b9362a", "#7d5200"
 OPEN = "#cdeedb"
@@ -65,7 +65,8 @@ def _svg(width: int, height: int, title: str, parts: Iterable[str]) -> str:
 def timeline(scenario: Settings, now: int | None = None) -> str:
     """A row for each SENTINEL and a column for each turn's look. `now` marks a turn."""
     geometry, turns = _geometry(scenario), range(1, scenario.turns + 1)
-    left, top, gap, band = 112, 78, 6, 20
+    names = scenario.names
+    left, top, gap, band = max(112, 24 + 8 * max(map(len, names.satellites))), 78, 6, 20
     pitch, row = max(44, 832 // scenario.turns), band + 14 + 6 * len(geometry.radars)
     width, bottom = left + pitch * scenario.turns + 16, top + row * len(scenario.sentinels)
     look = 60 * geometry.look_minutes
@@ -97,7 +98,7 @@ def timeline(scenario: Settings, now: int | None = None) -> str:
     parts += [_text(middle(t), top - 8, str(t), text_anchor="middle") for t in turns]
     for k, orbit in enumerate(geometry.sentinels, start=1):
         y = top + row * (k - 1)
-        parts.append(_text(16, y + 15, f"SENTINEL-{k}"))
+        parts.append(_text(16, y + 15, names.satellites[k - 1]))
         parts += [_box(left + pitch * (t - 1), y, pitch - gap, band, OPEN) for t in turns]
         for cause, (_, colour) in CLOSED.items():
             for start, end in orbit.closed.get(cause, ()):
@@ -126,8 +127,10 @@ def timeline(scenario: Settings, now: int | None = None) -> str:
         x += 40 + 7 * len(words)
     y += 10
     for turn, event in sorted(sorted(events, key=lambda e: e[1].miss_km)[:6], key=lambda e: e[0]):
-        parts.append(_text(16, y := y + 19, f"Turn {turn}: {describe_conjunction(event)}", SOFT))
-    return _svg(width, y + 16, f"{scenario.name}: when Blue's sensors can see", parts)
+        news = describe_conjunction(scenario, event)
+        parts.append(_text(16, y := y + 19, f"Turn {turn}: {news}", SOFT))
+    title = names.shown("when Blue's sensors can see")
+    return _svg(width, y + 16, f"{scenario.name}: {title}", parts)
 
 
 def _blind(x: float, y: float) -> str:
@@ -199,18 +202,16 @@ def hill_frame(scenario: Settings) -> str:
                 f"or {getattr(red, order).cost} fuel.",
             )
         )
-    step = 10 ** math.floor(math.log10(far / 2))
+    noun, step = scenario.names.noun, 10 ** math.floor(math.log10(far / 2))
     parts += [
         _text(x0 + 250, y0 - 130, "shadowing", SOFT, font_weight=600),
         _box(x0 - 4, y0 - 4, 8, 8, BLUE),
-        _text(
-            x0, y0 - scale * near / 2 - 8, "SENTINEL", BLUE, text_anchor="middle", font_weight=600
-        ),
+        _text(x0, y0 - scale * near / 2 - 8, noun, BLUE, text_anchor="middle", font_weight=600),
         _tag("path", d=f"M20 440v6h{scale * step:.1f}v-6", fill="none", stroke=INK),
         _text(20, 434, f"{step:g} km"),
         *(_text(16, 480 + 19 * n, words, colour) for n, (colour, words) in enumerate(notes)),
     ]
-    return _svg(770, 536, f"{scenario.name}: motion in a SENTINEL's Hill frame", parts)
+    return _svg(770, 536, f"{scenario.name}: motion in a {noun}'s Hill frame", parts)
 
 
 PICTURES = ("timeline", "hill")

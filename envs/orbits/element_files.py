@@ -9,8 +9,8 @@ from pathlib import Path
 
 from ..files import InputError, read_text
 from . import omm
-from .elements import CATALOGUE_NUMBER, Elements, catalogue_number
-from .sheets import label
+from .elements import NORAD_NUMBER, Elements, norad_number
+from .text_fields import label
 from .tle import read_tle
 
 MAX_MEGABYTES = 128
@@ -47,7 +47,7 @@ def _parse(path: Path, text: str) -> Iterator[Elements]:
     return read_tle(path, text)
 
 
-class Catalogue:
+class ElementFiles:
     """The objects in some files. Of several sets for one, it keeps the nearest to a time."""
 
     def __init__(self, paths: Sequence[Path], near: datetime | None = None) -> None:
@@ -68,8 +68,8 @@ class Catalogue:
     def pick(self, wanted: str) -> Elements:
         """The object with this catalogue number or name."""
         key = label(wanted).upper()
-        if CATALOGUE_NUMBER.fullmatch(key) and catalogue_number(key) in self.objects:
-            return self.objects[catalogue_number(key)]
+        if NORAD_NUMBER.fullmatch(key) and norad_number(key) in self.objects:
+            return self.objects[norad_number(key)]
         numbers = sorted(self._names.get(key, ()))
         if len(numbers) == 1:
             return self.objects[numbers[0]]

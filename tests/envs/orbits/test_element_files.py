@@ -9,8 +9,8 @@ from sgp4.api import Satrec
 from sgp4.io import fix_checksum
 
 from ssa_wargame.envs import InputError
-from ssa_wargame.envs.orbits import catalogue
-from ssa_wargame.envs.orbits.catalogue import Catalogue, read_elements
+from ssa_wargame.envs.orbits import element_files
+from ssa_wargame.envs.orbits.element_files import ElementFiles, read_elements
 from ssa_wargame.experiments.catalogue_speed import FORMATS, listings
 
 AS_SAVED = {
@@ -146,7 +146,7 @@ def test_each_way_of_writing_the_drag(saved, objects, written, drag):
     assert found.values[-1] == drag
 
 
-def test_what_is_not_a_catalogue_is_refused(saved, tmp_path):
+def test_what_is_not_a_file_of_elements_is_refused(saved, tmp_path):
     for content in ("", "[]", "No GP data found", "<html></html>"):
         assert refusal(saved(content)).startswith("FILE: no elements found.")
     assert refusal(saved(b"a\n\xff")) == "FILE, line 2: not UTF-8 text. Save it as UTF-8."
@@ -155,15 +155,15 @@ def test_what_is_not_a_catalogue_is_refused(saved, tmp_path):
 
 
 def test_the_limits(saved, objects, monkeypatch):
-    monkeypatch.setattr(catalogue, "MAX_SETS", 7)
+    monkeypatch.setattr(element_files, "MAX_SETS", 7)
     assert "limit of 7 sets" in refusal(saved(FORMATS["3le"](objects)))
-    monkeypatch.setattr(catalogue, "MAX_MEGABYTES", 1)
+    monkeypatch.setattr(element_files, "MAX_MEGABYTES", 1)
     assert "limit of 1 MB" in refusal(saved(" " * (2**20 + 1)))
 
 
 def test_objects_are_picked_by_number_or_name(saved, objects):
     twin = ("IRIDIUM 109", *objects[2][1:])
-    known = Catalogue([saved(FORMATS["3le"]([*objects, twin]))])
+    known = ElementFiles([saved(FORMATS["3le"]([*objects, twin]))])
     assert {known.pick(key).number for key in ("t0042", "270042", "iridium  106")} == {270_042}
     with pytest.raises(InputError, match="2 objects are named 'IRIDIUM 109', among them 41919, 4"):
         known.pick("IRIDIUM 109")
@@ -177,5 +177,5 @@ def test_of_several_sets_the_nearest_to_the_start_is_used_or_else_the_newest(sav
         (name, fix_checksum(one.replace("25218", f"25{day}")), two) for day in (100, 300, 200)
     ]
     path = saved(FORMATS["3le"](history))
-    assert Catalogue([path]).pick(name).line == 5
-    assert Catalogue([path], datetime(2025, 7, 1, tzinfo=UTC)).pick(name).line == 8
+    assert ElementFiles([path]).pick(name).line == 5
+    assert ElementFiles([path], datetime(2025, 7, 1, tzinfo=UTC)).pick(name).line == 8

@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
-from ...envs.core import InputError, Scenario, load_scenario
-from ...envs.core.saving import check_new, write_whole
-from ...envs.orbits.recipe import Recipe, load_recipe
-from ..terminal.consoles import errors, plain
+from ....envs.core import InputError
+from ....envs.core.saving import check_new, write_whole
+from ....envs.orbits.recipe import Recipe, load_recipe
+from ...terminal.consoles import errors, plain
 
 NEEDED = {
     "elements": "--elements",
@@ -37,7 +37,7 @@ def build(
     context: typer.Context,
     recipe: Annotated[
         str | None,
-        typer.Argument(help="A YAML file with these options as keys, or `campaign`."),
+        typer.Argument(help="A YAML file with these options as keys, `campaign` or `inspector`."),
     ] = None,
     out: Annotated[
         Path | None, typer.Option(help="A new file. Without it, the scenario is printed.")
@@ -95,7 +95,10 @@ def build(
     fuel_unit: Annotated[
         float | None, _orbit("fuel_unit", "The delta-v of one fuel unit, in m/s.")
     ] = None,
-    shadow_km: Annotated[float | None, _orbit("shadow_km", "The range of shadowing.")] = None,
+    shadow_km: Annotated[
+        float | None,
+        _orbit("shadow_km", "The range of shadowing: up to 1/800 of the orbit's radius."),
+    ] = None,
     close_km: Annotated[float | None, _orbit("close_km", "The range of being close.")] = None,
     phasing_orbits: Annotated[
         int | None, _orbit("phasing_orbits", "To reach a SENTINEL. Default: those in a turn.")
@@ -121,8 +124,9 @@ def build(
         raise InputError(f"Give {', '.join(missing)}, or a recipe such as `campaign`.")
     if out:
         check_new(out)
-    from ...envs.orbits.build import build as from_orbits
-    from ...envs.orbits.scenario_file import scenario_text
+    from ....envs.orbits.build import build as from_orbits
+    from ....envs.proximity.orbits.report import summary
+    from ....envs.proximity.orbits.scenario_file import scenario_text
 
     scenario, notes = from_orbits(load_recipe(recipe, **given))
     content = scenario_text(scenario).encode()
@@ -132,7 +136,7 @@ def build(
         typer.echo(content, nl=False)
         return
     write_whole(out, content, new=True)
-    typer.echo("\n".join([f"Wrote {out}.", *_summary(scenario)]))
+    typer.echo("\n".join([f"Wrote {out}.", *summary(scenario)]))
 
 
 def draw(
@@ -140,9 +144,10 @@ def draw(
     out: Annotated[Path, typer.Option(help="The folder for the two SVG files.")] = Path(),
 ) -> None:
     """Draw a built scenario's windows on a timeline, and its transfers in the Hill frame."""
-    from ...envs.orbits import pictures
+    from ....envs.orbits.build import load_proximity
+    from ....envs.proximity.orbits import pictures
 
-    scenario = load_scenario(source)
+    scenario = load_proximity(source)
     drawn = {
         out / f"{scenario.name}-{name}.svg": pictures.draw(scenario, name)
         for name in pictures.PICTURES
@@ -152,26 +157,3 @@ def draw(
     for path, text in drawn.items():
         write_whole(path, text.encode(), new=True)
         typer.echo(f"Wrote {path}.")
-
-
-def _summary(scenario: Scenario) -> list[str]:
-    def turns(numbers: Any) -> str:
-        return ", ".join(map(str, numbers)) or "none"
-
-    geometry = scenario.geometry
-    assert geometry
-    lines = [f"{scenario.turns} turns of {geometry.turn_minutes} minutes from {geometry.start}."]
-    lines += [f"{s.name}: passes on turns {turns(s.passes)}." for s in scenario.blue.radar.stations]
-    lines += [
-        f"SENTINEL-{k} is {orbit.object}. Blind turns: {turns(sentinel.blind_turns)}."
-        for k, sentinel, orbit in zip(
-            scenario.sentinels, scenario.blue.sentinels, geometry.sentinels, strict=True
-        )
-    ]
-    delta_v = geometry.delta_v_m_s
-    costs = (
-        f"{order} {getattr(scenario.red, order).cost} ({getattr(delta_v, order):g} m/s)"
-        for order in ("shadow", "close", "withdraw")
-    )
-    lines.append(f"Fuel, at {delta_v.fuel_unit:g} m/s a unit: {', '.join(costs)}.")
-    return [*lines, f"Conjunctions: {len(geometry.conjunctions)}."]

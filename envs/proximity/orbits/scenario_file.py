@@ -6,8 +6,8 @@ from typing import Any
 from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedMap, CommentedSeq
 
-from ..core import Scenario
-from ..files import MAX_FILE_BYTES, InputError
+from ...files import MAX_FILE_BYTES, InputError
+from ..scenario import Settings
 
 WIDTH = 100
 HEADER = """\
@@ -21,18 +21,21 @@ COMMENTS = {
     "from the start: [from, to] for a telescope, and [SENTINEL, from, to] for a radar.",
 }
 SECTIONS = ("blue", "red", "score", *COMMENTS)
+ORDER = {"effects": 1, "cards": 2, "facts": 3, "comms": 4, "geometry": 5}  # after all the rest
 
 
-def scenario_text(scenario: Scenario) -> str:
+def scenario_text(scenario: Settings) -> str:
     yaml = YAML()
     yaml.width = 2**16  # folded lists are harder to read than long ones
     yaml.indent(mapping=2, sequence=4, offset=2)
     out = io.StringIO()
-    out.write(HEADER)
-    for key, value in scenario.model_dump(exclude_defaults=True).items():
+    out.write(scenario.names.shown(HEADER))
+    data = scenario.model_dump(exclude_defaults=True)
+    for key, value in sorted(data.items(), key=lambda item: ORDER.get(item[0], 0)):
         if key in SECTIONS:
             out.write("\n")
-            out.writelines(f"# {line}\n" for line in COMMENTS.get(key, "").splitlines())
+            comment = scenario.names.shown(COMMENTS.get(key, ""))
+            out.writelines(f"# {line}\n" for line in comment.splitlines())
         yaml.dump(CommentedMap({key: _styled(value)}), out)
     text = "".join(f"{line.rstrip()}\n" for line in out.getvalue().splitlines())
     if len(text.encode()) > MAX_FILE_BYTES:

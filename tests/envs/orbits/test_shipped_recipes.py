@@ -1,17 +1,20 @@
+import pytest
+
 from ssa_wargame.envs import load_scenario
 from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.envs.orbits.build import build
-from ssa_wargame.envs.orbits.recipe import load_recipe
-from ssa_wargame.envs.orbits.scenario_file import scenario_text
+from ssa_wargame.envs.orbits.recipe import SHIPPED, load_recipe
+from ssa_wargame.envs.proximity.orbits.scenario_file import scenario_text
 
 
-def test_the_shipped_campaign_is_what_its_recipe_builds():
-    """If not: ssa-wargame scenario build campaign > configs/scenarios/campaign.yaml"""
-    scenario, notes = build(load_recipe("campaign"))
-    shipped = (CONFIGS / "scenarios" / "campaign.yaml").read_text(encoding="utf-8")
+@pytest.mark.parametrize("name", SHIPPED)
+def test_a_shipped_scenario_is_what_its_recipe_builds(name):
+    """If not: ssa-wargame scenario build NAME > configs/scenarios/NAME.yaml"""
+    scenario, notes = build(load_recipe(name))
+    shipped = (CONFIGS / "scenarios" / f"{name}.yaml").read_text(encoding="utf-8")
     assert scenario_text(scenario) == shipped
-    assert scenario == load_scenario("campaign")
-    assert notes == []
+    assert scenario == load_scenario(name)
+    assert ["deep-space radars" in note for note in notes] == [True] * (name == "inspector")
 
 
 def test_the_campaign_has_a_team_two_radars_and_windows_that_matter():

@@ -1,0 +1,1 @@
+"""What orbits mean for this game: its windows, its costs and their pictures."""
