@@ -9,7 +9,7 @@ from ...envs.core import load_scenario
 from ..terminal.consoles import console, errors, plain
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
-SAMPLE_MOVE = "Have SENTINEL-1 look around with its telescope."
+SAMPLE_MOVE = "Have {} look around with its telescope."
 
 
 def doctor(
@@ -44,5 +44,6 @@ def doctor(
         with errors.status("The model reads the rules"):
             adjudicator.warm_up()
             adjudicator.warm_up_model(always=True)
-        line = dry_run(adjudicator, Spoken(side="blue", text=SAMPLE_MOVE))
-        say(f'"{SAMPLE_MOVE}"', *line["explanation"], f"That took {line['seconds']:.1f} s.")
+        move = SAMPLE_MOVE.format(adjudicator.scenario.target_name(1))
+        line = dry_run(adjudicator, Spoken(side="blue", text=move))
+        say(f'"{move}"', *line["explanation"], f"That took {line['seconds']:.1f} s.")
