@@ -212,13 +212,11 @@ class ProximityReader(Reader):
             return voiced(_NAMED.sub(f"the {self._names.noun}", reason))
         return reason
 
-    def numbers_agree(self, fact: str, reason: str) -> bool:
-        stated, given = (self.spelled(clean(text)) for text in (fact, reason))
-        named, own = (set(_NAMED.findall(text)) for text in (stated, given))
-        if named and not own <= named:
-            return False
-        known, said = (numbers(_NUMBERED_NAME.sub("", text)) for text in (stated, given))
-        return said - {1} <= known
+    def every_target(self, text: str) -> set[int]:
+        return set(map(int, _NAMED.findall(self.spelled(clean(text)))))
+
+    def quantities(self, text: str) -> set[float]:
+        return numbers(_NUMBERED_NAME.sub("", self.spelled(clean(text))))
 
     def about_orders(self, view: Any, question: str) -> list[str]:
         lines, named = [], mentions.sentinels(question, bare=True)

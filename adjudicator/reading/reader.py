@@ -310,10 +310,16 @@ class Reader:
 
     def numbers_agree(self, fact: str, reason: str) -> bool:
         """Whether a reason has no number, and names no target, that the fact does not."""
-        named = set(self.targets(fact))
-        if named and not named.issuperset(self.targets(reason)):
+        named = self.every_target(fact)
+        if named and not named >= self.every_target(reason):
             return False
-        return numbers(clean(reason)) - {1} <= numbers(clean(fact))  # "one of them" counts nothing
+        return self.quantities(reason) - {1} <= self.quantities(fact)  # "one of them" is none
+
+    def every_target(self, text: str) -> set[int]:
+        return {self._marks[word] for word in _words(text) if word in self._marks}
+
+    def quantities(self, text: str) -> set[float]:
+        return numbers(clean(text))
 
     def about_orders(self, view: View, question: str) -> list[str]:
         """Whether each order that a question names can be given now."""

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from ...envs.core import load_scenario
-from ...envs.files import InputError, read_lines
+from ...envs.files import read_lines
 from ..terminal.consoles import errors, plain
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
@@ -27,12 +27,8 @@ def rule(
     from ...adjudicator import Adjudicator
     from ...exercise.turn.dry_run import Spoken, dry_run
 
-    moves, rules = read_lines(file, Spoken), load_scenario(scenario)
-    for number, move in enumerate(moves, start=1):
-        try:
-            rules.side(move.side)
-        except InputError as error:
-            raise InputError(f"{file}, move {number}: side: {error}") from None
+    rules = load_scenario(scenario)
+    moves = read_lines(file, Spoken.in_game(rules))
     chosen = chosen_settings(settings, backend, model, host).model_copy(update={"prose": prose})
     if moves:
         adjudicator = Adjudicator.open(rules, chosen, lambda text: errors.print(plain(text)))

@@ -2,9 +2,9 @@
 
 import time
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, Self
 
-from pydantic import BaseModel, field_validator
+from pydantic import BaseModel, create_model, field_validator
 
 from ...adjudicator import Adjudicator
 from ...adjudicator.explain import proposal_lines, ruling_lines
@@ -23,6 +23,12 @@ class Spoken(BaseModel):
     counter: str | None = None  # the opponent's reply, in place of any objection
     publish: bool = True  # the private facts that an open move cites; a dry run tells no one
     counter_publishes: bool = False
+
+    @classmethod
+    def in_game(cls, scenario: Scenario) -> type[Self]:
+        """The same, for one of the scenario's sides."""
+        sides: Any = Literal[tuple(side.key for side in scenario.sides)]
+        return create_model(cls.__name__, __base__=cls, side=(sides, ...))
 
     @field_validator("side", mode="before")
     @classmethod

@@ -1,6 +1,5 @@
 import pytest
 
-from ssa_wargame.adjudicator.reading.phrases import numbers
 from ssa_wargame.adjudicator.reading.reader import reader_of
 from ssa_wargame.adjudicator.rulings import Clause, Screening
 from ssa_wargame.adjudicator.weighing.reasons import reasons
@@ -61,7 +60,7 @@ def test_the_act_is_never_its_own_reason():
 
 def test_numbers_are_read_in_any_spelling():
     text = "Twice, SENTINEL-3 flew twenty-five km, 1,200 m and 0.5 m, a few times in four decades"
-    assert numbers(text) == {2, 25, 1200, 0.5, 40}
+    assert READER.quantities(text) == {2, 25, 1200, 0.5, 40}
 
 
 @pytest.mark.parametrize(

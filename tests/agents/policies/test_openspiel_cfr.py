@@ -50,7 +50,7 @@ def test_the_size_of_drill(drill):
 
 @pytest.mark.parametrize("name", ["openspiel-cfr", "openspiel-cfr+", "openspiel-es-mccfr"])
 def test_a_large_scenario_is_refused(name):
-    with pytest.raises(InputError, match=r"capstone has over 1,000,000 histories.*Use drill"):
+    with pytest.raises(InputError, match=r"capstone has over 1,000,000 histories.*such as drill"):
         load_policy(name, load_game("capstone"))
 
 

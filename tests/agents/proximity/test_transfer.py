@@ -127,7 +127,7 @@ def test_without_the_request_the_refusal_names_the_option():
 def test_nothing_is_carried_to_other_rules():
     other = load_game(load_scenario("drill+heavy").changed(red={"fuel": 2}))
     for spec in (DRILL_FILE, force_file("mmd"), "mmd"):
-        with pytest.raises(InputError, match="rules differ") as refusal:
+        with pytest.raises(InputError, match=r"(rules|those of drill\+heavy) differ") as refusal:
             load_policy(spec, other, carry=True)
         assert "--carry" not in str(refusal.value)
     with pytest.raises(InputError, match="cannot be carried"):
