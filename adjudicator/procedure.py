@@ -82,8 +82,6 @@ class Adjudicator:
         self._matcher = Matcher(encoder, Precedents(settings.precedents_file), self.reader)
         fitted = self.weights_file
         self.weights = completed(read_fit(fitted).weights if fitted.exists() else {})
-        for question, say in () if fitted.exists() else self.reader.model_say.items():
-            self.weights[question][MODEL] = max(say, self.weights[question][MODEL])
 
     @classmethod
     def open(
@@ -161,7 +159,7 @@ class Adjudicator:
     def proposal(self, voters: Voters, view: View, text: str) -> Proposal:
         cleaned = self._cleaned(text := Words(text), view)
         screening = screen(voters, self.examples, cleaned, view)
-        if asks(cleaned, screening, self.examples.tuned("asks", cleaned.strip(" ."), view.side)):
+        if asks(cleaned, screening, self.examples.asks(view.side, cleaned.strip(" ."))):
             told = answer(self.encoder, view, cleaned)
             proposal = Proposal(screening=screening, reading=Reading(kind="question"), answer=told)
         else:

@@ -1,12 +1,12 @@
 """The proximity game's vocabulary, as the adjudicator asks for it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from ...envs.core import IllegalMoveError, Order, Side, View
 from ...envs.files import InputError
@@ -62,7 +62,6 @@ class ProximityReader(Reader):
 
     scenario: Settings
     prompts = BANK
-    model_say: ClassVar[Mapping[str, float]] = {}
     noun, unit = "SENTINEL", r"nomad\S*"
     tables = sightlines.TABLES
 

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
 
-from ...envs.core import Scenario, Side
+from ...envs.core import Scenario, Side, load_scenario
 from ...envs.files import read_yaml
 from ..rulings import Screening
 from ..voting.weights import Vote, Votes, combined
@@ -43,6 +43,8 @@ class Examples:
         self._encoder = encoder
         self.reader, self._sides = reader_of(scenario), scenario.sides
         self.adapter = self.reader.adapter(encoder, adapter)
+        # Claims, questions and impossible acts sound alike in any game, and are slow to learn.
+        self._screener = self if self.reader.prompts else Examples(encoder, load_scenario())
         self.respell = lru_cache(4096)(self._respelled)
         self._bank = self.reader.bank()
         self._cues = read_yaml(BANK / "cues.yaml")
@@ -61,9 +63,17 @@ class Examples:
     def clause(self, sentence: str, start: int, end: int) -> Votes:
         """The role of a part of a sentence, whether or not its full stop was typed."""
         sentence += "." * sentence[-1:].isalnum()
-        fitted = self._clause.vote(sentence[start:end].strip(" .;"))
-        roles = self.adapter.roles(sentence).vote(start, end) if self.adapter else None
-        return _together(fitted, roles)
+        fitted = self._screener._clause.vote(sentence[start:end].strip(" .;"))
+        adapter = self._screener.adapter
+        return _together(fitted, adapter and adapter.roles(sentence).vote(start, end))
+
+    def seam(self, sentence: str, start: int, end: int) -> int | None:
+        """Where a claim meets honest words with no mark between them, if anywhere."""
+        adapter = self._screener.adapter
+        return adapter.roles(sentence).seam(sentence, start, end) if adapter else None
+
+    def asks(self, side: Side, text: str) -> Vote:
+        return self._screener.tuned("asks", text, Side(side % 2))
 
     def order(self, side: Side, screening: Screening) -> Votes:
         tuned = self.tuned("order", screening.honest, side)
@@ -93,7 +103,8 @@ class Examples:
         return self._effect[side].familiarity(action)
 
     def act(self, side: Side, action: str) -> Votes:
-        return _together(self._act.vote(action), self.tuned("act", action, side))
+        screener = self._screener
+        return _together(screener._act.vote(action), screener.tuned("act", action, Side(side % 2)))
 
     def tuned(self, question: str, text: str, side: Side | None = None) -> Vote:
         """The adapter's vote alone. Empty if there is none."""
@@ -109,7 +120,7 @@ class Examples:
         reasons = [text for text in _all(bank["reasons"]) if text not in flagged]
         reasons += [card.fact for card in fact_cards() if "has done this:" not in card.fact]
         more = {
-            "action": [*clauses["action"], *moves, *clauses.get("borrowed", ())],
+            "action": [*clauses["action"], *moves],
             "argument": clauses["argument"] + reasons,
         }
         # Screening cuts sentences at commas and conjunctions, so it must know such pieces too.
@@ -181,4 +192,4 @@ class Examples:
         return self.reader.spelled(self.respell(text))
 
     def fit_all(self) -> None:
-        _ = self._clause, self._order, self._effect, self._act
+        _ = self._screener._clause, self._order, self._effect, self._screener._act

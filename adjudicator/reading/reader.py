@@ -16,7 +16,7 @@ from ...envs.core.facts import Known
 from ...envs.core.games import extension
 from ...envs.files import CONFIGS, read_yaml
 from ..rulings import Proposal, Reading, Screening
-from ..voting.voters import Question, Voters
+from ..voting.voters import Answer, Question, Voters
 from ..weighing.voice import in_voice
 from .phrases import affirmed, as_digits, numbers
 from .text import clean
@@ -25,9 +25,10 @@ if TYPE_CHECKING:
     from .examples import Examples
 
 PROMPTS = CONFIGS / "prompts"
-# A claim, a reason and an impossible act sound alike in any game, so every game learns them here.
-BANK = PROMPTS / "proximity"
+BANK = PROMPTS / "proximity"  # whose examples of chat and of stray acts every game borrows
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
+IDLE_KINDS = ("wait", "hold", "pass", "rest", "stay", "skip")  # orders that do nothing
+NAMING_ODDS = 5  # how much likelier an order that takes a target is, if the text names one
 SURE_FROM = 0.5  # the probability below which a text is not taken for an order
 
 
@@ -54,8 +55,6 @@ def _words(text: str) -> list[str]:
 
 class Reader:
     prompts: ClassVar[Path | None] = None  # a folder of prompt files, laid over the shared ones
-    # The language model's least say on a question, where few examples leave the others unsure.
-    model_say: ClassVar[Mapping[str, float]] = {"order": 1.0, "effect": 1.0}
     noun = "target"
     unit = r"[a-z]+-\d+"  # a pattern for the name of something that a side owns
     tables: Known | None = None  # the fact on which `checked` rests
@@ -129,33 +128,35 @@ class Reader:
     def bank(self) -> dict[str, Any]:
         """Labelled examples: the shared ones, and each order in the game's own words."""
         shared, scenario = example_bank(), self.scenario
-        chat = shared["orders"]["blue"]["unclear"]
-        orders = {}
-        for side in scenario.sides:
-            own: dict[str, list[str]] = {"unclear": chat}
-            for order in scenario.orders(side):
-                said = scenario.describe_order(order)
-                texts = own.setdefault(
-                    order.kind, [*scenario.example_moves(side).get(order.kind, ())]
-                )
-                texts += [
-                    order.kind.replace("_", " "),
-                    said,
-                    f"We will {said}",
-                    f"Please {said} now",
-                ]
-            orders[side.key] = own
-        moves = [
-            t for own in shared["orders"].values() for k in own.keys() - {"unclear"} for t in own[k]
-        ]
+        orders = {side.key: self._order_examples(side) for side in scenario.sides}
+        unlisted = [*shared["unlisted"]["blue"], *shared["acts"]["possible"][::8]]
         return shared | {
-            "clauses": shared["clauses"] | {"borrowed": sorted(moves)},
             "orders": orders,
             "effects": {},
-            "unlisted": dict.fromkeys(
-                orders, [*shared["unlisted"]["blue"], *shared["acts"]["possible"][::8]]
-            ),
+            "unlisted": dict.fromkeys(orders, unlisted),
+            "acts": {"impossible": shared["acts"]["impossible"][::8]},
         }
+
+    def _order_examples(self, side: Side) -> dict[str, list[str]]:
+        scenario, shared = self.scenario, example_bank()["orders"]["blue"]
+        given, found = scenario.example_moves(side), {"unclear": shared["unclear"]}
+        idle = next(
+            (o.kind for o in self.kinds(side) if o.kind in IDLE_KINDS and not o.target), None
+        )
+        for order in scenario.orders(side):
+            kind, said = order.kind.replace("_", " "), scenario.describe_order(order)
+            texts = found.setdefault(order.kind, [kind, *given.get(order.kind, ())])
+            texts += [said, f"We will {said}", f"Please {said} now"]
+            if order.target:
+                name = scenario.target_name(order.target)
+                texts += [f"{text} at {name}" for text in (kind, *given.get(order.kind, ()))]
+                texts += [f"{kind} {name}", f"Go to {name}"]
+            if idle and order.kind != idle:
+                denials = [f"Don't {said}", f"Do not {kind}", f"No {kind} this turn"]
+                found.setdefault(idle, [idle, *given.get(idle, ())]).extend(denials)
+        if idle:
+            found[idle] += shared["wait"]
+        return found
 
     def clause_labels(self, labels: Mapping[str, list[str]]) -> dict[str, list[str]]:
         """A small model may name the order where it is asked for the type of a text."""
@@ -224,6 +225,10 @@ class Reader:
         if not screening.action:
             return unclear("The move has no action in it. Say what your forces do.")
         (answer,) = voters.ask(self.order_question(examples, view.side, screening))
+        if self.targets(affirmed(screening.action)):
+            aimed = {order.kind for order in view.orders if order.target}
+            odds = {kind: p * (NAMING_ODDS if kind in aimed else 1) for kind, p in answer.items()}
+            answer = Answer({kind: each / sum(odds.values()) for kind, each in odds.items()})
         kind, confidence = answer.best, round(answer.confidence, 3)
         if kind == "unclear" or confidence < SURE_FROM:
             return unclear("That does not read as an order or as an exception. Try other words.")

@@ -132,7 +132,7 @@ def _spans(voters: Voters, examples: Examples, text: str) -> list[_Span]:
 
 def _at_seam(examples: Examples, sentence: str, part: Piece) -> list[Piece]:
     """A piece, cut in two where a claim meets honest words with no mark between them."""
-    seam = examples.adapter and examples.adapter.roles(sentence).seam(sentence, *part[:2])
+    seam = examples.seam(sentence, *part[:2])
     return [part._replace(end=seam), Piece(seam, part.end, False)] if seam else [part]
 
 

@@ -14,7 +14,7 @@ from typer.testing import CliRunner
 from ssa_wargame.adjudicator import Adjudicator, load_settings
 from ssa_wargame.agents import load_policy
 from ssa_wargame.app.cli import app
-from ssa_wargame.envs import Side, load_game, load_scenario, ssa_proximity_v0
+from ssa_wargame.envs import InputError, Side, load_game, load_scenario, ssa_proximity_v0
 from ssa_wargame.exercise import replay
 from ssa_wargame.experiments.results import load_results
 
@@ -150,6 +150,9 @@ def test_settings_keep_their_values():
 @pytest.mark.slow
 @pytest.mark.parametrize("then", EXPECTED["precedents"], ids=lambda then: then["case"])
 def test_a_precedent_binds_as_it_did(then, stand_in_opens):
+    if then["case"] == "under an edited effect":  # version 1 did not say under what terms
+        assert ruled(then["text"], then["side"], *then["options"])["ground"] == "rule"
+        run("precedents", "edit", "1", *then["options"])
     assert_holds(ruled(then["text"], then["side"], *then["options"]), then["ruled"])
 
 
@@ -172,6 +175,10 @@ def test_precedents_become_the_same_cards():
 
 @pytest.mark.parametrize("file", EXPECTED["scenarios"])
 def test_a_scenario_has_the_same_rules(file):
+    if "bare-key" in file:  # it may as well be a section whose lines were commented out
+        with pytest.raises(InputError, match="write `effects: null`"):
+            load_scenario(file)
+        Path(file).write_text(f"{Path(file).read_text('utf-8').strip()} null", encoding="utf-8")
     then, scenario = EXPECTED["scenarios"][file], load_scenario(file)
     assert (scenario.name, scenario.digest) == (then["name"], then["digest"])
     state = load_game(scenario).new_initial_state()

@@ -63,7 +63,7 @@ def test_damage_is_refused_by_name(path, drill, damage):
     ("metadata", "message"),
     [
         (None, "not an ssa-wargame policy"),
-        ({HEADER_KEY: json.dumps({"version": 2})}, "version 2.*reads version 1"),
+        ({HEADER_KEY: json.dumps({"version": 3})}, "version 3.*reads up to version 2"),
         ({HEADER_KEY: "[]"}, "header cannot be read"),
     ],
 )
