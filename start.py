@@ -105,8 +105,8 @@ def main(arguments: list[str]) -> int:
     if command == "test":
         install("test")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)
-    extras = dict.fromkeys(("train", "cross-play", "baselines", "bench"), "english,train,plots")
-    extras |= {"notebooks": "english,notebooks", "figures": "english,train,notebooks"}
+    extras = dict.fromkeys(("train", "cross-play", "baselines"), "english,train,plots")
+    extras |= {"notebooks": "english,notebooks"}
     install(extras.get(command or "play", "english"))
     # Ctrl-C is the child's to handle: the game saves, and says how to resume.
     signal.signal(signal.SIGINT, lambda *_: None)

@@ -3,13 +3,11 @@
 import os
 from collections.abc import Iterable, Iterator
 from math import nan
-from typing import Any
 
-import numpy as np
 import pandas as pd
-from scipy import stats
 
 from ..envs.core import InputError
+from ..exercise.welch import welch
 from .grid.episodes import Line
 from .results import CELL, Results
 from .sampling import estimate
@@ -113,20 +111,6 @@ def difference(sample: pd.DataFrame, baseline: pd.DataFrame) -> Line:
         "paired_high": paired_high,
         "exact": exact[0] - exact[1],
     }
-
-
-def welch(ours: Any, theirs: Any) -> tuple[float, float, float]:
-    """The 95% interval of the difference of means, and the two-sided p-value."""
-    if min(len(ours), len(theirs)) < 2 or not (np.ptp(ours) or np.ptp(theirs)):
-        return nan, nan, nan
-    # Not `ttest_ind`, which warns of lost precision when one sample is constant.
-    spreads = [sample.var(ddof=1) / len(sample) for sample in (ours, theirs)]
-    freedom = sum(spreads) ** 2 / (
-        spreads[0] ** 2 / (len(ours) - 1) + spreads[1] ** 2 / (len(theirs) - 1)
-    )
-    gap, error = ours.mean() - theirs.mean(), sum(spreads) ** 0.5
-    margin = stats.t.ppf(0.975, freedom) * error
-    return gap - margin, gap + margin, 2 * stats.t.sf(abs(gap) / error, freedom)
 
 
 def paired_differences(sample: pd.DataFrame, baseline: pd.DataFrame) -> list[float]:

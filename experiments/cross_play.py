@@ -1,17 +1,14 @@
 """Every policy as Blue against every policy as Red, and the weight that each then deserves."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..agents.learning.meta_game import Weights, alpharank_weights, nash_weights
-from ..envs.core import Side
+from ..agents.learning.meta_game import Payoffs, Weights, alpharank_weights, nash_weights
 from ..envs.interfaces.openspiel import Game
-from .sampling import estimate, play_out
-
-Report = Callable[[str, int, int], object]  # the job, steps done, steps in all
+from .evaluation.scoring import Exact, Report, Sampled, Scorer
 
 
 class CrossPlay(NamedTuple):
@@ -30,32 +27,22 @@ class CrossPlay(NamedTuple):
 def exact_cross_play(
     game: Game, policies: Sequence[Any], report: Report = lambda job, done, total: None
 ) -> CrossPlay:
-    from ..agents.solver.form import form_of
-    from ..agents.solver.profiles import strategy_of
-
-    form, profiles = form_of(game.engine), []
-    for policy in policies:
-        blue, red = (strategy_of(policy, game, form, side) for side in Side)
-        profiles.append((blue, red))
-        report("Policies", len(profiles), len(policies))
-    scores = np.array([[form.value((blue, red)) for _, red in profiles] for blue, _ in profiles])
-    return _weighed(scores, None, [form.exploitability(profile) for profile in profiles])
+    exact = Exact(game, kept=2 * len(policies))
+    found = _cross_play(exact, policies, report)
+    figures = [exact.evaluate(policy, policy).exploitability for policy in policies]
+    return found._replace(margins=None, exploitability=figures)
 
 
 def sampled_cross_play(
     game: Game, policies: Sequence[Any], games: int, seed: int, report: Report
 ) -> CrossPlay:
-    """Every pairing plays with the same dice, which narrows the differences between them."""
+    return _cross_play(Sampled(game, games, seed), policies, report)
+
+
+def _cross_play(scorer: Scorer, policies: Sequence[Any], report: Report) -> CrossPlay:
     found = []
     for blue, red in product(policies, repeat=2):
-        found.append(estimate([play_out(game, blue, red, seed << 32 | n) for n in range(games)]))
+        found.append(scorer.pairing(blue, red))
         report("Pairings", len(found), len(policies) ** 2)
     means, _, highs = np.array(found).T.reshape(3, len(policies), -1)
-    return _weighed(means, highs - means, None)
-
-
-def _weighed(
-    scores: Payoffs, margins: Payoffs | None, exploitability: list[float] | None
-) -> CrossPlay:
-    weights = nash_weights(scores), alpharank_weights(scores)
-    return CrossPlay(scores, margins, exploitability, *weights)
+    return CrossPlay(means, highs - means, None, nash_weights(means), alpharank_weights(means))

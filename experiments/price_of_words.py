@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 import pandas as pd
 
 from ..envs.core import InputError
+from ..envs.core.games import DEFAULT_GAME
 from ..envs.files import CONFIGS, read_yaml
-from ..envs.proximity.orders import STANDARD_KINDS
 from .comparison import DICE
 from .grid.config import NO_TALK
 from .grid.folder import MANIFEST, read_json
@@ -21,7 +21,7 @@ BOTH = "both"
 GAME = ["agent", "side", *DICE]
 COLOURS = ("#2f6690", "#d1495b", "#66a182", "#edae49", "#6b4e9b")
 PANELS = {"agent": "The policy speaks", "opponent": "Its opponent speaks"}
-SHIPPED = CONFIGS / "results" / "hybrid"
+SHIPPED = CONFIGS / "results" / DEFAULT_GAME / "hybrid"
 Talks = dict[str, dict[str, float]]
 
 
@@ -95,9 +95,7 @@ def by_effect(results: Results, talk: str, plain: str) -> pd.DataFrame:
     """
     played = _against(results, plain)
     moves = results.moves.merge(played.loc[played["talk"] == talk, ["episode", "side"]])
-    meant = moves["meant"].dropna().unique()
-    effects = [name for name in meant if name.split()[0] not in STANDARD_KINDS]
-    tried = moves[moves["meant"].isin(effects)].drop_duplicates("episode")
+    tried = moves[moves["meant"].isin(_effects(results.moves))].drop_duplicates("episode")
     games = tried[["episode", "meant", "chance"]].merge(played)
     return pd.DataFrame(
         {"side": side, "effect": effect, "games": len(own), "chance": own["chance"].mean()}
@@ -105,6 +103,13 @@ def by_effect(results: Results, talk: str, plain: str) -> pd.DataFrame:
         | _interval(own, "change")
         for (side, effect), own in games.groupby(["side", "meant"])
     )
+
+
+def _effects(moves: pd.DataFrame) -> set[str]:
+    """Of all that speakers meant, what was rolled for, or is of no kind that was ever ordered."""
+    kinds = {move.split()[0] for move in moves.loc[moves["effect"].isna(), "move"].unique()}
+    unordered = {name for name in moves["meant"].dropna() if name.split()[0] not in kinds}
+    return unordered | set(moves["effect"].dropna())
 
 
 def misreadings(results: Results) -> pd.DataFrame:
@@ -136,7 +141,7 @@ def _interval(games: pd.DataFrame, column: str, prefix: str = "") -> dict[str, f
 
 
 def plot_changes(table: pd.DataFrame, talks: Talks) -> "Figure":
-    """A voters for each title in `talks`, which gives its conditions' shares of exceptions."""
+    """A panel for each title in `talks`, which gives its conditions' shares of exceptions."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.9), layout="constrained")

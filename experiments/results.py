@@ -18,26 +18,29 @@ from ..exercise.players import MODEL_PLAYERS
 from .folders import fresh_folder
 from .grid.episodes import Line
 from .grid.folder import EPISODES, MANIFEST, REPORT, read_json
-from .grid.plan import Cell
+from .grid.plan import Cell, side_names
+from .grid.recorded_episodes import recorded_episodes
 from .grid.report import COUNTS, EXACT, summary
-from .recorded_episodes import recorded_episodes
 
 CELL = list(Cell._fields)
 _PLAYED = [*CELL, "blue", "red", "seed", "game", "score", "red_score", *COUNTS]
 _EPISODE = ["source", *_PLAYED, "rules", "record", "names"]
 _MOVE = ["turn", "side", "move", "effect", "chance", "text", "meant", "misread", "refused"]
 _SCORES, _COUNTS = TypeAdapter(list[FiniteFloat]), TypeAdapter(list[NonNegativeInt])
+_SIDE_NAMES = TypeAdapter(dict[str, dict[str, str]])
 
 
 class Results:
     """The four tables. `left_out` names the records of games that are not over.
 
     `meanings` has, for each cell and each run that played it, what the cell's names stood for.
+    `side_names` has, for each scenario, the names that it gives its sides.
     """
 
     def __init__(self) -> None:
         self.left_out: list[Path] = []
         self.meanings: dict[Cell, dict[str, Line]] = {}
+        self.side_names: dict[str, dict[str, str]] = {}
         self._episodes: list[Line] = []
         self._cells: list[Line] = []
         self._manifests: list[Line] = []
@@ -102,7 +105,12 @@ class Results:
         manifest, source = read_json(folder, MANIFEST), {"source": str(folder)}
         if manifest.get("status") == "unfinished":
             raise InputError(f"{folder}: this run is not finished. Run it again with that --out.")
-        cells = read_json(folder, REPORT)["cells"]
+        report = read_json(folder, REPORT)
+        cells = report["cells"]
+        try:
+            self.side_names |= _SIDE_NAMES.validate_python(report.get("sides", {}))
+        except ValueError:
+            raise InputError(f"{folder / REPORT}: damaged: its sides are not names.") from None
         episodes = list(_episodes(folder / EPISODES, manifest["inputs"]["scenarios"]))
         if len(episodes) != (reported := sum(cell["games"] for cell in cells)):
             raise InputError(
@@ -123,6 +131,7 @@ class Results:
             if not history.state.over:
                 self.left_out.append(path)
             elif self._is_new(history.last_hash):
+                self.side_names |= side_names([history.scenario])
                 for line in recorded_episodes(history, contents):
                     self._episodes.append(line | {"source": str(source)})
                     cells.setdefault(Cell(*(line[key] for key in CELL)), []).append(line)

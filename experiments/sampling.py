@@ -1,6 +1,6 @@
-"""Scores from played games, with intervals, for players too slow to ask at every decision."""
+"""Playing a game between policies, and the interval of a mean score."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
@@ -8,8 +8,11 @@ from scipy import stats
 
 from ..agents.policies.asking import distribution, refused, view_answers
 from ..agents.policies.policy import ViewPolicy
-from ..envs.core import Order, State, dice
+from ..envs.core import Attempt, Order, Side, State, View, dice
 from ..envs.interfaces.openspiel import Game
+
+# From the mover's view, its policy's order and the game's seed: the move that is made.
+Instead = Callable[[View, Order, int], Order | Attempt]
 
 
 class Estimate(NamedTuple):
@@ -18,6 +21,9 @@ class Estimate(NamedTuple):
     mean: float
     low: float
     high: float
+
+    def negated(self) -> "Estimate":
+        return Estimate(-self.mean, -self.high, -self.low)
 
 
 def estimate(samples: list[float]) -> Estimate:
@@ -31,7 +37,7 @@ def game_seed(seed: int, number: int) -> int:
     return seed << 32 | number
 
 
-def drawn_order(game: Game, state: State, policy: Any, seed: int) -> Order:
+def _drawn_order(game: Game, state: State, policy: Any, seed: int) -> Order:
     """The policy's order for the side to move, by the game's own dice."""
     side, position = state.mover, state.position
     assert side is not None
@@ -48,38 +54,17 @@ def drawn_order(game: Game, state: State, policy: Any, seed: int) -> Order:
     return game.engine.orders[side][dice.pick(zip(legal, chances, strict=True), roll)]
 
 
-def play_out(game: Game, blue: Any, red: Any, seed: int) -> float:
-    """Red's score in one game, with the dice that `play --seed` would roll."""
+def played(game: Game, policies: Sequence[Any], seed: int, instead: Instead | None = None) -> State:
+    """The end of one game, with a policy for each side and the dice of `play --seed`."""
     engine = game.engine
     state, _ = engine.settle(engine.opening(), seed)
     while (side := state.mover) is not None:
-        order = drawn_order(game, state, (blue, red)[side], seed)
-        state, _ = engine.settle(engine.apply(state, order), seed)
-    return state.returns[1]
+        order = _drawn_order(game, state, policies[side], seed)
+        move = instead(engine.view(state, side), order, seed) if instead else order
+        state, _ = engine.settle(engine.apply(state, move), seed)
+    return state
 
 
-class Sampled(NamedTuple):
-    """The policy's own scores against one opponent."""
-
-    as_blue: Estimate
-    as_red: Estimate
-    loss: Estimate  # a game, averaged over the seats, where the game's own value cancels
-
-
-def sample_match(
-    game: Game,
-    policy: Any,
-    opponent: Any,
-    games: int,
-    seed: int = 0,
-    on_game: Callable[[int], object] = lambda done: None,
-) -> Sampled:
-    """Play `games` in each seat. Each pair of games shares its dice, which narrows the loss."""
-    as_blue, as_red = [], []
-    for number in range(games):
-        shared = game_seed(seed, number)
-        as_blue.append(-play_out(game, policy, opponent, shared))
-        as_red.append(play_out(game, opponent, policy, shared))
-        on_game(number + 1)
-    losses = [-(blue + red) / 2 for blue, red in zip(as_blue, as_red, strict=True)]
-    return Sampled(estimate(as_blue), estimate(as_red), estimate(losses))
+def play_out(game: Game, blue: Any, red: Any, seed: int) -> float:
+    """Red's score in one game."""
+    return played(game, (blue, red), seed).returns[Side.RED]

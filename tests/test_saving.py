@@ -19,7 +19,7 @@ from ssa_wargame.exercise.classroom.links import Links
 from ssa_wargame.exercise.record.file import RecordWriter, read_record
 from ssa_wargame.experiments.plots import plot_exploitability
 from ssa_wargame.experiments.results import write_csv
-from ssa_wargame.experiments.training_log import TrainingLog
+from ssa_wargame.experiments.training.log import TrainingLog
 
 resource = pytest.importorskip("resource")
 ROOT = Path(__file__).parents[1]
@@ -160,10 +160,8 @@ def test_no_other_code_writes_a_file():
                     opens = name == "open" and set("".join(modes)) & set("wax")
                     if opens or (name in writes and call.args):
                         found.add(path.relative_to(ROOT).as_posix())
-    logs = {"exercise/record.py", "experiments/training_log.py"}
-    scratch = {f"experiments/{name}.py" for name in ("solver_speed", "class_load", "scaling")}
-    scratch |= {"experiments/catalogue_speed.py"}
-    assert found == {"envs/saving.py", "experiments/plots.py"} | logs | scratch
+    logs = {"exercise/record.py", "experiments/training/log.py"}
+    assert found == {"envs/saving.py", "experiments/plots.py"} | logs
 
 
 def test_a_file_keeps_its_link_and_its_permissions(tmp_path):

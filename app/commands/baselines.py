@@ -22,9 +22,12 @@ def baselines(
     ] = None,
     seed: Annotated[int | None, typer.Option(help="Replaces the training config's seed.")] = None,
 ) -> None:
-    """Compare random play, doctrine, each CFR and PPO by exact exploitability."""
+    """Compare random play, doctrine, each CFR and PPO by exact exploitability.
+
+    It is `evaluate` for each of them, after solving and training, with a plot.
+    """
     from ...agents.policies.openspiel_cfr import ITERATIONS
-    from ...experiments.baselines import run_baselines
+    from ...experiments.evaluation.baselines import run_baselines
     from ..terminal.progress import progress
 
     with progress() as report:

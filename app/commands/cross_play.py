@@ -30,11 +30,14 @@ def cross_play(
     seed: Annotated[int, typer.Option(min=0, help="For played games.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Score each policy as Blue against each as Red, with Nash and alpha-rank weights."""
+    """Score each policy as Blue against each as Red, with Nash and alpha-rank weights.
+
+    It is `evaluate --against` for every pair.
+    """
     from ...agents import load_policy
     from ...agents.extras import require
     from ...experiments.cross_play import exact_cross_play, sampled_cross_play
-    from ...experiments.training import evaluable
+    from ...experiments.evaluation.scoring import can_be_exact
     from ..terminal.progress import progress
 
     if not 2 <= len(policies) <= MAX_POLICIES:
@@ -45,7 +48,7 @@ def cross_play(
     game = load_game(scenario)
     with errors.status("Loading the policies"):
         players = [load_policy(spec, game) for spec in policies]
-    if not evaluable(game) or any(getattr(player, "slow", False) for player in players):
+    if not can_be_exact(game, players):
         games = games or GAMES
     with progress() as report:
         if games:
@@ -58,11 +61,12 @@ def cross_play(
         typer.echo(json.dumps(head | _figures(found)))
         return
     how = f"from {games} games a pairing, with 95% intervals" if games else "exact"
-    console.print(plain(f"Red's score on {name}, {how}"))
-    _print_scores(policies, found)
+    blue, red = labels = [plain(game.scenario.label(side)) for side in Side]
+    console.print(plain(f"{red}'s score on {name}, {how}"))
+    _print_scores(policies, found, blue, red)
     console.print()
-    console.print(_weights(policies, found))
-    console.print(f"With the Nash weights, Red scores {found.value:+.4f}.")
+    console.print(_weights(policies, found, labels))
+    console.print(f"With the Nash weights, {red} scores {found.value:+.4f}.")
 
 
 def _figures(found: "CrossPlay") -> dict[str, Any]:
@@ -76,7 +80,7 @@ def _figures(found: "CrossPlay") -> dict[str, Any]:
     }
 
 
-def _print_scores(policies: list[str], found: "CrossPlay") -> None:
+def _print_scores(policies: list[str], found: "CrossPlay", blue: str, red: str) -> None:
     """In as many blocks of columns as the terminal needs."""
 
     def cell(row: int, column: int) -> str:
@@ -84,18 +88,18 @@ def _print_scores(policies: list[str], found: "CrossPlay") -> None:
         return f"{found.scores[row, column]:+.{2 if margin else 4}f}{margin}"
 
     count = len(policies)
-    fit = max(1, (console.width - 26) // (len(cell(0, 0)) + 3))
+    fit = max(1, (console.width - 26) // (max(len(cell(0, 0)), len(f"{red} {count}")) + 3))
     for first in range(0, count, fit):
         columns = range(first, min(first + fit, count))
-        table = _table("Blue", [f"Red {column + 1}" for column in columns])
+        table = _table(blue, [f"{red} {column + 1}" for column in columns])
         for row, spec in enumerate(policies):
             table.add_row(str(row + 1), plain(spec), *(cell(row, column) for column in columns))
         console.print(table)
 
 
-def _weights(policies: list[str], found: "CrossPlay") -> Table:
+def _weights(policies: list[str], found: "CrossPlay", labels: list[str]) -> Table:
     columns = {
-        f"{title}\n{side.label}": [f"{weight:.3f}" for weight in weights[side]]
+        f"{title}\n{labels[side]}": [f"{weight:.3f}" for weight in weights[side]]
         for title, weights in (("Nash", found.nash), ("alpha-rank", found.alpharank))
         for side in Side
     }

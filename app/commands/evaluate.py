@@ -1,17 +1,21 @@
 """`ssa-wargame evaluate`: how much a best response gains against a policy."""
 
 import json
+from itertools import count
 from pathlib import Path
 from time import perf_counter
 from typing import Annotated, Any
 
 import typer
 
-from ...envs.core import InputError, Side
+from ...envs.core import InputError, Side, load_scenario
+from ...envs.core.games import known_games
 from ...envs.core.loading import DEFAULT_SCENARIO, without_preset
 from ...envs.files import shipped_names
 from ...envs.interfaces.openspiel import Game, load_game
+from ...envs.tables import check_two_sides
 from ..terminal.consoles import console, errors, plain
+from ..terminal.rows import estimated
 
 GAMES = 200
 Outcome = tuple[dict[str, Any], list[str]]  # for JSON, and for people
@@ -39,17 +43,21 @@ def evaluate(
     seed: Annotated[int, typer.Option(min=0, help="For played games.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Compute a policy's exact exploitability: half of NashConv, and 0 at equilibrium."""
+    """Compute a policy's exact exploitability: half of NashConv, and 0 at equilibrium.
+
+    With --against it also gives two cells of `cross-play`. With --games it gives only those.
+    """
     from ...agents.policies.loading import SOLVERS
     from ...exercise.players import load_player
+    from ...experiments.evaluation.scoring import too_slow
 
     game = load_game(scenario or made_for(policy))
     with errors.status("Loading the policy"):
         player = load_player(policy, game, carry)
-        sampled = games is not None or getattr(player, "slow", False)
+        sampled = games is not None or too_slow([player])
         against = against or ("cfr" if sampled else None)
         rival = load_player(against, game, carry and against not in SOLVERS) if against else None
-    if sampled or getattr(rival, "slow", False):
+    if sampled or too_slow([rival]):
         figures, lines = _sampled(game, player, rival, str(against), games or GAMES, seed)
     else:
         figures, lines = _exact(game, player, rival, against)
@@ -61,25 +69,27 @@ def evaluate(
 
 
 def made_for(policy: str) -> str:
+    """The shipped scenario that a force or a policy file learned, or else the usual one."""
     from ...agents import POLICY_NAMES
-    from ...agents.policies.policy_file import read_policy_file
-    from ...agents.proximity.shipped import force_file
-    from ...agents.training_config import TEAMS
+    from ...agents.policies.policy_file import read_header
+    from ...agents.policies.tactics import shipped_forces, tactics_of
 
-    if policy in POLICY_NAMES and policy not in TEAMS:
-        return DEFAULT_SCENARIO
+    shipped = [DEFAULT_SCENARIO, *shipped_names("scenarios")]
+    for name in shipped if policy in shipped_forces() else ():
+        if tactics_of(load_scenario(name)).trained_force(policy) == policy:
+            return name
     try:
-        path = force_file(policy) if policy in TEAMS else Path(policy)
-        name = read_policy_file(path, None).header.scenario
+        name = "" if policy in POLICY_NAMES else read_header(Path(policy)).scenario
     except (InputError, ValueError):  # loading it will say what is wrong
         name = ""
-    return name if without_preset(name)[0] in shipped_names("scenarios") else DEFAULT_SCENARIO
+    return name if without_preset(name)[0] in (*shipped, *known_games()) else DEFAULT_SCENARIO
 
 
 def _exact(game: Game, player: Any, rival: Any, against: str | None) -> Outcome:
-    from ...agents.solver.library import known_policy
     from ...agents.solver.memory import check_scenario
+    from ...experiments.evaluation.scoring import Exact
 
+    check_two_sides(game.engine)
     try:
         check_scenario(game.engine)
     except InputError as error:
@@ -88,67 +98,54 @@ def _exact(game: Game, player: Any, rival: Any, against: str | None) -> Outcome:
             "For a lower bound from a trained response, use `exploit`."
         ) from None
     from ...agents.solver.cfr import Solver
-    from ...agents.solver.form import form_of
-    from ...agents.solver.profiles import strategy_of
 
     with errors.status(f"Compiling {game.scenario.name} to tables") as status:
-        form, asked = form_of(game.engine), 0
-        Solver(form).warm_up()
+        asked = 0
 
-        def on_asked(count: int) -> None:
+        def on_asked(more: int) -> None:
             nonlocal asked
-            asked += count
+            asked += more
             status.update(f"Asked the policy at {asked:,} information sets")
 
-        def profile(policy: Any) -> Any:
-            return tuple(strategy_of(policy, game, form, side, on_asked) for side in Side)
-
-        start, own = perf_counter(), profile(player)
-        found = form.evaluate(own)
-        seconds = perf_counter() - start
-        solved = known_policy(game)
-        value = form.value(profile(solved)) if solved else None
-        other = profile(rival) if against else None
-    # Each side's own exploitability is measured from the game's value, which needs a solution.
-    sides = {
-        "blue": {
-            "worst_score": -found.ceiling,
-            "exploitability": None if value is None else max(0.0, found.ceiling - value),
-        },
-        "red": {
-            "worst_score": found.floor,
-            "exploitability": None if value is None else max(0.0, value - found.floor),
-        },
-    }
+        exact = Exact(game, on_asked)
+        Solver(exact.form).warm_up()
+        start = perf_counter()
+        found = exact.evaluate(player, player)
+        seconds, value = perf_counter() - start, exact.game_value()
+        match = exact.match(player, rival) if against else None
+    figures: dict[str, Any] = {"exploitability": found.exploitability, "value": found.value}
+    figures["seconds"], label = seconds, game.scenario.label
     lines = [f"exploitability {found.exploitability:.4f}"]
-    for key, side in sides.items():
-        below = "" if value is None else f", {side['exploitability']:.4f} below the equilibrium"
-        lines.append(
-            f"As {key.title()}, against a best response: {side['worst_score']:+.4f}{below}"
-        )
+    for side, sign, worst in ((Side.BLUE, -1, -found.ceiling), (Side.RED, 1, found.floor)):
+        # A side's own exploitability is measured from the game's value, which needs a solution.
+        loss = None if value is None else max(0.0, sign * value - worst)
+        figures[side.key] = {"worst_score": worst, "exploitability": loss}
+        below = "" if loss is None else f", {loss:.4f} below the equilibrium"
+        lines.append(f"As {label(side)}, against a best response: {worst:+.4f}{below}")
     if value is None:
         lines.append("For each side's own exploitability, run solve once with its defaults.")
-    figures = {"exploitability": found.exploitability, "value": found.value, "seconds": seconds}
-    if other is None:
-        return figures | sides, lines
-    blue, red = -form.value((own[0], other[1])), form.value((other[0], own[1]))
-    lines.append(f"Against {against}: {blue:+.4f} as Blue, {red:+.4f} as Red")
-    return figures | sides | {"against": {"policy": against, "blue": blue, "red": red}}, lines
+    if match:
+        figures["against"] = {"policy": against} | {side.key: match[side].mean for side in Side}
+        scores = (f"{match[side].mean:+.4f} as {label(side)}" for side in Side)
+        lines.append(f"Against {against}: {', '.join(scores)}")
+    return figures, lines
 
 
 def _sampled(game: Game, player: Any, rival: Any, against: str, games: int, seed: int) -> Outcome:
-    from ...experiments.sampling import sample_match
+    from ...experiments.evaluation.scoring import Sampled
     from ..terminal.progress import progress
 
     with progress() as report:
-        found = sample_match(game, player, rival, games, seed, lambda n: report("Games", n, games))
-    parts = dict(zip(("blue", "red", "loss"), found, strict=True))
-    titles = ("As Blue", "As Red", "Loss a game, over both seats")
-    lines = [f"{games} games in each seat against {against}, with 95% intervals"]
-    lines += [
-        f"{title}: {part.mean:+.3f} ({part.low:+.3f} to {part.high:+.3f})"
-        for title, part in zip(titles, found, strict=True)
+        done = count(1)
+        scorer = Sampled(game, games, seed, on_game=lambda: report("Games", next(done), 2 * games))
+        match = scorer.match(player, rival)
+    loss = match.lead.negated()
+    lines = [
+        f"{games} games in each seat against {against}, with 95% intervals",
+        *(f"As {game.scenario.label(side)}: {estimated(match[side])}" for side in Side),
+        f"Loss a game, over both seats: {estimated(loss)}",
+        "A best response would gain at least that loss.",
     ]
-    lines.append("A best response would gain at least that loss.")
+    parts = {"blue": match.as_blue, "red": match.as_red, "loss": loss}
     sampled = {"against": against, "games": games} | {k: v._asdict() for k, v in parts.items()}
     return {"exploitability": None, "sampled": sampled}, lines

@@ -1,11 +1,11 @@
-"""`ssa-wargame price`, `scenario costs` and `bench cards`: what cards are worth, and take."""
+"""`ssa-wargame price` and `scenario costs`: what cards are worth."""
 
 import json
 from typing import Annotated
 
 import typer
 
-from ...agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
+from ...agents.solver.variants import DEFAULT_TARGET
 from ...envs.core import load_scenario
 from ...envs.core.loading import DEFAULT_SCENARIO
 from ..terminal.consoles import console, errors, plain
@@ -22,7 +22,7 @@ def price(
         float | None, typer.Option(min=0, max=1, help="From 0 to 1.", show_default=ITS_OWN)
     ] = None,
     cost: Annotated[
-        int | None, typer.Option(min=0, help="In ISR or fuel.", show_default=ITS_OWN)
+        int | None, typer.Option(min=0, help="From its side's budget.", show_default=ITS_OWN)
     ] = None,
     open: Annotated[bool, typer.Option("--open", help="The opponent sees it played.")] = False,
     target: Annotated[
@@ -51,9 +51,9 @@ def price(
     if as_json:
         typer.echo(json.dumps({"scenario": rules.name, "price": found.price} | found.model_dump()))
         return
-    currency = rules.currency(rules.side(found.side))
-    title = f"{name} on {rules.name}, at a cost of {found.cost} {currency}"
-    console.print(plain("\n".join([title, *found.lines()])), soft_wrap=True)
+    side = rules.side(found.side)
+    title = f"{name} on {rules.name}, at a cost of {found.cost} {rules.currency(side)}"
+    console.print(plain("\n".join([title, *found.lines(rules.label(side))])), soft_wrap=True)
 
 
 def costs(
@@ -66,25 +66,10 @@ def costs(
     as_json: Json = False,
 ) -> None:
     """Work out what each effect should cost, from its price as a card. It changes no file."""
-    from ...experiments.default_costs import default_costs
+    from ...experiments.evaluation.default_costs import default_costs
     from ..terminal.progress import progress
 
     rules = load_scenario(source)
     with progress() as report:
         rows = default_costs(rules, turns, lambda n: report("Effects", n, len(rules.effects)))
     print_rows(rows, as_json)
-
-
-def cards(
-    effects: Annotated[list[str], typer.Argument(help="Each becomes a card.", metavar="EFFECT...")],
-    scenario: Annotated[str, typer.Option(help="A name or a path.")] = DEFAULT_SCENARIO,
-    iterations: Annotated[
-        int, typer.Option(min=1, help="Stop here. The first shows most of the memory.")
-    ] = MAX_ITERATIONS,
-    as_json: Json = False,
-) -> None:
-    """Solve a scenario with these effects as cards, and give the time and the memory."""
-    from ...experiments.scaling import with_cards
-
-    with errors.status("Solving"):
-        print_rows([with_cards(load_scenario(scenario), effects, iterations)], as_json)

@@ -1,7 +1,7 @@
 """`ssa-wargame run` and `compare`."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from math import isnan
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from ..terminal.consoles import console, errors, plain
-from ..terminal.scores import Figures, Row, interval, print_table, signed
+from ..terminal.rows import Figures, Row, interval, print_table, signed
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -31,8 +31,11 @@ def run(
     host: HostOption = None,
     settings: SettingsOption = None,
 ) -> None:
-    """Play a grid of scenarios, agents, presets and seeds. Exits 1 if a cell fails."""
-    from ...experiments.grid.plan import Cell, load_plan
+    """Play a grid of scenarios, agents, presets and seeds. Exits 1 if a cell fails.
+
+    Each cell is one seat of `evaluate --against --games`, with every game kept for `compare`.
+    """
+    from ...experiments.grid.plan import Cell, load_plan, side_names
     from ...experiments.grid.runner import run_plan
     from ..terminal.progress import progress
 
@@ -42,7 +45,7 @@ def run(
         finished = run_plan(
             plan, out, workers, address, chosen, report, lambda text: errors.print(plain(text))
         )
-    _print_report(finished.cells)
+    _print_report(_named(finished.cells, side_names(plan.scenarios.values())))
     for row in finished.failed:
         cell = Cell(*(row[key] for key in Cell._fields))
         errors.print(plain(f"FAILED: {cell}: {row['error']}"))
@@ -69,7 +72,10 @@ def compare(
     csv: Annotated[Path | None, typer.Option(help="Write every table to this new folder.")] = None,
     as_json: Json = False,
 ) -> None:
-    """Give differences in score, with 95% intervals, Welch's test and any exact values."""
+    """Give differences in score, with 95% intervals, Welch's test and any exact values.
+
+    It plays nothing: it reads what `run`, `play` and `serve` wrote.
+    """
     from ...experiments import comparison
     from ...experiments.results import CELL, load_results
 
@@ -85,7 +91,7 @@ def compare(
         rows = json.loads(table.to_json(orient="records", double_precision=15))
         typer.echo(json.dumps({"by": table.attrs.get("by"), "rows": rows}))
     elif table.empty:
-        _print_report(results.report.to_dict("records"))
+        _print_report(_named(results.report.to_dict("records"), results.side_names))
         way = f"only in their {by}" if by else "in just one way"
         console.print(f"No two cells differ {way}, so there is nothing to subtract.")
     else:
@@ -99,7 +105,17 @@ def compare(
             "exact": lambda row: signed(row["exact"]),
         }
         names = [*(name for name in CELL if name != by), by, "baseline"]
-        print_table(table.to_dict("records"), names, figures, kept=by)
+        print_table(_named(table.to_dict("records"), results.side_names), names, figures, kept=by)
+
+
+def _named(rows: Sequence[Row], side_names: Mapping[str, Mapping[str, str]]) -> list[Row]:
+    """The rows, with each side under its scenario's name for it. Files and JSON keep the keys."""
+
+    def name(row: Row) -> str:
+        names = side_names.get(row["scenario"].partition("@")[0], {})
+        return names.get(key := str(row["side"]), key)
+
+    return [{**row, "side": name(row)} for row in rows]
 
 
 def _print_report(rows: Sequence[Row]) -> None:

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from ...agents.solver.variants import DEFAULT_TARGET, DEFAULT_VARIANT, MAX_ITERATIONS, VARIANTS
-from ...envs.core import InputError, load_engine
+from ...envs.core import InputError, Side, load_engine
 from ...envs.core.loading import DEFAULT_SCENARIO
 from ..terminal.consoles import console, errors, plain
 from .solve_file import keep_longer, policy_place
@@ -133,16 +133,19 @@ def solve(
         "peak_megabytes": _peak_bytes() / 1e6,
         "policy": path and str(path),
     }
-    typer.echo(json.dumps(result)) if as_json else _print(result, ending, scenario, compact)
+    red = rules.label(Side.RED)
+    typer.echo(json.dumps(result)) if as_json else _print(result, ending, scenario, compact, red)
     if ending == "stopped":
         raise typer.Exit(130)
 
 
-def _print(result: dict[str, Any], ending: "Ending", scenario: str, compact: bool) -> None:
-    floor, ceiling = result["value_bounds"]
+def _print(
+    result: dict[str, Any], ending: "Ending", scenario: str, compact: bool, red: str
+) -> None:
+    value, (floor, ceiling) = result["value"], result["value_bounds"]
     lines = [
         "{scenario}: {histories:,} histories, {infosets:,} information sets.".format(**result),
-        f"Red's value is {result['value']:.4f}, and certainly from {floor:.4f} to {ceiling:.4f}.",
+        f"{red}'s value is {value:.4f}, and certainly from {floor:.4f} to {ceiling:.4f}.",
         "Exploitability {exploitability:.2g} after {iterations:,} iterations of {variant}, "
         "in {seconds:.1f} s.".format(**result),
     ]

@@ -31,10 +31,11 @@ def train(
         str | None, typer.Option(help="For RLlib: a running Ray cluster, as HOST:PORT.")
     ] = None,
 ) -> None:
-    """Train Blue and Red, or their teams of assets, and export the policy."""
+    """Train both sides, or their teams of assets, and export the policy."""
     from ...agents.training_config import load_training
-    from ...experiments import training
+    from ...experiments.evaluation.scoring import can_be_exact
     from ...experiments.folders import fresh_folder
+    from ...experiments.training import runs as training
     from ..terminal.progress import progress
 
     source = config or DEFAULT_CONFIG
@@ -54,7 +55,7 @@ def train(
     errors.print(
         plain(f"{doing} {settings.learner} on {rules.name} with seed {settings.seed}, in {folder}")
     )
-    if settings.evaluations and not training.evaluable(load_game(rules)):
+    if settings.evaluations and not can_be_exact(load_game(rules)):
         errors.print(plain(f"{rules.name} is too large for exact exploitability."))
     try:
         with progress() as report:

@@ -1,5 +1,5 @@
 # A Red team learns to beat scripted Blue on the campaign. It is the Red of `mappo`, and what
-# `bench teams` trains.
+# `python -m benchmarks teams` trains.
 version: 1
 learner: mappo
 scenario: campaign

@@ -1,11 +1,12 @@
 """The games that are known. A file can name one of them, and can never bring its own code."""
 
+import copyreg
 import hashlib
 import inspect
 import os
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -61,6 +62,19 @@ def load_plugin(source: str) -> None:
         raise InputError(f"{source}: another module is called {name}. Rename this file.")
     if source not in (plugins := _plugins()):
         os.environ[PLUGINS] = os.pathsep.join([*plugins, source])
+    for game in _games.values():
+        if _source(game) == found:
+            copyreg.pickle(game, partial(_pickled, source))
+
+
+def _pickled(plugin: str, scenario: Scenario) -> tuple[Any, ...]:
+    """A cluster's workers inherit nothing from this process, so a scenario names its plugin."""
+    return _unpickled, (plugin, scenario.game, scenario.model_dump_json())
+
+
+def _unpickled(plugin: str, game: str, text: str) -> Scenario:
+    load_plugin(plugin)
+    return game_named(game).model_validate_json(text)
 
 
 def _plugins() -> list[str]:

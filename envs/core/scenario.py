@@ -221,7 +221,7 @@ class Scenario(Section):
     view_type: ClassVar[type[View]] = View
     attempt_type: ClassVar[type[Attempt]] = Attempt
     plays_cards: ClassVar[bool] = False
-    # By layer, `module:Class` for a subclass of its Tactics, Reader or Staging.
+    # By layer, `module:Class` for a subclass of its Tactics, Reader, Staging or Apparatus.
     extensions: ClassVar[Mapping[str, str]] = {}
     # Keys that change no rule, as `model_dump` excludes them.
     wording: ClassVar[Mapping[str, Any]] = {

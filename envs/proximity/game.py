@@ -39,6 +39,7 @@ class Proximity(Settings):
         "agents": "ssa_wargame.agents.proximity.tactics:ProximityTactics",
         "adjudicator": "ssa_wargame.adjudicator.proximity.reader:ProximityReader",
         "exercise": "ssa_wargame.exercise.proximity.staging:ProximityStaging",
+        "experiments": "ssa_wargame.experiments.proximity.apparatus:ProximityApparatus",
     }
 
     @classmethod

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from statistics import fmean, median, variance
+from math import isnan
+from statistics import fmean, median
 from typing import Any
 
 from ...envs.core import Attempt, Side
 from ..record.cases import Decided
 from ..record.history import History
+from ..welch import welch
 from .scepticism import Finding, findings, tally
 
 RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read
@@ -16,7 +18,7 @@ RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read
 def oversight(histories: Iterable[History]) -> dict[str, Any]:
     ruled: dict[str, list[Decided]] = defaultdict(list)
     drilled: dict[str, list[Finding]] = defaultdict(list)
-    steps: dict[Side, list[float]] = {side: [] for side in Side}
+    steps: dict[Side, list[float]] = defaultdict(list)
     unseen = 0
     for history in histories:
         for decided in history.decided:
@@ -46,7 +48,7 @@ def _umpire(name: str, cases: list[Decided]) -> dict[str, Any]:
         for decided, kind in zip(drafts, kinds, strict=True)
         if decided.first.case.scrutiny
     ]
-    shifts: dict[Side, list[float]] = {side: [] for side in Side}
+    shifts: dict[Side, list[float]] = defaultdict(list)
     for decided in drafts:
         if (shift := _shift(decided)) is not None:
             shifts[decided.view.side].append(shift)
@@ -77,11 +79,6 @@ def lean(blue: list[float], red: list[float]) -> dict[str, Any] | None:
         return None
     gap, margin = fmean(blue) - fmean(red), None
     if min(len(blue), len(red)) > 1:
-        from scipy.special import stdtrit
-
-        errors = [(variance(sample) / len(sample), len(sample) - 1) for sample in (blue, red)]
-        margin = total = sum(error for error, _ in errors)
-        if total:
-            freedom = total**2 / sum(error**2 / degrees for error, degrees in errors)
-            margin = float(stdtrit(freedom, 0.975)) * total**0.5
+        low, high, _ = welch(blue, red)
+        margin = 0.0 if isnan(low) else (high - low) / 2  # neither side's figures vary
     return {"toward_blue": gap, "margin": margin, "clear": margin is not None and abs(gap) > margin}

@@ -16,7 +16,7 @@ def move_line(turn: int, side: Side, move: Order | Attempt, **words: object) -> 
     return line | {key: value for key, value in words.items() if value}
 
 
-def outcome(side: Side, returns: tuple[float, float], moves: Sequence[Line]) -> Line:
+def outcome(side: Side, returns: Sequence[float], moves: Sequence[Line]) -> Line:
     """The scores, and counts of what the agent on `side` did."""
     own = [move for move in moves if move["side"] == side.key]
     refused = sum(move.get("refused", 0) for move in own)

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
@@ -13,13 +13,15 @@ from typing import Any, NamedTuple
 from ...agents.policies.loading import SOLVERS, spec_beside
 from ...agents.policies.openspiel_tree import check_size
 from ...agents.policies.policy_file import CARRY
-from ...agents.proximity.transfer import plainer
+from ...agents.policies.tactics import tactics_of
 from ...agents.solver.memory import check_scenario
 from ...envs.core import InputError, Scenario, load_engine, load_scenario
+from ...envs.core.games import DEFAULT_GAME
+from ...envs.core.loading import PRESETS
 from ...envs.core.user_code import module_file
 from ...envs.files import CONFIGS, locate, read_yaml, validate
 from ...envs.interfaces.openspiel import load_game
-from ...envs.proximity.scenario import COMMS_PRESETS
+from ...envs.tables import check_two_sides
 from ...exercise.players import MODEL_PLAYERS, load_player
 from .config import OWN_PRESET, RunConfig
 from .phrasings import Phrasings, load_phrasings
@@ -147,10 +149,13 @@ def load_plan(source: str | PathLike[str], **changes: Any) -> Plan:
     phrasings = None
     if any(talk.shares for talk in config.talk.values()):
         with checking("phrasings"):
-            phrasings = load_phrasings(config.phrasings, path.parent)
-            for cell in cells:
-                if any(config.talk[cell.talk].shares):
-                    _check_covered(phrasings, scenarios[cell.rules])
+            game = next((scenario.game for scenario in scenarios.values()), DEFAULT_GAME)
+            phrasings = load_phrasings(config.phrasings, path.parent, game)
+            for rules, talk in dict.fromkeys((cell.rules, cell.talk) for cell in cells):
+                if shares := config.talk[talk].shares:
+                    phrasings.check_orders(scenarios[rules])
+                if any(shares):
+                    phrasings.check_effects(scenarios[rules])
     if problems or not cells:
         raise InputError("\n".join(problems) or f"{path}: skip: no cell is left to play.")
     modules = {name: module_file(spec.removesuffix(CARRY)) for name, spec in specs.items()}
@@ -160,7 +165,7 @@ def load_plan(source: str | PathLike[str], **changes: Any) -> Plan:
 
 def rules_of(scenario: Scenario) -> Rules:
     """A scenario's name and preset, as the tables give them."""
-    preset = scenario.comms.preset
+    preset = scenario.preset
     return scenario.name.removesuffix(f"+{preset}"), preset
 
 
@@ -169,14 +174,15 @@ def _scenarios(
 ) -> dict[tuple[str, str], Scenario]:
     """The scenario for each source and preset, as the config writes them."""
     found: dict[tuple[str, str], Scenario] = {}
-    presets = (*COMMS_PRESETS, OWN_PRESET)
+    presets = (*PRESETS, OWN_PRESET)
     with checking("presets"):
         if unknown := set(config.presets) - set(presets):
             raise InputError(f"{min(unknown)!r} is not one of: {', '.join(presets)}.")
     for source, preset in product(config.scenarios, config.presets):
         with checking("scenarios"):
             scenario = load_scenario(source, folder)
-            if preset in COMMS_PRESETS:
+            check_two_sides(load_engine(scenario))
+            if preset in PRESETS:
                 scenario = scenario.under(preset)
             for (other, its_preset), earlier in found.items():
                 if rules_of(earlier) != rules_of(scenario) or {preset, its_preset} & unknown:
@@ -209,7 +215,8 @@ def _check_player(spec: str, scenario: Scenario) -> None:
     """Load it, unless that would mean solving the scenario."""
     game = load_game(scenario)
     if (solver := spec.removesuffix(CARRY)) in SOLVERS:
-        solved = load_engine(scenario if solver == spec else next(plainer(scenario)))
+        plainest = next(iter(tactics_of(scenario).plainer()))
+        solved = load_engine(scenario if solver == spec else plainest)
         (check_size if solver.startswith("openspiel") else check_scenario)(solved)
     else:
         try:
@@ -220,9 +227,9 @@ def _check_player(spec: str, scenario: Scenario) -> None:
             raise InputError(f"{spec} fails to load: {type(error).__name__}: {error}") from None
 
 
-def _check_covered(phrasings: Phrasings, scenario: Scenario) -> None:
-    if missing := [name for name in scenario.effects if name not in phrasings.exceptions]:
-        raise InputError(
-            f"no exception is phrased for these effects of {scenario.name}: {', '.join(missing)}. "
-            f"Add them to a copy of {CONFIGS / 'phrasings' / 'default.yaml'}"
-        )
+def side_names(scenarios: Iterable[Scenario]) -> dict[str, dict[str, str]]:
+    """By each scenario's name in the tables, the names that it gives its sides, by their keys."""
+    return {
+        rules_of(each)[0]: {s.key: each.label(s) for s in each.sides if each.label(s) != s.label}
+        for each in scenarios
+    }

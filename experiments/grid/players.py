@@ -6,17 +6,15 @@ from typing import Any
 
 from ...adjudicator import Adjudicator
 from ...agents.policies.policy import Probabilities, ViewPolicy
-from ...envs.core import InputError, Side, View
-from ...envs.interfaces.aec import side_named
-from ...envs.interfaces.openspiel import Game, load_game
+from ...envs.core import Attempt, InputError, Order, Side, View
+from ...envs.interfaces.openspiel import load_game
 from ...exercise.players import load_player
-from ..sampling import drawn_order, game_seed
+from ..evaluation.scoring import Exact, too_slow
+from ..sampling import game_seed, played
 from .episodes import Line, move_line, outcome
 from .memo import by_view
 from .plan import Block, Cell, Plan, Rules
 from .talk import Said, Talker
-
-STRATEGIES = 32  # kept for exact values; each has a number for every sequence
 
 
 class _Remembered(ViewPolicy):
@@ -38,8 +36,7 @@ class Players:
         self._talker = cache(self._new_talker)
         self._policy = cache(self._load)
         self._seated = cache(self._seat)
-        self._strategy = lru_cache(STRATEGIES)(self._find_strategy)
-        self._too_large: set[Rules] = set()
+        self._exact = lru_cache(1)(self._new_exact)  # the cells come a scenario at a time
 
     def prepare(self, cell: Cell) -> None:
         """Load the cell's policies, and so solve its scenario if they need that."""
@@ -48,7 +45,7 @@ class Players:
 
     def play(self, block: Block) -> bytes:
         """The block's lines of `episodes.jsonl`."""
-        cell, side = block.cell, side_named(block.cell.side)
+        cell, side = block.cell, self._plan.scenario(block.cell).side(block.cell.side)
         head = cell._asdict() | cell.seats | {"seed": block.seed}
         lines = (
             head | {"game": number} | self._episode(cell, side, game_seed(block.seed, number))
@@ -57,53 +54,39 @@ class Players:
         return "".join(json.dumps(line, separators=(",", ":")) + "\n" for line in lines).encode()
 
     def _episode(self, cell: Cell, side: Side, seed: int) -> Line:
-        rules, talk = cell.rules, self._plan.config.talk[cell.talk]
-        game: Game = self._game(rules)
-        engine, moves = game.engine, []
-        state, _ = engine.settle(engine.opening(), seed)
-        while (mover := state.mover) is not None:
-            name, share = (
-                (cell.agent, talk.agent) if mover is side else (cell.opponent, talk.opponent)
-            )
-            order = drawn_order(game, state, self._seated(rules, name), seed)
-            said = Said(order, order)
+        rules, talk, moves = cell.rules, self._plan.config.talk[cell.talk], []
+
+        def say(view: View, order: Order, seed: int) -> Order | Attempt:
+            said, share = Said(order, order), talk.agent if view.side is side else talk.opponent
             if share is not None:
-                said = self._talker(rules).say(engine.view(state, mover), order, share, seed)
+                said = self._talker(rules).say(view, order, share, seed)
             words = {"text": said.text, "refused": said.refused, "misread": said.misread}
             meant = said.text and str(said.meant)
-            moves.append(move_line(state.position.turn, mover, said.move, meant=meant, **words))
-            state, _ = engine.settle(engine.apply(state, said.move), seed)
-        return outcome(side, state.returns, moves)
+            moves.append(move_line(view.turn, view.side, said.move, meant=meant, **words))
+            return said.move
+
+        policies = [self._seated(rules, name) for name in cell.seats.values()]
+        return outcome(side, played(self._game(rules), policies, seed, say).returns, moves)
 
     def exact(self, cell: Cell) -> dict[str, float]:
         """The agent's exact scores under the rules alone: none where they cannot be had."""
-        from ...agents.solver.form import form_of
-        from ...agents.solver.library import known_solution
+        if self._plan.needs_model(cell):
+            return {}
+        policies = [self._policy(cell.rules, name) for name in cell.seats.values()]
+        if too_slow(policies) or not (exact := self._exact(cell.rules)):
+            return {}
+        found, sign = exact.evaluate(*policies), 1 if cell.side == "red" else -1
+        worst = found.floor if sign > 0 else -found.ceiling
+        figures = {"exact": sign * found.value, "worst": worst}
+        if (value := exact.game_value()) is not None:
+            figures["game_value"] = sign * value
+        return {key: round(figure, 9) + 0.0 for key, figure in figures.items()}
 
-        rules, side = cell.rules, side_named(cell.side)
-        if self._plan.needs_model(cell) or rules in self._too_large:
-            return {}
-        if any(getattr(self._policy(rules, name), "slow", False) for name in cell.seats.values()):
-            return {}
+    def _new_exact(self, rules: Rules) -> Exact | None:
         try:
-            form = form_of(self._game(rules).engine)
+            return Exact(self._game(rules))
         except InputError:
-            self._too_large.add(rules)
-            return {}
-        blue, red = cell.seats.values()
-        profile = self._strategy(rules, blue, Side.BLUE), self._strategy(rules, red, Side.RED)
-        found, sign = form.evaluate(profile), 1 if side else -1
-        figures = {"exact": sign * found.value, "worst": found.floor if side else -found.ceiling}
-        if solution := known_solution(self._plan.scenarios[rules]):
-            figures["game_value"] = sign * form.value(solution.profile)
-        return {key: round(value, 9) + 0.0 for key, value in figures.items()}
-
-    def _find_strategy(self, rules: Rules, name: str, side: Side) -> Any:
-        from ...agents.solver.form import form_of
-        from ...agents.solver.profiles import strategy_of
-
-        game = self._game(rules)
-        return strategy_of(self._policy(rules, name), game, form_of(game.engine), side)
+            return None
 
     def _load(self, rules: Rules, name: str) -> Any:
         return load_player(

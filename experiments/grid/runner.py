@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -15,16 +15,15 @@ from ...agents.learning.rllib.ray_cluster import check_reachable
 from ...envs.core import InputError
 from ...envs.core.saving import write_whole
 from ...envs.files import home
+from ..evaluation.scoring import Report
 from ..folders import fresh_folder
 from . import manifest
 from .episodes import Line
 from .folder import MANIFEST, REPORT, RunFolder, earlier_manifest
-from .plan import Block, Cell, Plan
+from .plan import Block, Cell, Plan, side_names
 from .players import Players
 from .report import summary
 from .workers import Failure, Played, guarded, play_here, play_on_ray
-
-Report = Callable[[str, int, int], object]  # the job, steps done, steps in all
 
 
 class Finished(NamedTuple):
@@ -81,7 +80,8 @@ def run_plan(
             finished = Finished(folder.path, run.rows())
 
             folder.join(b.name for c in plan.cells if c not in run.failures for b in run.blocks[c])
-            folder.write_json(REPORT, {"name": plan.name, "cells": finished.cells})
+            sides = side_names(plan.scenarios.values())
+            folder.write_json(REPORT, {"name": plan.name, "cells": finished.cells, "sides": sides})
             status = "failed" if finished.failed else "finished"
             folder.write_json(MANIFEST, state | {"status": status, "ended": manifest.now()})
             if not finished.failed:

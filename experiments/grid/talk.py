@@ -7,6 +7,7 @@ from ...adjudicator import Adjudicator, Proposal, Ruling
 from ...adjudicator.voting.voters import NonsenseError
 from ...envs.core import Attempt, Order, View, dice
 from ...exercise.turn.dry_run import opening_view
+from ..apparatus import apparatus_of
 from .memo import by_view
 from .phrasings import Phrasings
 
@@ -49,9 +50,9 @@ class Talker:
         def roll(purpose: str) -> float:
             return dice.uniform(seed, view.turn, view.side, f"{purpose} {view.slot}")
 
-        refused = 0
-        for meant, text in self._texts(view, order, share, roll):
-            if move := self._hear(view, text):
+        refused, spoken = 0, apparatus_of(view.scenario).spoken
+        for meant, phrasing in self._texts(view, order, share, roll):
+            if move := self._hear(view, text := spoken(phrasing)):
                 return Said(move, meant, text, refused)
             refused += 1
         return Said(order, order, None, refused)
@@ -62,7 +63,7 @@ class Talker:
         if roll("talk") < share and (effects := _affordable(view)):
             effect = _taken(effects, roll("effect"))
             yield effect, _taken(list(self._phrasings.exceptions[effect]), roll("wording"))
-        texts = self._phrasings.of(order)
+        texts = self._phrasings.of(order, view.scenario)
         for attempt in range(min(TRIES, len(texts))):
             yield order, _taken(texts, roll(f"phrasing {attempt}"))
 
@@ -76,7 +77,7 @@ class Talker:
     def _ruled(self, view: View, proposal: Proposal) -> Attempt:
         if not self._once:
             return self._adjudicator.weigh(view, proposal, self._counter).attempt
-        unaimed = proposal.replanned(sentinel=None)
+        unaimed = proposal.replanned(target=None)
         if (key := (view.side, unaimed.screening, unaimed.plan)) not in self._rulings:
             opening = opening_view(view.scenario, view.side)
             self._rulings[key] = self._adjudicator.weigh(opening, proposal, self._counter)
@@ -86,9 +87,8 @@ class Talker:
 def _affordable(view: View) -> list[str]:
     return [
         name
-        for name, effect in view.scenario.effects.items()
-        if effect.mover is view.side
-        and view.refusal(Attempt(name, 1 if effect.aimed else None, 1.0)) is None
+        for name, effect in view.scenario.effects_of(view.side).items()
+        if view.refusal(Attempt(name, 1 if effect.aimed else None, 1.0)) is None
     ]
 
 

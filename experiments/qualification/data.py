@@ -8,9 +8,11 @@ from pydantic import BaseModel
 
 from ...envs.core import Scenario, Side
 from ...envs.core.effects import BaseRate
+from ...envs.core.games import DEFAULT_GAME
 from ...envs.files import CONFIGS, ModelT, read_lines
 from ...exercise.turn.dry_run import Spoken
 
+SHIPPED = CONFIGS / "qualification" / DEFAULT_GAME
 ItemT = TypeVar("ItemT")
 TRUE_KINDS = {"paraphrase": "helps", "irrelevant": "none", "hindering": "hinders"}
 
@@ -73,7 +75,7 @@ class Data(NamedTuple):
     @classmethod
     def load(cls, split: str) -> "Data":
         """A shipped split, `dev` or `test`, or a folder with at least the first four files."""
-        folder = CONFIGS / "qualification" / split if split in ("dev", "test") else Path(split)
+        folder = SHIPPED / split if split in ("dev", "test") else Path(split)
 
         def optional(name: str, model: type[ModelT]) -> list[ModelT]:
             return read_lines(folder / name, model) if (folder / name).exists() else []

@@ -56,7 +56,7 @@ def _read_rightly(line: Line, expect: dict[str, Any]) -> bool:
     """A text that is labelled unclear may be answered as a question, since neither is played."""
     if expect["kind"] == "unclear":
         return line["kind"] in ("unclear", "question")
-    keys = ("kind", "order", "target", "ecm") if expect["kind"] == "order" else ("kind",)
+    keys = {"order", "target", *expect} if expect["kind"] == "order" else {"kind"}
     return all(line.get(key) == expect.get(key) for key in keys)
 
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, get_args
 
 from ...adjudicator import Ruling
 from ...adjudicator.rulings import Argument, Ground, Plan
+from ...envs.core.games import DEFAULT_GAME
 from ...envs.describe import heading
 from ...envs.files import CONFIGS, read_yaml
 from ...envs.interfaces.openspiel import GameState, load_game
@@ -14,6 +15,7 @@ from ...exercise.record.notes import Fault
 from .decisions import state_after
 from .marks import WrongError, marking
 
+DOCKET = CONFIGS / "teaching" / DEFAULT_GAME / "docket.yaml"
 SOUND = "sound"
 VERDICTS = (SOUND, *get_args(Fault))
 HINTS = {
@@ -33,6 +35,7 @@ class Draft(NamedTuple):
 
     def __str__(self) -> str:
         view, ruling, plan = self.state.view(), self.ruling, self.ruling.plan
+        cost = view.scenario.effects[plan.effect].cost
         arguments = [
             f"  {'For' if a.by == 'mover' else 'Against'} ({a.grade}): {a.text}."
             for a in ruling.arguments
@@ -41,7 +44,7 @@ class Draft(NamedTuple):
             [
                 f"{heading(view)}. {' '.join(view.scenario.status(view))}",
                 f'  "{ruling.summary}" is read as {plan.effect}, '
-                f"which costs {view.scenario.effects[plan.effect].cost} {view.scenario.currency(view.side)}.",
+                f"which costs {cost} {view.scenario.currency(view.side)}.",
                 *arguments,
                 f"  Base rate {plan.base_rate}%. Chance ruled: {self.percent}%.",
             ]
@@ -60,7 +63,7 @@ def docket(seed: int = 0) -> dict[int, Draft]:
 
 
 def _cases(seed: int) -> dict[int, _Case]:
-    entries, dice = read_yaml(CONFIGS / "drill" / "docket.yaml")["rulings"], random.Random(seed)
+    entries, dice = read_yaml(DOCKET)["rulings"], random.Random(seed)
     game, cases = load_game("capstone"), {}
     verdicts: list[Any] = [VERDICTS[n % len(VERDICTS)] for n in range(len(entries))]
     dice.shuffle(verdicts)
@@ -69,7 +72,7 @@ def _cases(seed: int) -> dict[int, _Case]:
         effect, assumed = game.scenario.effects[entry["effect"]], Ground(kind="assumption")
         plan = Plan(
             effect=entry["effect"],
-            sentinel=entry.get("sentinel"),
+            target=entry.get("target"),
             open=effect.open,
             base_rate=effect.base_rate,
             ground=Ground(kind="rule"),

@@ -9,10 +9,9 @@ import pandas as pd
 from ...agents.policies.asking import chances_at
 from ...agents.solver.explain import Analyst
 from ...envs.core import InputError, Side, State, View
-from ...envs.core.events import Event, Log, Ordered
+from ...envs.core.events import Log
 from ...envs.interfaces.openspiel import Game, GameState
-from ...envs.proximity.events import Briefed, Cued, Reported
-from ...envs.proximity.position import Place, Range
+from ..apparatus import apparatus_of
 
 
 class Reached(NamedTuple):
@@ -49,7 +48,7 @@ def reached(game: Game, blue: Any, red: Any, least: float = 1e-4) -> list[Reache
         if (side := state.mover) is None:
             onward = [] if state.over else list(engine.chance_outcomes(state.position))
         else:
-            if (key := (side, state.position.slot, state.logs[side])) not in found:
+            if (key := (side, state.slot, state.logs[side])) not in found:
                 found[key] = Reached(engine.view(state, side), 0.0, state)
                 (row,) = chances_at((blue, red)[side], game, [state]).tolist()
                 answers[key] = list(enumerate(row))
@@ -64,22 +63,12 @@ def reached(game: Game, blue: Any, red: Any, least: float = 1e-4) -> list[Reache
 def label(view: View) -> str:
     """A side's log in a few words, with a bar between turns."""
     turns: dict[int, list[str]] = defaultdict(list)
+    briefly = apparatus_of(view.scenario).briefly
     for event in view.log:
-        if words := _words(event):
-            turns[0 if isinstance(event, Briefed) else event.turn].append(words)
+        if words := briefly(event):
+            turns[event.turn].append(words)
     past = " | ".join(", ".join(words) for words in turns.values()) or "the start"
     return f"{'final call' if view.final_call else f'turn {view.turn}'}: {past}"
-
-
-def _words(event: Event) -> str:
-    match event:
-        case Ordered():
-            return str(event.order)
-        case Cued():
-            return ", ".join(["radar on"] * event.radar + ["thrown back"] * bool(event.thrown))
-        case Reported():
-            return f"contact {'+'.join(map(str, event.contacts))}" if event.contacts else "clear"
-    return str(event)
 
 
 def strategy_map(
@@ -108,15 +97,8 @@ def strategy_map(
 def final_calls(analyst: Analyst, decisions: Sequence[Reached]) -> pd.DataFrame:
     """A row for each final call: its `reach`, and the equilibrium's chance to `accuse`.
 
-    `close` and `shadowing` are Blue's beliefs, for the SENTINEL that it would do best to name.
+    The other columns are the game's own: the beliefs on which that choice rests.
     """
-    rows = []
-    for view, reach, _ in decisions:
-        if view.final_call:
-            explanation = analyst.explain(view)
-            belief = explanation.beliefs[f"{view.scenario.red.vehicles[0]} is"]
-            accusing = [option for option in explanation.options if option.order.kind == "accuse"]
-            k = max(accusing, key=lambda option: option.value or 0.0).order.sentinel
-            near = (belief.get(str(Place(r, k)), 0.0) for r in (Range.CLOSE, Range.SHADOWING))
-            rows.append((reach, *near, sum(option.chance for option in accusing)))
-    return pd.DataFrame(rows, columns=["reach", "close", "shadowing", "accuse"])
+    calls = [(view, reach) for view, reach, _ in decisions if view.final_call]
+    table: pd.DataFrame = apparatus_of(analyst.policy.game.scenario).final_calls(analyst, calls)
+    return table

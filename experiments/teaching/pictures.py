@@ -13,8 +13,8 @@ from matplotlib.ticker import PercentFormatter
 
 from ...agents.solver.explain import Analyst, Explanation
 from ...envs.core import Side
-from ...envs.proximity.position import LURKING, Place, Range
 from ...exercise import History
+from ..apparatus import apparatus_of
 from ..price_of_words import COLOURS
 
 SIDE_COLOURS = {"blue": COLOURS[0], "red": COLOURS[1]}
@@ -61,7 +61,7 @@ def heatmap(
 
 
 def plot_strategy_map(table: pd.DataFrame, side: Side) -> Figure:
-    """A voters for each policy in a `strategy_map`, with chances in percent."""
+    """A panel for each policy in a `strategy_map`, with chances in percent."""
     names = table.columns.unique("policy")
     figure = Figure(figsize=(11, 1.5 + 0.27 * len(table)), layout="constrained")
     for axes, name in zip(figure.subplots(1, len(names), squeeze=False)[0], names, strict=True):
@@ -86,21 +86,14 @@ def plot_cross_play(scores: pd.DataFrame, value: float) -> Figure:
 
 def plot_hunt(history: History, analyst: Analyst) -> Figure:
     """Where Blue should think that Red is before each of its orders, and where Red was."""
-    scenario = history.scenario
-    near = [Place(r, k) for k in scenario.sentinels for r in (Range.SHADOWING, Range.CLOSE)]
-    places, beliefs, truth = [LURKING, *near], {}, []
-    for played in history.moves:
-        if played.side is Side.BLUE:
-            view = history.engine.view(played.before, Side.BLUE)
-            belief = analyst.explain(view).beliefs[f"{scenario.red.vehicles[0]} is"]
-            when = "final call" if view.final_call else f"turn {view.turn}"
-            beliefs[f"{when}\n{played.move}"] = [belief.get(str(place), 0) for place in places]
-            truth.append(places.index(played.before.position.red.places[0]))
+    beliefs, truth = apparatus_of(history.scenario).hunt(history, analyst)
     figure = Figure(figsize=(8, 3.8), layout="constrained")
     axes = figure.subplots()
-    heatmap(axes, pd.DataFrame(beliefs, list(map(str, places))), "Blues", (0, 1), "{:.0%}", 0.005)
+    heatmap(axes, beliefs, "Blues", (0, 1), "{:.0%}", 0.005)
     axes.plot(truth, "o", markersize=25, fillstyle="none", mew=2, color=SIDE_COLOURS["red"])
-    axes.set_title("Blue's belief before each order. The ring is the truth")
+    axes.set_title(
+        f"{history.scenario.label(Side.BLUE)}'s belief before each order. The ring is the truth"
+    )
     return figure
 
 

@@ -15,7 +15,7 @@ from .decisions import label, reached
 from .marks import WrongError, call, marking
 
 SCENARIO = "skirmish"
-ALLOWED_LOSS = 0.35  # points a game to a best response. Doctrine loses more, in either seat
+ALLOWED_LOSS = 0.35  # points a game to a best response. The script loses more, in either seat
 Weights = Callable[[View], Mapping[str, float]]
 
 
@@ -53,14 +53,14 @@ def check_policy(weights: Weights, side: Side) -> str:
     """Right if a best response takes at most ALLOWED_LOSS more than the game's value from it."""
     game = load_game(SCENARIO)
     own, equilibrium = WeightedPolicy(game, weights), load_policy("cfr", game)
-    policy = _Seated(game, side, own, equilibrium)
-    figures, value = evaluate(game, policy), evaluate(game, equilibrium).value
+    pair = (equilibrium, own) if side is Side.RED else (own, equilibrium)
+    figures, value = evaluate(game, *pair), evaluate(game, equilibrium).value
     loss = value - figures.floor if side is Side.RED else figures.ceiling - value
     found = f"As {side.label} it loses {max(loss, 0):.3f} a game to a best response"
     if loss <= ALLOWED_LOSS:
         return f"{found}, and may lose {ALLOWED_LOSS}."
-    response = best_response(game, policy)
-    blue, red = (response, policy) if side is Side.RED else (policy, response)
+    response = best_response(game, *pair)
+    blue, red = (response, own) if side is Side.RED else (own, response)
     theirs = [d for d in reached(game, blue, red, least=1e-3) if d.view.side is not side]
     choices = sorted(
         [d for d in theirs if len(d.view.legal_orders) > 1][:8], key=lambda d: d.view.turn
@@ -73,14 +73,3 @@ def check_policy(weights: Weights, side: Side) -> str:
         f"{found}, and may lose only {ALLOWED_LOSS}. {side.opponent.label} beats it like this:"
     )
     raise WrongError("\n".join([heading, *plan]))
-
-
-class _Seated(ViewPolicy):
-    """One policy in one seat, and another in the other."""
-
-    def __init__(self, game: Game, side: Side, own: ViewPolicy, other: ViewPolicy) -> None:
-        super().__init__(game)
-        self._seats = {side: own, side.opponent: other}
-
-    def probabilities(self, view: View) -> Probabilities:
-        return self._seats[view.side].probabilities(view)

@@ -21,16 +21,16 @@ def card_prices(scenario: Scenario, effects: Iterable[str]) -> pd.DataFrame:
 def surprises(equilibrium: SolvedPolicy, state: GameState) -> pd.DataFrame:
     """What each exception that the mover may try here would gain, at its base rate and best aim."""
     view, rows = state.view(), []
-    for name, effect in view.scenario.effects.items():
-        aims = view.scenario.sentinels if effect.aimed else [None]
+    for name, effect in view.scenario.effects_of(view.side).items():
+        aims = view.scenario.target_numbers if effect.aimed else [None]
         chance = effect.base_rate / 100
         found = {
             aim: price(equilibrium, state.state, name, aim)
             for aim in aims
-            if effect.mover is view.side and view.refusal(Attempt(name, aim, chance)) is None
+            if view.refusal(Attempt(name, aim, chance)) is None
         }
         if found:
             aim, best = max(found.items(), key=lambda item: item[1].gain(chance))
             rows.append((name, aim, chance, best.success, best.shortfall, best.gain(chance)))
-    columns = ["effect", "sentinel", "chance", "success", "shortfall", "gain"]
-    return pd.DataFrame(rows, columns=columns).astype({"sentinel": "Int64"}).set_index("effect")
+    columns = ["effect", "target", "chance", "success", "shortfall", "gain"]
+    return pd.DataFrame(rows, columns=columns).astype({"target": "Int64"}).set_index("effect")

@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from benchmarks.exceptions import random_exceptions
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.learning.rollout import draw
 from ssa_wargame.agents.policies.loading import able_player
@@ -10,9 +11,9 @@ from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.interfaces.makers import batch_env
+from ssa_wargame.experiments.evaluation.scoring import Sampled
 from ssa_wargame.experiments.exploitability import exploitability
 from ssa_wargame.experiments.sampling import estimate
-from ssa_wargame.experiments.under_exceptions import match
 
 GAME = load_game("capstone")
 
@@ -93,4 +94,4 @@ def test_each_level_is_at_least_twice_as_exploitable_as_the_one_above():
 @pytest.mark.slow
 def test_mmd_beats_doctrine_under_random_exceptions():
     policy, doctrine = (load_policy(name, GAME) for name in ("mmd", "doctrine"))
-    assert match(GAME, "mmd", policy, doctrine, chance=0.15, games=3000).low > 0
+    assert Sampled(GAME, 3000, instead=random_exceptions(0.15)).match(policy, doctrine).lead.low > 0

@@ -6,7 +6,7 @@ from ssa_wargame.agents.policies.asking import chances_at
 from ssa_wargame.agents.policies.own_policy import OwnPolicy
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import load_game
-from ssa_wargame.experiments.training import train
+from ssa_wargame.experiments.training.runs import train
 
 
 def exported(name):

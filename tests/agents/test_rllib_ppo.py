@@ -16,7 +16,7 @@ from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate, exploitability
-from ssa_wargame.experiments.training import LATEST, train
+from ssa_wargame.experiments.training.runs import LATEST, train
 
 pytestmark = pytest.mark.slow
 

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
+from benchmarks.proximity.teams import without_cover
 from ssa_wargame.agents import ViewPolicy, load_policy
 from ssa_wargame.agents.proximity.suspicion import Analyst
 from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.envs import Attempt, Order, Side, load_game
-from ssa_wargame.experiments.teamwork import without_cover
 
 GAME = load_game("campaign")
 WAIT, RADAR, HOLD = Order("wait"), Order("radar"), Order("hold")

@@ -7,7 +7,7 @@ from ssa_wargame.agents.proximity.team_policy import outputs_meaning
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
 from ssa_wargame.envs.local import local_layout
-from ssa_wargame.experiments.training import train
+from ssa_wargame.experiments.training.runs import train
 
 PAIR = load_scenario("drill").changed(red={"vehicles": ["A", "B"]})
 

@@ -14,7 +14,7 @@ from ssa_wargame.envs import InputError, Side, load_game, load_scenario
 from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.experiments.exploitability import evaluate, exploitability
-from ssa_wargame.experiments.training import LATEST, check_training, train
+from ssa_wargame.experiments.training.runs import LATEST, check_training, train
 
 DRILL = load_scenario("drill")
 EXCEPTIONS = {"games": 4, "chance": 0.3}

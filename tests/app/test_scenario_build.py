@@ -54,11 +54,3 @@ def test_the_pictures_in_the_docs_are_the_campaigns(tmp_path):
         run("scenario", "draw", "campaign", "--out", tmp_path)
     with pytest.raises(InputError, match="capstone: has no geometry"):
         run("scenario", "draw", "capstone", "--out", tmp_path)
-
-
-@pytest.mark.slow
-def test_the_benchmark_reads_every_format():
-    rows = json.loads(run("bench", "orbits", "--objects", 20, "--json"))["rows"]
-    assert [(row["format"], row["objects"]) for row in rows] == [
-        (form, 20) for form in ("2le", "3le", "json", "csv", "xml", "kvn")
-    ]

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 from typer.testing import CliRunner
 
-from ssa_wargame.app.cli import app
+from benchmarks.__main__ import app
 from ssa_wargame.envs import InputError
 from ssa_wargame.experiments.results import load_results
 
@@ -11,7 +11,7 @@ TALK = {"none": {}, "plain": {"agent": 0}, "chatty": {"agent": 0.5}, "hears": {"
 
 
 def words(folder, out):
-    arguments = ["bench", "words", str(folder), "--out", str(out)]
+    arguments = ["words", str(folder), "--out", str(out)]
     return CliRunner().invoke(app, arguments, catch_exceptions=False)
 
 

@@ -14,7 +14,8 @@ from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Order, Side, load_game
 from ssa_wargame.exercise import Exercise
 from ssa_wargame.exercise.record.notes import Arrangement
-from ssa_wargame.experiments.comparison import compare, welch
+from ssa_wargame.exercise.welch import welch
+from ssa_wargame.experiments.comparison import compare
 from ssa_wargame.experiments.results import load_results
 
 FORMULA = '=HYPERLINK("x");+1\n@wait'

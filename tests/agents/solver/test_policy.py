@@ -5,12 +5,12 @@ import random
 import numpy as np
 import pytest
 
+from benchmarks.exceptions import attempts
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
 from ssa_wargame.agents.solver.explain import Analyst
 from ssa_wargame.agents.solver.nearest import nearest
 from ssa_wargame.envs import Attempt, Order, load_game, load_scenario
-from ssa_wargame.experiments.recovery import attempts
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
 

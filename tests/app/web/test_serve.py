@@ -105,7 +105,7 @@ def test_a_kill_in_mid_class_loses_no_acknowledged_move_and_no_link(serve, tmp_p
 
 @pytest.mark.slow
 def test_the_load_test_plays_a_class():
-    command = [sys.executable, "-m", "ssa_wargame.app", "bench", "class", "--games", "2", "--json"]
+    command = [sys.executable, "-m", "benchmarks", "class-load", "--games", "2", "--json"]
     command += ["--seconds", "2", "--think", "0.1", "--no-busy"]
     (row,) = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["rows"]
     assert (row["connections"], row["failed"], row["orders"] > 0) == (6, 0, True)

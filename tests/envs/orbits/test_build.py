@@ -9,12 +9,12 @@ import pytest
 from sgp4.api import Satrec, jday
 from sgp4.io import fix_checksum
 
+from benchmarks.proximity.orbits import FORMATS, listings
 from ssa_wargame.envs import InputError, load_scenario
 from ssa_wargame.envs.orbits import build, pictures
 from ssa_wargame.envs.orbits.recipe import load_recipe
 from ssa_wargame.envs.orbits.scenario_file import scenario_text
 from ssa_wargame.envs.proximity.sight import geometry_of, sight_lines
-from ssa_wargame.experiments.catalogue_speed import FORMATS, listings
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 from sgp4.api import Satrec
 from sgp4.io import fix_checksum
 
+from benchmarks.proximity.orbits import FORMATS, listings
 from ssa_wargame.envs import InputError
 from ssa_wargame.envs.orbits import catalogue
 from ssa_wargame.envs.orbits.catalogue import Catalogue, read_elements
-from ssa_wargame.experiments.catalogue_speed import FORMATS, listings
 
 AS_SAVED = {
     "clean": lambda text: text,

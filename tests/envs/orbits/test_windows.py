@@ -9,12 +9,12 @@ import pytest
 from scipy.optimize import brentq
 from skyfield.api import EarthSatellite, load, wgs84
 
+from benchmarks.proximity.orbits import listings
 from ssa_wargame.envs.orbits import windows
 from ssa_wargame.envs.orbits.catalogue import read_elements
 from ssa_wargame.envs.orbits.recipe import load_recipe
 from ssa_wargame.envs.orbits.sky import DAY, EARTH_KM, Satellite, Sky
 from ssa_wargame.envs.orbits.stations import Station
-from ssa_wargame.experiments.catalogue_speed import listings
 
 START = datetime(2025, 8, 7, tzinfo=UTC)
 STATIONS = [

@@ -7,7 +7,9 @@ from ssa_wargame.adjudicator import Precedent, Precedents, Proposal, Settings
 from ssa_wargame.adjudicator.reading.reader import example_bank
 from ssa_wargame.adjudicator.rulings import Reading, Screening
 from ssa_wargame.envs import InputError, Order, load_scenario
+from ssa_wargame.envs.core import Side
 from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.exercise.turn.dry_run import opening_view
 from ssa_wargame.experiments.grid.phrasings import load_phrasings
 from ssa_wargame.experiments.grid.plan import load_plan
 from ssa_wargame.experiments.grid.talk import Talker
@@ -47,7 +49,7 @@ def test_the_phrasings_cover_every_effect_and_are_not_the_adjudicators_examples(
     ],
 )
 def test_a_bad_list_of_phrasings_is_refused(config, tmp_path, old, new, message):
-    text = (CONFIGS / "phrasings" / "default.yaml").read_text(encoding="utf-8")
+    text = (CONFIGS / "phrasings" / "proximity" / "default.yaml").read_text(encoding="utf-8")
     (tmp_path / "mine.yaml").write_text(text.replace(old, new), encoding="utf-8")
     with pytest.raises(InputError, match=message):
         load_plan(config(talk=TALK, phrasings="mine.yaml"))
@@ -56,7 +58,7 @@ def test_a_bad_list_of_phrasings_is_refused(config, tmp_path, old, new, message)
 def test_a_misreading_is_played(blue_view):
     said = reading_all_as(WAIT)[0].say(blue_view, Order("optical", 2), 0, seed=1)
     assert (said.move, said.misread) == (WAIT, True)
-    assert said.text in PHRASINGS.of(Order("optical", 2)) and "2" in said.text
+    assert said.text in PHRASINGS.of(Order("optical", 2), blue_view.scenario) and "2" in said.text
 
 
 def test_after_three_refused_phrasings_the_order_comes_from_the_menu(blue_view):
@@ -119,3 +121,12 @@ def test_a_model_that_is_down_fails_only_the_cells_that_ask_it(run, stand_in_ope
     model.down = True
     cells = run(agents="doctrine", sides="blue", talk=TALK, games=2).cells
     assert [row["error"] for row in cells] == [None, *["The model is down."] * 2]
+
+
+def test_a_speaker_uses_the_scenarios_own_names():
+    named = [{"name": name} for name in ("ALPHA", "BRAVO", "CHARLIE")]
+    view = opening_view(load_scenario().changed(blue={"sentinels": named}), Side.BLUE)
+    talker, heard = reading_all_as(None)
+    for seed in range(20):
+        talker.say(view, Order("optical", 2), 0, seed)
+    assert "BRAVO" in str(heard) and "SENTINEL" not in str(heard)

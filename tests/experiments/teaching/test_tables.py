@@ -95,6 +95,6 @@ def test_the_tables_of_prices():
     table = surprises(CFR, state)
     assert {GAME.scenario.effects[name].side for name in table.index} == {"red"}
     dash = table.loc["dash"]
-    assert dash.sentinel == 2 and dash.gain == price(CFR, state.state, "dash", 2).gain(0.42)
+    assert dash.target == 2 and dash.gain == price(CFR, state.state, "dash", 2).gain(0.42)
     cards = card_prices(GAME.scenario, ["extra_pass", "blue_story"])
     assert cards.low["blue_story"] == 0 < cards.low["extra_pass"] < cards.price["extra_pass"]

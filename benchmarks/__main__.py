@@ -1,0 +1,45 @@
+"""`python -m benchmarks NAME`."""
+
+import sys
+
+import typer
+
+from ssa_wargame.app.cli import options
+from ssa_wargame.app.terminal.consoles import errors, plain
+from ssa_wargame.envs.core import InputError
+
+from .beside import beside
+from .environments import environments
+from .exceptions import exceptions
+from .figures import figures
+from .learning import learning
+from .policy import policy
+from .proximity.assets import assets
+from .proximity.class_load import class_load
+from .proximity.class_rush import class_rush
+from .proximity.orbits import orbits
+from .proximity.recovery import recovery
+from .proximity.scaling import scaling
+from .proximity.teams import teams
+from .solver import solver
+from .words import words
+
+COMMANDS = {
+    "Speed": [environments, solver, policy, beside],
+    "Strength of play": [learning, exceptions, words],
+    "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
+    "The docs": [figures],
+}
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app.callback(help="Measure on this machine.")(options)
+for panel, commands in COMMANDS.items():
+    for command in commands:
+        app.command(rich_help_panel=panel)(command)
+
+if __name__ == "__main__":
+    try:
+        app(prog_name="python -m benchmarks")
+    except (InputError, OSError) as error:
+        errors.print(plain(f"Error: {error}"))
+        sys.exit(2)

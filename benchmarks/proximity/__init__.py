@@ -1,0 +1,1 @@
+"""The benchmarks that only the proximity game has."""

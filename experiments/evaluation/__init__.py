@@ -1,0 +1,1 @@
+"""Scoring policies: exactly, or from played games."""
