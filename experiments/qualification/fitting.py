@@ -13,7 +13,7 @@ from scipy.special import logsumexp
 
 from ...adjudicator import Adjudicator
 from ...adjudicator.precedents.matching import likeness_question
-from ...adjudicator.reading.reader import UNLISTED
+from ...adjudicator.reading.reader import UNLISTED, reader_of
 from ...adjudicator.voting.voters import Answer, NonsenseError, Question, Voters, could_swing
 from ...adjudicator.voting.weights import MAX_WEIGHT, MODEL, Weights, shipped_weights, without_model
 from ...adjudicator.weighing.bearing import on_effect
@@ -93,12 +93,14 @@ def _items(adjudicator: Adjudicator, data: Data) -> Iterator[Item]:
     voters = _Listening(adjudicator)
     for act in (*data.precedents, *data.acts):
         for text in (*act.paraphrases, *act.others):
-            question = likeness_question(voters, side_of(act), act.situation, text)
+            question = likeness_question(
+                voters, adjudicator.reader, side_of(act), act.situation, text
+            )
             yield Item(question, ["same"] if text in act.paraphrases else ["other", "opposite"])
     scenarios, encoder = data.scenarios(adjudicator.scenario), adjudicator.encoder
     for case in data.reasons:
         view = opening_view(scenarios[case.facts], side_of(case))
-        evidence = Evidence(encoder, view.scenario, view.side, known_facts(view))
+        evidence = Evidence(encoder, reader_of(view.scenario), view.side, known_facts(view))
         near = [fact for fact, _ in evidence.nearest(case.reason)]
         for fact in ([fact for fact in near if fact.name == case.fact] or near)[:1]:
             question = evidence.question(voters, fact, case.reason)

@@ -8,8 +8,10 @@ import sys
 from pathlib import Path
 
 import pytest
+from stand_ins import SAY, stand_in_adjudicator
 from typer.testing import CliRunner
 
+from ssa_wargame.adjudicator import Adjudicator
 from ssa_wargame.agents.learning.rllib.ray_cluster import loopback_cluster
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
@@ -127,7 +129,11 @@ def test_a_grid_is_run_and_compared(grid, tmp_path):
         assert row["paired_low"] < row["exact"] < row["paired_high"]
 
 
-def test_it_is_spoken_with_phrasings_of_its_own(grid, file, stand_in_opens, tmp_path):
+def test_it_is_spoken_with_phrasings_of_its_own(grid, file, model, monkeypatch, tmp_path):
+    def opened(scenario, settings, announce):
+        return stand_in_adjudicator(scenario, model, settings, say=dict.fromkeys(SAY, 0))
+
+    monkeypatch.setattr(Adjudicator, "open", opened)
     keys = {"agents": "random", "opponents": "random", "games": 4, "talk": {"a": {"agent": 0.5}}}
     with pytest.raises(InputError, match="phrasings: the game smugglers comes with none"):
         command("run", grid(**keys))

@@ -54,7 +54,8 @@ def test_the_team_benchmark_pairs_its_games_and_trains_each_run_once(rows, tmp_p
         encoding="utf-8",
     )
     command = ("teams", "--config", config, "--seeds", 2, "--games", 20, "--out", tmp_path / "out")
-    means = {row["name"]: row["mean"] for row in (found := rows(*command))}
+    found = rows(*command)
+    means = {row["name"]: row["mean"] for row in found}
     assert means["mappo − doctrine"] == pytest.approx(means["mappo"] - means["doctrine"])
     assert {"mappo − ippo", "mappo − mappo-no-cover"} < set(means)
     written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("policy.safetensors")}

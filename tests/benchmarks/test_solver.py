@@ -12,6 +12,7 @@ def few_effects(name):
     return load_game(scenario.changed(effects=dropped))
 
 
+@pytest.mark.slow
 def test_re_solving_is_the_least_exploitable_recovery_on_skirmish():
     rows = compare_recoveries(few_effects("skirmish"))
     figures = {row.method: row.exploitability for row in rows}

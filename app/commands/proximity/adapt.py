@@ -2,12 +2,13 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
 from ....envs.core import InputError, load_scenario
 from ....envs.files import read_lines
+from ....envs.proximity.scenario import Settings
 from ...terminal.consoles import console, errors, plain
 from ..options import SettingsOption
 
@@ -44,7 +45,7 @@ def adapt(
     from ....adjudicator.proximity.tuning import tune
     from ....adjudicator.reading.encoder import SentenceEncoder
 
-    scenario = load_scenario()
+    scenario = cast(Settings, load_scenario())
     files = [*sorted(SHIPPED.glob("*.txt")), *(moves or ())]
     marked = [move for file in files for move in read_marked(file, scenario.effects)]
     encoder = SentenceEncoder(chosen.encoder, lambda text: errors.print(plain(text)), token_env)
