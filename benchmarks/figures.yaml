@@ -59,7 +59,7 @@ cards:
     - ssa-wargame price extra_pass --scenario drill
     - ssa-wargame evaluate cfr --scenario drill+heavy --carry --json
 
-catalogues:
+elements:
   about: The time to pick objects from 30,000, in each format
   seconds: 40
   commands:

@@ -45,8 +45,9 @@ def run(
         finished = run_plan(
             plan, out, workers, address, chosen, report, lambda text: errors.print(plain(text))
         )
-    _print_report(_named(finished.cells, side_names(plan.scenarios.values())))
-    for row in finished.failed:
+    names = side_names(plan.scenarios.values())
+    _print_report(_named(finished.cells, names))
+    for row in _named(finished.failed, names):
         cell = Cell(*(row[key] for key in Cell._fields))
         errors.print(plain(f"FAILED: {cell}: {row['error']}"))
     console.print(plain(f"Wrote {finished.folder}"), soft_wrap=True)

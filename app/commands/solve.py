@@ -142,10 +142,10 @@ def solve(
 def _print(
     result: dict[str, Any], ending: "Ending", scenario: str, compact: bool, red: str
 ) -> None:
-    value, (floor, ceiling) = result["value"], result["value_bounds"]
+    floor, ceiling = result["value_bounds"]
     lines = [
         "{scenario}: {histories:,} histories, {infosets:,} information sets.".format(**result),
-        f"{red}'s value is {value:.4f}, and certainly from {floor:.4f} to {ceiling:.4f}.",
+        f"{red}'s value is {result['value']:.4f}, and certainly from {floor:.4f} to {ceiling:.4f}.",
         "Exploitability {exploitability:.2g} after {iterations:,} iterations of {variant}, "
         "in {seconds:.1f} s.".format(**result),
     ]

@@ -18,7 +18,7 @@ from sgp4.io import fix_checksum
 from ssa_wargame.app.terminal.consoles import errors
 from ssa_wargame.app.terminal.rows import print_rows
 from ssa_wargame.envs.orbits.build import build
-from ssa_wargame.envs.orbits.catalogue import Catalogue
+from ssa_wargame.envs.orbits.element_files import ElementFiles
 from ssa_wargame.envs.orbits.omm import UNITS
 from ssa_wargame.envs.orbits.recipe import load_recipe
 
@@ -104,7 +104,7 @@ def _fictional(number: int, rng: random.Random) -> Listing:
     return f"OBJECT {number}", fix_checksum(one), fix_checksum(two)
 
 
-def time_catalogues(objects: int) -> list[Timed]:
+def time_formats(objects: int) -> list[Timed]:
     """The campaign's objects come last, after fictional ones with five-character numbers."""
     recipe, rng, rows = load_recipe("campaign"), random.Random(0), []
     own = listings(recipe.elements[0])
@@ -113,19 +113,19 @@ def time_catalogues(objects: int) -> list[Timed]:
     wanted = {key: [numbers[n] for n in getattr(recipe, key)] for key in ("sentinels", "vehicles")}
     with tempfile.TemporaryDirectory() as folder:
         for name, write in FORMATS.items():
-            path = Path(folder, f"catalogue.{name}")
+            path = Path(folder, f"elements.{name}")
             size = path.write_bytes(write(crowd).encode())
-            catalogue, picking = timed(_picked, path, [*wanted["sentinels"], *wanted["vehicles"]])
+            files, picking = timed(_picked, path, [*wanted["sentinels"], *wanted["vehicles"]])
             _, building = timed(build, load_recipe("campaign", elements=[path], **wanted))
-            rows.append(Timed(name, len(catalogue.objects), size / 2**20, picking, building))
+            rows.append(Timed(name, len(files.objects), size / 2**20, picking, building))
     return rows
 
 
-def _picked(path: Path, numbers: Sequence[str]) -> Catalogue:
-    catalogue = Catalogue([path])
+def _picked(path: Path, numbers: Sequence[str]) -> ElementFiles:
+    files = ElementFiles([path])
     for number in numbers:
-        catalogue.pick(number)
-    return catalogue
+        files.pick(number)
+    return files
 
 
 def orbits(
@@ -134,4 +134,4 @@ def orbits(
 ) -> None:
     """Time picking the campaign's objects from a large file of elements, in each format."""
     with errors.status("Writing and reading each format"):
-        print_rows(time_catalogues(objects), as_json)
+        print_rows(time_formats(objects), as_json)

@@ -88,6 +88,6 @@ def test_a_failure_loses_no_other_figure_and_only_full_sizes_reach_the_docs(tmp_
 
 @pytest.mark.slow
 def test_a_shipped_figure_is_remade_small(tmp_path):
-    assert remake("check", "catalogues", "--small", "--out", tmp_path).exit_code == 0
+    assert remake("check", "elements", "--small", "--out", tmp_path).exit_code == 0
     assert "optical" in (tmp_path / "check.txt").read_text(encoding="utf-8")
-    assert "kvn" in (tmp_path / "catalogues.txt").read_text(encoding="utf-8")
+    assert "kvn" in (tmp_path / "elements.txt").read_text(encoding="utf-8")
