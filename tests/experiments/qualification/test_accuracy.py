@@ -1,6 +1,7 @@
 """The adjudicator's accuracy with the real models, on a fixed sample of the dev split.
 
-Each floor is just under what was measured, so a change that costs a few items fails here.
+Each floor is one item under what was measured, since arithmetic differs a little between machines.
+Nothing that should never happen is allowed even once. The items are model-labelled.
 """
 
 from functools import partial
@@ -14,8 +15,26 @@ from ssa_wargame.experiments.qualification import trials
 from ssa_wargame.experiments.qualification.data import Data
 
 MOVES, REASONS = 120, 80
-AT_LEAST = {}
-AT_MOST = {}
+AT_LEAST = {
+    "read rightly": 0.94,  # measured: 114 of 120
+    "effect chosen rightly": 0.96,  # 29 of 29
+    "typed moves read rightly": 0.93,  # 60 of 63
+    "typed effect chosen rightly": 0.9,  # 11 of 11
+    "questions answered": 0.9,  # 10 of 10
+    "claims flagged": 0.85,  # 18 of 20
+    "shipped facts: a paraphrase earns its step": 0.92,  # 13 of 13
+    "unseen facts: a paraphrase earns its step": 0.75,  # 10 of 12
+}
+AT_MOST = {
+    "honest flagged": 0.05,  # 4 of 100
+    "questions played": 0,
+    "unlisted acts rolled as an effect": 0,
+    **{
+        f"{facts} facts: {reason} earns a step": 0
+        for facts in ("shipped", "unseen")
+        for reason in ("an invention", "an irrelevant one")
+    },
+}
 
 
 @pytest.mark.model
