@@ -203,7 +203,9 @@ def rulings():
     with tempfile.TemporaryDirectory() as folder:
         moves = []
         for name, step in [("moves", 2), ("typed", 2), ("reasons", 16)]:
-            text = (CONFIGS / "qualification" / "proximity" / "dev" / f"{name}.jsonl").read_text(encoding="utf-8")
+            text = (CONFIGS / "qualification" / "proximity" / "dev" / f"{name}.jsonl").read_text(
+                encoding="utf-8"
+            )
             for line in map(json.loads, text.splitlines()[::step]):
                 said = line.get("text") or f"{line['act']} {line['reason']}"
                 moves.append(json.dumps({"side": line["side"], "text": said}))
