@@ -9,7 +9,6 @@ import typer
 from ..adjudicator import ModelError
 from ..envs.core import InputError
 from ..envs.core.games import load_plugin
-from .commands.proximity.adapt import adapt
 from .commands.baselines import baselines
 from .commands.cross_play import cross_play
 from .commands.doctor import doctor
@@ -18,6 +17,7 @@ from .commands.exploit import exploit
 from .commands.play import play
 from .commands.precedents import precedents
 from .commands.price import price
+from .commands.proximity.adapt import adapt
 from .commands.proximity.qualify import qualify
 from .commands.records import replay, verify
 from .commands.review import review

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, stdev
 from typing import Any, NamedTuple
 
-from scipy import stats
+from scipy.special import stdtrit
 
 from ..agents.policies.asking import distribution, refused, view_answers
 from ..agents.policies.policy import ViewPolicy
@@ -28,7 +28,7 @@ class Estimate(NamedTuple):
 
 def estimate(samples: list[float]) -> Estimate:
     mean, count = fmean(samples), len(samples)
-    margin = float(stats.t.ppf(0.975, count - 1)) * stdev(samples) / count**0.5
+    margin = float(stdtrit(count - 1, 0.975)) * stdev(samples) / count**0.5
     return Estimate(mean, mean - margin, mean + margin)
 
 

@@ -160,8 +160,8 @@ def test_no_other_code_writes_a_file():
                     opens = name == "open" and set("".join(modes)) & set("wax")
                     if opens or (name in writes and call.args):
                         found.add(path.relative_to(ROOT).as_posix())
-    logs = {"exercise/record.py", "experiments/training/log.py"}
-    assert found == {"envs/saving.py", "experiments/plots.py"} | logs
+    logs = {"exercise/record/file.py", "experiments/training/log.py"}
+    assert found == {"envs/core/saving.py", "experiments/plots.py"} | logs
 
 
 def test_a_file_keeps_its_link_and_its_permissions(tmp_path):
