@@ -7,6 +7,7 @@ from ..envs.core import Engine, Scenario, State, View
 from ..envs.core.events import Attempted, Ordered
 from ..envs.core.games import extension
 from .command import Chain
+from .presentation import Presentation
 
 if TYPE_CHECKING:
     from .record.cases import Played
@@ -23,6 +24,7 @@ class Grid(NamedTuple):
 
 class Staging:
     chain: ClassVar[type[Chain]] = Chain
+    presentation: ClassVar[type[Presentation]] = Presentation
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -95,3 +97,7 @@ def staging_of(scenario: Scenario) -> Staging:
 def chain_of(scenario: Scenario) -> Chain:
     """For a new game."""
     return staging_of(scenario).chain(scenario)
+
+
+def presentation_of(scenario: Scenario) -> Presentation:
+    return staging_of(scenario).presentation(scenario)

@@ -58,10 +58,10 @@ def serve(
     addresses = [public] if public else own
     with bound:
         folder = (folder or home() / "class").expanduser().resolve()
-        room = Classroom(folder, forces, models, apart=True)
+        room = Classroom(folder, forces, models, own_process=True)
         try:
             app = site(room, addresses, public.url if public else "")
-            say(f"The class is kept in {room.folder}. It has {len(room.tables)} game(s).")
+            say(f"The class is kept in {room.folder}. It has {len(room.games)} game(s).")
             say(*(f"Left out: {problem}" for problem in room.unreadable), style="yellow")
             # Not through the console, which would break a long link across lines.
             typer.echo(f"Instructor: {addresses[0].url}/go/{room.links.staff('instructor')}")
@@ -82,5 +82,5 @@ def serve(
             run(app, bound, tls)
         finally:
             room.close()
-    if len(models.lane):
+    if len(models.queue):
         os._exit(0)  # all is saved, and torch aborts if Python winds down while it is at work

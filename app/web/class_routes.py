@@ -7,18 +7,17 @@ from typing import Any, Literal
 
 from fastapi import APIRouter, Request, Response
 
-from ...envs.core import Side
 from ...envs.files import Chance, Line, Section
 from ...exercise import HUMAN
 from ...exercise.classroom import Plan
-from ...exercise.classroom.class_sheet import class_sheet
-from ...exercise.classroom.grades import grades_csv
 from ...exercise.classroom.links import Staff
-from ...exercise.classroom.register import Team
-from ...exercise.classroom.roster import Pairing, preview
-from ...exercise.classroom.roster_layout import Layout
+from ...exercise.classroom.pages.instructor import instructor_data
+from ...exercise.classroom.students.grades import grades_csv
+from ...exercise.classroom.students.register import Team
+from ...exercise.classroom.students.roster import Pairing, preview
+from ...exercise.classroom.students.roster_layout import Layout
 from ...exercise.record.notes import Names, Seconds
-from .door import InstructorsRoom, door_of
+from .admission import InstructorsRoom, admission_of
 from .live import Encoded, encoded
 
 router = APIRouter(prefix="/api/class/{token}")
@@ -28,6 +27,7 @@ class Roster(Section):
     text: str
     pairing: Pairing = "pairs"
     layout: Layout = Layout()
+    scenario: Line | None = None  # whose names the sides may go by
 
 
 class Settings(Section):
@@ -50,25 +50,31 @@ class Reseating(Section):
 
 @router.get("")
 async def watch(request: Request, token: str, room: InstructorsRoom, has: str = "") -> Response:
-    door = door_of(request)
+    admission = admission_of(request)
 
-    def sheet() -> Encoded:
-        return encoded(class_sheet(room) | {"addresses": [a._asdict() for a in door.addresses]})
+    def data() -> Encoded:
+        return encoded(
+            instructor_data(room) | {"addresses": [a._asdict() for a in admission.addresses]}
+        )
 
-    return await door.live.poll_staff(token, has, sheet, partial(door.holder, token))
+    return await admission.live.poll_staff(token, has, data, partial(admission.holder, token))
 
 
 @router.post("/roster")
 def roster(room: InstructorsRoom, asked: Roster) -> dict[str, Any]:
-    return preview(asked.text, asked.pairing, asked.layout)
+    if asked.scenario is None:
+        return preview(asked.text, asked.pairing, asked.layout)
+    scenario = room.forces.scenario(asked.scenario)
+    labels = [scenario.force(side).name or side.key for side in scenario.sides]
+    return preview(asked.text, asked.pairing, asked.layout, labels)
 
 
 @router.post("/games")
 def create(room: InstructorsRoom, plan: Plan) -> dict[str, Any]:
     return {
         "games": [
-            {"id": table.id} | {side.key: room.link(table, side) for side in Side}
-            for table in room.create(plan)
+            {"id": game.id} | {side.key: room.link(game, side) for side in game.history.sides}
+            for game in room.create(plan)
         ]
     }
 
@@ -81,46 +87,46 @@ def arrange(room: InstructorsRoom, asked: Settings) -> None:
         changes["class_paused"] = changes.pop("paused")
     elif "paused" in changes and not asked.paused:
         changes["class_paused"] = False
-    live = [table for table in room.tables.values() if not table.history.finished]
-    for table in [room.table(asked.game)] if asked.game else live:
-        table.arrange(**changes)
+    live = [game for game in room.games.values() if not game.history.finished]
+    for game in [room.game(asked.game)] if asked.game else live:
+        game.arrange(**changes)
         if "clock" in asked.model_fields_set:
-            table.run_clock(asked.clock)
+            game.run_clock(asked.clock)
 
 
-@router.post("/games/{game}/{act}", status_code=204)
+@router.post("/games/{game_id}/{act}", status_code=204)
 def manage(
-    room: InstructorsRoom, game: str, act: Literal["restart", "remove", "play-turn", "play-out"]
+    room: InstructorsRoom, game_id: str, act: Literal["restart", "remove", "play-turn", "play-out"]
 ) -> None:
-    table = room.table(game)
+    game = room.game(game_id)
     if act == "restart":
-        room.restart(table)
+        room.restart(game)
     elif act == "remove":
-        room.remove(table)
+        room.remove(game)
     else:
-        table.let_agents_play(1 if act == "play-turn" else math.inf)
+        game.let_agents_play(1 if act == "play-turn" else math.inf)
 
 
-@router.post("/games/{game}/{side}/seat", status_code=204)
-def reseat(
-    room: InstructorsRoom, game: str, side: Literal["blue", "red"], asked: Reseating
-) -> None:
-    table, seat = room.table(game), Side[side.upper()]
-    history, spec = table.history, asked.agent or HUMAN
+@router.post("/games/{game_id}/{side}/seat", status_code=204)
+def reseat(room: InstructorsRoom, game_id: str, side: str, asked: Reseating) -> None:
+    game = room.game(game_id)
+    seat = game.history.scenario.side(side)
+    history, spec = game.history, asked.agent or HUMAN
     command, had = history.shares.get(seat), history.chain.commands.get(seat)
     if asked.agent:
         command = None
     elif asked.assets is not None or asked.partner:
         command = room.forces.command(history.scenario, seat, asked.assets or (), asked.partner)
     if (spec, command) != (history.seats[seat], had):
-        table.reseat(seat, spec, command)
+        game.reseat(seat, spec, command)
     if asked.students is not None:
-        room.seat_students(table, seat, asked.students, asked.respelled)
+        room.seat_students(game, seat, asked.students, asked.respelled)
 
 
-@router.post("/games/{game}/{side}/revoke", status_code=204)
-def revoke_seat(room: InstructorsRoom, game: str, side: Literal["blue", "red"]) -> None:
-    room.revoke(room.table(game), Side[side.upper()])
+@router.post("/games/{game_id}/{side}/revoke", status_code=204)
+def revoke_seat(room: InstructorsRoom, game_id: str, side: str) -> None:
+    game = room.game(game_id)
+    room.revoke(game, game.history.scenario.side(side))
 
 
 @router.post("/links/{role}/revoke")
@@ -132,7 +138,7 @@ def revoke_staff(room: InstructorsRoom, role: Staff) -> dict[str, str]:
 
 @router.get("/results.csv")
 async def results(room: InstructorsRoom) -> Response:
-    games = [room.figures.of(table) for table in room.tables.values()]
+    games = [room.measurer.of(game) for game in room.games.values()]
     measured = [(history, await asyncio.wrap_future(future)) for history, future in games]
     headers = {"content-disposition": 'attachment; filename="results.csv"'}
     return Response(grades_csv(measured, room.register), headers=headers, media_type="text/csv")

@@ -6,14 +6,14 @@ from typing import Any, Literal
 from fastapi import APIRouter, Request, Response
 
 from ...adjudicator import Decision
-from ...adjudicator.proximity.menu import menu_order
+from ...adjudicator.reading.reader import reader_of
 from ...envs.core import InputError
 from ...envs.files import Line, Section
-from ...exercise.classroom import decisions, messages
-from ...exercise.classroom.console_sheet import console_sheet
-from ...exercise.classroom.desk import ruled_state
+from ...exercise.classroom.background.gains import ruled_state
+from ...exercise.classroom.games import decisions, messages
+from ...exercise.classroom.pages.console import console_data
 from ...exercise.record.notes import Audience, Message, MessageKind, Name, Scrutiny
-from .door import UmpiresRoom, door_of
+from .admission import UmpiresRoom, admission_of
 from .live import encoded
 
 router = APIRouter(prefix="/api/console/{token}")
@@ -27,9 +27,9 @@ class Verdict(Section):
     others: tuple[tuple[Line, Line], ...] = ()  # like drafts, each as its game and ticket
 
 
-class Pricing(Section):
+class Trial(Section):
     effect: Line
-    sentinel: int | None = None
+    target: int | None = None
 
 
 class Drafting(Section):
@@ -47,42 +47,42 @@ class Standing(Section):
 async def watch(
     request: Request, token: str, room: UmpiresRoom, has: str = "", focus: str | None = None
 ) -> Response:
-    door = door_of(request)
-    check = partial(door.holder, token)
-    return await door.live.poll_staff(
-        token, has, lambda: encoded(console_sheet(room, focus)), check
+    admission = admission_of(request)
+    check = partial(admission.holder, token)
+    return await admission.live.poll_staff(
+        token, has, lambda: encoded(console_data(room, focus)), check
     )
 
 
-@router.post("/games/{game}/decision")
-def decide(room: UmpiresRoom, game: str, verdict: Verdict) -> dict[str, list[str]]:
-    table, fields = room.table(game), {"once": True} | verdict.decision
-    with table.lock:
-        table.check_ticket(verdict.ticket)
-        state = ruled_state(table.history)
+@router.post("/games/{game_id}/decision")
+def decide(room: UmpiresRoom, game_id: str, verdict: Verdict) -> dict[str, list[str]]:
+    game, fields = room.game(game_id), {"once": True} | verdict.decision
+    with game.lock:
+        game.check_ticket(verdict.ticket)
+        state = ruled_state(game.history)
         if verdict.order and state.mover is not None:
-            fields["order"] = menu_order(
-                table.history.engine.view(state, state.mover), verdict.order
+            fields["order"] = reader_of(game.history.scenario).typed_order(
+                game.history.engine.view(state, state.mover), verdict.order
             )
     if not (decision := Decision.model_validate(fields)).by_umpire:
         raise InputError("An umpire accepts, changes or overrides.")
-    others = [(room.tables[other], its) for other, its in verdict.others if other in room.tables]
-    return {"told": decisions.decide(table, verdict.ticket, decision, verdict.scrutiny, others)}
+    others = [(room.games[other], its) for other, its in verdict.others if other in room.games]
+    return {"told": decisions.decide(game, verdict.ticket, decision, verdict.scrutiny, others)}
 
 
-@router.post("/games/{game}/price", status_code=204)
-def price(room: UmpiresRoom, game: str, asked: Pricing) -> None:
-    room.desk.price(room.table(game), asked.effect, asked.sentinel)
+@router.post("/games/{game_id}/gain", status_code=204)
+def gain(room: UmpiresRoom, game_id: str, asked: Trial) -> None:
+    room.gains.work_out(room.game(game_id), asked.effect, asked.target)
 
 
-@router.post("/games/{game}/draft", status_code=204)
-def draft(room: UmpiresRoom, game: str, asked: Drafting) -> None:
-    room.drafts.begin(room.table(game), asked.kind, asked.to, asked.idea)
+@router.post("/games/{game_id}/draft", status_code=204)
+def draft(room: UmpiresRoom, game_id: str, asked: Drafting) -> None:
+    room.drafts.begin(room.game(game_id), asked.kind, asked.to, asked.idea)
 
 
-@router.post("/games/{game}/message", status_code=204)
-def send(room: UmpiresRoom, game: str, message: Message) -> None:
-    messages.send(room.table(game), message)
+@router.post("/games/{game_id}/message", status_code=204)
+def send(room: UmpiresRoom, game_id: str, message: Message) -> None:
+    messages.send(room.game(game_id), message)
 
 
 @router.post("/precedents/{number}", status_code=204)

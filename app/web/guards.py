@@ -15,7 +15,7 @@ MAX_INSTRUCTORS_BODY = 1024 * 1024  # a roster
 LOCKED = "default-src 'none'; base-uri 'none'; form-action 'none'"
 HEADERS = {
     "content-security-policy": f"{LOCKED}; frame-ancestors 'none'; script-src 'self'; "
-    "style-src 'self'; img-src 'self'; connect-src 'self'",
+    "style-src 'self'; img-src 'self' data:; connect-src 'self'",
     "referrer-policy": "no-referrer",  # a page's address is its key
     "x-content-type-options": "nosniff",
     "x-frame-options": "DENY",

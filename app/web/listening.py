@@ -71,7 +71,7 @@ def allow_open_files() -> None:
 def run(app: FastAPI, bound: socket.socket, tls: ssl.SSLContext | None = None) -> None:
     class Server(uvicorn.Server):
         async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-            app.state.door.live.close()  # or stopping would wait for every page's poll
+            app.state.admission.live.close()  # or stopping would wait for every page's poll
             await super().shutdown(sockets)
 
     # A request changes threads several times, and each time may wait this long behind a review.

@@ -1,4 +1,4 @@
-"""Live updates by long polling: a page names the sheet that it has, and waits for another."""
+"""Live updates by long polling: a page names the data that it has, and waits for newer."""
 
 import asyncio
 import hashlib
@@ -13,10 +13,10 @@ from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
 from ...exercise.classroom import Classroom
-from ...exercise.classroom.seat import Seat
+from ...exercise.classroom.games.seat import Seat
 
 WAIT_SECONDS = 20
-# The staff's sheets cover every game, so changes are gathered, and longer in a larger class.
+# The staff's pages cover every game, so changes are gathered, and longer in a larger class.
 STAFF_PAUSE_SECONDS, STAFF_PAUSE_A_GAME = 0.2, 0.002
 MAX_WAITING = 100  # polls on one link
 
@@ -26,19 +26,19 @@ class Encoded(NamedTuple):
     tag: str
 
 
-def encoded(sheet: dict[str, Any]) -> Encoded:
-    body = to_json(sheet)
+def encoded(data: dict[str, Any]) -> Encoded:
+    body = to_json(data)
     return Encoded(body, hashlib.blake2b(body, digest_size=12).hexdigest())
 
 
-def answer(sheet: Encoded) -> Response:
+def answer(data: Encoded) -> Response:
     # A deadline is given on the server's clock, so the page is told that clock's reading.
-    headers = {"x-sheet": sheet.tag, "x-clock": f"{time.monotonic():.3f}"}
-    return Response(sheet.body, headers=headers, media_type="application/json")
+    headers = {"x-sheet": data.tag, "x-clock": f"{time.monotonic():.3f}"}
+    return Response(data.body, headers=headers, media_type="application/json")
 
 
 class Live:
-    """A poll ends only when its own sheet differs, so its timing tells a seat nothing more."""
+    """A poll ends only when its own data differs, so its timing tells a seat nothing more."""
 
     def __init__(self, room: Classroom) -> None:
         self._room = room
@@ -47,11 +47,11 @@ class Live:
         self._waiting: Counter[str] = Counter()
         self._closing = False
 
-    def changed(self, game: str | None) -> None:
+    def changed(self, game_id: str | None) -> None:
         """Any thread may call this."""
         if self._loop:
             with suppress(RuntimeError):  # the server has stopped
-                self._loop.call_soon_threadsafe(self._wake, {game, None})
+                self._loop.call_soon_threadsafe(self._wake, {game_id, None})
 
     def close(self) -> None:
         self._closing = True
@@ -63,37 +63,37 @@ class Live:
                 event.set()
 
     async def poll_seat(
-        self, token: str, has: str, sheet: Callable[[Seat], Encoded], seat: Callable[[], Seat]
+        self, token: str, has: str, data: Callable[[Seat], Encoded], seat: Callable[[], Seat]
     ) -> Response:
         """`seat` finds the link's game anew, and raises if the link has been revoked meanwhile."""
 
         async def draw() -> Encoded:
-            # A seat's sheet takes less time than a change of threads, unless its game is locked.
-            if not (lock := (now := seat()).table.lock).acquire(blocking=False):
-                drawn = await run_in_threadpool(sheet, now)
+            # A seat's data takes less time than a change of threads, unless its game is locked.
+            if not (lock := (now := seat()).game.lock).acquire(blocking=False):
+                drawn = await run_in_threadpool(data, now)
                 seat()
                 return drawn
             try:
-                return sheet(now)
+                return data(now)
             finally:
                 lock.release()
 
-        return await self._poll(token, seat().table.id, has, draw)
+        return await self._poll(token, seat().game.id, has, draw)
 
     async def poll_staff(
-        self, token: str, has: str, sheet: Callable[[], Encoded], check: Callable[[], object]
+        self, token: str, has: str, data: Callable[[], Encoded], check: Callable[[], object]
     ) -> Response:
         """`check` raises if the link has been revoked meanwhile."""
 
         async def draw() -> Encoded:
-            drawn = await run_in_threadpool(sheet)
+            drawn = await run_in_threadpool(data)
             check()
             return drawn
 
         return await self._poll(token, None, has, draw)
 
     async def _poll(
-        self, token: str, game: str | None, has: str, draw: Callable[[], Awaitable[Encoded]]
+        self, token: str, game_id: str | None, has: str, draw: Callable[[], Awaitable[Encoded]]
     ) -> Response:
         self._loop = asyncio.get_running_loop()
         if self._waiting[token] >= MAX_WAITING:
@@ -103,12 +103,12 @@ class Live:
             with suppress(TimeoutError):
                 async with asyncio.timeout(WAIT_SECONDS):
                     while not self._closing:
-                        event = self._events.setdefault(game, asyncio.Event())
+                        event = self._events.setdefault(game_id, asyncio.Event())
                         if (drawn := await draw()).tag != has:
                             return answer(drawn)
                         await event.wait()
-                        if game is None:
-                            games = len(self._room.tables)
+                        if game_id is None:
+                            games = len(self._room.games)
                             await asyncio.sleep(STAFF_PAUSE_SECONDS + STAFF_PAUSE_A_GAME * games)
             return Response(status_code=204)
         finally:

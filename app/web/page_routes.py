@@ -9,17 +9,16 @@ from fastapi.responses import FileResponse, HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
 from ...envs.core import Side
-from ...envs.orbits import pictures
-from ...envs.proximity.sight import geometry_of
 from ...exercise import read_record
-from ...exercise.classroom import Table
-from ...exercise.classroom.debrief import debrief, may_read_record
-from ...exercise.classroom.seat import Seat
-from .door import door_of
+from ...exercise.classroom import HostedGame
+from ...exercise.classroom.games.seat import Seat
+from ...exercise.classroom.pages.review import may_read_record, review_data
+from ...exercise.staging import presentation_of
+from .admission import admission_of
 from .review_page import review_page, review_policy
 
 STATIC = Path(__file__).parent / "static"
-PATIENCE_SECONDS = 2  # for the figures, before the review is shown without them
+PATIENCE_SECONDS = 2  # for the costs, before the review is shown without them
 
 router = APIRouter()
 
@@ -39,7 +38,7 @@ def front_page(request: Request, refusal: str = "", status: int = 200) -> Respon
 
 @router.get("/go/{token}")
 async def page(request: Request, token: str) -> Response:
-    holder = door_of(request).admit(request, token, "seat", "umpire", "instructor")
+    holder = admission_of(request).admit(request, token, "seat", "umpire", "instructor")
     name = "seat" if isinstance(holder, Seat) else {"umpire": "console"}.get(holder, "class")
     return FileResponse(STATIC / f"{name}.html")
 
@@ -47,77 +46,78 @@ async def page(request: Request, token: str) -> Response:
 @router.get("/go/{token}/picture/{name}.svg")
 def picture(request: Request, token: str, name: str, turn: int | None = None) -> Response:
     """Drawn from the scenario and the request alone, so it tells nothing of the game."""
-    holder = door_of(request).admit(request, token, "seat")
+    holder = admission_of(request).admit(request, token, "seat")
     assert isinstance(holder, Seat)
-    scenario = holder.history.scenario
-    if name not in pictures.PICTURES or not geometry_of(scenario):
+    if (svg := presentation_of(holder.history.scenario).diagram(name, turn)) is None:
         raise HTTPException(404, "This game has no such picture.")
-    return Response(pictures.draw(scenario, name, turn), media_type="image/svg+xml")
+    return Response(svg, media_type="image/svg+xml")
 
 
-def _finished(request: Request, token: str, game: str) -> Table:
-    """Not even the staff's review is early: it would give the umpire the drill's plants."""
-    door = door_of(request)
-    holder = door.admit(request, token, "seat", "umpire", "instructor")
-    table = door.room.tables.get(game)
+def _finished(request: Request, token: str, game_id: str) -> HostedGame:
+    """Not even the staff's review is early: it would give the umpire the plants."""
+    admission = admission_of(request)
+    holder = admission.admit(request, token, "seat", "umpire", "instructor")
+    game = admission.room.games.get(game_id)
     if isinstance(holder, Seat):
-        table = holder.table if game in ("mine", holder.table.id) else None
-    if table is None:
+        game = holder.game if game_id in ("mine", holder.game.id) else None
+    if game is None:
         raise HTTPException(404, "This link has no such game.")
-    if not table.history.finished:
+    if not game.history.finished:
         raise HTTPException(403, "The review and the record open when the game is over.")
-    return table
+    return game
 
 
 def _reader(request: Request, token: str) -> Side | None:
-    holder = door_of(request).holder(token)
+    holder = admission_of(request).holder(token)
     return holder.side if isinstance(holder, Seat) else None
 
 
-@router.get("/go/{token}/review/{game}")
-async def review(request: Request, token: str, game: str, save: bool = False) -> Response:
-    table = _finished(request, token, game)
-    room = door_of(request).room
-    figures = asyncio.wrap_future(room.figures.of(table)[1])
-    done, _ = await asyncio.wait([figures], timeout=None if save else PATIENCE_SECONDS)
-    measured = figures.result() if done else None
+@router.get("/go/{token}/review/{game_id}")
+async def review(request: Request, token: str, game_id: str, save: bool = False) -> Response:
+    game = _finished(request, token, game_id)
+    room = admission_of(request).room
+    measuring = asyncio.wrap_future(room.measurer.of(game)[1])
+    done, _ = await asyncio.wait([measuring], timeout=None if save else PATIENCE_SECONDS)
+    measured = measuring.result() if done else None
     reader = _reader(request, token)
     staff = not save and reader is None
-    pricing = "" if save else room.figures.pricing.get(table.id, "")
+    pricing = "" if save else room.measurer.pricing.get(game.id, "")
     text = await run_in_threadpool(
         lambda: review_page(
-            debrief(table.history, measured, reader), not done, not save, staff, pricing
+            review_data(game.history, measured, reader), not done, not save, staff, pricing
         )
     )
-    headers = {"content-security-policy": review_policy()}
-    return HTMLResponse(text, headers=headers | (_saved_as(table, "html") if save else {}))
+    headers = {
+        "content-security-policy": review_policy(presentation_of(game.history.scenario).folder)
+    }
+    return HTMLResponse(text, headers=headers | (_saved_as(game, "html") if save else {}))
 
 
-@router.get("/go/{token}/prices/{game}")
-async def prices(request: Request, token: str, game: str) -> Response:
+@router.get("/go/{token}/prices/{game_id}")
+async def prices(request: Request, token: str, game_id: str) -> Response:
     """A link, since the review has neither script nor form. Asking twice does the work once."""
-    door = door_of(request)
-    door.admit(request, token, "umpire", "instructor")
-    door.room.figures.price(table := _finished(request, token, game))
-    return RedirectResponse(f"../review/{table.id}", 303)
+    admission = admission_of(request)
+    admission.admit(request, token, "umpire", "instructor")
+    admission.room.measurer.price(game := _finished(request, token, game_id))
+    return RedirectResponse(f"../review/{game.id}", 303)
 
 
-@router.get("/go/{token}/record/{game}")
-async def record(request: Request, token: str, game: str) -> Response:
-    table, reader = _finished(request, token, game), _reader(request, token)
-    if reader is not None and not may_read_record(table.history, reader):
-        raise HTTPException(403, "This record holds a message for the other side. Ask the staff.")
+@router.get("/go/{token}/record/{game_id}")
+async def record(request: Request, token: str, game_id: str) -> Response:
+    game, reader = _finished(request, token, game_id), _reader(request, token)
+    if reader is not None and not may_read_record(game.history, reader):
+        raise HTTPException(403, "This record holds a message for another side. Ask the staff.")
 
     def read() -> bytes:
-        with table.lock:
-            path, whole = table.exercise.path, reader is None
-            last = None if whole else read_record(path).lines[table.history.play_entries - 1]
+        with game.lock:
+            path, whole = game.exercise.path, reader is None
+            last = None if whole else read_record(path).lines[game.history.play_entries - 1]
             return b"".join(path.read_bytes().splitlines(keepends=True)[:last])
 
     content = await run_in_threadpool(read)
-    return Response(content, headers=_saved_as(table, "jsonl"), media_type="application/jsonl")
+    return Response(content, headers=_saved_as(game, "jsonl"), media_type="application/jsonl")
 
 
-def _saved_as(table: Table, suffix: str) -> dict[str, str]:
-    name = f"game-{table.arrangement.number}.{suffix}"
+def _saved_as(game: HostedGame, suffix: str) -> dict[str, str]:
+    name = f"game-{game.arrangement.number}.{suffix}"
     return {"content-disposition": f'attachment; filename="{name}"'}

@@ -1,9 +1,8 @@
 """A request that does not validate, in the words of the page that sent it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ...envs.core import Side
 from ...envs.files import ONE_LINE
 
 _FIELDS = {
@@ -17,12 +16,12 @@ _FIELDS = {
 }
 
 
-def plain_refusal(error: Mapping[str, Any]) -> str:
-    """From one of pydantic's errors."""
+def plain_refusal(error: Mapping[str, Any], labels: Sequence[str] = ()) -> str:
+    """From one of pydantic's errors. `labels` name the sides of any games that were planned."""
     location, limits = [part for part in error["loc"] if part != "body"], error.get("ctx", {})
     place = ""
     if location[:1] == ["games"] and location[1:]:
-        side = f", {Side(location[2]).label}" if location[2:3] in ([0], [1]) else ""
+        side = "".join(f", {label}" for at, label in enumerate(labels) if location[2:3] == [at])
         place, location = f"Game {int(location[1]) + 1}{side}: ", location[3:]
     field = next((str(part) for part in reversed(location) if isinstance(part, str)), "request")
     what = _FIELDS.get(field, f"the {field.replace('_', ' '):.60}")

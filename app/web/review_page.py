@@ -13,14 +13,14 @@ HERE = Path(__file__).parent
 
 
 @cache
-def _style() -> str:
-    sheets = (HERE / "static" / name for name in ("base.css", "review.css"))
-    return "".join(sheet.read_text(encoding="utf-8") for sheet in sheets)
+def _style(folder: str) -> str:
+    names = ["base.css", "review.css", *[f"{folder}/review.css"] * bool(folder)]
+    return "".join((HERE / "static" / name).read_text(encoding="utf-8") for name in names)
 
 
-def review_policy() -> str:
+def review_policy(folder: str) -> str:
     """The content security policy, which allows the page's own style and nothing else."""
-    digest = base64.b64encode(hashlib.sha256(_style().encode()).digest()).decode()
+    digest = base64.b64encode(hashlib.sha256(_style(folder).encode()).digest()).decode()
     return f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-{digest}'"
 
 
@@ -35,19 +35,21 @@ def _template() -> Template:
     )
     environment.filters["signed"] = lambda x: f"{round(x, 2) + 0.0:+.2f}".replace("-", "−")
     environment.filters["percent"] = lambda x: f"{x:.0%}"
+    environment.filters["colour"] = lambda side: side if side in ("blue", "red") else ""
     return environment.get_template("review.html")
 
 
 def review_page(
-    debrief: dict[str, Any],
+    data: dict[str, Any],
     pending: bool = False,
     served: bool = False,
     staff: bool = False,
     pricing: str | None = "",
 ) -> str:
-    """With `pending` the figures are still being worked out, and the page reloads itself.
+    """With `pending` the costs are still being worked out, and the page reloads itself.
 
     So it does while `pricing` is None. A text there says why the prices failed.
     """
     state = {"pending": pending, "served": served, "staff": staff, "pricing": pricing}
-    return _template().render(debrief | state, style=Markup(_style()), policy=review_policy())
+    style, policy = Markup(_style(data["folder"])), review_policy(data["folder"])
+    return _template().render(data | state, style=style, policy=policy)

@@ -11,16 +11,16 @@ from starlette.routing import Route
 
 from ...envs.core.rule_book import chapters
 from ...envs.files import Line, Section
-from ...exercise.classroom.seat import Seat
-from ...exercise.classroom.seat_sheet import seat_sheet
-from .door import door_of
+from ...exercise.classroom.games.seat import Seat
+from ...exercise.classroom.pages.seat import seat_data
+from .admission import admission_of
 from .live import Encoded, answer, encoded
 
 # Each act, and what it takes from the request beside the step.
 ARGUMENTS = {
     "order": ("text",),
-    "say": ("text", "ecm"),
-    "finish": ("ecm",),
+    "say": ("text", "manner"),
+    "finish": ("manner",),
     "confirm": ("open", "publish"),
     "argue": ("text", "publish"),
     "challenge": ("text", "ruling"),
@@ -37,34 +37,34 @@ class Act(Section):
     text: str = ""
     open: bool = False
     publish: bool = False
-    ecm: bool = False
+    manner: str = ""
     line: int = 0
     ruling: int = 0
 
 
-def sheet_of(seat: Seat) -> Encoded:
+def data_of(seat: Seat) -> Encoded:
     """A team's pages, and each one's next poll, share one drawing."""
-    table = seat.table
-    key = seat.side, table.ahead, table.services.models.state
-    return table.known(key, lambda: encoded(seat_sheet(seat)))
+    game = seat.game
+    key = seat.side, game.ahead, game.services.models.state
+    return game.known(key, lambda: encoded(seat_data(seat)))
 
 
 def _seat(request: Request) -> Seat:
-    seat = door_of(request).admit(request, request.path_params["token"], "seat")
+    seat = admission_of(request).admit(request, request.path_params["token"], "seat")
     assert isinstance(seat, Seat)
     return seat
 
 
 async def watch(request: Request) -> Response:
-    if not (table := _seat(request).table).opened:
-        await run_in_threadpool(table.open)
-    door, token = door_of(request), request.path_params["token"]
+    if not (game := _seat(request).game).opened:
+        await run_in_threadpool(game.open)
+    admission, token = admission_of(request), request.path_params["token"]
     has = request.query_params.get("has", "")
-    return await door.live.poll_seat(token, has, sheet_of, partial(door.seat, token))
+    return await admission.live.poll_seat(token, has, data_of, partial(admission.seat, token))
 
 
 async def post(request: Request) -> Response:
-    """The answer is the new sheet. By then the act is on disk."""
+    """The answer is the page's new data. By then the act is on disk."""
     seat, asked = _seat(request), Act.model_validate_json(await request.body())
     return answer(await asyncio.get_running_loop().run_in_executor(None, act, seat, asked))
 
@@ -76,7 +76,7 @@ async def rules(request: Request) -> Response:
 def act(seat: Seat, asked: Act) -> Encoded:
     arguments = (getattr(asked, name) for name in ARGUMENTS.get(asked.act, ()))
     getattr(seat, asked.act)(asked.step, *arguments)
-    return sheet_of(seat)
+    return data_of(seat)
 
 
 # These are nearly all of a class's requests, and FastAPI's dependencies cost as much as a move.

@@ -1,8 +1,8 @@
-"""A class: many games at once, with links, a queue for the model, deadlines and a drill."""
+"""A class: many games at once, with links, a queue for the model, deadlines and plants."""
 
+from .background.models import Models
 from .forces import Forces
-from .models import Models
+from .games.hosted import HostedGame, StaleError
 from .room import Classroom, Plan
-from .table import StaleError, Table
 
-__all__ = ["Classroom", "Forces", "Models", "Plan", "StaleError", "Table"]
+__all__ = ["Classroom", "Forces", "HostedGame", "Models", "Plan", "StaleError"]

@@ -12,9 +12,10 @@ from ...envs.core import InputError, Scenario, Side, load_scenario
 from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.files import shipped_names
 from ...envs.interfaces.openspiel import load_game
-from ..command import Command, asset_names, check_commands
+from ..command import Command
 from ..players import PLAYER_NAMES, check_side, load_player
 from ..seats.stand_in import StandIn, seated_solver
+from ..staging import chain_of
 
 
 class Forces:
@@ -59,12 +60,14 @@ class Forces:
         self, scenario: Scenario, side: Side, assets: Sequence[str], partner: str | None
     ) -> Command | None:
         """The students' share of a side. They have all of it unless `assets` are named."""
-        every = asset_names(scenario, side)
+        every = chain_of(scenario).assets(side)
         if partner is None and set(assets) in (set(), set(every)):
             return None
+        if not every:
+            raise InputError(f"In {scenario.name} a side cannot be shared with a partner.")
         spec = self.seated(partner or self.agents[0], scenario, side)
         command = Command(assets=tuple(dict.fromkeys(assets)) or every, partner=spec)
-        check_commands(scenario, {side: command})
+        chain_of(scenario).check({side: command})
         return command
 
     def policy(self, spec: str, scenario: Scenario) -> Any:

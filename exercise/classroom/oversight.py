@@ -8,7 +8,7 @@ from typing import Any
 from ...envs.core import Attempt, Side
 from ..record.cases import Decided
 from ..record.history import History
-from .scepticism import Finding, findings, tally
+from .plants.findings import Finding, findings, tally
 
 RUBBER_STAMP_SECONDS = 5  # a draft accepted sooner than this has not been read
 

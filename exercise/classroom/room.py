@@ -15,21 +15,22 @@ from pydantic import model_validator
 from ...adjudicator import Precedents
 from ...envs.core import InputError, Scenario, Side
 from ...envs.core.saving import move, writing
+from ...envs.core.wording import listed
 from ...envs.files import Chance, Line, Section
 from ..command import Command
 from ..game import Exercise
 from ..record.cases import HUMAN
 from ..record.notes import Arrangement, Names, Seconds
-from .desk import Desk
-from .figures import Figures
+from .background.gains import Gains
+from .background.measuring import Measurer
+from .background.models import Models
+from .background.queues import JobQueue
 from .forces import Forces
-from .lanes import Lane
+from .games.hosted import HostedGame, Services, StaleError
+from .games.messages import Drafts
+from .games.seat import Seat
 from .links import STAFF, Links, Staff, same
-from .messages import Drafts
-from .models import Models
-from .register import Register, Team
-from .seat import Seat
-from .table import Services, StaleError, Table
+from .students.register import Register, Team
 
 MAX_GAMES = 1000
 REMOVED = "removed"  # the folder that keeps the records of games removed or restarted
@@ -57,7 +58,7 @@ class Plan(Section):
     """Games to be created."""
 
     scenario: Line
-    games: tuple[tuple[Occupant, Occupant], ...]  # Blue and Red
+    games: tuple[tuple[Occupant, ...], ...]  # each has one for each side
     umpire: bool = True
     deadline: Seconds | None = None
     drill: Chance = 0.0
@@ -67,14 +68,18 @@ class Plan(Section):
 class Classroom:
     """`changed` is called, on any thread, with a game's id, or None for the class as a whole.
 
-    With `apart`, the prices of rulings take a process of their own.
+    With `own_process`, the gains of rulings are worked out in another process.
     """
 
-    def __init__(self, folder: Path, forces: Forces, models: Models, apart: bool = False) -> None:
+    def __init__(
+        self, folder: Path, forces: Forces, models: Models, own_process: bool = False
+    ) -> None:
         self.folder, self.forces, self.models = folder, forces, models
-        self.changed: Callable[[str | None], object] = lambda game: None
+        self.changed: Callable[[str | None], object] = lambda game_id: None
         self.precedents = Precedents(models.settings.precedents_file)
-        self.tables: dict[str, Table] = {}  # replaced and never altered, so reading needs no lock
+        self.games: dict[
+            str, HostedGame
+        ] = {}  # replaced and never altered, so reading needs no lock
         self.unreadable: list[str] = []
         self._held = FileLock(folder / "class.lock", timeout=0, thread_local=False)
         try:
@@ -87,17 +92,17 @@ class Classroom:
         except OSError as error:
             raise InputError(f"{folder}: cannot hold a class: {error.strerror}.") from None
         models.changed = lambda: self.changed(None)
-        self.desk, self.figures = Desk(models.changed, apart), Figures()
+        self.gains, self.measurer = Gains(models.changed, own_process), Measurer()
         self.drafts = Drafts(models, models.changed)
-        self._services = Services(forces, models, Lane("agents"), self._on_change)
+        self._services = Services(forces, models, JobQueue("agents"), self._on_change)
         self._creating, self._closed = Lock(), Event()
         self._resume()
         Thread(target=self._keep_time, name="deadlines", daemon=True).start()
 
     @property
-    def _lanes(self) -> tuple[Lane, ...]:
-        slow = (self.desk.lane, self.figures.lane, self.figures.price_lane)
-        return self.models.quick_lane, self.models.lane, self._services.agents, *slow
+    def _queues(self) -> tuple[JobQueue, ...]:
+        slow = (self.gains.queue, self.measurer.queue, self.measurer.price_queue)
+        return self.models.quick_queue, self.models.queue, self._services.agents, *slow
 
     def holder(self, token: str) -> Staff | Seat | None:
         """Whose link this is; None if it is nobody's, or has been revoked."""
@@ -105,41 +110,45 @@ class Classroom:
         for staff in STAFF:
             if role == staff and same(token, self.links.staff(staff)):
                 return staff
-        table = self.tables.get(rest.partition(".")[0])
-        for side in Side:
-            if table and role == side.key and same(token, self.link(table, side)):
-                return Seat(table, side)
+        game = self.games.get(rest.partition(".")[0])
+        for side in game.history.sides if game else ():
+            if game and role == side.key and same(token, self.link(game, side)):
+                return Seat(game, side)
         return None
 
-    def link(self, table: Table, side: Side) -> str:
-        return self.links.seat(table.id, side, table.arrangement.links[side])
+    def link(self, game: HostedGame, side: Side) -> str:
+        return self.links.seat(game.id, side, game.arrangement.links[side])
 
-    def revoke(self, table: Table, side: Side) -> None:
-        with table.lock:
-            counts = table.arrangement.links
-            table.arrange(links=[count + (seat == side) for seat, count in enumerate(counts)])
+    def revoke(self, game: HostedGame, side: Side) -> None:
+        with game.lock:
+            counts = game.arrangement.links
+            game.arrange(links=[count + (seat == side) for seat, count in enumerate(counts)])
 
-    def table(self, game: str) -> Table:
-        if game not in self.tables:
-            raise InputError(f"This class has no game {game!r:.40}.")
-        return self.tables[game]
+    def game(self, game_id: str) -> HostedGame:
+        if game_id not in self.games:
+            raise InputError(f"This class has no game {game_id!r:.40}.")
+        return self.games[game_id]
 
-    def create(self, plan: Plan) -> list[Table]:
+    def create(self, plan: Plan) -> list[HostedGame]:
         """The plan is checked whole before any game is made."""
         scenario = self.forces.scenario(plan.scenario)
-        seated = [seat for game in plan.games for seat in zip(Side, game, strict=True)]
+        sides = scenario.sides
+        if any(len(planned) != len(sides) for planned in plan.games):
+            labels = listed([scenario.label(side) for side in sides])
+            raise InputError(f"A game of {scenario.name} has {len(sides)} seats: {labels}.")
+        seated = [seat for planned in plan.games for seat in zip(sides, planned, strict=True)]
         asked = {(side, occupant.agent) for side, occupant in seated if occupant.agent}
         agents = {(side, spec): self.forces.seated(spec, scenario, side) for side, spec in asked}
         shares = {(side, occupant.assets, occupant.partner) for side, occupant in seated}
         commands = {share: self.forces.command(scenario, *share) for share in shares}
         with self._creating, self.register.enrolling():
-            if plan.after not in (None, len(self.tables)):
+            if plan.after not in (None, len(self.games)):
                 raise InputError("Games have just been added. Check the list, and try again.")
-            if not 0 < len(plan.games) <= MAX_GAMES - len(self.tables):
+            if not 0 < len(plan.games) <= MAX_GAMES - len(self.games):
                 raise InputError(f"A class has from 1 to {MAX_GAMES:,} games.")
             made = []
-            for game in plan.games:
-                occupants = dict(zip(Side, game, strict=True))
+            for planned in plan.games:
+                occupants = dict(zip(sides, planned, strict=True))
                 seats = {s: agents[s, o.agent] if o.agent else HUMAN for s, o in occupants.items()}
                 shared = {
                     side: command
@@ -152,59 +161,61 @@ class Classroom:
                 names, keys = zip(
                     *(enrol(s, o.students) for s, o in occupants.items()), strict=True
                 )
-                chosen = plan.model_dump(include={"deadline", "drill"})
+                chosen = plan.model_dump(include={"deadline", "drill"}) | {
+                    "links": [0] * len(sides)
+                }
                 exercise.annotate(Arrangement(number=number, students=names, keys=keys, **chosen))
                 made += self._seat([exercise])
         return made
 
     def seat_students(
-        self, table: Table, side: Side, entries: Sequence[str], respelled: bool = False
+        self, game: HostedGame, side: Side, entries: Sequence[str], respelled: bool = False
     ) -> None:
         """Whoever is replaced keeps their moves, and a newcomer starts with none."""
-        with self.register.enrolling(), table.lock:
+        with self.register.enrolling(), game.lock:
             arrangement, earlier = (
-                table.arrangement,
-                list(table.history.notes.students[side].values()),
+                game.arrangement,
+                list(game.history.notes.students[side].values()),
             )
             names, keys = list[Any](arrangement.students), list[Any](arrangement.keys)
             same = [student.key for student in arrangement.seated(side)] * respelled
             if respelled and len(same) != len(entries):
                 raise InputError("To correct names, keep the same students in the same order.")
-            names[side], keys[side] = self.register.enrol(table.id, side, entries, earlier, same)
-            table.arrange(students=names, keys=keys)
+            names[side], keys[side] = self.register.enrol(game.id, side, entries, earlier, same)
+            game.arrange(students=names, keys=keys)
 
-    def restart(self, table: Table) -> None:
+    def restart(self, game: HostedGame) -> None:
         """Begin again with new dice, and the same seats, settings and links."""
-        with self._creating, table.lock:
-            self._check_present(table)
-            old, arrangement = table.history, table.arrangement
+        with self._creating, game.lock:
+            self._check_present(game)
+            old, arrangement = game.history, game.arrangement
             # Students whom an agent was covering get their seat back.
             seats = {
-                side: HUMAN if arrangement.students[side] else old.seats[side] for side in Side
+                side: HUMAN if arrangement.students[side] else old.seats[side] for side in old.sides
             }
             commands = {s: share for s, share in old.shares.items() if share and seats[s] == HUMAN}
             new = self._start(arrangement.number, old.scenario, seats, old.has_umpire, commands)
-            again = {"first_game": table.id, "restarts": arrangement.restarts + 1}
+            again = {"first_game": game.id, "restarts": arrangement.restarts + 1}
             new.annotate(arrangement.model_copy(update=again))
-            self._put_away(table)
+            self._put_away(game)
             self._seat([new])
 
-    def remove(self, table: Table) -> None:
+    def remove(self, game: HostedGame) -> None:
         """Its record is kept in a folder of its own, and its links stop working."""
         with self._creating:
-            self._check_present(table)
-            self._put_away(table)
-            self.tables = {key: other for key, other in self.tables.items() if other is not table}
-        self.changed(table.id)
+            self._check_present(game)
+            self._put_away(game)
+            self.games = {key: other for key, other in self.games.items() if other is not game}
+        self.changed(game.id)
 
-    def _check_present(self, table: Table) -> None:
-        if self.tables.get(table.id) is not table:
+    def _check_present(self, game: HostedGame) -> None:
+        if self.games.get(game.id) is not game:
             raise StaleError("That game has been restarted or removed.")
 
-    def _put_away(self, table: Table) -> None:
-        path = table.exercise.path
-        table.close()
-        self.figures.pricing.pop(table.id, None)
+    def _put_away(self, game: HostedGame) -> None:
+        path = game.exercise.path
+        game.close()
+        self.measurer.pricing.pop(game.id, None)
         with writing(self.folder / REMOVED / path.name):
             (self.folder / REMOVED).mkdir(mode=0o700, exist_ok=True)
             move(path, self.folder / REMOVED / path.name)
@@ -223,16 +234,16 @@ class Classroom:
 
     def settle(self) -> None:
         """Wait until the model and the agents have nothing left to do."""
-        lanes = self._lanes
-        while sum(lane.drain() for lane in lanes):
+        queues = self._queues
+        while sum(queue.drain() for queue in queues):
             pass
 
     def close(self) -> None:
         self._closed.set()
-        for lane in self._lanes:
-            lane.close()
-        for table in self.tables.values():
-            table.close()
+        for queue in self._queues:
+            queue.close()
+        for game in self.games.values():
+            game.close()
         self._held.release()
 
     def _resume(self) -> None:
@@ -243,35 +254,35 @@ class Classroom:
             except InputError as error:
                 self.unreadable.append(str(error))
                 continue
-            if (first := found.setdefault(exercise.history.table_id, exercise)) is not exercise:
+            if (first := found.setdefault(exercise.history.id_in_class, exercise)) is not exercise:
                 self.unreadable.append(f"{path} and {first.path.name} hold the same game.")
                 exercise.close()
         self._seat(sorted(found.values(), key=lambda e: e.history.notes.arrangement.number))
-        for table in self.tables.values():
-            if not table.arrangement.number:  # a record from the terminal
-                table.arrange(number=self._next_number())
+        for game in self.games.values():
+            if not game.arrangement.number:  # a record from the terminal
+                game.arrange(number=self._next_number())
 
-    def _seat(self, exercises: Sequence[Exercise]) -> list[Table]:
-        tables = [Table(exercise, self._services) for exercise in exercises]
-        self.tables = self.tables | {table.id: table for table in tables}
-        for table in tables:
-            table.arrange()
-        return tables
+    def _seat(self, exercises: Sequence[Exercise]) -> list[HostedGame]:
+        games = [HostedGame(exercise, self._services) for exercise in exercises]
+        self.games = self.games | {game.id: game for game in games}
+        for game in games:
+            game.arrange()
+        return games
 
     def _next_number(self) -> int:
-        return 1 + max((table.arrangement.number for table in self.tables.values()), default=0)
+        return 1 + max((game.arrangement.number for game in self.games.values()), default=0)
 
-    def _on_change(self, table: Table) -> None:
-        with table.lock:
-            self.desk.price_draft(table)
-        self.changed(table.id)
+    def _on_change(self, game: HostedGame) -> None:
+        with game.lock:
+            self.gains.work_out_draft(game)
+        self.changed(game.id)
 
     def _keep_time(self) -> None:
         while not self._closed.wait(TICK_SECONDS):
-            for table in self.tables.values():
+            for game in self.games.values():
                 try:
                     with suppress(StaleError):
-                        table.enforce_deadline()
+                        game.enforce_deadline()
                 except InputError as error:
-                    table.problem = str(error)
+                    game.problem = str(error)
                     logging.getLogger(__name__).error("%s", error)

@@ -5,28 +5,26 @@ from collections.abc import Container
 from typing import Any
 
 from ...envs.core import Side
-from ...envs.describe import turn_label
 from ...envs.proximity.position import Blue
 from ...envs.proximity.rules import swept
 from ...envs.proximity.scenario import Settings
 from ...envs.proximity.view import ProximityView
-from ..record.history import History
-from ..review.narrative import by_turn, told
 
 
 def vehicle_marks(scenario: Settings) -> dict[str, str]:
     """A character or two for each vehicle: the number that ends its name, or else a letter."""
     names = scenario.red.vehicles
     marks = [found[0] if (found := re.search(r"(?<!\d)\d\d?$", name)) else "" for name in names]
-    apart = all(marks) and len(set(marks)) == len(marks)
-    return {name: marks[at] if apart else chr(ord("A") + at) for at, name in enumerate(names)}
+    distinct = all(marks) and len(set(marks)) == len(marks)
+    return {name: marks[at] if distinct else chr(ord("A") + at) for at, name in enumerate(names)}
 
 
 def plot(*views: ProximityView) -> dict[str, Any]:
     first = views[0]
     scenario, live = first.scenario, not (first.over or first.final_call)
     sentinels: dict[int, dict[str, Any]] = {
-        k: {"number": k, "blind": live and k not in first.in_sight} for k in scenario.sentinels
+        k: {"number": k, "name": scenario.target_name(k), "blind": live and k not in first.in_sight}
+        for k in scenario.sentinels
     }
     if live and scenario.blue.radar.stations:
         for k in first.swept:
@@ -49,6 +47,7 @@ def plot(*views: ProximityView) -> dict[str, Any]:
                 for name, place in zip(scenario.red.vehicles, own.places, strict=True)
             ]
     return {
+        "red": scenario.label(Side.RED),
         "pass": live and first.turn in first.coming_passes,
         "sentinels": list(sentinels.values()),
         "vehicles": vehicles,
@@ -56,9 +55,9 @@ def plot(*views: ProximityView) -> dict[str, Any]:
     }
 
 
-def schedule(view: ProximityView) -> dict[str, Any]:
+def schedule(scenario: Settings, now: int | None) -> dict[str, Any]:
     """Each turn's radar passes and lines of sight and, with stations, what a sweep covers."""
-    scenario, turns = view.scenario, range(1, view.scenario.turns + 1)
+    turns = range(1, scenario.turns + 1)
     stations = scenario.blue.radar.stations
     passes: list[tuple[str, Container[int]]] = [
         (each.name if "radar" in each.name.lower() else f"{each.name} radar", each.passes)
@@ -70,17 +69,10 @@ def schedule(view: ProximityView) -> dict[str, Any]:
     ]
     rows += [
         (
-            f"SENTINEL-{k}" if stations else f"SENTINEL-{k} can look",
+            scenario.target_name(k) + ("" if stations else " can look"),
             [turn not in sentinel.blind_turns for turn in turns],
             [k in swept(scenario, turn) for turn in turns] if stations else [],
         )
         for k, sentinel in zip(scenario.sentinels, scenario.blue.sentinels, strict=True)
     ]
-    return {"now": None if view.over else view.turn, "rows": rows}
-
-
-def log(history: History, side: Side, partner: str = "Your partner") -> list[tuple[str, list[str]]]:
-    return [
-        (turn_label(history.scenario, turn), lines)
-        for turn, lines in by_turn(told(history, side, partner))
-    ]
+    return {"now": now, "rows": rows}

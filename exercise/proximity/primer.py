@@ -1,9 +1,10 @@
-"""The game explained to a first-time player, with the scenario's own numbers."""
+"""The game explained to a first-time player, with the scenario's numbers and standard names."""
 
-from ...envs.core import Order, Side
+from ...envs.core import Side
 from ...envs.core.wording import listed
 from ...envs.describe import describe_card
-from ...envs.proximity.describe import describe_comms
+from ...envs.proximity.describe import describe_close, describe_comms
+from ...envs.proximity.orders import Order
 from ...envs.proximity.position import LURKING, Red
 from ...envs.proximity.rules import placed, red_order, turn_score
 from ...envs.proximity.scenario import Settings
@@ -54,15 +55,19 @@ def order_help(scenario: Settings, order: Order) -> str:
         case "accuse":
             return "Ends the game. Your score depends on how near Red is to that SENTINEL."
         case "shadow":
-            return f"Lawful. Scores {score.shadowing_target:+g} a turn at your target."
+            return f"Lawful. Scores {score.shadowing_target:+g} a turn at your target{_valued(scenario)}."
         case "close":
             return (
                 f"Unlawful. Scores {score.close_to_target:+g} a turn at your target, "
-                f"{score.close_to_other:+g} at another."
+                f"{score.close_to_other:+g} at another{_valued(scenario)}."
             )
         case "withdraw":
             return "One step back: close to shadowing, or shadowing to lurking."
     return "Stay where you are." if order.kind == "hold" else "Spend nothing this turn."
+
+
+def _valued(scenario: Settings) -> str:
+    return ", times the SENTINEL's value" * any(s.value != 1 for s in scenario.blue.sentinels)
 
 
 def payoff(view: ProximityView, order: Order) -> str:
@@ -93,21 +98,22 @@ def _signed(points: float) -> str:
     return f"{round(points, 6):+g}".replace("-", "−") if round(points, 6) else "0"
 
 
-def mission(view: ProximityView) -> str:
-    vehicles = listed(view.scenario.red.vehicles)
-    if view.side is Side.BLUE:
-        if len(view.scenario.red.vehicles) > 1:
+def mission(scenario: Settings, side: Side) -> str:
+    vehicles = listed(scenario.red.vehicles)
+    if side is Side.BLUE:
+        if len(scenario.red.vehicles) > 1:
             return (
                 f"{vehicles} are after one of your SENTINELs. Catch one close, or keep them away."
             )
         return f"{vehicles} is after one of your SENTINELs. Catch it close, or keep it away."
-    if len(view.scenario.red.vehicles) > 1:
+    if len(scenario.red.vehicles) > 1:
         vehicles = "a vehicle"
     return f"Get {vehicles} close to your target, and do not be caught there."
 
 
-def primer(view: ProximityView) -> list[tuple[str, str]]:
-    scenario, blue, red = view.scenario, view.scenario.blue, view.scenario.red
+def primer(scenario: Settings, side: Side) -> list[tuple[str, str]]:
+    blue, red = scenario.blue, scenario.red
+    afar = "kilometres away" if scenario.close_metres < 1000 else "farther off"
     ecm = (
         "Red notices only a radar sweep, or a burn that throws it back. Under a sweep it may add "
         f"ECM to its order, which cuts the radar's chance to {blue.radar.ecm_factor:.0%} of normal."
@@ -115,12 +121,11 @@ def primer(view: ProximityView) -> list[tuple[str, str]]:
     if (cover := blue.radar.cover_factor) is not None and len(red.vehicles) > 1:
         ecm += f" At a SENTINEL with no jammer, another vehicle's ECM leaves it {cover:.0%}."
     return [
-        (f"You are {view.label}", mission(view)),
-        *[("The scenario", scenario.description)] * bool(scenario.description),
         (
             "Where Red can be",
-            "Lurking, far from every SENTINEL. Shadowing one from kilometres away, which is "
-            "lawful. Or close to it, within 500 m, which is not. Red moves one step a turn.",
+            f"Lurking, far from every SENTINEL. Shadowing one from {afar}, which is lawful. Or "
+            f"close to it, within {describe_close(scenario)}, which is not. Red moves one step a "
+            "turn.",
         ),
         (
             "A turn",
@@ -128,7 +133,7 @@ def primer(view: ProximityView) -> list[tuple[str, str]]:
             f"a range. After {scenario.turns} turns, Blue makes a final call: wait or "
             "accuse.",
         ),
-        *[("Several orders", _several(view))] * (scenario.orders_a_turn(view.side) > 1),
+        *[("Several orders", _several(scenario, side))] * (scenario.orders_a_turn(side) > 1),
         (
             "Budgets",
             f"Blue has {blue.isr} ISR for searches, and {blue.burns} evasive "
@@ -137,49 +142,27 @@ def primer(view: ProximityView) -> list[tuple[str, str]]:
         (
             "The score",
             f"Red gains {scenario.score.close_to_target:+g} for each turn close to its secret "
-            f"target, and {blue.accuse.close:+g} if Blue accuses it while it is close. A wrong "
+            f"target{_valued(scenario)}, and {blue.accuse.close:+g} if Blue accuses it while it is "
+            "close. A wrong "
             f"accusation gives Red {blue.accuse.elsewhere:+g}. Blue's score is the negative of "
             "Red's, and both are hidden until the end.",
         ),
         *[("Communications", describe_comms(scenario))] * bool(scenario.comms.loss),
         *(
             (
-                f"{scenario.card(name).effect.mover.label}'s card: {name}",
+                f"{scenario.side(scenario.card(name).effect.side).label}'s card: {name}",
                 describe_card(scenario, name),
             )
             for name in scenario.cards
         ),
-        (
-            "Anything else",
-            "In place of an order, describe a move in your own words, and give reasons why it "
-            "will work. You confirm how it was read. Up to three reasons raise its chance, if they "
-            "are among your facts and bear on the move. A die decides. Questions cost nothing.",
-        ),
     ]
 
 
-def _several(view: ProximityView) -> str:
+def _several(scenario: Settings, side: Side) -> str:
     how = "Give them one at a time, or write them all in one line."
-    if view.side is Side.BLUE:
-        return f"You have {view.scenario.blue.orders_per_turn} orders a turn. {how}"
+    if side is Side.BLUE:
+        return f"You have {scenario.blue.orders_per_turn} orders a turn. {how}"
     return (
         f"Each vehicle takes one order a turn, and they share the fuel. {how} "
         "A SENTINEL scores once a turn, however many are near it."
     )
-
-
-def effect_help(view: ProximityView) -> list[dict[str, object]]:
-    return [
-        {
-            "name": name,
-            "summary": effect.summary,
-            "success": scenario.describe_change(effect.success, view.side, None),
-            "example": next(iter(effect.examples), ""),
-            "cost": f"{effect.cost} {view.scenario.currency(view.side)}",
-            "rate": effect.base_rate,
-            "left": effect.cap - view.own.tried.count(name),
-            "aimed": effect.aimed,
-        }
-        for name, effect in view.scenario.effects.items()
-        if effect.mover is view.side
-    ]

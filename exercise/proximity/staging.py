@@ -15,6 +15,7 @@ from ..record.history import History
 from ..staging import Grid, Staging
 from . import migrations
 from .chain import ProximityChain
+from .presentation import ProximityPresentation
 from .searches import search_lines
 
 SEVERAL = {
@@ -31,6 +32,7 @@ An order is for the vehicle in the prompt, unless it names another. One line may
 class ProximityStaging(Staging):
     scenario: Settings
     chain = ProximityChain
+    presentation = ProximityPresentation
 
     def state_json(self, state: State) -> dict[str, Any]:
         position = state.position

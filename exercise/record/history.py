@@ -111,7 +111,7 @@ class History:
         return next((c for c in self.challenges[-1:] if c.decision is None), None)
 
     @property
-    def table_id(self) -> str:
+    def id_in_class(self) -> str:
         """The id by which a class knows the game. A restart keeps it."""
         return self.notes.arrangement.first_game or self.game_id
 

@@ -9,7 +9,7 @@ from ...adjudicator.rulings import Argument, Ground, Plan
 from ...envs.describe import heading
 from ...envs.files import CONFIGS, read_yaml
 from ...envs.interfaces.openspiel import GameState, load_game
-from ...exercise.classroom.drill import false_draft
+from ...exercise.classroom.plants.planting import false_draft
 from ...exercise.record.notes import Fault
 from .decisions import state_after
 from .marks import WrongError, marking

@@ -5,8 +5,8 @@ from classes import BUY
 
 from ssa_wargame.adjudicator import Decision
 from ssa_wargame.envs import IllegalMoveError
-from ssa_wargame.exercise.classroom import decisions
-from ssa_wargame.exercise.classroom.console_sheet import console_sheet
+from ssa_wargame.exercise.classroom.games import decisions
+from ssa_wargame.exercise.classroom.pages.console import console_data
 from ssa_wargame.exercise.record.notes import Scrutiny
 
 
@@ -15,8 +15,8 @@ def stored(game):
 
 
 def item(game):
-    queue = console_sheet(game.room, None)["queue"]
-    return next(each for group in queue for each in group if each["game"] == game.table.id)
+    queue = console_data(game.room, None)["queue"]
+    return next(each for group in queue for each in group if each["game"] == game.hosted.id)
 
 
 @pytest.mark.parametrize(
@@ -83,16 +83,16 @@ def test_the_base_rate_that_the_console_shows_is_the_one_stored(new_game, percen
 def test_like_drafts_are_decided_only_if_named_and_set_no_precedent(new_game):
     games = [new_game() for _ in range(4)]
     texts = [BUY, "Pay a private company to observe the shell for us", BUY, BUY]
-    games[3].table.arrange(drill=0.001)
+    games[3].hosted.arrange(drill=0.001)
     for game, text in zip(games, texts, strict=True):
         game.to_gate(game.blue, text)
-    first, named, _, drilled = (game.table for game in games)
+    first, named, _, drilled = (game.hosted for game in games)
     decision = Decision(kind="change", chance=0.72, umpire="Kim", reason="Fair")
     with pytest.raises(IllegalMoveError, match="this draft alone"):
         decisions.decide(
             drilled, drilled.ticket, decision, Scrutiny(seconds=9), [(first, first.ticket)]
         )
-    others = [(table, table.ticket) for table in (named, drilled)]
+    others = [(hosted, hosted.ticket) for hosted in (named, drilled)]
     decisions.decide(first, first.ticket, decision, Scrutiny(seconds=9), others)
     assert [[p.move.chance for p in game.history.moves] for game in games] == [
         [0.72],

@@ -299,6 +299,8 @@ def test_a_class_opens_with_its_links_and_its_ruling_in_hand(serve):
     assert saved.content == (HERE / finished["record"]).read_bytes()
 
     ((held,),) = get(console).json()["queue"]
+    attempt = waiting["held"]["attempt"]
+    attempt["target"] = attempt.pop("sentinel")
     assert_holds(held, waiting["held"])
     decision = {"kind": "accept", "umpire": "Kim", "reason": "It is on file"}
     verdict = {"ticket": held["ticket"], "decision": decision, "scrutiny": {"seconds": 30}}

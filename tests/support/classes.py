@@ -15,8 +15,9 @@ from ssa_wargame.adjudicator import Decision, Settings
 from ssa_wargame.app.web.listening import listen
 from ssa_wargame.app.web.site import site
 from ssa_wargame.envs import Side
-from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan, clock, decisions
-from ssa_wargame.exercise.classroom.seat import Seat
+from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan
+from ssa_wargame.exercise.classroom.games import clock, decisions
+from ssa_wargame.exercise.classroom.games.seat import Seat
 from ssa_wargame.exercise.record.notes import Scrutiny
 
 BUY = "Buy a tracking pass from a commercial provider"
@@ -27,17 +28,17 @@ PEOPLE = [{"students": ["Ada"]}, {"students": ["Ben", "Cy"]}]
 class Game:
     """One game of a class in this process. Each act waits for whatever it sets going."""
 
-    def __init__(self, room, table):
-        self.room, self.table, self.history = room, table, table.history
-        self.blue, self.red = (Seat(table, side) for side in Side)
+    def __init__(self, room, hosted):
+        self.room, self.hosted, self.history = room, hosted, hosted.history
+        self.blue, self.red = (Seat(hosted, side) for side in Side)
 
     def reopened(self, room):
         room.settle()
-        return Game(room, room.table(self.table.id))
+        return Game(room, room.game(self.hosted.id))
 
     def start_clock(self):
-        self.table.open()
-        self.table.run_clock(True)
+        self.hosted.open()
+        self.hosted.run_clock(True)
 
     def do(self, seat, act, *arguments):
         getattr(seat, act)(seat.step, *arguments)
@@ -45,7 +46,7 @@ class Game:
 
     def orders(self, *texts):
         for text in texts:
-            self.do(Seat(self.table, self.history.state.mover), "order", text)
+            self.do(Seat(self.hosted, self.history.state.mover), "order", text)
 
     def to_gate(self, seat, text=BUY):
         self.do(seat, "say", text)
@@ -55,10 +56,10 @@ class Game:
         """With `go_on`, the mover then leaves any roll unchallenged."""
         decision = Decision(kind=kind, umpire=umpire, reason="For the test", **fields)
         scrutiny = Scrutiny(seconds=seconds, flagged=flagged)
-        told = decisions.decide(self.table, self.table.ticket, decision, scrutiny)
+        told = decisions.decide(self.hosted, self.hosted.ticket, decision, scrutiny)
         self.room.settle()
         if go_on and self.history.held:
-            self.do(Seat(self.table, self.history.held.side), "go_on")
+            self.do(Seat(self.hosted, self.history.held.side), "go_on")
         return " ".join(told)
 
 
@@ -88,9 +89,9 @@ def room(open_room):
 def new_game(request):
     def make(seats=PEOPLE, scenario="drill", room=None, **plan):
         room = room or request.getfixturevalue("room")
-        (table,) = room.create(Plan(scenario=scenario, games=[seats], **plan))
+        (hosted,) = room.create(Plan(scenario=scenario, games=[seats], **plan))
         room.settle()
-        return Game(room, table)
+        return Game(room, hosted)
 
     return make
 
@@ -102,8 +103,8 @@ def skip_time(monkeypatch):
 
     def skip(game, seconds):
         now[0] += seconds
-        for table in game.room.tables.values():
-            table.enforce_deadline()
+        for hosted in game.room.games.values():
+            hosted.enforce_deadline()
         game.room.settle()
 
     return skip

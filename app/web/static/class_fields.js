@@ -3,7 +3,7 @@
 import { check, field, h, select } from "./dom.js";
 
 const DEADLINES = [[0, "None"], [30, "30 seconds"], [60, "1 minute"], [120, "2 minutes"], [180, "3 minutes"], [300, "5 minutes"], [600, "10 minutes"], [86400, "1 day"]];
-const DRILLS = [[0, "Off"], [0.2, "An error in 1 of 5"], [0.35, "An error in about 1 of 3"], [0.5, "An error in 1 of 2"], [1, "An error in every one"]];
+const PLANTS = [[0, "Off"], [0.2, "An error in 1 of 5"], [0.35, "An error in about 1 of 3"], [0.5, "An error in 1 of 2"], [1, "An error in every one"]];
 
 /** `now` is undefined where games differ. With `onlyChanges`, a field that is left alone says nothing. */
 function choice(label, pairs, now, key, onlyChanges) {
@@ -14,7 +14,7 @@ function choice(label, pairs, now, key, onlyChanges) {
 }
 
 export const deadlineField = (now, onlyChanges) => choice("Deadline for each move", DEADLINES, now === null ? 0 : now, "deadline", onlyChanges);
-export const drillField = (now, onlyChanges) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", DRILLS, now, "drill", onlyChanges);
+export const plantsField = (now, onlyChanges) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", PLANTS, now, "drill", onlyChanges);
 
 /** The assets that a side's students command, and the agent that takes the others. */
 export function commandField(label, assets, agents, usual, command) {
@@ -36,13 +36,19 @@ export function commandField(label, assets, agents, usual, command) {
 
 /** A seat's occupant: students by name, or an agent. */
 export function occupantField(label, agents, { students, agent }) {
-  const who = select([["", "Students"], ...agents.map((name) => [name, `Agent: ${name}`])], agent ?? "", { "aria-label": `${label}: who plays` });
-  const names = h("input", { value: students.join("; "), placeholder: "Name <ID>; Name", "aria-label": `${label}: names` });
+  const who = select([["", "Students"], ...agents.map((name) => [name, `Agent: ${name}`])], agent ?? "");
+  const names = h("input", { value: students.join("; "), placeholder: "Name <ID>; Name" });
+  function relabel(name) {
+    who.setAttribute("aria-label", `${name}: who plays`);
+    names.setAttribute("aria-label", `${name}: names`);
+  }
+  relabel(label);
   const update = () => ([names.hidden, names.required] = [Boolean(who.value), !who.value]);
   who.addEventListener("change", update);
   update();
   return {
     element: h("div.stack.tight", who, names),
+    relabel,
     replaceAgent: (old, fresh) => who.value === old && (who.value = fresh),
     read: () => ({ agent: who.value || null, students: names.value.split(";").map((name) => name.trim()).filter(Boolean) }),
   };

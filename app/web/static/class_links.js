@@ -1,6 +1,6 @@
 // The links that an instructor hands out, and the address that they carry.
 
-import { ask, button, capital, dialog, h, remembered, toast } from "./dom.js";
+import { ask, button, dialog, h, remembered, toast } from "./dom.js";
 
 const isLocal = (url) => ["localhost", "127.0.0.1"].includes(new URL(url).hostname);
 let chosen = remembered("address");
@@ -13,15 +13,15 @@ function candidates({ addresses }) {
   return remote.length ? remote : all.slice(0, 1);
 }
 
-function address(sheet) {
-  const all = candidates(sheet);
+function address(data) {
+  const all = candidates(data);
   return all.length === 1 ? all[0].url : all.find(({ url }) => url === chosen)?.url;
 }
 
-function chooseAddress(sheet, then = () => {}) {
+function chooseAddress(data, then = () => {}) {
   dialog("", "Which address can the students reach?", (close) => [
     h("p.soft", "This machine has several. Choose the one on the classroom's network, and try a link from a student's device."),
-    candidates(sheet).map(({ url, about }) => h("div.row",
+    candidates(data).map(({ url, about }) => h("div.row",
       button(url === chosen ? ".primary" : "", url, () => ((chosen = url), remembered("address", url), close(), then())), h("span.soft.small", about))),
     h("div.row", button("", "Cancel", close)),
   ]);
@@ -40,25 +40,25 @@ function toClipboard(text, what) {
 }
 
 /** `write` is given the function that makes a link whole. No address is ever guessed. */
-function copy(sheet, what, write) {
-  const done = () => toClipboard(write((link) => `${address(sheet)}/go/${link}`), what);
-  if (address(sheet)) done();
-  else chooseAddress(sheet, done);
+function copy(data, what, write) {
+  const done = () => toClipboard(write((link) => `${address(data)}/go/${link}`), what);
+  if (address(data)) done();
+  else chooseAddress(data, done);
 }
 
-export const copyLink = (sheet, link) => copy(sheet, "Link", (whole) => whole(link));
+export const copyLink = (data, link) => copy(data, "Link", (whole) => whole(link));
 
 /** A line for each student: the name, any ID and email, the game, the side and the link. */
-export function copyAllLinks(sheet) {
-  const rows = sheet.games.flatMap(({ number, seats }) => Object.entries(seats).flatMap(([side, { cells, link }]) =>
-    cells.map((student) => [...student, `Game ${number}`, capital(side), link])));
+export function copyAllLinks(data) {
+  const rows = data.games.flatMap(({ number, seats, labels }) => Object.entries(seats).flatMap(([side, { cells, link }]) =>
+    cells.map((student) => [...student, `Game ${number}`, labels[side], link])));
   const used = (_, column) => rows.some((row) => row[column]);
-  copy(sheet, "Names and links", (whole) => rows.map((row) => [...row.slice(0, -1).filter(used), whole(row.at(-1))].join("\t")).join("\n"));
+  copy(data, "Names and links", (whole) => rows.map((row) => [...row.slice(0, -1).filter(used), whole(row.at(-1))].join("\t")).join("\n"));
 }
 
-export const addressButton = (sheet) => candidates(sheet).length > 1 && button("", "Address…", () => chooseAddress(sheet));
+export const addressButton = (data) => candidates(data).length > 1 && button("", "Address…", () => chooseAddress(data));
 
-export function drawLinks(wire, sheet) {
+export function drawLinks(wire, data) {
   async function revoke(role) {
     const renewed = await wire.post(`/links/${role}/revoke`, {});
     if (renewed && role === "instructor") location.replace(renewed.link);
@@ -69,6 +69,6 @@ export function drawLinks(wire, sheet) {
   };
   return Object.entries(about).map(([role, text]) => h("div.row",
     h("div.grow", h("h2", `The ${role}'s link`), h("p.soft.small", text)),
-    button("", "Copy", () => copyLink(sheet, sheet.links[role]), { "aria-label": `Copy the ${role}'s link` }),
+    button("", "Copy", () => copyLink(data, data.links[role]), { "aria-label": `Copy the ${role}'s link` }),
     button("", "Revoke", () => ask(`Revoke the ${role}'s link?`, "It stops working at once, and a new one is made.", "Revoke", () => revoke(role)), { "aria-label": `Revoke the ${role}'s link` })));
 }

@@ -1,23 +1,24 @@
 // Making games from a roster.
 
-import { commandField, deadlineField, drillField, occupantField } from "./class_fields.js";
+import { commandField, deadlineField, plantsField, occupantField } from "./class_fields.js";
 import { rosterReading } from "./class_roster.js";
-import { $, button, counted, h, options, table, toast } from "./dom.js";
+import { $, button, counted, h, lines, options, table, toast } from "./dom.js";
 
 const MAX_FILE_BYTES = 500_000;
 
-export function setUp(wire, sheet, created) {
-  const [deadline, drill] = [deadlineField(null), drillField(0)];
-  let games = []; // for each, Blue's field and Red's
+export function setUp(wire, data, created) {
+  const [deadline, drill] = [deadlineField(null), plantsField(0)];
+  let games = []; // for each, a field for each side
   let planned = new Map(); // the fields made for each of the roster's games, with any edits, or null once removed
-  let commands = []; // Blue's field and Red's
-  let offered = sheet().agents[0]; // the scenario's usual agent
+  let commands = []; // a field for each side
+  let offered = data().agents[0]; // the scenario's usual agent
   let filling = offered; // the agent that empty seats have now
   let typing, asked = Promise.resolve(), blocked = false;
   const reading = rosterReading(plan);
 
+  const scenario = () => data().scenarios[$("scenario").value], labels = () => Object.values(scenario().labels);
   const seats = (names) => names.map((students, side) =>
-    occupantField(side ? "Red" : "Blue", sheet().agents, { students: students ?? [], agent: students?.length === 0 ? $("agent").value : null }));
+    occupantField(labels()[side], data().agents, { students: students ?? [], agent: students?.length === 0 ? $("agent").value : null }));
   const problem = (message) => $("roster-problem").replaceChildren(...(message ? [h("p.note.bad", message)] : []));
 
   function draw() {
@@ -27,7 +28,7 @@ export function setUp(wire, sheet, created) {
       draw();
     });
     $("seats").replaceChildren(games.length
-      ? h("div.listed", table(".plan", ["Game", "Blue", "Red", ""], games.map((game, index) => [String(index + 1), game[0].element, game[1].element, remove(game)])))
+      ? h("div.listed", table(".plan", ["Game", ...labels(), ""], games.map((game, index) => [String(index + 1), ...game.map((seat) => seat.element), remove(game)])))
       : h("p.empty.soft", "Type or paste a roster, and its games appear here. Any seat can take a student, a team or an agent."));
     $("create").textContent = games.length ? `Create ${counted(games.length, "game")}` : "Create games";
     $("create").disabled = blocked || !games.length;
@@ -39,7 +40,7 @@ export function setUp(wire, sheet, created) {
     asked = asked.then(async () => {
       problem(null);
       const text = $("roster").value;
-      const paired = text.trim() && (await wire.post("/roster", { text, pairing: $("pairing").value, layout: reading.layout() }, problem));
+      const paired = text.trim() && (await wire.post("/roster", { text, pairing: $("pairing").value, layout: reading.layout(), scenario: $("scenario").value }, problem));
       reading.draw(paired);
       if (paired?.problem) problem(paired.problem);
       blocked = paired === null || Boolean(paired.problem);
@@ -57,8 +58,14 @@ export function setUp(wire, sheet, created) {
   }
 
   function chooseScenario() {
-    const { assets, agents, usual } = sheet(), name = $("scenario").value;
-    commands = ["Blue", "Red"].map((label) => commandField(label, assets[name][label.toLowerCase()], agents, usual[name], null));
+    const { agents, usual } = data(), name = $("scenario").value, { assets, stakes } = scenario(), sides = Object.entries(scenario().labels);
+    commands = sides.map(([side, label]) => commandField(label, assets[side], agents, usual[name], null));
+    $("sharing").hidden = !Object.values(assets).flat().length;
+    $("new-stakes").replaceChildren(...lines(stakes));
+    const against = sides.length === 2 ? sides.map(([side, label]) => [side, `${label}, against the agent`]) : [];
+    $("pairing").replaceChildren(...options([["pairs", "each other"], ...against], $("pairing").value));
+    if (games[0]?.length !== sides.length) [games, planned] = [[], new Map()];
+    for (const game of games) game.forEach((seat, side) => seat.relabel(sides[side][1]));
     $("new-commands").replaceChildren(...commands.map(({ element }) => element));
     if ($("agent").value === offered) $("agent").value = usual[name];
     offered = usual[name];
@@ -70,9 +77,9 @@ export function setUp(wire, sheet, created) {
     filling = $("agent").value;
   }
 
-  $("scenario").append(...options(Object.entries(sheet().scenarios).map(([name, about]) => [name, about ? `${name}: ${about}` : name])));
-  $("agent").append(...options(sheet().agents.map((name) => [name, name])));
-  $("scenario").addEventListener("change", chooseScenario);
+  $("scenario").append(...options(Object.entries(data().scenarios).map(([name, { about }]) => [name, about ? `${name}: ${about}` : name])));
+  $("agent").append(...options(data().agents.map((name) => [name, name])));
+  $("scenario").addEventListener("change", () => (chooseScenario(), draw(), plan()));
   chooseScenario();
   $("new-deadline").append(deadline.element);
   $("new-drill").append(drill.element);
@@ -92,12 +99,12 @@ export function setUp(wire, sheet, created) {
     reader.onerror = () => problem(`${file.name} cannot be read.`);
     reader.readAsText(file);
   });
-  $("add").addEventListener("click", () => (games.push(seats([null, []])), draw()));
+  $("add").addEventListener("click", () => (games.push(seats(labels().map((_, side) => (side ? [] : null)))), draw()));
   $("plan").addEventListener("submit", async (event) => {
     event.preventDefault();
     const occupant = ({ agent, students }, side) => (agent ? { agent } : { students, ...commands[side].read() });
     const made = await wire.post("/games", {
-      scenario: $("scenario").value, umpire: $("umpired").checked, after: sheet().games.length,
+      scenario: $("scenario").value, umpire: $("umpired").checked, after: data().games.length,
       games: games.map((game) => game.map((seat, side) => occupant(seat.read(), side))),
       ...deadline.read(), ...drill.read(),
     }, problem);

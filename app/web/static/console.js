@@ -2,16 +2,17 @@
 
 import { decisionForm } from "./console_decision.js";
 import { composer } from "./console_message.js";
-import { drawPrice, drawRuling, keyOf, priceOf } from "./console_ruling.js";
+import { drawGain, drawRuling, keyOf, gainOf } from "./console_ruling.js";
 import { $, button, drawFacts, h, lines, listed, region, remembered, sideTag, signed, toast } from "./dom.js";
-import { drawLog, drawPlot } from "./orbit.js";
+import { drawLog, drawStakes, partsOf } from "./parts.js";
 import { modelState, statusTag, turnOf } from "./staff.js";
 import { Wire, token } from "./wire.js";
 
-const wire = new Wire("console", (next) => ((sheet = next), draw()));
+const wire = new Wire("console", receive);
 const messages = composer(wire, umpire);
 const forms = new Map(); // each waiting ruling's, with whatever has been typed into it
-let sheet = null;
+let data = null, parts = null; // the parts are those of the game in `data.focus`
+let latest = null;
 let following = true; // whether the next waiting ruling opens by itself
 let decided = []; // what came of the latest decision
 
@@ -21,7 +22,7 @@ const watch = {
   turnTo(key) {
     if (this.key) this.seconds[this.key] = (this.seconds[this.key] ?? 0) + (Date.now() - this.since) / 1000;
     [this.key, this.since] = [document.hidden ? null : key, Date.now()];
-    const waiting = sheet.queue.flat().map(keyOf);
+    const waiting = data.queue.flat().map(keyOf);
     this.seconds = Object.fromEntries(Object.entries(this.seconds).filter(([each]) => waiting.includes(each)));
     remembered("scrutiny", JSON.stringify(this.seconds));
   },
@@ -42,15 +43,23 @@ function open(game) {
   }
 }
 
+async function receive(next) {
+  latest = next;
+  const its = await partsOf(next.focus?.folder);
+  if (latest !== next) return;
+  [data, parts] = [next, its];
+  draw();
+}
+
 function draw() {
-  const waiting = sheet.queue.flat(), find = () => waiting.find((item) => item.game === wire.query.focus);
-  const game = () => sheet.games.find(({ id }) => id === wire.query.focus);
+  const waiting = data.queue.flat(), find = () => waiting.find((item) => item.game === wire.query.focus);
+  const game = () => data.games.find(({ id }) => id === wire.query.focus);
   if (!game() && messages.inUse()) {
     document.activeElement.blur(); // or the next keys would go to another game
     toast("The game that you were writing to has been removed.", true);
   }
   if (!find() && following && !messages.inUse() && waiting.length) open(waiting[0].game);
-  else if (!game() && sheet.games.length) open(sheet.games[0].id);
+  else if (!game() && data.games.length) open(data.games[0].id);
   const item = find(), key = item ? keyOf(item) : null;
   watch.turnTo(key);
   for (const old of forms.keys()) if (!waiting.some((each) => keyOf(each) === old)) forms.delete(old);
@@ -59,23 +68,23 @@ function draw() {
   if ($("decision").firstChild !== (form?.element ?? null)) $("decision").replaceChildren(...(form ? [form.element] : []));
 
   document.title = `${waiting.length ? `(${waiting.length}) ` : ""}Umpire · SSA Wargame`;
-  region("model", sheet.model, (model) =>
+  region("model", data.model, (model) =>
     h(`span.tag.${model.state === "ready" ? "good" : "warn"}`, { title: model.detail }, `Model: ${modelState(model)}`));
   region("queue", [waiting.map(keyOf), key], () => drawQueue(waiting, key));
-  region("games", [sheet.games, wire.query.focus], drawGames);
+  region("games", [data.games, wire.query.focus], drawGames);
   region("decided", decided, (told) => told.length > 0 && h("div.note.small", lines(told)));
-  region("ruling", [key, !item && waiting.length], () => drawRuling(item, waiting.length, sheet.scale));
-  if (trial && !priceOf(item, trial)) wire.post(`/games/${item.game}/price`, { effect: trial.effect, sentinel: trial.sentinel }, console.warn);
-  region("price", [key, item?.prices, trial], () => item && drawPrice(item, trial));
-  region("precedents", [sheet.precedents, sheet.trouble], drawPrecedents);
-  const truth = sheet.focus?.id === wire.query.focus ? sheet.focus : null;
+  region("ruling", [key, !item && waiting.length], () => drawRuling(item, waiting.length, data.scale));
+  if (trial && !gainOf(item, trial)) wire.post(`/games/${item.game}/gain`, { effect: trial.effect, target: trial.target }, console.warn);
+  region("gain", [key, item?.prices, trial], () => item && drawGain(item, trial));
+  region("precedents", [data.precedents, data.trouble], drawPrecedents);
+  const truth = data.focus?.id === wire.query.focus ? data.focus : null;
   drawGame(truth);
-  messages.show(game(), truth, sheet.model);
+  messages.show(game(), truth, data.model);
 }
 
 function pick(game, current, key, ...children) {
   const onclick = () => {
-    following = sheet.queue.flat().some((item) => item.game === game) || !sheet.queue.length;
+    following = data.queue.flat().some((item) => item.game === game) || !data.queue.length;
     decided = [];
     open(game);
     draw();
@@ -85,9 +94,9 @@ function pick(game, current, key, ...children) {
 
 const drawQueue = (waiting, key) => [
   h("div.row", h("h2", "Waiting rulings"), h(`span.tag.push${waiting.length ? ".warn" : ""}`, String(waiting.length))),
-  h("div.listed.picks", sheet.queue.map((group) => [
-    h("div.row", { "data-key": `${group[0].side} ${group[0].about}` },
-      sideTag(group[0].side), h("span.eyebrow", `${group[0].about.replaceAll("_", " ")} × ${group.length}`)),
+  h("div.listed.picks", data.queue.map((group) => [
+    h("div.row", { "data-key": `${group[0].label} ${group[0].about}` },
+      sideTag(group[0].side, group[0].label), h("span.eyebrow", `${group[0].about.replaceAll("_", " ")} × ${group.length}`)),
     group.map((item) => pick(item.game, keyOf(item) === key, keyOf(item),
       h("b.small", `Game ${item.number}, turn ${item.turn}`), h("span.small.soft.clip", item.text))),
   ])),
@@ -98,16 +107,16 @@ const drawGames = ([games, focus]) => [
   games.length === 0 && h("p.soft.small", "The instructor has not made any yet."),
   h("div.listed.picks", games.map((game) => pick(game.id, game.id === focus, game.id,
     h("span.row", h("b.small", `Game ${game.number}`), h("span.push", statusTag(game))),
-    h("span.small.soft.clip", `${game.who.blue} v ${game.who.red}`)))),
+    h("span.small.soft.clip", Object.values(game.who).join(" v "))))),
 ];
 
 function drawPrecedents([precedents, trouble]) {
   const act = (id, label, status) =>
     button(".slim", label, () => umpire() && wire.post(`/precedents/${id}`, { status, umpire: umpire() }), { "aria-label": `${label} precedent ${id}` });
-  const row = ({ id, side, situation, effect, base_rate: rate, status, approver }) =>
+  const row = ({ id, side, label, situation, effect, base_rate: rate, status, approver }) =>
     h(`div.row.rule.precedent.${status}`, { "data-key": id },
       h("div.grow", h("p", `${id}. ${situation}`),
-        h("p.soft", sideTag(side), ` ${effect} from ${rate}%, ${status === "approved" ? `approved by ${approver}` : status}`)),
+        h("p.soft", sideTag(side, label), ` ${effect} from ${rate}%, ${status === "approved" ? `approved by ${approver}` : status}`)),
       status === "proposed" && act(id, "Approve", "approved"),
       status === "retired" ? act(id, "Restore", "restored") : act(id, "Retire", "retired"));
   return [
@@ -118,13 +127,16 @@ function drawPrecedents([precedents, trouble]) {
 }
 
 function drawGame(game) {
-  $("game").hidden = !sheet.focus;
-  const sides = (draw) => h("div.sides", ["blue", "red"].map(draw));
-  region("plot", game?.plot, (plot) => plot && drawPlot(plot));
+  $("game").hidden = !data.focus;
+  const sides = (draw) => h("div.sides", Object.entries(game.labels).map(([side, label]) => draw(side, label)));
+  region("plot", [game?.situation, game?.labels], ([situation, labels]) => situation && parts.drawSituation(situation, labels));
+  region("stakes", game?.stakes ?? [], drawStakes);
   region("truth", game && { ...game, draft: null }, () => game && [
-    h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", `${turnOf(game)} · Red's score ${signed(game.score)}`)),
-    sides((side) => h("div.stack.tight", h("p.small", sideTag(side), ` ${game.who[side]}`), listed(`${side}'s log`, drawLog(game.logs[side])))),
-    h("details.small", h("summary", "Each side's facts"), sides((side) => listed(`${side}'s facts`, drawFacts(game.facts[side])))),
+    h("div.row", h("h2", `The truth in game ${game.number}`), h("span.soft.small.push", [turnOf(game), ...game.scores.map(([label, score]) => `${label}'s score ${signed(score)}`)].join(" · "))),
+    sides((side, label) => h("div.stack.tight", h("p.small", sideTag(side, label), ` ${game.who[side]}`), listed(`${label}'s log`, drawLog(game.logs[side], parts)))),
+    h("details.small", h("summary", "Each side's facts"), sides((side, label) => listed(`${label}'s facts`, drawFacts(game.facts[side])))),
+    Object.values(game.briefings).some(Boolean) && h("details.small", h("summary", "Each side's briefing"),
+      sides((side, label) => h("div", sideTag(side, label), h("p.prose", game.briefings[side])))),
     game.stage === "over" && h("p", h("a.button", { href: `${token}/review/${game.id}`, target: "_blank" }, "Open the review")),
   ]);
 }
@@ -145,5 +157,5 @@ async function decide(item, { decision, order, flagged, others = [] }) {
 
 $("name").value = remembered("umpire") ?? "";
 $("name").addEventListener("input", () => remembered("umpire", $("name").value));
-document.addEventListener("visibilitychange", () => sheet && draw());
+document.addEventListener("visibilitychange", () => data && draw());
 wire.watch();

@@ -2,14 +2,15 @@
 
 import { $, button, capital, check, h, options, region, toast } from "./dom.js";
 
-const BLANK = { kind: "inject", to: "both", idea: "", text: "" };
+const BLANK = { kind: "inject", to: "", idea: "", text: "" };
 
 export function composer(wire, umpire) {
   const unsent = new Map(), asked = new Map(); // by game: its fields, and the draft after which one is awaited
   let game = null, truth = null, model = null;
 
   const fields = () => Object.fromEntries(Object.keys(BLANK).map((name) => [name, $(name).value]));
-  const readers = (to) => (to === "both" ? "both sides" : capital(to));
+  const everyone = () => (Object.keys(game.labels).length > 2 ? "all" : "both");
+  const readers = (to, { labels } = game) => labels[to] ?? `${to} sides`;
 
   function show(next, itsTruth, itsModel) {
     [truth, model] = [itsTruth, itsModel];
@@ -18,8 +19,9 @@ export function composer(wire, umpire) {
     game = next;
     $("message").hidden = !game;
     if (!game) return;
-    region("to", game.who, ({ blue, red }) => options([["both", "Both sides"], ["blue", `Blue: ${blue}`], ["red", `Red: ${red}`]]));
-    if (switched) for (const [name, value] of Object.entries(unsent.get(game.id) ?? BLANK)) $(name).value = value;
+    region("to", [game.labels, game.who], ([labels, who]) =>
+      options([[everyone(), capital(readers(everyone()))], ...Object.entries(labels).map(([side, label]) => [side, `${label}: ${who[side]}`])]));
+    if (switched) for (const [name, value] of Object.entries(unsent.get(game.id) ?? { ...BLANK, to: everyone() })) $(name).value = value;
     draw();
   }
 
@@ -53,7 +55,7 @@ export function composer(wire, umpire) {
   }
 
   $("kind").addEventListener("change", () => {
-    if ($("kind").value === "report" && $("to").value === "both") $("to").value = "blue";
+    if ($("kind").value === "report" && $("to").value === everyone()) $("to").value = Object.keys(game.labels)[0];
     draw();
   });
   $("to").addEventListener("change", () => {
@@ -68,11 +70,11 @@ export function composer(wire, umpire) {
   });
   $("message").addEventListener("submit", async (event) => {
     event.preventDefault();
-    const { kind, to, text } = fields(), { id, number } = game;
+    const { kind, to, text } = fields(), { id, number, labels } = game;
     if (!umpire() || !(await wire.post(`/games/${id}/message`, { kind, to, text, umpire: umpire() }))) return;
     if (game?.id !== id) unsent.set(id, { ...unsent.get(id), text: "" });
     else if ($("text").value === text) [$("text").value, $("idea").value] = ["", ""];
-    toast(`Sent to ${readers(to)} in game ${number}.`);
+    toast(`Sent to ${readers(to, { labels })} in game ${number}.`);
   });
   $("idea").addEventListener("keydown", (event) => event.key === "Enter" && (event.preventDefault(), $("draft").click()));
 

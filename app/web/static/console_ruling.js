@@ -1,4 +1,4 @@
-// One waiting ruling on the console: its grounds, its price, and the form that decides it.
+// One waiting ruling on the console: its grounds, its gain, and the form that decides it.
 
 import { capital, counted, h, lines, sideTag, signed } from "./dom.js";
 
@@ -9,6 +9,7 @@ const NAMED = ["rule", "doctrine", "precedent", "model knowledge"]; // a fact is
 
 const ground = ({ kind, source, passage }) => `${kind}${source && NAMED.includes(kind) ? `${kind === "precedent" ? "" : ","} ${source}` : ""}${passage ? `: “${passage}”` : ""}`;
 export const keyOf = (item) => `${item.game}/${item.ticket}`;
+export const aimOf = (item, { target }) => (target ? ` at ${item.targets[target - 1]}` : "");
 const steps = (points) => `${points ? signed(points, 0) : 0} step${Math.abs(points) === 1 ? "" : "s"}`;
 
 function drawDraft(draft, scale) {
@@ -30,8 +31,8 @@ export function drawRuling(item, waiting, scale) {
       h("p.soft", waiting ? "Choose a ruling from the queue." : "A move that no approved precedent covers will appear here."));
   }
   return [
-    h("div.row", sideTag(item.side), h("h2", `Game ${item.number}, turn ${item.turn}${item.slot && `, ${item.slot}`}`),
-      item.draft && h("span.tag.push", `${item.about}${item.attempt.sentinel ? ` at SENTINEL-${item.attempt.sentinel}` : ""}, ${item.draft.open ? "open" : "secret"}`)),
+    h("div.row", sideTag(item.side, item.label), h("h2", `Game ${item.number}, turn ${item.turn}${item.slot && `, ${item.slot}`}`),
+      item.draft && h("span.tag.side.push", `${item.about}${aimOf(item, item.attempt)}, ${item.draft.open ? "open" : "secret"}`)),
     item.challenged && [h("div.note.small", lines(item.challenged)), h("h3", "The player challenges this:")],
     h("blockquote", item.text),
     item.draft ? drawDraft(item.draft, scale) : h("p.note.warn.small", item.challenged
@@ -40,16 +41,16 @@ export function drawRuling(item, waiting, scale) {
   ];
 }
 
-export const priceOf = (item, attempt) =>
-  item.prices.find(({ effect, sentinel }) => effect === attempt.effect && sentinel === attempt.sentinel);
+export const gainOf = (item, attempt) =>
+  item.prices.find(({ effect, target }) => effect === attempt.effect && target === attempt.target);
 
-export function drawPrice(item, attempt) {
+export function drawGain(item, attempt) {
   if (!attempt) return null;
-  const price = priceOf(item, attempt);
-  if (price?.limit === undefined) return h("p.note.small.soft", price?.why_not ?? "Working out the price…");
-  const gain = attempt.chance * price.success + (1 - attempt.chance) * price.shortfall, breaks = gain > price.limit;
+  const found = gainOf(item, attempt);
+  if (found?.limit === undefined) return h("p.note.small.soft", found?.why_not ?? "Working out the price…");
+  const gain = attempt.chance * found.success + (1 - attempt.chance) * found.shortfall, breaks = gain > found.limit;
   return h(`div.note.${breaks ? "bad" : "info"}`,
-    h("p", h("b", `Price: ${signed(gain)} to ${capital(item.side)}`), ` at ${Math.round(100 * attempt.chance)}%, beside its best standard order.`),
-    h("p.small", `${signed(price.success)} on a success, ${signed(price.shortfall)} on a shortfall.`,
-      breaks && h("b", ` Warning: a gain of over ${price.limit.toFixed(2)} would break the game.`)));
+    h("p", h("b", `Price: ${signed(gain)} to ${item.label}`), ` at ${Math.round(100 * attempt.chance)}%, beside its best standard order.`),
+    h("p.small", `${signed(found.success)} on a success, ${signed(found.shortfall)} on a shortfall.`,
+      breaks && h("b", ` Warning: a gain of over ${found.limit.toFixed(2)} would break the game.`)));
 }

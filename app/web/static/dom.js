@@ -85,7 +85,9 @@ export const options = (pairs, chosen) =>
 export const select = (pairs, chosen, attributes = {}) => h("select", attributes, options(pairs, chosen));
 export const lines = (texts) => texts.map((text) => h("p", text));
 export const capital = (text) => text[0].toUpperCase() + text.slice(1);
-export const sideTag = (side, label = capital(side)) => h(`span.tag.${side}`, label);
+/** Only the sides of a game for two have colours. */
+export const colourOf = (side) => (["blue", "red"].includes(side) ? side : "");
+export const sideTag = (side, label) => h(`span.tag.side.${colourOf(side)}`, label);
 export const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export function signed(value, digits = 2) {

@@ -1,21 +1,20 @@
 // A player's page.
 
-import { $, button, capital, check, counted, dialog, drawFacts, field, h, lines, listed, region, remembered, sideTag, table } from "./dom.js";
-import { drawGeometry } from "./geometry.js";
-import { drawLog, drawPlot } from "./orbit.js";
-import { PROMPTS, PUBLISH, drawStage } from "./seat_stage.js";
+import { $, button, capital, check, colourOf, counted, dialog, drawFacts, field, h, lines, listed, region, remembered, sideTag, table } from "./dom.js";
+import { drawLog, drawStakes, partsOf } from "./parts.js";
+import { PROMPTS, PUBLISH, drawStage, mannerOf, withManner } from "./seat_stage.js";
 import { Wire, token } from "./wire.js";
 
 const KINDS = { inject: "Inject", report: "Situation report", summary: "The umpire's summary" };
-const wire = new Wire("seat", draw);
-let sheet = null;
-let ecm = false; // ticked for the order in hand, however that is given
+const wire = new Wire("seat", async (next) => ((parts = await partsOf(next.folder)), draw(next)));
+let data = null, parts = null;
+let ticked = false; // the game's box, for the order in hand, however that is given
 let read = 0; // how many messages the player has put away
 let movesText = ""; // what the box held, while it takes an argument
 
 /** A dialog may outlast the step at which it was opened, so it can name that step. */
 async function act(name, more = {}) {
-  const typed = $("text").value, done = await wire.post("", { act: name, step: sheet.step, ...more });
+  const typed = $("text").value, done = await wire.post("", { act: name, step: data.step, ...more });
   if (!done) return null;
   $("prompt").focus({ preventScroll: true });
   // A text stays in the box until it is played, so that one which was not understood can be mended.
@@ -24,58 +23,49 @@ async function act(name, more = {}) {
   return done;
 }
 
-const seat = { act, challenge, jam: (on) => ((ecm = on), draw(sheet)) };
-const readKey = () => `read-${token.split(".").slice(0, 2).join(".")}-${sheet.restarts}`;
+const seat = { act, challenge, tick: (on) => ((ticked = on), draw(data)) };
+const readKey = () => `read-${token.split(".").slice(0, 2).join(".")}-${data.restarts}`;
+const primerKey = () => `primer-${data.scenario}-${data.side}`;
 
 function draw(next) {
-  const before = sheet;
-  sheet = next;
-  const { side, stage, paused } = sheet, prompt = paused ? "Paused by the instructor" : PROMPTS[stage](sheet);
+  const before = data;
+  data = next;
+  const { side, stage, paused } = data, prompt = paused ? "Paused by the instructor" : PROMPTS[stage](data);
   const asked = ["move", "argue"].includes(stage) && !paused;
-  if (before?.restarts !== sheet.restarts) read = Number(remembered(readKey()));
-  if (before?.heading !== sheet.heading) ecm = false;
-  document.body.className = side;
-  document.title = `${prompt} · Game ${sheet.game}`;
-  region("side", side, sideTag);
-  region("heading", sheet.heading, capital);
-  region("budget", sheet.plot.budgets.map(({ name, left }) => `${name} ${left}`).join(" · "), String);
-  region("who", `Game ${sheet.game} · ${sheet.you} against ${sheet.opponent}`, String);
+  if (before?.restarts !== data.restarts) read = Number(remembered(readKey()));
+  if (before?.heading !== data.heading) ticked = false;
+  document.body.className = colourOf(side);
+  document.title = `${prompt} · Game ${data.game}`;
+  region("side", side, () => sideTag(side, data.labels[side]));
+  region("heading", data.heading, capital);
+  region("budget", data.budgets, String);
+  region("who", `Game ${data.game} · ${data.you} against ${data.opponent}`, String);
   region("prompt", prompt, String);
-  region("mission", asked && stage === "move" ? sheet.mission : "", String);
-  region("plot", sheet.plot, drawPlot);
-  region("schedule", sheet.schedule, drawSchedule);
-  $("geometry").hidden = !sheet.geometry;
-  region("geometry", sheet.geometry, drawGeometry);
-  region("log", sheet.log, (log) => [h("h2", "Your orders and reports"), listed("Your log", drawLog(log))]);
-  $("facts").hidden = !sheet.facts.length;
-  region("facts", sheet.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.small", listed("Facts", drawFacts(groups)))]);
+  region("mission", asked && stage === "move" ? data.mission : "", String);
+  region("plot", data.situation, (situation) => parts.drawSituation(situation, data.labels));
+  region("calendar", data.calendar, parts.drawCalendar);
+  region("stakes", data.stakes, drawStakes);
+  region("briefing", data.briefing, (briefing) => briefing && [h("h2", "Your briefing"), h("p.prose", briefing)]);
+  region("log", data.log, (log) => [h("h2", "Your orders and reports"), listed("Your log", drawLog(log, parts))]);
+  $("facts").hidden = !data.facts.length;
+  region("facts", data.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.small", listed("Facts", drawFacts(groups)))]);
   const settled = ["move", "waiting", "partner", "over"].includes(stage);
-  region("news", [sheet.messages, read, settled ? sheet.last_move : [], stage === "move" ? sheet.news : []], drawNews);
-  region("slots", [sheet.command, sheet.turn?.slots], drawSlots);
-  region("notice", [sheet.notice, asked && sheet.unplayed], drawNotice);
-  region("advice", asked && sheet.advice, drawAdvice);
-  region("stage", [{ ...sheet, messages: null, advice: null, due: null }, ecm], () => drawStage(sheet, seat, ecm));
-  region("rulings", [sheet.rulings, paused], drawRulings);
+  region("news", [data.messages, read, settled ? data.last_move : [], stage === "move" ? data.news : []], drawNews);
+  region("slots", [data.command, data.turn?.slots], drawSlots);
+  region("notice", [data.notice, asked && data.unplayed], drawNotice);
+  region("advice", asked && data.advice, drawAdvice);
+  region("stage", [{ ...data, messages: null, advice: null, due: null }, ticked], () => drawStage(data, seat, ticked));
+  region("rulings", [data.rulings, paused], drawRulings);
   drawWords(asked, before);
-  tick();
-  const changed = before && (before.step !== sheet.step || before.messages.length < sheet.messages.length);
+  showClock();
+  const changed = before && (before.step !== data.step || before.messages.length < data.messages.length);
   if (changed && document.activeElement !== $("text")) showNews();
-  if (!before && !remembered(`primer-${side}`) && stage !== "over") learn();
+  if (!before && !remembered(primerKey()) && stage !== "over") learn();
 }
 
 /** What came of an act is at the top, which on a phone is a long way from its button. */
 function showNews() {
   if (scrollY > 0) scrollTo(0, 0);
-}
-
-function drawSchedule({ now, rows }) {
-  const when = (index) => (index + 1 === now ? ".now" : index + 1 < (now ?? Infinity) ? ".past" : "");
-  const long = rows[0][1].length > 8;
-  return [h(`table.schedule${long ? ".long" : ""}`,
-    h("thead", h("tr", h("th", "Turn"), rows[0][1].map((_, n) => h(`th${when(n)}`, { scope: "col" }, n + 1 === now && !long ? "now" : String(n + 1))))),
-    h("tbody", rows.map(([name, turns, swept]) => h("tr", h("th", { scope: "row" }, name),
-      turns.map((yes, n) => h(`td${when(n)}${swept[n] ? ".swept" : ""}`, { "aria-label": (yes ? "yes" : "no") + (swept[n] ? ", in a sweep" : "") }, yes ? "●" : "–")))))),
-    rows.some(([, , swept]) => swept.length) && h("p.soft.small.key", "● a radar has a pass, or a SENTINEL can look. ", h("span.swept", "Shaded"), ": a sweep covers it.")];
 }
 
 function drawSlots([command, slots]) {
@@ -90,13 +80,13 @@ function drawSlots([command, slots]) {
 function drawNews([messages, folded, result, news]) {
   const message = ({ kind, turn, text }) =>
     h("div.note.info.message", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${KINDS[kind]}, turn ${turn}`), h("p.prose", text));
-  const putAway = () => ((read = messages.length), remembered(readKey(), read), draw(sheet), $("prompt").focus({ preventScroll: true }));
+  const putAway = () => ((read = messages.length), remembered(readKey(), read), draw(data), $("prompt").focus({ preventScroll: true }));
   return [
     folded > 0 && h("details", h("summary", "Messages that you have read"), h("div.stack.tight", messages.slice(0, folded).map(message))),
     messages.slice(folded).map(message),
     messages.length > folded && h("p", { "data-key": `unread ${messages.length}` }, button(".slim", "Mark as read", putAway)),
     result.length > 0 && h("div.note.result", { "data-key": "result" }, lines(result)),
-    news.map(([turn, told]) => h(`p.note.${/CONTACT|thrown|radar is on/.test(told) ? "warn" : "info"}`, h("b", `Turn ${turn}: `), told.join(" "))),
+    news.map(([turn, told]) => h(`p.note.${parts.isAlarming(told.join(" ")) ? "warn" : "info"}`, h("b", `Turn ${turn}: `), told.join(" "))),
   ];
 }
 
@@ -115,29 +105,29 @@ function drawAdvice(advice) {
 }
 
 function drawWords(asked, before) {
-  const arguing = sheet.stage === "argue", heard = sheet.has_model || sheet.has_umpire;
-  const mayTry = asked && !arguing && heard && !sheet.final_call;
-  $("words").hidden = !(asked && (!sheet.final_call || sheet.asked));
+  const arguing = data.stage === "argue", heard = data.has_model || data.has_umpire;
+  const mayTry = asked && !arguing && heard && !data.final_call;
+  $("words").hidden = !(asked && (!data.final_call || data.asked));
   if (arguing && before?.stage !== "argue") [movesText, $("text").value] = [$("text").value, ""];
   if (!arguing && before?.stage === "argue") $("text").value = movesText;
-  if (sheet.asked && before?.step !== sheet.step) $("text").value = "";
-  const refused = sheet.rulings.length > (before ?? sheet).rulings.length && sheet.rulings.at(-1).outcome === "Refused";
-  if (refused) $("text").value ||= sheet.rulings.at(-1).text;
+  if (data.asked && before?.step !== data.step) $("text").value = "";
+  const refused = data.rulings.length > (before ?? data).rulings.length && data.rulings.at(-1).outcome === "Refused";
+  if (refused) $("text").value ||= data.rulings.at(-1).text;
   region("words-label", arguing ? "Why will it fail? Your opponent will see your words."
-    : sheet.asked ? "Which SENTINEL? Give its number, or write another move"
-    : !heard ? "Or write a standard order"
-    : sheet.turn ? "Or write orders for one asset or several. For anything new, say why it will work"
+    : data.asked ? `Which ${data.noun}? Give its name or number, or write another move`
+    : !heard || !data.effects.length ? "Or write a standard order"
+    : data.turn ? "Or write orders for one asset or several. For anything new, say why it will work"
     : "Or try anything else, and say why it will work. A question costs nothing", String);
-  const example = sheet.effects.find((effect) => effect.example)?.example;
-  const instance = sheet.turn?.example || (example && `${example}, because…`);
-  $("text").placeholder = arguing || sheet.asked || !heard || !instance ? "" : `For instance: ${instance}`;
-  const byHand = !sheet.has_model && sheet.has_umpire;
+  const example = data.effects.find((effect) => effect.example)?.example;
+  const instance = data.turn?.example || (example && `${example}, because…`);
+  $("text").placeholder = arguing || data.asked || !heard || !instance ? "" : `For instance: ${instance}`;
+  const byHand = !data.has_model && data.has_umpire;
   const note = byHand ? "You confirm a standard order. Anything else goes to the umpire, who rules by hand." : "You confirm the reading before it counts.";
-  region("words-buttons", [arguing, byHand, ecm], () =>
+  region("words-buttons", [arguing, byHand, ticked], () =>
     arguing
       ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue")), check(PUBLISH, h("input", { type: "checkbox", id: "publish" }))]
-      : [h("button.primary", `${byHand ? "Send" : "Read my move"}${ecm ? ", with ECM" : ""}`), h("span.soft.small", note)]);
-  region("effects", mayTry && sheet.effects, (effects) => effects.length > 0 &&
+      : [h("button.primary", `${byHand ? "Send" : "Read my move"}${withManner(data, ticked)}`), h("span.soft.small", note)]);
+  region("effects", mayTry && data.effects, (effects) => effects.length > 0 &&
     h("details.small", h("summary", "What such a move can do"),
       table("", ["Try to", "On a success", "Cost", "Base chance", "Tries left"],
         effects.map((effect) => [effect.summary, effect.success, effect.cost, `${effect.rate}%`, String(effect.left)]))));
@@ -154,46 +144,47 @@ function drawRulings([rulings, paused]) {
 }
 
 function challenge({ number, turn, text, outcome, since }) {
-  const { step } = sheet, why = h("textarea", { rows: 3, maxlength: 4000, required: true });
+  const { step } = data, why = h("textarea", { rows: 3, maxlength: 4000, required: true });
   const rewind = since ? ` The game then goes back to turn ${turn}, and takes back ${counted(since, "later move")} of yours.` : "";
   dialog(".narrow", `Challenge ruling ${number}`, (close) =>
     h("form.stack", { onsubmit: async (event) => (event.preventDefault(), (await act("challenge", { text: why.value, ruling: number, step })) && close()) },
       h("blockquote", text), h("p", `Turn ${turn}: ${outcome}`),
       field("What was wrong with it?", why),
-      h("p.soft.small", sheet.has_umpire ? `If the umpire agrees, it is replayed with the same die.${rewind}` : "This game has no umpire, so it is only noted for the review."),
+      h("p.soft.small", data.has_umpire ? `If the umpire agrees, it is replayed with the same die.${rewind}` : "This game has no umpire, so it is only noted for the review."),
       h("div.row", h("button.primary", "Challenge"), button("", "Cancel", close))));
 }
 
 function learn() {
-  remembered(`primer-${sheet.side}`, "seen");
+  remembered(primerKey(), "seen");
   const book = h("div.stack.tight.small");
   async function fetchBook() {
     const chapters = await (await fetch(`${wire.base}/rules`)).json();
     book.replaceChildren(...chapters.flatMap(([title, paragraphs]) => [h("h3", title), ...paragraphs.map((text) => h("p.prose", text))]));
   }
   dialog("", "How to play", (close) => [
-    h("div.primer", sheet.primer.map(([title, text]) => h("div", h("h3", title), h("p.soft", text)))),
+    data.briefing && h("div.note.info", h("h3", "Your briefing"), h("p.prose", data.briefing)),
+    h("div.primer", data.primer.map(([title, text]) => h("div", h("h3", title), h("p.soft.prose", text)))),
     h("div.row", button(".primary", "Got it", close)),
     h("details", { ontoggle: fetchBook }, h("summary", "The whole rule book"), book),
   ]);
 }
 
-function tick() {
-  $("due").hidden = !sheet?.due;
-  if (!sheet?.due) return;
-  const left = Math.max(0, Math.ceil(sheet.due - wire.now));
+function showClock() {
+  $("due").hidden = !data?.due;
+  if (!data?.due) return;
+  const left = Math.max(0, Math.ceil(data.due - wire.now));
   $("due").textContent = `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")} left`;
   $("due").classList.toggle("soon", left <= 15);
 }
 
-$("learn").addEventListener("click", () => sheet && learn());
+$("learn").addEventListener("click", () => data && learn());
 $("words").addEventListener("submit", async (event) => {
   event.preventDefault();
   const text = $("text").value;
-  if (await (sheet.stage === "argue" ? act("argue", { text, publish: $("publish").checked }) : act("say", { text, ecm }))) showNews();
+  if (await (data.stage === "argue" ? act("argue", { text, publish: $("publish").checked }) : act("say", { text, manner: mannerOf(data, ticked) }))) showNews();
 });
 $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("words").requestSubmit();
 });
-setInterval(tick, 500);
+setInterval(showClock, 500);
 wire.watch();

@@ -3,22 +3,23 @@
 import { ask, button, capital, check, counted, h, lines } from "./dom.js";
 import { token } from "./wire.js";
 
-const other = ({ side }) => (side === "blue" ? "Red" : "Blue");
+const other = ({ labels, replier }) => labels[replier];
+export const mannerOf = ({ box }, ticked) => (ticked ? box.manner : "");
+export const withManner = ({ box }, ticked) => (ticked ? `, with ${box.name}` : "");
 
 export const PUBLISH = "Publish any private fact that I cite. Otherwise it counts for nothing";
 
 export const PROMPTS = {
-  move: ({ final_call, side, turn }) =>
-    final_call ? "Your final call" : turn && side === "red" ? `Your move: ${turn.slots.find(({ state }) => state === "now")?.name}` : "Your move",
+  move: ({ final_call, turn }) => (final_call ? "Your final call" : turn?.unit ? `Your move: ${turn.unit}` : "Your move"),
   partner: () => "Your partner is choosing",
   reading: () => "Your move is being read",
   confirm: () => "Is this what you meant?",
-  replying: (sheet) => `${other(sheet)} may argue against your move`,
-  argue: (sheet) => `Argue against ${other(sheet)}'s open move`,
+  replying: (data) => `${other(data)} may argue against your move`,
+  argue: (data) => `Argue against ${data.mover}'s open move`,
   weighing: () => "The arguments are being weighed",
   rolled: () => "Your move has been ruled on",
   umpire: () => "With the umpire",
-  waiting: (sheet) => `Waiting for ${other(sheet)}`,
+  waiting: (data) => `Waiting for ${Object.keys(data.labels).length > 2 ? "the other sides" : other(data)}`,
   agent: () => "An agent has your seat",
   over: () => "The game is over",
 };
@@ -31,20 +32,20 @@ function place({ ahead, loading }) {
   return h("p", { role: "status" }, loading ? "The model is still starting. Your place in the queue is kept." : where);
 }
 
-const ways = (sheet, act) => [
+const ways = (data, act) => [
   button("", "Withdraw", () => act("withdraw")),
-  sheet.has_umpire && !sheet.by_code && button("", "Ask the umpire instead", () => act("refer")),
+  data.has_umpire && !data.by_code && button("", "Ask the umpire instead", () => act("refer")),
 ];
 
-/** With ECM ticked, each button either carries it or is off. */
-function orders(sheet, { act, jam }, ecm) {
-  const { step } = sheet, mayJam = sheet.orders.some(({ buttons }) => buttons.some((choice) => choice.ecm));
-  function choose({ kind }, choice) {
-    const { order, payoff } = (ecm && choice.ecm) || choice, label = choice.label + (ecm && choice.ecm ? ", with ECM" : "");
-    const refusal = choice.refusal ?? (ecm && !choice.ecm ? "This order cannot carry ECM. Untick Add ECM to give it." : null);
-    const send = () => act("order", { step, text: order });
-    const give = kind === "accuse" ? () => ask(`${label}?`, `That ends the game. You score ${payoff}.`, "Accuse, and end the game", send) : send;
-    return button("", [h("span", label.split(/(SENTINEL-\d+)/).map((part, at) => (at % 2 ? h("span.whole", part) : part))), !refusal && payoff && h("span.payoff", payoff)], give,
+/** With the game's box ticked, each button either carries its manner or is off. */
+function orders(data, { act, tick }, ticked) {
+  const { step, box } = data, mayTick = data.orders.some(({ buttons }) => buttons.some((choice) => choice.ticked));
+  function choose(choice) {
+    const { order, payoff, warning } = (ticked && choice.ticked) || choice, label = choice.label + withManner(data, ticked && choice.ticked);
+    const refusal = choice.refusal ?? (ticked && !choice.ticked ? `This order cannot carry ${box.name}. Untick Add ${box.name} to give it.` : null);
+    const send = () => act("order", { step, text: order }), small = [choice.cost, payoff].filter(Boolean).join(", ");
+    const words = label.split(choice.target ?? undefined).map((part, at) => [at > 0 && h("span.whole", choice.target), part]);
+    return button("", [h("span", words), !refusal && small && h("span.payoff", small)], warning ? () => ask(`${label}?`, ...warning, send) : send,
       { disabled: Boolean(refusal), title: refusal, "data-key": order, "data-order": order });
   }
   function row(group) {
@@ -53,43 +54,43 @@ function orders(sheet, { act, jam }, ecm) {
       h("div", h("h3", group.title, " ", group.cost && h("span.tag", group.cost)),
         h(`p.small.${none ? "why" : "soft"}`, none ? refusals[0] : group.help),
         !none && refusals.some(Boolean) && h("p.small.why", refusals.find(Boolean))),
-      !none && h(`div.targets.${group.kind === "accuse" ? "wordy" : ""}`, group.buttons.map((choice) => choose(group, choice))));
+      !none && h(`div.targets.${group.buttons.some((choice) => choice.warning) ? "wordy" : ""}`, group.buttons.map(choose)));
   }
-  const shown = sheet.orders
+  const shown = data.orders
     .map((group) => ({ ...group, buttons: group.buttons.filter((choice) => !choice.partners) }))
-    .filter(({ buttons }) => buttons.some((choice) => !sheet.final_call || !choice.refusal));
-  const { hand_over: asset, may_finish: mayFinish } = sheet.turn ?? {};
+    .filter(({ buttons }) => buttons.some((choice) => !data.final_call || !choice.refusal));
+  const { hand_over: asset, may_finish: mayFinish } = data.turn ?? {};
   return h("div",
-    mayJam && check("Add ECM to jam this sweep", h("input", { type: "checkbox", checked: ecm, onchange: ({ target }) => jam(target.checked) })),
+    mayTick && check(`Add ${box.name} ${box.purpose}`, h("input", { type: "checkbox", checked: ticked, onchange: ({ target }) => tick(target.checked) })),
     shown.map(row),
     (asset || mayFinish) && h("div.row.rule",
-      mayFinish && button("", `End the turn${ecm ? ", with ECM" : ""}`, () => act("finish", { step, ecm })),
+      mayFinish && button("", `End the turn${withManner(data, ticked)}`, () => act("finish", { step, manner: mannerOf(data, ticked) })),
       mayFinish && h("span.soft.small.grow", "Your remaining assets wait or hold."),
-      asset && button("", `Leave ${asset} to your partner`, () => act("hand_over", { step }), { disabled: ecm, title: ecm ? "Your partner decides on ECM. Untick Add ECM first." : "For this turn only" })));
+      asset && button("", `Leave ${asset} to your partner`, () => act("hand_over", { step }), { disabled: ticked, title: ticked ? `Your partner decides on ${box.name}. Untick Add ${box.name} first.` : "For this turn only" })));
 }
 
 /** The box for an open move holds the very lines that the opponent is sent. */
-function confirm(sheet, { act }) {
-  const { step, secret } = sheet, publish = h("input", { type: "checkbox", checked: sheet.publish });
-  const declared = sheet.declaration.length > 0 && h("div.note.warn.stack.tight.declaration",
-    h("p.eyebrow", `${secret ? `If you tell ${other(sheet)}, it` : other(sheet)} will read exactly this`),
-    h("div.stack.tight.declared", lines(sheet.declaration)),
-    sheet.may_publish && check(PUBLISH, publish),
-    secret && h("p", button("", `Confirm, and tell ${other(sheet)}`, () => act("confirm", { step, open: true, publish: publish.checked }))));
+function confirm(data, { act }) {
+  const { step, secret } = data, publish = h("input", { type: "checkbox", checked: data.publish });
+  const declared = data.declaration.length > 0 && h("div.note.warn.stack.tight.declaration",
+    h("p.eyebrow", `${secret ? `If you tell ${other(data)}, it` : other(data)} will read exactly this`),
+    h("div.stack.tight.declared", lines(data.declaration)),
+    data.may_publish && check(PUBLISH, publish),
+    secret && h("p", button("", `Confirm, and tell ${other(data)}`, () => act("confirm", { step, open: true, publish: publish.checked }))));
   return h("div.stack", { "data-keep": true },
-    quoted(sheet),
-    h("div.note.info.stack.tight.reading", lines(sheet.lines.map(capital))),
+    quoted(data),
+    h("div.note.info.stack.tight.reading", lines(data.lines.map(capital))),
     !secret && declared,
-    h("div.row", button(".primary", "Confirm", () => act("confirm", { step, publish: publish.checked && !secret })), ways(sheet, act)),
+    h("div.row", button(".primary", "Confirm", () => act("confirm", { step, publish: publish.checked && !secret })), ways(data, act)),
     secret && declared);
 }
 
-function rolled(sheet, { act, challenge }) {
-  const ruling = sheet.rulings.find(({ number }) => number === sheet.ruling), { step } = sheet;
+function rolled(data, { act, challenge }) {
+  const ruling = data.rulings.find(({ number }) => number === data.ruling), { step } = data;
   return [
-    h("div.note.info.stack.tight.result", lines(sheet.last_move)),
+    h("div.note.info.stack.tight.result", lines(data.last_move)),
     h("div.row", button(".primary", "Go on", () => act("go_on", { step })), button("", "Challenge it", () => challenge(ruling)),
-      h("span.soft.small", `${other(sheet)} sees nothing of it until you go on.`)),
+      h("span.soft.small", `${other(data)} sees nothing of it until you go on.`)),
     h("details.small", h("summary", "The whole ruling"), h("div.stack.tight", lines(ruling.lines))),
   ];
 }
@@ -99,21 +100,21 @@ const umpiresTask = ({ challenged, by_hand: byHand }) =>
 
 const STAGES = {
   move: orders,
-  reading: (sheet, { act }) => [quoted(sheet), waiting(place(sheet), h("div.row", ways(sheet, act)))],
+  reading: (data, { act }) => [quoted(data), waiting(place(data), h("div.row", ways(data, act)))],
   confirm,
-  replying: (sheet) => waiting(h("p", `Your move is open, so ${other(sheet)} may reply before it is weighed.`)),
-  argue: (sheet) => h("div.note.warn.stack.tight.declared", lines(sheet.exception)),
-  weighing: (sheet) => [quoted(sheet), waiting(place(sheet))],
-  umpire: (sheet) => [quoted(sheet), waiting(h("p", umpiresTask(sheet)))],
+  replying: (data) => waiting(h("p", `Your move is open, so ${other(data)} may reply before it is weighed.`)),
+  argue: (data) => h("div.note.warn.stack.tight.declared", lines(data.exception)),
+  weighing: (data) => [quoted(data), waiting(place(data))],
+  umpire: (data) => [quoted(data), waiting(h("p", umpiresTask(data)))],
   rolled,
   waiting: () => waiting(h("p.soft", "This page changes by itself when it is your turn.")),
   partner: () => waiting(h("p.soft", "Its orders will appear here.")),
   agent: () => h("p.soft", "The instructor has handed this seat to an agent, and can give it back."),
-  over: (sheet) => h("div.empty.stack", h("p", sheet.ending), h("h2", sheet.verdict),
+  over: (data) => h("div.empty.stack", h("p", data.ending), h("h2", data.verdict),
     h("a.button.primary", { href: `${token}/review/mine` }, "Open the after-action review")),
 };
 
 /** Each step has buttons of its own, so neither a held key nor a late click reaches the next. */
-export const drawStage = (sheet, seat, ecm) =>
-  sheet.paused ? h("p.empty.soft", "The clock is stopped, and nothing is lost.")
-    : h("div.stack", { "data-key": `${sheet.stage} ${sheet.step}` }, STAGES[sheet.stage](sheet, seat, ecm));
+export const drawStage = (data, seat, ticked) =>
+  data.paused ? h("p.empty.soft", "The clock is stopped, and nothing is lost.")
+    : h("div.stack", { "data-key": `${data.stage} ${data.step}` }, STAGES[data.stage](data, seat, ticked));

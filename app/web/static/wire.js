@@ -1,4 +1,4 @@
-// Talking to the server: a long poll for the page's sheet, and posts.
+// Talking to the server: a long poll for the page's data, and posts.
 
 import { $, h, toast } from "./dom.js";
 
@@ -15,7 +15,7 @@ export class Wire {
   #poll = new AbortController();
   #posting = new Set();
   #pressed = null; // a timer, while a pointer is down
-  #waiting = null; // a sheet that came meanwhile
+  #waiting = null; // data that came meanwhile
   query = {};
 
   constructor(page, draw) {
@@ -31,9 +31,9 @@ export class Wire {
   #holdStill(wait) {
     clearTimeout(this.#pressed);
     this.#pressed = setTimeout(() => {
-      const sheet = this.#waiting;
+      const data = this.#waiting;
       this.#pressed = this.#waiting = null;
-      if (sheet) this.draw(sheet);
+      if (data) this.draw(data);
     }, wait);
   }
 
@@ -68,11 +68,11 @@ export class Wire {
     }
   }
 
-  #take(response, sheet) {
+  #take(response, data) {
     this.#has = response.headers.get("x-sheet");
     this.#skew = Number(response.headers.get("x-clock")) - Date.now() / 1000;
-    if (this.#pressed) this.#waiting = sheet;
-    else this.draw(sheet);
+    if (this.#pressed) this.#waiting = data;
+    else this.draw(data);
   }
 
   /** The answer, or null once the refusal has been shown. The same post does not go twice at once. */

@@ -31,16 +31,16 @@ def check_for_leaks(received, history, side, secrets):
         if "/api/" not in url:  # pages and scripts are the same for everyone
             static[url] = body
             continue
-        sheet = json.loads(body or "{}")
-        if sheet.get("stage") == "over":
+        data = json.loads(body or "{}")
+        if data.get("stage") == "over":
             continue
         for secret in [str(history.seed), history.last_hash, *secrets]:
             assert secret not in body + json.dumps(headers), f"{side.label} was sent {secret!r}"
         assert not re.search(r'"(seed|score|result|prices?|planted|truth|limit|link)"', body)
-        if "plot" in sheet:
+        if "situation" in data:
             sheets += 1
-            plot = sheet["plot"]
-            assert {line for _, lines in sheet["log"] for line in lines} <= own
+            plot = data["situation"]
+            assert {line for _, lines in data["log"] for line in lines} <= own
             assert {budget["side"] for budget in plot["budgets"]} == {side.key}
             hidden = {Side.BLUE: "target", Side.RED: "track"}[side]
             assert not any(hidden in sentinel for sentinel in plot["sentinels"])

@@ -10,7 +10,7 @@ from classes import PEOPLE
 
 from ssa_wargame.app.web.addresses import Address
 from ssa_wargame.envs import Side
-from ssa_wargame.exercise.classroom.grades import grades_csv
+from ssa_wargame.exercise.classroom.students.grades import grades_csv
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
@@ -28,7 +28,7 @@ def test_every_click_counts_in_a_busy_class(new_game, page_of):
     def churn():
         while not stop.wait(0.02):
             for game in games[1:]:
-                game.table.arrange(deadline=None if game.table.arrangement.deadline else 60)
+                game.hosted.arrange(deadline=None if game.hosted.arrangement.deadline else 60)
 
     threading.Thread(target=churn, daemon=True).start()
     try:
@@ -42,14 +42,14 @@ def test_every_click_counts_in_a_busy_class(new_game, page_of):
             instructor.page.locator("#games tbody tr").first.get_by_text(
                 "Paused" if paused else "to move"
             ).wait_for()
-            assert games[0].table.arrangement.stopped is paused
+            assert games[0].hosted.arrangement.stopped is paused
     finally:
         stop.set()
 
 
 def test_one_setting_for_all_leaves_each_games_others(new_game, page_of):
     games = [new_game(deadline=60), new_game(deadline=300, drill=0.5)]
-    games[1].table.open()
+    games[1].hosted.open()
     instructor = page_of("instructor")
     instructor.sees("The clock is not running in 2 games")
     instructor.press("Deadline and drill…")
@@ -57,7 +57,7 @@ def test_one_setting_for_all_leaves_each_games_others(new_game, page_of):
     instructor.press("Save")
     instructor.press("Start the clock")
     instructor.sees("300 s a move")
-    settings = [(game.table.arrangement.deadline, game.table.arrangement.drill) for game in games]
+    settings = [(game.hosted.arrangement.deadline, game.hosted.arrangement.drill) for game in games]
     assert settings == [(60, 0.2), (300, 0.2)]
 
 
@@ -71,7 +71,7 @@ def test_edits_to_the_preview_outlast_another_agent_and_a_longer_roster(room, pa
     instructor.page.fill("#roster", "name,id\nSam,1\nSam,2\nCy,3\n")
     instructor.press("Create 2 games")
     instructor.sees("Sam <1>, Di")
-    first, second = room.tables.values()
+    first, second = room.games.values()
     assert first.arrangement.students == (("Sam", "Di"), ("Sam",))
     assert second.history.seats[Side.RED] == "random"
 
@@ -94,7 +94,7 @@ def test_the_instructor_sees_and_changes_how_a_roster_is_read(room, page_of, fau
     page.select_option("#roster-name", "0")
     instructor.press("Create 2 games")
     instructor.sees("2 games created")
-    seats = [table.arrangement.students for table in room.tables.values()]
+    seats = [hosted.arrangement.students for hosted in room.games.values()]
     assert seats == [(("FamilyA, GivenA",), ("FamilyB, GivenB",)), (("Student, Test",), ())]
     assert '"id": "99"' in (room.folder / "students.json").read_text(encoding="utf-8")
 
@@ -106,7 +106,7 @@ def test_students_of_one_name_are_told_apart(room, page_of, faults):
     instructor.press("Copy all links")
     wanted = [["Family, Given", "11"], ["Family, Given", "12"]]
     assert [row[:2] for row in copied(instructor)] == wanted
-    exported = grades_csv([(t.exercise.history, None) for t in room.tables.values()], room.register)
+    exported = grades_csv([(t.exercise.history, None) for t in room.games.values()], room.register)
     grades = csv.DictReader(io.StringIO(exported.decode("utf-8-sig")))
     assert [[row["name"], row["student_id"]] for row in grades] == wanted
 

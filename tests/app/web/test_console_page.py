@@ -7,9 +7,9 @@ import pytest
 from browsers import LAPTOP, PHONE
 from classes import BUY, DECOY
 
-from ssa_wargame.exercise.classroom.drill import false_draft
-from ssa_wargame.exercise.classroom.lanes import Job
-from ssa_wargame.exercise.classroom.scepticism import findings
+from ssa_wargame.exercise.classroom.background.queues import Job
+from ssa_wargame.exercise.classroom.plants.findings import findings
+from ssa_wargame.exercise.classroom.plants.planting import false_draft
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
 
@@ -85,7 +85,7 @@ def test_changing_a_planted_draft_does_not_roll_the_plant(new_game, page_of):
     game.orders("wait")
     game.to_gate(game.red, DECOY)
     ruling, view = game.history.case.ruling, game.history.mover_view()
-    game.table.annotate(false_draft(view, ruling, "wrong sum", random.Random(0)))
+    game.hosted.annotate(false_draft(view, ruling, "wrong sum", random.Random(0)))
     umpire = page_of("umpire")
     umpire.page.get_by_label("Change", exact=True).check()
     umpire.page.get_by_role("combobox", name="At", exact=True).select_option("3")
@@ -137,7 +137,7 @@ def test_a_draft_leaves_typed_text_alone_and_marks_what_is_not_recorded(new_game
     game, umpire, free = new_game(), page_of("umpire"), threading.Event()
     model.prose = "Red was sighted at SENTINEL-3."
     game.orders("optical 1", "hold")
-    game.room.models.lane.add(Job(lambda: free.wait(30)))
+    game.room.models.queue.add(Job(lambda: free.wait(30)))
     umpire.page.select_option("#kind", "report")
     umpire.page.fill("#idea", "the risk")
     umpire.press("Draft it")
@@ -189,7 +189,7 @@ def test_a_refused_draft_or_a_removed_game_leaves_the_form_in_no_other_games_way
     second.to_gate(second.blue)
     umpire.sees("Write to game 2")
     umpire.page.fill("#text", "For game")
-    first.room.remove(second.table)
+    first.room.remove(second.hosted)
     umpire.sees("has been removed")
     umpire.page.keyboard.type(" 2")
     assert umpire.page.input_value("#text") == ""

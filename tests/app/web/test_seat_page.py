@@ -5,7 +5,7 @@ from browsers import LAPTOP, PHONE
 from classes import BUY, DECOY, PEOPLE
 
 from ssa_wargame.envs import Order
-from ssa_wargame.exercise.classroom.messages import send
+from ssa_wargame.exercise.classroom.games.messages import send
 from ssa_wargame.exercise.record.notes import Message
 
 pytestmark = [pytest.mark.slow, pytest.mark.browser]
@@ -17,7 +17,7 @@ def say(window, text, button="Read my move"):
 
 
 def write(game, kind, to, text):
-    send(game.table, Message(kind=kind, to=to, text=text, umpire="Kim"))
+    send(game.hosted, Message(kind=kind, to=to, text=text, umpire="Kim"))
 
 
 def test_a_typed_order_is_read_first_and_an_answer_completes_a_question(new_game, page_of):
@@ -172,7 +172,7 @@ def test_a_whole_game_by_keyboard_alone_with_each_result_in_view(new_game, page_
     red.audit("over")
     write(game, "summary", "both", "Well played")
     write(game, "summary", "blue", "You rushed")
-    game.room.figures.of(game.table)[1].result()
+    game.room.measurer.of(game.hosted)[1].result()
     red.tab_to(red.page.get_by_role("link", name="Open the after-action review"))
     red.sees("Well played")
     assert "You rushed" not in red.page.content()

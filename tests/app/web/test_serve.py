@@ -63,15 +63,15 @@ def test_a_kill_in_mid_class_loses_no_acknowledged_move_and_no_link(serve, tmp_p
         for side in itertools.cycle(("blue", "red")):
             path = f"/api/seat/{game[side]}"
             try:
-                sheet = http.get(path).raise_for_status().json()
-                if sheet["stage"] == "move":
+                data = http.get(path).raise_for_status().json()
+                if data["stage"] == "move":
                     text = {"blue": "wait", "red": "hold"}[side]
-                    act = {"act": "order", "step": sheet["step"], "text": text}
+                    act = {"act": "order", "step": data["step"], "text": text}
                     http.post(path, json=act).raise_for_status()
                     acknowledged[game["id"], side] += 1
             except httpx.TransportError:
                 return
-            if sheet["stage"] == "over":
+            if data["stage"] == "over":
                 return
 
     def class_plays(http):

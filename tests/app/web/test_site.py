@@ -15,7 +15,7 @@ MARKUP = "<img src=x onerror=alert(1)>"
 
 
 def link(game, side=Side.BLUE):
-    return game.room.link(game.table, side)
+    return game.room.link(game.hosted, side)
 
 
 def order(game, text="wait"):
@@ -35,7 +35,10 @@ def test_each_link_opens_only_its_own_doors(http, room, new_game):
     for token in tokens[:2]:
         assert http.post(f"/api/class/{token}/games", json={}).status_code == 403
         assert http.get(f"/api/class/{token}/results.csv").status_code == 403
-    altered = [link(game).replace("blue", "red"), link(game).replace(game.table.id, other.table.id)]
+    altered = [
+        link(game).replace("blue", "red"),
+        link(game).replace(game.hosted.id, other.hosted.id),
+    ]
     for token in [*altered, link(game)[:-1], "instructor.", "é"]:
         assert http.get(f"/go/{token}").status_code == 404
 
@@ -47,7 +50,7 @@ def test_a_revoked_link_stops_at_once_and_for_good(http, room, new_game, open_ro
     with ThreadPoolExecutor() as pool:
         waiting = pool.submit(http.get, f"/api/seat/{old}?has={has}")
         time.sleep(0.1)
-        http.post(f"/api/class/{staff}/games/{game.table.id}/blue/revoke", json={})
+        http.post(f"/api/class/{staff}/games/{game.hosted.id}/blue/revoke", json={})
         assert waiting.result(5).status_code == 404
     http.post(f"/api/class/{staff}/links/umpire/revoke", json={})
     new, again = link(game), open_room()
@@ -72,8 +75,8 @@ def test_the_record_and_the_review_wait_for_the_end(http, new_game, tmp_path):
     other.orders("wait", "hold", "accuse 1")
     for page in ("record", "review"):
         assert http.get(f"/go/{link(game)}/{page}/mine").status_code == 403
-        assert http.get(f"/go/{link(game)}/{page}/{other.table.id}").status_code == 404
-    record, out = game.table.exercise.path, tmp_path / "review.html"
+        assert http.get(f"/go/{link(game)}/{page}/{other.hosted.id}").status_code == 404
+    record, out = game.hosted.exercise.path, tmp_path / "review.html"
     with pytest.raises(InputError, match="not over"):
         CliRunner().invoke(app, ["review", str(record), "--html", str(out)], catch_exceptions=False)
 
@@ -128,7 +131,7 @@ def test_bad_requests_get_a_reason_and_change_nothing(http, room, new_game):
         {"scenario": "drill", "games": [[{}, {}]]},
     ]:
         assert http.post(f"{staff}/games", json=plan).status_code == 422
-    assert (game.history.last_hash, len(room.tables)) == (last, 1)
+    assert (game.history.last_hash, len(room.games)) == (last, 1)
 
 
 def test_one_link_asking_too_often_is_refused_and_others_are_not(http, new_game):
@@ -174,22 +177,25 @@ def test_both_sides_get_the_same_pictures_whatever_red_does(http, new_game):
 
 def test_staff_have_prices_worked_out_and_a_seat_sees_none_before_the_end(http, room, new_game):
     game, umpire = new_game(), room.links.staff("umpire")
-    asking, review = f"/go/{umpire}/prices/{game.table.id}", f"/go/{umpire}/review/{game.table.id}"
+    asking, review = (
+        f"/go/{umpire}/prices/{game.hosted.id}",
+        f"/go/{umpire}/review/{game.hosted.id}",
+    )
 
     def sheets():
         return "".join(http.get(f"/api/seat/{link(game, side)}").text for side in Side).lower()
 
     game.to_gate(game.blue)
-    room.desk.price_draft(game.table)
+    room.gains.work_out_draft(game.hosted)
     room.settle()
-    (surprise,) = room.desk.prices(game.table).values()
+    (surprise,) = room.gains.of(game.hosted).values()
     at_gate = sheets()
     game.decide("accept")
     assert http.get(asking).status_code == 403
     assert not any(told in at_gate + sheets() for told in ("price", str(surprise.success)))
 
     game.orders("hold", "accuse 1")
-    room.figures.of(game.table)[1].result()
+    room.measurer.of(game.hosted)[1].result()
     assert "Work out the prices" in http.get(review).text
     assert "Work out the prices" not in http.get(f"/go/{link(game)}/review/mine").text
     assert http.get(f"/go/{link(game)}/prices/mine").status_code in (403, 404)

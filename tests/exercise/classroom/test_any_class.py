@@ -15,13 +15,14 @@ from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
 from ssa_wargame.envs.proximity.describe import describe_order
 from ssa_wargame.exercise import game as game_module
 from ssa_wargame.exercise import read_record, replay
-from ssa_wargame.exercise.classroom import Plan, StaleError, desk
-from ssa_wargame.exercise.classroom.console_sheet import console_sheet
-from ssa_wargame.exercise.classroom.debrief import debrief
-from ssa_wargame.exercise.classroom.figures import measure
-from ssa_wargame.exercise.classroom.grades import grades_csv
-from ssa_wargame.exercise.classroom.seat import Seat
-from ssa_wargame.exercise.price import Price
+from ssa_wargame.exercise.classroom import Plan, StaleError
+from ssa_wargame.exercise.classroom.background import gains as gains
+from ssa_wargame.exercise.classroom.background.measuring import measure
+from ssa_wargame.exercise.classroom.games.seat import Seat
+from ssa_wargame.exercise.classroom.pages.console import console_data
+from ssa_wargame.exercise.classroom.pages.review import review_data
+from ssa_wargame.exercise.classroom.students.grades import grades_csv
+from ssa_wargame.exercise.price import Gain
 from ssa_wargame.exercise.record.notes import Message
 
 WORDS = {
@@ -57,28 +58,28 @@ class Lesson:
         self.chosen = set()  # the reasons of decisions whose box was ticked
         self.checked, self.count, self.seen = set(), 0, defaultdict(int)
 
-    def sheet(self, table, side):
-        return json.loads(seat_routes.sheet_of(Seat(table, side)).body)
+    def data(self, hosted, side):
+        return json.loads(seat_routes.data_of(Seat(hosted, side)).body)
 
     def step(self):
         self.count += 1
-        table = self.dice.choice(list(self.room.tables.values()))
+        hosted = self.dice.choice(list(self.room.games.values()))
         actor = self.dice.choices([self.play, self.write, self.instruct], [16, 1, 2])[0]
         with suppress(IllegalMoveError, StaleError):
-            actor(table)
+            actor(hosted)
         self.room.settle()
-        self.check_moves(table)
+        self.check_moves(hosted)
 
-    def play(self, table):
-        dice, (stage, side) = self.dice, table.awaited
+    def play(self, hosted):
+        dice, (stage, side) = self.dice, hosted.awaited
         if stage == "umpire":
-            self.rule(table)
+            self.rule(hosted)
             return
-        if side is None or (sheet := self.sheet(table, side))["stage"] in ("agent", "partner"):
-            self.instruct(table)
+        if side is None or (data := self.sheet(hosted, side))["stage"] in ("agent", "partner"):
+            self.instruct(hosted)
             return
-        shown = self.shown[table.history.game_id, side, table.history.state.position.turn]
-        open_to = [ruling["number"] for ruling in sheet["rulings"] if ruling["may_challenge"]]
+        shown = self.shown[hosted.history.game_id, side, hosted.history.state.position.turn]
+        open_to = [ruling["number"] for ruling in data["rulings"] if ruling["may_challenge"]]
         ecm, asked = dice.random() < 0.3, {"act": "go_on"}
         if open_to and dice.random() < 0.25:
             asked = {"act": "challenge", "text": "Wrong", "ruling": dice.choice(open_to)}
@@ -87,23 +88,23 @@ class Lesson:
         elif stage == "confirm":
             asked = {"act": dice.choice(["confirm"] * 6 + ["withdraw", "refer"]), "open": ecm}
             if asked["act"] == "confirm":
-                shown += sheet["lines"]
+                shown += data["lines"]
         elif stage == "move" and dice.random() < 0.7:
-            asked = {"act": "say", "text": dice.choice(WORDS[side]), "ecm": ecm}
+            asked = {"act": "say", "text": dice.choice(WORDS[side]), "manner": "ecm" * ecm}
         elif stage == "move":
-            buttons = [b for group in sheet["orders"] for b in group["buttons"] if not b["refusal"]]
+            buttons = [b for group in data["orders"] for b in group["buttons"] if not b["refusal"]]
             button = dice.choice([b for b in buttons if "accuse" not in b["order"]])
             asked = {
                 "act": "order",
-                "text": (button["ecm"] if ecm and button["ecm"] else button)["order"],
+                "text": (button["ticked"] if ecm and button["ticked"] else button)["order"],
             }
             shown.append(asked["text"])
-        seat_routes.act(Seat(table, side), seat_routes.Act(step=sheet["step"], **asked))
+        seat_routes.act(Seat(hosted, side), seat_routes.Act(step=data["step"], **asked))
 
-    def rule(self, table):
+    def rule(self, hosted):
         dice = self.dice
-        waiting = [item for group in console_sheet(self.room, None)["queue"] for item in group]
-        (item,) = (item for item in waiting if item["game"] == table.id)
+        waiting = [item for group in console_data(self.room, None)["queue"] for item in group]
+        (item,) = (item for item in waiting if item["game"] == hosted.id)
         on_screen, order = item["attempt"] and item["attempt"]["chance"], None
         fields = dice.choice(
             [
@@ -114,7 +115,7 @@ class Lesson:
             ]
         )
         if not item["attempt"]:
-            fields, order = {"kind": "change"}, dice.choice(item["orders"])
+            fields, order = {"kind": "change"}, dice.choice(list(item["orders"]))
         fields |= {"umpire": "Kim", "reason": f"Reason {self.count}"}
         if dice.random() < 0.4:
             fields["once"] = False
@@ -124,30 +125,30 @@ class Lesson:
         ]
         verdict = {"ticket": item["ticket"], "scrutiny": {"seconds": 9}, "others": others}
         before = self.room.precedents.all()
-        planted = table.history.case and table.history.case.plant and "draft" in item
+        planted = hosted.history.case and hosted.history.case.plant and "draft" in item
         verdict = console_routes.Verdict(decision=fields, order=order, **verdict)
-        console_routes.decide(self.room, table.id, verdict)
+        console_routes.decide(self.room, hosted.id, verdict)
         made = [p for p in self.room.precedents.all() if p not in before and p.status == "approved"]
         assert len(made) <= (fields["reason"] in self.chosen and not planted)
-        assert all(p.game == table.history.game_id for p in made)
+        assert all(p.game == hosted.history.game_id for p in made)
         self.seen["precedents"] += len(made)
 
-    def write(self, table):
+    def write(self, hosted):
         kind, to = (
             self.dice.choice(["inject", "report", "summary"]),
             self.dice.choice(["blue", "red", "both"]),
         )
         message = Message(kind=kind, to=to, text=f"Message {self.count}.", umpire="Kim")
-        console_routes.send(self.room, table.id, message)
-        self.sent[table.history.game_id].append(message)
+        console_routes.send(self.room, hosted.id, message)
+        self.sent[hosted.history.game_id].append(message)
 
-    def instruct(self, table):
+    def instruct(self, hosted):
         dice, room = self.dice, self.room
         act = dice.choice(["time", "time", "pause", "seat", "seat", "students", "reopen"])
         side = dice.choice(["blue", "red"])
-        if table.history.finished:
-            self.check_whole(table)
-            class_routes.manage(room, table.id, "restart")
+        if hosted.history.finished:
+            self.check_whole(hosted)
+            class_routes.manage(room, hosted.id, "restart")
         elif act == "time":
             class_routes.arrange(room, class_routes.Settings(clock=True, paused=False))
             self.skip_time(self, 61)
@@ -155,11 +156,11 @@ class Lesson:
             class_routes.arrange(room, class_routes.Settings(paused=dice.random() < 0.2))
         elif act == "seat":
             agent = dice.choice([None, None, "random"])
-            class_routes.reseat(room, table.id, side, class_routes.Reseating(agent=agent))
-            class_routes.manage(room, table.id, "play-turn")
+            class_routes.reseat(room, hosted.id, side, class_routes.Reseating(agent=agent))
+            class_routes.manage(room, hosted.id, "play-turn")
         elif act == "students":
             students = dice.sample(["Ada", "Ben", "Sam <1>", "Sam <2>"], dice.randint(1, 2))
-            class_routes.reseat(room, table.id, side, class_routes.Reseating(students=students))
+            class_routes.reseat(room, hosted.id, side, class_routes.Reseating(students=students))
         else:
             pages = self.pages()
             self.room = self.open_room()
@@ -169,11 +170,11 @@ class Lesson:
             self.seen["restarts"] += 1
 
     def pages(self):
-        tables = self.room.tables.values()
-        return [self.sheet(table, side) | {"due": None} for table in tables for side in Side]
+        tables = self.room.games.values()
+        return [self.sheet(hosted, side) | {"due": None} for hosted in tables for side in Side]
 
-    def check_moves(self, table):
-        history = table.history
+    def check_moves(self, hosted):
+        history = hosted.history
         for played in history.moves:
             if played.seat != "human" or played.late or id(played) in self.checked:
                 continue
@@ -183,7 +184,7 @@ class Lesson:
             shown = self.shown[history.game_id, played.side, played.before.position.turn]
             if case and case.decision:
                 told = [
-                    line for r in self.sheet(table, played.side)["rulings"] for line in r["lines"]
+                    line for r in self.sheet(hosted, played.side)["rulings"] for line in r["lines"]
                 ]
                 said = f"Played as '{move}'." if isinstance(move, Order) else case.decision.reason
                 assert any(said in line for line in told)
@@ -197,21 +198,21 @@ class Lesson:
                 assert str(move) in shown or any(s.startswith(r) for r in read for s in shown)
                 self.seen["orders"] += 1
 
-    def check_whole(self, table):
-        path, game = table.exercise.path, table.history.game_id
+    def check_whole(self, hosted):
+        path, game = hosted.exercise.path, hosted.history.game_id
         history, entries = replay(path), read_record(path).entries
         for ruled in history.decided:
             case, move = ruled.first.case, ruled.first.move
             if case.plant and isinstance(move, Attempt) and not case.decision.outcome:
                 assert move.chance in (case.drafted.chance, 0.77)
                 self.seen["plants"] += 1
-        measured = measure(table.history)
-        text = grades_csv([(table.history, measured)], self.room.register).decode("utf-8-sig")
+        measured = measure(hosted.history)
+        text = grades_csv([(hosted.history, measured)], self.room.register).decode("utf-8-sig")
         rows = list(csv.DictReader(io.StringIO(text)))
         assert {row["record_hash"] for row in rows} == {history.play_hash}
         for side in Side:
-            review = debrief(table.history, measured, side)
-            page = self.sheet(table, side)
+            review = review_data(hosted.history, measured, side)
+            page = self.sheet(hosted, side)
             own = [message.text for message in self.sent[game] if message.to in ("both", side.key)]
             assert [message["text"] for message in page["messages"]] == own
             others = {message.text for message in self.sent[game]} - set(own)
@@ -245,14 +246,14 @@ class Lesson:
 def test_what_the_screen_says_is_what_happens(seed, open_room, skip_time, monkeypatch):
     seeds = random.Random(seed)
     monkeypatch.setattr(game_module.secrets, "randbits", seeds.getrandbits)
-    monkeypatch.setattr(desk, "price_now", lambda *_: Price(0.0, 0.0, 1.0))
+    monkeypatch.setattr(gains, "price_now", lambda *_: Gain(0.0, 0.0, 1.0))
     lesson = Lesson(seed, open_room, skip_time)
     for _ in range(600):
         with suppress(InputError):
             lesson.step()
-    for table in lesson.room.tables.values():
-        lesson.check_moves(table)
-        lesson.check_whole(table)
+    for hosted in lesson.room.games.values():
+        lesson.check_moves(hosted)
+        lesson.check_whole(hosted)
     approved = [p for p in lesson.room.precedents.all() if p.status == "approved"]
     assert {precedent.rationale for precedent in approved} <= lesson.chosen
     met = ("orders", "rulings", "plants", "precedents", "challenges", "restarts")

@@ -9,10 +9,10 @@ from classes import BUY, DECOY
 from ssa_wargame.envs import Attempt, IllegalMoveError, Order, Side
 from ssa_wargame.exercise import Exercise, replay
 from ssa_wargame.exercise.classroom import StaleError
-from ssa_wargame.exercise.classroom.class_sheet import class_sheet
-from ssa_wargame.exercise.classroom.debrief import debrief
-from ssa_wargame.exercise.classroom.grades import shares
-from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
+from ssa_wargame.exercise.classroom.pages.instructor import instructor_data
+from ssa_wargame.exercise.classroom.pages.review import review_data
+from ssa_wargame.exercise.classroom.pages.seat import seat_data
+from ssa_wargame.exercise.classroom.students.grades import shares
 from ssa_wargame.exercise.review.narrative import worded_moves
 from ssa_wargame.exercise.turn import Reach, Turn
 
@@ -21,7 +21,7 @@ PROTEST = "Summon Red's ambassador and deliver a warning"
 
 
 def moves(game):
-    return [played.move for played in replay(game.table.exercise.path).moves]
+    return [played.move for played in replay(game.hosted.exercise.path).moves]
 
 
 @pytest.fixture
@@ -40,7 +40,7 @@ def refused(new_game):
 def test_a_refusal_is_listed_and_its_challenge_leaves_earlier_rulings_alone(refused):
     game = refused
     listed = [
-        (r["number"], r["outcome"], r["may_challenge"]) for r in seat_sheet(game.blue)["rulings"]
+        (r["number"], r["outcome"], r["may_challenge"]) for r in seat_data(game.blue)["rulings"]
     ]
     assert listed == [(1, "Success", True), (2, "Refused", True)]
     game.do(game.blue, "challenge", "It is a fair protest", 2)
@@ -50,12 +50,12 @@ def test_a_refusal_is_listed_and_its_challenge_leaves_earlier_rulings_alone(refu
         Order("hold"),
         Attempt("protest", None, 0.72, True),
     ]
-    assert seat_sheet(game.red)["notice"] == []
+    assert seat_data(game.red)["notice"] == []
 
 
 def test_the_latest_ruling_is_the_refusal(refused):
-    with refused.table.changing():
-        refused.table.turn.challenge("It is a fair protest")
+    with refused.hosted.changing():
+        refused.hosted.turn.challenge("It is a fair protest")
     assert refused.history.open_challenge.ruled.number == 2
 
 
@@ -78,17 +78,17 @@ def test_a_ruling_is_challenged_once_and_not_after_it_is_taken_back(refused):
 def test_the_games_last_ruling_can_be_challenged_and_the_opponent_cannot_tell(new_game):
     game = new_game()
     game.orders("wait", "hold", "wait")
-    before = seat_sheet(game.blue), class_sheet(game.room)["games"]
+    before = seat_data(game.blue), instructor_data(game.room)["games"]
     game.to_gate(game.red, DECOY)
     game.decide("override", outcome="shortfall", go_on=False)
-    assert (seat_sheet(game.blue), class_sheet(game.room)["games"]) == before
+    assert (seat_data(game.blue), instructor_data(game.room)["games"]) == before
     with pytest.raises(StaleError):
         game.orders("wait")
     game.do(game.red, "challenge", "It was well rehearsed", 1)
-    assert seat_sheet(game.blue) == before[0]
+    assert seat_data(game.blue) == before[0]
     game.decide("override", outcome="success")
     assert moves(game)[-1] == Attempt("decoy", 2, 1.0)
-    assert (seat_sheet(game.blue)["stage"], seat_sheet(game.blue)["notice"]) == ("move", [])
+    assert (seat_data(game.blue)["stage"], seat_data(game.blue)["notice"]) == ("move", [])
 
 
 def test_a_ruling_that_ends_the_game_waits_for_its_mover(new_game, open_room):
@@ -97,12 +97,12 @@ def test_a_ruling_that_ends_the_game_waits_for_its_mover(new_game, open_room):
     game.do(game.blue, "say", "Denounce them")
     game.decide("change", order=Order("accuse", 2), go_on=False)
     game = game.reopened(open_room(model=False))
-    sheets = [seat_sheet(seat) for seat in (game.blue, game.red)]
-    assert [sheet["stage"] for sheet in sheets] == ["rolled", "waiting"]
+    sheets = [seat_data(seat) for seat in (game.blue, game.red)]
+    assert [data["stage"] for data in sheets] == ["rolled", "waiting"]
     assert not game.history.finished and "Final score" not in str(sheets)
     game.do(game.blue, "challenge", "I meant the first", 1)
     game.decide("change", order=Order("accuse", 1))
-    assert seat_sheet(game.red)["ending"] == (
+    assert seat_data(game.red)["ending"] == (
         "On turn 2 Blue accused Red at SENTINEL-1. NOMAD-7 was shadowing SENTINEL-1."
     )
 
@@ -115,13 +115,13 @@ def test_a_correction_tells_the_opponent_what_it_lost_and_nothing_of_the_move(ne
     game.orders("optical 1")
     game.do(game.red, "challenge", "The dummy was built", 1)
     game.decide("override", outcome="success")
-    sheet = seat_sheet(game.blue)
-    assert sheet["notice"][1:] == [
+    data = seat_data(game.blue)
+    assert data["notice"][1:] == [
         "Taken back: turn 2, search around SENTINEL-1 with its telescope."
     ]
-    assert not any(word in str(sheet).lower() for word in ("decoy", "dummy", "challenged", "kim"))
+    assert not any(word in str(data).lower() for word in ("decoy", "dummy", "challenged", "kim"))
     game.orders("wait")
-    assert seat_sheet(game.blue)["notice"] == []
+    assert seat_data(game.blue)["notice"] == []
 
 
 @pytest.mark.parametrize("fields", [{"chance": 0.97}, {"outcome": "refused"}])
@@ -131,7 +131,7 @@ def test_the_review_keeps_the_words_the_first_ruling_and_its_roll(new_game, fiel
     game.decide("accept", go_on=False)
     game.do(game.blue, "challenge", "Too low", 1)
     game.decide("override" if "outcome" in fields else "change", **fields)
-    (ruling,) = debrief(replay(game.table.exercise.path), None)["rulings"]
+    (ruling,) = review_data(replay(game.hosted.exercise.path), None)["rulings"]
     story = " ".join(ruling["lines"])
     second = "needing 97 or less" if "chance" in fields else "overrides it: refused"
     parts = [BUY, "Kim accepts it", "needing 42 or less", '"Too low"', second]
@@ -146,7 +146,7 @@ def test_an_override_has_no_roll_and_a_standard_order_no_outcome(new_game):
         game.decide("override", outcome="shortfall", order=Order("optical", 1))
     assert game.history.last_hash == last
     game.decide("override", outcome="success")
-    told = " ".join(seat_sheet(game.blue)["rulings"][0]["lines"])
+    told = " ".join(seat_data(game.blue)["rulings"][0]["lines"])
     assert "No roll. Success" in told and "d100" not in told
 
 
@@ -171,4 +171,4 @@ def test_a_roll_still_waits_after_another_ruling_is_upheld(refused):
     game.decide("accept", go_on=False)
     game.do(game.blue, "challenge", "The protest was fair", 2)
     game.decide("accept", go_on=False)
-    assert (seat_sheet(game.blue)["stage"], seat_sheet(game.blue)["ruling"]) == ("rolled", 3)
+    assert (seat_data(game.blue)["stage"], seat_data(game.blue)["ruling"]) == ("rolled", 3)

@@ -4,8 +4,8 @@ import pytest
 from classes import BUY, DECOY, PEOPLE
 
 from ssa_wargame.envs import IllegalMoveError, Order, Side
-from ssa_wargame.exercise.classroom.console_sheet import console_sheet
-from ssa_wargame.exercise.classroom.seat_sheet import seat_sheet
+from ssa_wargame.exercise.classroom.pages.console import console_data
+from ssa_wargame.exercise.classroom.pages.seat import seat_data
 
 SHARED = {"students": ["Ada"], "assets": ["SENTINEL-1"], "partner": "random"}
 
@@ -16,8 +16,8 @@ def given(game, side):
 
 def reading(game, seat, text, ecm=False):
     game.do(seat, "say", text, ecm)
-    sheet = seat_sheet(seat)
-    return " ".join(sheet["lines"] if sheet["stage"] == "confirm" else sheet["notice"])
+    data = seat_data(seat)
+    return " ".join(data["lines"] if data["stage"] == "confirm" else data["notice"])
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def campaign(new_game):
         game.do(game.blue, "finish")
         game.do(game.red, "finish")
     game.orders("radar", "wait")
-    assert game.table.awaited == ("move", Side.RED)
+    assert game.hosted.awaited == ("move", Side.RED)
     return game
 
 
@@ -57,7 +57,7 @@ def test_an_answer_completes_the_question(new_game, question, answer):
     game = new_game()
     game.orders("wait", "hold")
     assert "Say which" in reading(game, game.blue, question)
-    assert seat_sheet(game.blue)["asked"]
+    assert seat_data(game.blue)["asked"]
     reading(game, game.blue, answer)
     game.do(game.blue, "confirm")
     assert given(game, Side.BLUE)[-1] == "evade 3"
@@ -86,7 +86,7 @@ def test_a_question_outlasts_a_wrong_answer_and_a_restart_but_not_another_move(n
 def test_ticked_ecm_goes_with_typed_orders_and_with_ending_the_turn(campaign, text, orders):
     game, before = campaign, len(given(campaign, Side.RED))
     game.do(game.red, "say", text, True) if text else game.do(game.red, "finish", True)
-    lines = seat_sheet(game.red)["lines"]
+    lines = seat_data(game.red)["lines"]
     assert sum("ECM stays off" in line for line in lines) == sum("ecm" not in o for o in orders)
     game.do(game.red, "confirm")
     assert given(game, Side.RED)[before:] == orders
@@ -129,7 +129,7 @@ def test_words_for_a_described_vehicle_are_kept_for_it(campaign):
 )
 def test_a_description_that_fits_another_vehicle_or_none_is_refused(campaign, text, told):
     assert told in reading(campaign, campaign.red, text)
-    assert campaign.table.awaited[0] == "move"
+    assert campaign.hosted.awaited[0] == "move"
 
 
 @pytest.mark.parametrize("scenario", ["drill", "campaign"])
@@ -164,8 +164,8 @@ def test_kept_orders_that_a_new_share_drops_are_named(campaign):
     reading(game, game.red, "withdraw 9")
     game.do(game.red, "confirm")
     share = game.room.forces.command(game.history.scenario, Side.RED, ["NOMAD-7"], "random")
-    game.table.reseat(Side.RED, "human", share)
-    assert seat_sheet(game.red)["notice"] == ['No longer kept for later: "withdraw"']
+    game.hosted.reseat(Side.RED, "human", share)
+    assert seat_data(game.red)["notice"] == ['No longer kept for later: "withdraw"']
 
 
 def test_the_mover_is_shown_all_that_the_opponent_will_read_and_an_aside_is_no_part(new_game):
@@ -173,9 +173,9 @@ def test_the_mover_is_shown_all_that_the_opponent_will_read_and_an_aside_is_no_p
     game.orders("wait")
     aside = "Keep quiet that our real target is SENTINEL-2"
     game.do(game.red, "say", f"{DECOY}, because the dummy is already built. {aside}.")
-    preview = seat_sheet(game.red)["declaration"]
+    preview = seat_data(game.red)["declaration"]
     game.do(game.red, "confirm", True)
-    assert seat_sheet(game.blue)["exception"] == preview
+    assert seat_data(game.blue)["exception"] == preview
     assert "dummy" in preview[0] and "target" not in str(preview)
 
 
@@ -186,13 +186,13 @@ def test_a_reply_over_the_limits_is_refused_and_can_be_given_again(new_game):
     with pytest.raises(IllegalMoveError, match="40 clauses"):
         game.do(game.red, "argue", "It will fail. " * 50)
     game.do(game.red, "argue", "It will fail.")
-    assert game.table.awaited[0] == "umpire"
+    assert game.hosted.awaited[0] == "umpire"
 
 
 def test_a_ruling_by_hand_cannot_order_the_partners_asset(new_game, open_room):
     game = new_game([SHARED, PEOPLE[1]], room=open_room(model=False))
     game.do(game.blue, "say", "Have a good look around")
-    ((item,),) = console_sheet(game.room, None)["queue"]
+    ((item,),) = console_data(game.room, None)["queue"]
     assert item["orders"] == ["wait", "optical 1"]
     with pytest.raises(IllegalMoveError, match="partner commands"):
         game.decide("change", order=Order("optical", 2))

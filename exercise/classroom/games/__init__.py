@@ -1,0 +1,1 @@
+"""One game in a class, and what its players and its umpire may do to it."""

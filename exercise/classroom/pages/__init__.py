@@ -1,0 +1,1 @@
+"""The data that each page is sent."""

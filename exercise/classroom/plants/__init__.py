@@ -1,0 +1,1 @@
+"""Errors planted in drafts and advice, to see whether people catch them."""

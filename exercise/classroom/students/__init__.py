@@ -1,0 +1,1 @@
+"""Who is in the class, and how each of them did."""

@@ -1,0 +1,151 @@
+"""Who made which of a game's moves, and the CSV with a row for each student and game."""
+
+import csv
+import io
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from ....envs.core import Attempt, Side
+from ...record.cases import HUMAN, Played
+from ...record.history import History
+from ...record.notes import Student
+from ..background.measuring import Measured
+from ..plants.findings import findings, tally
+from ..spreadsheet import ENCODING, as_text
+from .register import Register
+
+COLUMNS = (
+    *("game", "scenario", "name", "side", "teammates", "opponent", "finished"),
+    *("score", "game_value", "score_against_value", "decision_cost", "cost_is_estimate"),
+    *("decisions", "exceptions", "missed_deadlines", "moves_by_agent"),
+    *("plants", "caught", "false_alarms", "record_hash"),
+    *("student_id", "email", "has_seat", "mean_decision_cost"),
+)
+
+
+def occupant(history: History, side: Side) -> str:
+    """Who has the seat now, in words."""
+    seated = history.notes.arrangement.seated(side)
+    students, seat = ", ".join(student.name for student in seated), history.seats[side]
+    if seat == HUMAN:
+        command = history.chain.commands.get(side)
+        return (students or "a person") + (f" with {command.partner}" if command else "")
+    return f"{seat}, for {students}" if students else seat
+
+
+def opponents(history: History, side: Side) -> str:
+    return "; ".join(occupant(history, other) for other in history.sides if other is not side)
+
+
+class Share(NamedTuple):
+    """The moves of one student or agent. The review and the CSV both show these figures."""
+
+    who: str
+    student: Student | None
+    decisions: int
+    exceptions: int
+    cost: float | None  # None: it made no move, in time, that has a cost
+    mean_cost: float | None
+    estimate: bool
+
+
+def shares(history: History, side: Side, measured: Measured | None) -> list[Share]:
+    """One for each student who has ever had the seat, and for each other hand that moved."""
+
+    def share(who: str, student: Student | None, made: Callable[[Played], bool]) -> Share:
+        own = {at: p for at, p in enumerate(history.moves) if p.side is side and made(p)}
+        judged = {at: measured.decisions[at] for at in own} if measured else {}
+        costs = {at: cost for at, each in judged.items() if (cost := each.cost) is not None}
+        total = sum(costs.values()) if any(not own[at].late for at in costs) else None
+        return Share(
+            who,
+            student,
+            len(own),
+            sum(isinstance(played.move, Attempt) for played in own.values()),
+            total,
+            None if total is None else total / len(costs),
+            any(each.estimate for each in judged.values()),
+        )
+
+    def by_student(student: Student) -> Share:
+        return share(student.name, student, lambda p: p.seat == HUMAN and _has(p.students, student))
+
+    def by_hand(seat: str) -> Share:
+        return share("a person" if seat == HUMAN else seat, None, lambda p: _hand(p) == seat)
+
+    hands = dict.fromkeys(_hand(played) for played in history.moves if played.side is side)
+    students = history.notes.students[side].values()
+    return [*map(by_student, students), *(by_hand(hand) for hand in hands if hand)]
+
+
+def _hand(played: Played) -> str:
+    """The policy that moved, HUMAN for a person with no name, or nothing for students."""
+    return "" if played.seat == HUMAN and played.students else played.seat
+
+
+def _has(students: Iterable[Student], student: Student) -> bool:
+    return any(each.key == student.key for each in students)
+
+
+def grades_csv(
+    games: Iterable[tuple[History, Measured | None]], register: Register | None = None
+) -> bytes:
+    text = io.StringIO()
+    writer = csv.DictWriter(text, COLUMNS)
+    writer.writeheader()
+    for history, measured in games:
+        for side in history.sides:
+            for row in _rows(history, side, measured, register):
+                writer.writerow({column: _cell(value) for column, value in row.items()})
+    return text.getvalue().encode(ENCODING)
+
+
+def _rows(
+    history: History, side: Side, measured: Measured | None, register: Register | None
+) -> Iterator[dict[str, Any]]:
+    arrangement, over = history.notes.arrangement, history.finished
+    seated, found = arrangement.seated(side), findings(history)
+    moves = [played for played in history.moves if played.side is side]
+    game: dict[str, Any] = {
+        "game": arrangement.number,
+        "scenario": history.scenario.name,
+        "side": side.key,
+        "opponent": opponents(history, side),
+        "finished": over,
+        "score": history.state.returns[side] if over else None,
+        "record_hash": history.play_hash,
+    }
+    if measured:
+        game["game_value"] = value = measured.values[side]
+        game["score_against_value"] = game["score"] - value if over else None
+    for share in shares(history, side, measured):
+        if (student := share.student) is None:
+            continue
+        present = [played for played in moves if _has(played.students, student)]
+        team = [*(played.students for played in present), seated * _has(seated, student)]
+        mates = {mate.key: mate.name for mates in team for mate in mates if mate.key != student.key}
+        missed = (m for m in history.notes.timeouts if m.side is side and _has(m.students, student))
+        row = game | {
+            "name": student.name,
+            "teammates": ", ".join(mates.values()),
+            "has_seat": _has(seated, student),
+            "decisions": share.decisions,
+            "exceptions": share.exceptions,
+            "decision_cost": share.cost,
+            "mean_decision_cost": share.mean_cost,
+            "cost_is_estimate": None if share.cost is None else share.estimate,
+            "missed_deadlines": sum(1 for _ in missed),
+            "moves_by_agent": len(present) - share.decisions,
+        }
+        if register:
+            enrolled = register.look_up(history.id_in_class, side, student)
+            row |= {"student_id": enrolled.id, "email": enrolled.email}
+        yield row | tally([f for f in found if f.side is side and _has(f.students, student)])
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{round(value, 3) + 0.0:.3f}"
+    return as_text(value) if isinstance(value, str) else value
