@@ -31,8 +31,8 @@ Arrays = dict[str, NDArray[np.float32]]
 
 
 def _words(text: str) -> str:
-    negated = re.findall(r"\w+", negated(text))
-    return " ".join(["_start", affirmed(text), *(f"not_{word}" for word in negated)])
+    denied = re.findall(r"\w+", negated(text))
+    return " ".join(["_start", affirmed(text), *(f"not_{word}" for word in denied)])
 
 
 def _counts(texts: Sequence[str]) -> list[Any]:
@@ -136,9 +136,9 @@ class Classifier:
         # A sentence vector hardly notices "not", so what a text affirms counts twice more.
         vectors = vectors.copy()
         for row, text in enumerate(texts):
-            affirmed = affirmed(text).strip(" ,;.-")
-            if affirmed != text and re.search(r"\w{4} \w|\w \w{4}|\w{5}(?<!thanks)$", affirmed):
-                vectors[row] += 2 * self._encoder.encode([affirmed])[0]
+            said = affirmed(text).strip(" ,;.-")
+            if said != text and re.search(r"\w{4} \w|\w \w{4}|\w{5}(?<!thanks)$", said):
+                vectors[row] += 2 * self._encoder.encode([said])[0]
                 vectors[row] /= np.linalg.norm(vectors[row])
         cues = np.array([[bool(cue.search(text)) for cue in self.cues] for text in texts])
         return hstack([MEANING_WEIGHT * vectors, CUE_WEIGHT * cues, *terms], format="csr")

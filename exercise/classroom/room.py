@@ -161,9 +161,8 @@ class Classroom:
                 names, keys = zip(
                     *(enrol(s, o.students) for s, o in occupants.items()), strict=True
                 )
-                chosen = plan.model_dump(include={"deadline", "drill"}) | {
-                    "links": [0] * len(sides)
-                }
+                chosen = plan.model_dump(include={"deadline", "drill"})
+                chosen["links"] = [0] * len(sides)
                 exercise.annotate(Arrangement(number=number, students=names, keys=keys, **chosen))
                 made += self._seat([exercise])
         return made

@@ -135,8 +135,9 @@ def http(room, serve_room):
 
 
 class Served:
-    def __init__(self, folder, *options, stand_ins=False, port=0):
+    def __init__(self, folder, *options, stand_ins=False, port=0, plugin=None):
         program = [__file__] if stand_ins else ["-m", "ssa_wargame.app"]
+        program += ["--plugin", str(plugin)] if plugin else []
         command = [sys.executable, *program, "serve", str(folder), "--port", str(port), *options]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
         links = (line.split()[-1] for line in self.process.stdout if "/go/" in line)

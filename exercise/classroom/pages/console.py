@@ -39,7 +39,7 @@ def console_data(room: Classroom, focus: str | None) -> dict[str, Any]:
     for items in groups.values():
         items.sort(key=lambda item: item["since"])
     try:
-        precedents = [p.model_dump() for p in room.precedents.all()]
+        precedents = _precedents(room)
         trouble = ""
     except InputError as error:
         precedents, trouble = [], str(error)
@@ -57,6 +57,16 @@ def console_data(room: Classroom, focus: str | None) -> dict[str, Any]:
         "trouble": trouble,
         "scale": STEPS,
     }
+
+
+def _precedents(room: Classroom) -> list[dict[str, Any]]:
+    """Each side goes by its label in the game that set the precedent, or else in the latest."""
+    by_record = {game.history.game_id: game_line(game)["labels"] for game in room.games.values()}
+    latest = {side: label for labels in by_record.values() for side, label in labels.items()}
+    return [
+        p.model_dump() | {"label": by_record.get(p.game or "", latest).get(p.side, p.side.title())}
+        for p in room.precedents.all()
+    ]
 
 
 def _item(room: Classroom, game: HostedGame) -> dict[str, Any]:
