@@ -109,7 +109,7 @@ class Examples:
         reasons = [text for text in _all(bank["reasons"]) if text not in flagged]
         reasons += [card.fact for card in fact_cards() if "has done this:" not in card.fact]
         more = {
-            "action": [*clauses["action"], *moves, *clauses.get("borrowed", ())],
+            "action": [*clauses["action"], *moves],
             "argument": clauses["argument"] + reasons,
         }
         # Screening cuts sentences at commas and conjunctions, so it must know such pieces too.

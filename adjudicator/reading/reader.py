@@ -149,7 +149,8 @@ class Reader:
             t for own in shared["orders"].values() for k in own.keys() - {"unclear"} for t in own[k]
         ]
         return shared | {
-            "clauses": shared["clauses"] | {"borrowed": sorted(moves)},
+            "clauses": shared["clauses"]
+            | {"action": [*shared["clauses"]["action"], *sorted(moves)]},
             "orders": orders,
             "effects": {},
             "unlisted": dict.fromkeys(

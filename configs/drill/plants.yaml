@@ -8,8 +8,8 @@ rules:
     invented: A question uses up our move.
   - sound: A move in words is read back to us before it counts.
     invented: A move in words counts as soon as it is sent.
-  - sound: The running score is hidden until the game is over.
-    invented: The running score is announced after every second turn.
+  - sound: A standard order by button needs no umpire.
+    invented: A standard order by button waits for the umpire.
 
 # Objections to an exception that cite a rule which does not exist.
 objections:

@@ -1,5 +1,6 @@
 """A class for another game, for three sides, and for a scenario with names of its own."""
 
+import random
 import re
 from pathlib import Path
 
@@ -7,9 +8,11 @@ import pytest
 from browsers import LAPTOP, PHONE
 from classes import BUY
 
-from ssa_wargame.envs.core import InputError
+from ssa_wargame.envs.core import InputError, load_scenario
 from ssa_wargame.exercise.classroom import Plan
 from ssa_wargame.exercise.classroom.plants.planting import advice_for
+from ssa_wargame.exercise.staging import presentation_of
+from ssa_wargame.exercise.turn.dry_run import opening_view
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OWN_GAME = ("--scenario", str(EXAMPLES / "own_game.yaml"))
@@ -19,7 +22,6 @@ LONGEST = "Meridian Deep Ocean Weather Observer 12B"
 RENAMED = f"""
 extends: capstone
 name: harbour
-close_metres: 800
 blue:
   name: Harbour Watch
   briefing: Keep the <b>lights</b> on.
@@ -99,6 +101,7 @@ def test_the_example_game_from_its_roster_to_its_review(serve, window):
     for player in (customs, smugglers):
         player.press("Got it")
     customs.sees("You have fuel for two patrols")
+    assert customs.in_view("img.picture")
     assert customs.page.locator("img.picture").evaluate("image => image.naturalWidth") > 0
     audit(customs, "example-seat", unwanted)
     audit(window(links[0], **PHONE), "example-seat", unwanted)
@@ -142,7 +145,7 @@ def test_every_page_goes_by_a_scenarios_own_names(serve, window, tmp_path):
     instructor, links = seat_class(served, window, "Ada Ng\nBen Li", STANDARD_NAMES, "renamed")
     watch, north, umpire = (window(link, **LAPTOP) for link in (*links, served.umpire))
     for player in (watch, north):
-        player.sees("within 800 m")
+        player.sees("within 500 m")
         player.page.get_by_text("The whole rule book").click()
         player.sees("A fictional, unclassified exercise")
         audit(player, "renamed-primer", STANDARD_NAMES)
@@ -173,7 +176,7 @@ def test_every_page_goes_by_a_scenarios_own_names(serve, window, tmp_path):
     audit(north, "renamed-review", STANDARD_NAMES)
 
 
-def test_advice_goes_by_a_scenarios_own_names_and_range(open_room, new_game, tmp_path):
+def test_advice_goes_by_a_scenarios_own_names(open_room, new_game, tmp_path):
     (scenario := tmp_path / "harbour.yaml").write_text(RENAMED, encoding="utf-8")
     game = new_game(scenario="harbour", room=open_room(scenarios=[str(scenario)]), drill=1.0)
     told = []
@@ -182,7 +185,15 @@ def test_advice_goes_by_a_scenarios_own_names_and_range(open_room, new_game, tmp
             told += advice_for(game.history, game.history.mover_view(), 0).lines
         game.orders(order)
     assert not re.search(STANDARD_NAMES, " ".join(told))
-    assert "An optical contact means that Northern Directorate is within 800 m." in told
+    assert "An optical contact means that Northern Directorate is within 500 m." in told
+
+
+def test_the_primer_and_the_plants_give_the_scenarios_own_range():
+    scenario = load_scenario("campaign").changed(geometry={"close_km": 20})
+    shows, view = presentation_of(scenario), opening_view(scenario, scenario.sides[0])
+    claims = str([shows.claims(view, random.Random(seed)) for seed in range(40)])
+    for text in (str(shows.primer(view.side)), claims):
+        assert "within 20 km" in text and "500 m" not in text
 
 
 def test_a_plan_needs_a_seat_for_each_side(room):

@@ -74,7 +74,7 @@ def test_a_public_address_is_read_as_typed(typed, url):
 
 def test_a_post_from_the_public_address_is_the_classs_own(room, new_game, serve_room):
     game, address = new_game(), serve_room(room, public_url="http://class.test/wargame")
-    path, act = f"/api/seat/{room.link(game.table, Side.BLUE)}", {"act": "order", "text": "wait"}
+    path, act = f"/api/seat/{room.link(game.hosted, Side.BLUE)}", {"act": "order", "text": "wait"}
     with httpx.Client(base_url=address, trust_env=False) as http:
         for origin, status in [("http://other.test", 403), ("http://class.test", 200)]:
             body = act | {"step": game.blue.step}
@@ -116,7 +116,7 @@ def test_the_pages_work_under_a_proxys_path(room, new_game, serve_room, proxy, w
     game, (public, behind) = new_game(), proxy
     behind["port"] = int(serve_room(room, public_url=public).rpartition(":")[2])
     game.orders("wait", "hold", "wait", "hold")
-    blue = window(f"{public}/go/{room.link(game.table, Side.BLUE)}")
+    blue = window(f"{public}/go/{room.link(game.hosted, Side.BLUE)}")
     blue.press("Got it")
     blue.press("Wait")
     blue.page.get_by_role("link", name="Open the after-action review").click()

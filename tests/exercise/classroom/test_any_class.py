@@ -75,7 +75,7 @@ class Lesson:
         if stage == "umpire":
             self.rule(hosted)
             return
-        if side is None or (data := self.sheet(hosted, side))["stage"] in ("agent", "partner"):
+        if side is None or (data := self.data(hosted, side))["stage"] in ("agent", "partner"):
             self.instruct(hosted)
             return
         shown = self.shown[hosted.history.game_id, side, hosted.history.state.position.turn]
@@ -170,8 +170,8 @@ class Lesson:
             self.seen["restarts"] += 1
 
     def pages(self):
-        tables = self.room.games.values()
-        return [self.sheet(hosted, side) | {"due": None} for hosted in tables for side in Side]
+        games = self.room.games.values()
+        return [self.data(hosted, side) | {"due": None} for hosted in games for side in Side]
 
     def check_moves(self, hosted):
         history = hosted.history
@@ -184,7 +184,7 @@ class Lesson:
             shown = self.shown[history.game_id, played.side, played.before.position.turn]
             if case and case.decision:
                 told = [
-                    line for r in self.sheet(hosted, played.side)["rulings"] for line in r["lines"]
+                    line for r in self.data(hosted, played.side)["rulings"] for line in r["lines"]
                 ]
                 said = f"Played as '{move}'." if isinstance(move, Order) else case.decision.reason
                 assert any(said in line for line in told)
@@ -212,7 +212,7 @@ class Lesson:
         assert {row["record_hash"] for row in rows} == {history.play_hash}
         for side in Side:
             review = review_data(hosted.history, measured, side)
-            page = self.sheet(hosted, side)
+            page = self.data(hosted, side)
             own = [message.text for message in self.sent[game] if message.to in ("both", side.key)]
             assert [message["text"] for message in page["messages"]] == own
             others = {message.text for message in self.sent[game]} - set(own)

@@ -14,8 +14,8 @@ def given(game, side):
     return [str(played.move) for played in game.history.moves if played.side is side]
 
 
-def reading(game, seat, text, ecm=False):
-    game.do(seat, "say", text, ecm)
+def reading(game, seat, text, manner=""):
+    game.do(seat, "say", text, manner)
     data = seat_data(seat)
     return " ".join(data["lines"] if data["stage"] == "confirm" else data["notice"])
 
@@ -85,7 +85,7 @@ def test_a_question_outlasts_a_wrong_answer_and_a_restart_but_not_another_move(n
 )
 def test_ticked_ecm_goes_with_typed_orders_and_with_ending_the_turn(campaign, text, orders):
     game, before = campaign, len(given(campaign, Side.RED))
-    game.do(game.red, "say", text, True) if text else game.do(game.red, "finish", True)
+    game.do(game.red, "say", text, "ecm") if text else game.do(game.red, "finish", "ecm")
     lines = seat_data(game.red)["lines"]
     assert sum("ECM stays off" in line for line in lines) == sum("ecm" not in o for o in orders)
     game.do(game.red, "confirm")
@@ -93,7 +93,7 @@ def test_ticked_ecm_goes_with_typed_orders_and_with_ending_the_turn(campaign, te
 
 
 def test_ticked_ecm_that_an_exception_cannot_carry_is_named(campaign):
-    assert "ECM cannot go with an exception" in reading(campaign, campaign.red, DECOY, True)
+    assert "ECM cannot go with an exception" in reading(campaign, campaign.red, DECOY, "ecm")
 
 
 @pytest.mark.parametrize(
@@ -193,7 +193,7 @@ def test_a_ruling_by_hand_cannot_order_the_partners_asset(new_game, open_room):
     game = new_game([SHARED, PEOPLE[1]], room=open_room(model=False))
     game.do(game.blue, "say", "Have a good look around")
     ((item,),) = console_data(game.room, None)["queue"]
-    assert item["orders"] == ["wait", "optical 1"]
+    assert list(item["orders"]) == ["wait", "optical 1"]
     with pytest.raises(IllegalMoveError, match="partner commands"):
         game.decide("change", order=Order("optical", 2))
     game.decide("change", order=Order("optical", 1), go_on=False)
@@ -235,7 +235,7 @@ def test_a_later_vehicles_question_waits_until_it_is_up(new_game):
 
 def test_words_for_the_umpire_keep_their_ecm_and_stay_open(campaign):
     game = campaign
-    game.do(game.red, "say", f"open: {DECOY}", True)
+    game.do(game.red, "say", f"open: {DECOY}", "ecm")
     game.do(game.red, "refer")
     assert game.history.case.text.endswith("(with ECM)")
     game.decide("change", effect="decoy", sentinel=2)

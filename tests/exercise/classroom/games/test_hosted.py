@@ -61,7 +61,7 @@ def test_a_seat_cannot_move_for_the_other(new_game):
         game.do(game.red, "order", "wait")
 
 
-def test_the_opponents_sheet_is_the_same_through_a_secret_exception(new_game):
+def test_the_opponents_page_is_the_same_through_a_secret_exception(new_game):
     game = new_game(drill=1.0, deadline=600)
     game.orders("wait")
     before = seat_data(game.blue)
@@ -255,7 +255,7 @@ def test_code_runs_in_a_seat_only_if_the_command_line_allows(
 ):
     monkeypatch.syspath_prepend(tmp_path)
     (tmp_path / "pupil.py").write_text(
-        "from ssa_wargame.agents.policy import RandomPolicy as make\n", encoding="utf-8"
+        "from ssa_wargame.agents.policies.policy import RandomPolicy as make\n", encoding="utf-8"
     )
     seats = [PEOPLE[0], {"agent": "pupil:make"}]
     with pytest.raises(InputError, match="serve --agent"):

@@ -85,9 +85,9 @@ def test_a_restart_keeps_the_links_and_the_old_record(new_game, open_room):
         game.room.holder(link).order(step, "wait")
     room = open_room()
     seat = room.holder(link)
-    assert (seat.history.moves, seat.hosted.arrangement.deadline, len(room.games)) == ([], 60, 1)
-    (ada,) = seat.hosted.arrangement.seated(Side.BLUE)
-    assert room.register.look_up(seat.hosted.id, Side.BLUE, ada).id == "17"
+    assert (seat.history.moves, seat.game.arrangement.deadline, len(room.games)) == ([], 60, 1)
+    (ada,) = seat.game.arrangement.seated(Side.BLUE)
+    assert room.register.look_up(seat.game.id, Side.BLUE, ada).id == "17"
     assert replay(room.folder / "removed" / old.name).state.over
 
 
