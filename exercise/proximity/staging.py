@@ -103,7 +103,7 @@ class ProximityStaging(Staging):
         where = where if red.places[1:] else str(red.places[0])
         act = "evaded with" if move[0] == "evade" else "accused Red at"
         return self.scenario.names.shown(
-            f"Blue {act} SENTINEL-{move.target}, while Red was {where}."
+            f"Blue {act} SENTINEL-{move.target}, while Red was {where}"
         )
 
     def ending(self, history: History) -> str:

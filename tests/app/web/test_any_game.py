@@ -78,6 +78,7 @@ def rule_on(mover, umpire, text, name, unwanted):
     audit(mover, f"{name}-confirm", unwanted)
     mover.press("Confirm")
     umpire.sees("Base rate")
+    umpire.sees(re.compile("Price: |No price: "))
     umpire.type("Your name", "Kim")
     umpire.page.get_by_label("Override").check()
     umpire.page.get_by_label("Outcome").select_option("success")

@@ -180,7 +180,7 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
     blue.press("Go on")
 
     instructor = window(served.instructor)
-    instructor.press("Seat of red, game 1")
+    instructor.press("Seat of Red, game 1")
     instructor.page.get_by_label("Red: who plays").select_option("doctrine")
     instructor.press("Save")
     blue.sees("Turn 2 of 2")
@@ -195,7 +195,7 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
     instructor.press("Oversight")
     instructor.page.locator("#oversight").get_by_role("cell", name="Ada").wait_for()
     instructor.press("Games")
-    instructor.press("Seat of blue, game 1")
+    instructor.press("Seat of Blue, game 1")
     instructor.press("Revoke")
     instructor.page.get_by_role("dialog", name="Revoke this link?").get_by_text(
         "Revoke", exact=True

@@ -143,7 +143,7 @@ def test_all_links_include_finished_games_with_ids_at_the_chosen_address(
 def test_covering_restarting_and_removing_a_game(new_game, page_of):
     game = new_game([PEOPLE[0], {"agent": "random"}], "capstone")
     instructor, blue = page_of("instructor"), page_of(game.blue)
-    instructor.press("Seat of blue, game 1")
+    instructor.press("Seat of Blue, game 1")
     instructor.sees("the game moves only when you press Play a turn")
     instructor.page.get_by_label("Blue: who plays").select_option("doctrine")
     instructor.press("Save")
@@ -174,5 +174,5 @@ def test_each_tab_fits(new_game, page_of, device):
             narrowest = "cells => Math.min(...cells.map(cell => cell.offsetWidth))"
             wide = instructor.page.locator("#oversight td").evaluate_all(narrowest)
             assert wide > (300 if device is PHONE else 50)
-    instructor.press("Seat of blue, game 1")
+    instructor.press("Seat of Blue, game 1")
     instructor.audit("seat-dialog")

@@ -92,7 +92,7 @@ def test_changing_a_planted_draft_does_not_roll_the_plant(new_game, page_of):
     umpire.page.get_by_label("Set a precedent").check()
     decide(umpire)
     umpire.sees("That draft carried a planted error")
-    assert game.history.moves[1].move == ruling.attempt._replace(sentinel=3)
+    assert game.history.moves[1].move == ruling.attempt._replace(target=3)
     assert ([f.outcome for f in findings(game.history)], game.room.precedents.all()) == (
         ["missed"],
         (),

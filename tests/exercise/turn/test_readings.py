@@ -238,5 +238,5 @@ def test_words_for_the_umpire_keep_their_ecm_and_stay_open(campaign):
     game.do(game.red, "say", f"open: {DECOY}", "ecm")
     game.do(game.red, "refer")
     assert game.history.case.text.endswith("(with ECM)")
-    game.decide("change", effect="decoy", sentinel=2)
+    game.decide("change", effect="decoy", target=2)
     assert game.history.moves[-1].move.open
