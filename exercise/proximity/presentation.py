@@ -56,7 +56,7 @@ class ProximityPresentation(Presentation):
         }
 
     def diagram(self, name: str, turn: int | None) -> str | None:
-        from ...envs.orbits import pictures
+        from ...envs.proximity.orbits import pictures
 
         if name not in pictures.PICTURES or not geometry_of(self.scenario):
             return None
