@@ -10,7 +10,7 @@ from ...envs.core.games import DEFAULT_GAME
 from ...envs.describe import heading
 from ...envs.files import CONFIGS, read_yaml
 from ...envs.interfaces.openspiel import GameState, load_game
-from ...exercise.classroom.drill import false_draft
+from ...exercise.classroom.plants.planting import false_draft
 from ...exercise.record.notes import Fault
 from .decisions import state_after
 from .marks import WrongError, marking
