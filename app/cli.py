@@ -19,6 +19,7 @@ from .commands.precedents import precedents
 from .commands.price import price
 from .commands.proximity.adapt import adapt
 from .commands.proximity.qualify import qualify
+from .commands.proximity.scenario_build import build, draw
 from .commands.records import replay, verify
 from .commands.review import review
 from .commands.rule import rule
@@ -49,6 +50,8 @@ def options(
         load_plugin(source)
 
 
+scenario.command()(build)
+scenario.command()(draw)
 COMMANDS: dict[str, list[Any]] = {
     "For players": [play, review, replay, verify],
     "For instructors and umpires": [serve, precedents, rule, scenario, price],

@@ -1,4 +1,4 @@
-"""Who commands each asset of a side that a person shares with a partner, and whose order is next."""
+"""Who commands each asset of a side that a person shares with a partner, and who is next."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

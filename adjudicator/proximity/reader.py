@@ -58,7 +58,7 @@ def _open_adapter(encoder: SentenceEncoder, path: Path | None) -> Any:
 
 
 class ProximityReader(Reader):
-    """Text that comes in is put under the standard names, and what goes out under the scenario's."""
+    """What comes in is put under the standard names, and what goes out under the scenario's."""
 
     scenario: Settings
     prompts = BANK
@@ -227,7 +227,8 @@ class ProximityReader(Reader):
                 lines.append(self.availability(view, order))
         if view.side is Side.RED and re.search(_ORDER_WORDS["optical"], question, re.IGNORECASE):
             lines += [
-                f"SENTINEL-{k} has {'no ' * (k not in view.in_sight)}line of sight on turn {view.turn}."
+                f"SENTINEL-{k} has {'no ' * (k not in view.in_sight)}line of sight "
+                f"on turn {view.turn}."
                 for k in named
                 if k in view.scenario.sentinels
             ]

@@ -106,7 +106,7 @@ class Reader:
         return in_voice(text, side, author)
 
     def targets(self, text: str, bare: bool = False) -> list[int]:
-        """Those that a text names, less those that it rules out. With `bare`, a number names one."""
+        """Those that a text names and does not rule out. With `bare`, a number names one."""
         for scope in (affirmed(text), text):
             near = (get_close_matches(word, self._marks, 1, 0.85) for word in _words(scope))
             if named := [self._marks[found[0]] for found in near if found]:

@@ -16,8 +16,8 @@ _OWNED = r"""(?: our | their | its | red's | blue's | the | an? | every | each |
     (?:\ [\w'-]+){0,5}?
     \ (?: is | are | was | were | has | have | had | can | cannot | will | do | does | did )
     (?:n'?t)? \b"""
-_JOINT = rf"""(?P<follows> ,?\s+ (?: so (?:\ that)? | which\ means | meaning | therefore | hence ) \s+
-        (?! far | much | many | long ) )
+_JOINT = rf"""(?P<follows> ,?\s+ (?: so (?:\ that)? | which\ means | meaning | therefore | hence )
+        \s+ (?! far | much | many | long ) )
     | ,?\s+ (?: because | given\ that ) \s+ (?! of\b )
     | (?: ,\s+ | ,?\s+ (?: and | but | plus | also | while | since | as | - | & | \+ ) \s+ )
       (?: (?:and|also|plus)\s+ )? (?= {_SUBJECT} | {_OWNED} )"""

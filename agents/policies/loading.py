@@ -91,7 +91,7 @@ def carry_policy(policy: ViewPolicy, game: Game) -> ViewPolicy:
 
 
 def able_player(spec: str, scenario: Scenario) -> str:
-    """`spec` or, for a force that never learned this scenario, another, the solver or the script."""
+    """`spec` or, for a force that never learned this scenario, the next best player."""
     if spec not in shipped_forces():
         return spec
     return tactics_of(scenario).trained_force(spec) or _solver_or_script(scenario)

@@ -12,12 +12,9 @@ from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.core.rule_book import rule_book
 from ..terminal.consoles import console, plain
 from .price import costs
-from .proximity.scenario_build import build, draw
 
 scenario = typer.Typer(help="Tools for editing a scenario.", no_args_is_help=True)
-scenario.command()(build)
 scenario.command()(costs)
-scenario.command()(draw)
 
 
 Source = Annotated[str, typer.Argument(help="A scenario's name or path.", metavar="SCENARIO")]
@@ -59,12 +56,9 @@ def check(
         }
         typer.echo(json.dumps(result))
         return
+    red = engine.scenario.label(Side.RED)
     bounds = f"certainly from {figures.floor:z.3f} to {figures.ceiling:z.3f}"
-    console.print(
-        plain(
-            f"{name}: {engine.scenario.label(Side.RED)}'s value is {figures.value:z.3f}, and {bounds}."
-        )
-    )
+    console.print(plain(f"{name}: {red}'s value is {figures.value:z.3f}, and {bounds}."))
     numbers = (Column(title, justify="right") for title in ("Games that use it", "Worth"))
     table = Table("Side", "Order", *numbers, box=box.SIMPLE_HEAD)
     for row in found.orders:

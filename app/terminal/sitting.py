@@ -157,8 +157,8 @@ class Sitting:
     def _may_publish(self, side: Side) -> bool:
         """Piped input, and Enter alone, keep a secret."""
         question = (
-            f"A fact that only {self._label(side)} knows counts here only if {self._label(side.opponent)} is "
-            "shown it. Publish any that you cite?"
+            f"A fact that only {self._label(side)} knows counts here only if "
+            f"{self._label(side.opponent)} is shown it. Publish any that you cite?"
         )
         return self._choose(question, "ny") == "y"
 

@@ -25,7 +25,8 @@ def feasible(
             elif able[side] != SOLVER:
                 outcome = f"so {able[side]}, which is, plays"
             say(
-                f"{spec} is not trained for the rules of {scenario.name}, {outcome} {scenario.label(side)}."
+                f"{spec} is not trained for the rules of {scenario.name}, "
+                f"{outcome} {scenario.label(side)}."
             )
     return able
 

@@ -26,8 +26,8 @@ class TurnEnv(ParallelEnv, ABC):
     """A step gives one side's orders to the AEC environment, in the order of the agents.
 
     A mask shows what the agent could do if no other order came first. An order that an earlier one
-    has made illegal, by taking the budget or the turn's last order, becomes the first legal one, and
-    the agent's `info["clash"]` says why.
+    has made illegal, by taking the budget or the turn's last order, becomes the first legal one,
+    and the agent's `info["clash"]` says why.
     """
 
     metadata: ClassVar[dict[str, Any]] = SidesEnv.metadata | {"is_parallelizable": True}

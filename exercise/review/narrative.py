@@ -168,7 +168,8 @@ def message_lines(history: History, side: Side | None = None) -> list[str]:
     named = (each for each in history.sides if history.scenario.force(each).name)
     names = {each.key: history.scenario.label(each) for each in named}
     return [
-        f"Turn {turn}, {message.kind} for {names.get(message.to, message.to)}, from {message.umpire}: {message.text}"
+        f"Turn {turn}, {message.kind} for {names.get(message.to, message.to)}, "
+        f"from {message.umpire}: {message.text}"
         for turn, message in history.notes.messages
         if side is None or message.reaches(side)
     ]

@@ -60,7 +60,8 @@ def arranged(
     for side, names in commanded.items():
         if partner and given.get(side, HUMAN) not in (HUMAN, partner):
             raise InputError(
-                f"--{side.key} and --partner name two partners for {scenario.label(side)}. Give one."
+                f"--{side.key} and --partner name two partners for {scenario.label(side)}. "
+                "Give one."
             )
         if not names:
             chain.read_assets(names)

@@ -37,7 +37,7 @@ class Spoken(BaseModel):
 
 
 def opening_view(scenario: Scenario, side: Side) -> View:
-    """The side's first decision, after the first outcome of each roll and the others' first orders."""
+    """The side's first decision, after the first of each roll's outcomes and others' orders."""
     engine = load_engine(scenario)
     waiting = [engine.opening()]
     while (state := waiting.pop()).mover is not side:

@@ -182,7 +182,8 @@ def test_advice_goes_by_a_scenarios_own_names(open_room, new_game, tmp_path):
     game = new_game(scenario="harbour", room=open_room(scenarios=[str(scenario)]), drill=1.0)
     told = []
     for order in ("wait", "hold"):
-        for game.history.seed in range(game.history.seed, game.history.seed + 60):
+        for _ in range(60):
+            game.history.seed += 1
             told += advice_for(game.history, game.history.mover_view(), 0).lines
         game.orders(order)
     assert not re.search(STANDARD_NAMES, " ".join(told))
