@@ -60,7 +60,7 @@ class ProximityPresentation(Presentation):
 
         if name not in pictures.PICTURES or not geometry_of(self.scenario):
             return None
-        return self._shown(pictures.draw(self.scenario, name, turn))
+        return pictures.draw(self.scenario, name, turn)
 
     def situation(self, views: Sequence[Any]) -> dict[str, Any]:
         return plot(*views)

@@ -263,3 +263,17 @@ def test_three_sides_are_seated_by_hand_and_a_picture_runs_no_script(serve, wind
     west.audit("three-review")
     grades = served.http.get(f"/api/class/{served.token}/results.csv").text
     assert "auction,Cy,west,,Ada; random,yes,0.000" in grades
+
+
+@pytest.mark.slow
+@pytest.mark.browser
+def test_the_inspectors_pages_go_by_its_own_names(new_game, page_of):
+    game = new_game(scenario="inspector", drill=0.5)
+    for name, each in {"first": game.blue, "second": game.red, "umpire": "umpire"}.items():
+        page = page_of(each)
+        page.sees("At stake")
+        audit(page, f"inspector-{name}", STANDARD_NAMES)
+        assert page.page.evaluate(MISPLACED) == [], name
+    shows = presentation_of(game.history.scenario)
+    for name in ("timeline", "hill"):
+        assert not re.search(STANDARD_NAMES, shows.diagram(name, 1))

@@ -11,7 +11,7 @@ import pytest
 from classes import BUY, DECOY, PEOPLE
 
 from ssa_wargame.app.web import class_routes, console_routes, seat_routes
-from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Order, Side
+from ssa_wargame.envs.core import Attempt, IllegalMoveError, InputError, Order, Side
 from ssa_wargame.envs.proximity.describe import describe_order
 from ssa_wargame.exercise import game as game_module
 from ssa_wargame.exercise import read_record, replay
