@@ -1,4 +1,4 @@
-"""Photographs a seat in Chromium, for the docs: `python benchmarks/screenshots.py --help`."""
+"""Photographs a seat in Chromium, for the docs: `python -m benchmarks.screenshots --help`."""
 
 import shutil
 from io import BytesIO

@@ -55,7 +55,8 @@ def order_help(scenario: Settings, order: Order) -> str:
         case "accuse":
             return "Ends the game. Your score depends on how near Red is to that SENTINEL."
         case "shadow":
-            return f"Lawful. Scores {score.shadowing_target:+g} a turn at your target{_valued(scenario)}."
+            points = score.shadowing_target
+            return f"Lawful. Scores {points:+g} a turn at your target{_valued(scenario)}."
         case "close":
             return (
                 f"Unlawful. Scores {score.close_to_target:+g} a turn at your target, "

@@ -10,7 +10,7 @@ from .hosted import HostedGame, StaleError
 
 
 def shared_effect(game: HostedGame) -> str | None:
-    """The effect that drafts must share to be decided together. With plants, each must be opened."""
+    """The effect that drafts must share to be decided together. With plants, there is none."""
     case = game.history.case
     if game.history.open_challenge or not (case and case.drafted):
         return None

@@ -26,7 +26,7 @@ blue:
   name: Harbour Watch
   briefing: Keep the <b>lights</b> on.
   sentinels:
-    - {{name: Harbourlight 1, blind_turns: [3]}}
+    - {{name: HARBOURMOW-WW1, blind_turns: [3]}}
     - {{name: Harbourlight 2, owner: Aster Telecom, value: 2, blind_turns: [1, 2]}}
     - {{name: {LONGEST}, owner: the weather service, blind_turns: [1, 2, 5]}}
 red:
@@ -152,7 +152,7 @@ def test_every_page_goes_by_a_scenarios_own_names(serve, window, tmp_path):
         audit(player, "renamed-primer", STANDARD_NAMES)
         player.press("Got it")
     watch.sees("Keep the <b>lights</b> on.")
-    watch.press("Search Harbourlight 1")
+    watch.press("Search HARBOURMOW-WW1")
     north.press(f"Shadow {LONGEST}")
     rule_on(watch, umpire, BUY, "renamed", STANDARD_NAMES)
     north.sees("Turn 2 of 6")
@@ -182,7 +182,8 @@ def test_advice_goes_by_a_scenarios_own_names(open_room, new_game, tmp_path):
     game = new_game(scenario="harbour", room=open_room(scenarios=[str(scenario)]), drill=1.0)
     told = []
     for order in ("wait", "hold"):
-        for game.history.seed in range(game.history.seed, game.history.seed + 60):
+        for seed in range(60):
+            game.history.seed = seed
             told += advice_for(game.history, game.history.mover_view(), 0).lines
         game.orders(order)
     assert not re.search(STANDARD_NAMES, " ".join(told))

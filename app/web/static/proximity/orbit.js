@@ -5,16 +5,21 @@ import { h, svg } from "../dom.js";
 const [WIDTH, HEIGHT, X, Y, EARTH, SHELL] = [600, 414, 300, 218, 58, 140];
 const LURKING = [70, 52];
 const LETTERS = 14; // in a line of a name
-const [HALF_LABEL, HALF_LINE] = [62, 10];
+const [WIDEST, HALF_LABEL, HALF_LINE] = [118, 62, 10];
 
 function at(degrees, radius) {
   const angle = (degrees * Math.PI) / 180;
   return [X + radius * Math.cos(angle), Y + radius * Math.sin(angle)];
 }
 
-/** Lines of [text, class], centred on a point. */
+const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `650 14px ${getComputedStyle(document.body).fontFamily}`; // that of a long name
+const widthOf = (text) => ruler.measureText(text).width;
+const squeezed = (text) => widthOf(text) > WIDEST && { textLength: WIDEST, lengthAdjust: "spacingAndGlyphs" };
+
+/** Lines of [text, class, attributes], centred on a point. */
 const label = ([x, y], rows) =>
-  rows.map(([text, kind], row) => svg("text", { x, y, dy: `${1.2 * (row - rows.length / 2) + 0.93}em`, class: kind }, text));
+  rows.map(([text, kind, more], row) => svg("text", { x, y, dy: `${1.2 * (row - rows.length / 2) + 0.93}em`, class: kind, ...more }, text));
 
 /** A name in up to three lines. What does not fit is cut from the middle, since a number often ends it. */
 function wrapped(name) {
@@ -39,8 +44,8 @@ const inside = ([x, y], rows) =>
   [Math.min(Math.max(x, HALF_LABEL), WIDTH - HALF_LABEL), Math.min(Math.max(y, HALF_LINE * rows), HEIGHT - HALF_LINE * rows)];
 
 function sentinel(facts, angle, red) {
-  const [x, y] = at(angle, SHELL), radians = (angle * Math.PI) / 180, kind = facts.name.length > 10 ? "name long" : "name";
-  const rows = [...wrapped(facts.name).map((text) => [text, kind]), ...notes(facts, red)];
+  const [x, y] = at(angle, SHELL), radians = (angle * Math.PI) / 180, kind = widthOf(facts.name) > 96 ? "name long" : "name";
+  const rows = [...wrapped(facts.name).map((text) => [text, kind, squeezed(text)]), ...notes(facts, red)];
   const clear = [x + 108 * Math.cos(radians), y + (30 + 9 * rows.length) * Math.sin(radians)];
   const high = y < Y - SHELL + 10 && rows.length > 2; // there is no room above for so many lines
   const low = y > Y + SHELL - 10;
