@@ -1,12 +1,12 @@
 """The proximity game's vocabulary, as the adjudicator asks for it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
 from ...envs.core import IllegalMoveError, Order, Side, View
 from ...envs.files import InputError
@@ -58,11 +58,10 @@ def _open_adapter(encoder: SentenceEncoder, path: Path | None) -> Any:
 
 
 class ProximityReader(Reader):
-    """Text that comes in is put under the standard names, and what goes out under the scenario's."""
+    """What comes in is put under the standard names, and what goes out under the scenario's."""
 
     scenario: Settings
     prompts = BANK
-    model_say: ClassVar[Mapping[str, float]] = {}
     noun, unit = "SENTINEL", r"nomad\S*"
     tables = sightlines.TABLES
 
@@ -228,7 +227,8 @@ class ProximityReader(Reader):
                 lines.append(self.availability(view, order))
         if view.side is Side.RED and re.search(_ORDER_WORDS["optical"], question, re.IGNORECASE):
             lines += [
-                f"SENTINEL-{k} has {'no ' * (k not in view.in_sight)}line of sight on turn {view.turn}."
+                f"SENTINEL-{k} has {'no ' * (k not in view.in_sight)}line of sight "
+                f"on turn {view.turn}."
                 for k in named
                 if k in view.scenario.sentinels
             ]
