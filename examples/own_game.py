@@ -162,6 +162,12 @@ class Smugglers(Scenario):
             "land": ["Run the cargo ashore", "Unload on the beach", "Sail in with the goods"],
         }
 
+    def secrets(self, position: Position, side: Side) -> dict[str, str]:
+        if side is BLUE:
+            return {"Loads left": str(position.red.stock)}
+        cove = position.blue.cove
+        return {"The cutter is at": self.target_name(cove) if cove else "its berth"}
+
     def picture(self, views: Sequence[View]) -> str:
         parts = ['<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 420 110" font-size="14">']
         parts.append('<path d="M0 0h420v70H0z" fill="#cfe3f5"/>')
