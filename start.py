@@ -33,7 +33,7 @@ SUPPORTED = (
 )
 INSTALL_FAILED = (
     "The install failed; pip's message is above. It needs the network, once. If there is none, "
-    "connect and run this again, or see 'An air gap' in docs/data-handling.md."
+    "connect and run this again, or see 'An air gap' in docs/models.md."
 )
 # JupyterLab would otherwise ask outside hosts for news, updates and extensions.
 OFFLINE = (

@@ -28,8 +28,6 @@ baselines:
     - ssa-wargame evaluate openspiel-cfr+ --scenario skirmish
   small:
     - ssa-wargame baselines --out out --ppo ppo-smoke --cfr-iterations 5
-  images:
-    baselines.png: out/baselines.png
 
 campaign-seat:
   about: The picture of Red's seat in the campaign, shared with a partner; needs Chromium and playwright
@@ -68,10 +66,11 @@ elements:
     - python -m benchmarks orbits --objects 100
 
 check:
-  about: What each order is worth on capstone
+  about: What each order is worth on capstone and inspector
   seconds: 180
   commands:
     - ssa-wargame scenario check capstone
+    - ssa-wargame scenario check inspector
   small:
     - ssa-wargame scenario check drill
 
@@ -131,8 +130,6 @@ learning:
     - ssa-wargame train mmd --seed 1 --iterations 1500 --out short
   small:
     - python -m benchmarks learning ppo-smoke --seeds 1 --out out
-  images:
-    forces.png: out/exploitability.png
 
 notebooks:
   about: The five notebooks, with their plots
@@ -150,13 +147,12 @@ orbit-errors:
     - pytest tests/envs/orbits/test_windows.py -rP
 
 orbits:
-  about: The campaign's windows, and relative motion in the Hill frame
+  about: The campaign's windows on a timeline
   seconds: 3
   commands:
     - ssa-wargame scenario draw campaign
   images:
     campaign-timeline.svg: campaign-timeline.svg
-    campaign-hill.svg: campaign-hill.svg
 
 price-error:
   about: The price at the gate against playing the ruling out
@@ -193,8 +189,6 @@ scaling:
     - python -m benchmarks scaling --plot scaling.png
   small:
     - python -m benchmarks scaling --turns 3 --sentinels 2 --plot scaling.png
-  images:
-    scaling.png: scaling.png
 
 seat:
   about: The picture of Blue's seat; needs Chromium and playwright
@@ -234,8 +228,6 @@ teams:
     - python -m benchmarks teams --out teams
   small:
     - python -m benchmarks teams --seeds 1 --iterations 2 --games 20 --out teams
-  images:
-    teams.png: teams/teams.png
 
 training:
   about: RLlib's PPO, and PSRO

@@ -119,7 +119,7 @@ def _advice(error: BaseException) -> str:
         return f"{cause}. Make room, or set SSA_WARGAME_HOME to another folder."
     return (
         f"Hugging Face cannot be reached ({cause}). The network is needed once: connect, and try "
-        "again. Or copy the models from another machine, as docs/data-handling.md shows."
+        "again. Or copy the models from another machine, as docs/models.md shows."
     )
 
 

@@ -143,7 +143,7 @@ def test_the_shipped_adapter_follows_a_sentence(model, shared_home, monkeypatch)
 
 @pytest.mark.model
 def test_the_shipped_classifiers_are_fresh(tmp_path, monkeypatch):
-    """If not, docs/development.md says how to remake them."""
+    """If not, docs/architecture.md says how to remake them."""
     encoder, text = SentenceEncoder(ENCODER_MODEL, print), "Never mind the radar, hack sat two"
     shipped = Examples(encoder, load_scenario("campaign"))
     shipped.fit_all()
