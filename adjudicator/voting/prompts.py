@@ -8,6 +8,7 @@ and a player's words stand only in the last.
 import hashlib
 import json
 from collections.abc import Callable, Collection, Mapping
+from functools import cache
 from pathlib import Path
 
 from ...envs.core import Scenario
@@ -30,6 +31,7 @@ class PromptFile(Section):
     examples: tuple[dict[str, str], ...]
 
 
+@cache
 def prompt_file(model: type[ModelT], name: str, own: Path | None) -> ModelT:
     """A shared file, under the game's own of that name. Their `questions` are put together."""
     data = read_yaml(path := CONFIGS / "prompts" / name)

@@ -30,7 +30,6 @@ class PlayerPrompts(Section):
     questions: dict[str, Template]
 
 
-@cache
 def player_prompts(own: Path | None) -> PlayerPrompts:
     return prompt_file(PlayerPrompts, "player.yaml", own)
 
