@@ -16,8 +16,8 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from ..agents.policies.policy_file import SOLVED, digest_for
 from ..agents.policies.tactics import tactics_of
-from ..agents.solver.library import known_solution
 from ..agents.solver.memory import check_scenario, naming
+from ..agents.solver.stored_solutions import known_solution
 from ..agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ..envs.core import Engine, InputError, Scenario, Side, load_engine, load_scenario
 from ..envs.core.effects import Card
@@ -191,7 +191,8 @@ class Pricing:
 
     def _form(self, chance: float) -> "SequenceForm":
         """The games at all chances have one set of tables, and differ in the card's rolls alone."""
-        from ..agents.solver.form import SequenceForm, paused_collector
+        from ..agents.solver.form import SequenceForm
+        from ..agents.solver.memory import paused_collector
 
         engine = load_engine(self._extended.changed(cards={self._name: {"chance": 0.5}}))
         with paused_collector():

@@ -3,18 +3,18 @@
 It is for the umpire. A player sees it only once the game is over.
 """
 
-import gc
-from collections import defaultdict
 from heapq import nlargest
 from typing import Any, NamedTuple
 
 from ..agents.policies.tactics import tactics_of
-from ..agents.solver.library import known_policy
+from ..agents.solver.locating import legs
+from ..agents.solver.memory import paused_collector
 from ..agents.solver.policy import SolvedPolicy
-from ..envs.core import Attempt, InputError, Order, Scenario, Side, State
-from ..envs.core.events import Log
+from ..agents.solver.stored_solutions import known_policy
+from ..envs.core import Attempt, Engine, InputError, Scenario, Side, State, View
+from ..envs.core.beliefs import Known, Weighted, forward, own_orders, summed
 from ..envs.interfaces.openspiel import load_game
-from .pricing.fixed_opponent import FixedOpponent, Hidden
+from .pricing.fixed_opponent import FixedOpponent
 from .pricing.move_values import move_values
 from .record.history import History
 from .review.costs import too_large
@@ -63,13 +63,10 @@ def price(
     if refusal := view.refusal(Attempt(effect, target, 1.0)):
         raise InputError(refusal)
     outcomes = [Attempt(effect, target, chance) for chance in (1.0, 0.0)]
-    collecting = gc.isenabled()
-    gc.disable()  # this makes a million tuples and no cycles
-    try:
-        success, shortfall, *orders = _worth(policy, state, side, [*outcomes, *view.legal_orders])
-    finally:
-        if collecting:
-            gc.enable()
+    moves = [*outcomes, *engine.legal_actions(state.position)]
+    with paused_collector():
+        belief = _belief(policy, state, view)
+        success, shortfall, *orders = move_values(FixedOpponent(policy, side), belief, moves)
     best = max(orders)
     limit = tactics_of(engine.scenario).breaking_gain()
     return Gain(success - best, shortfall - best, limit)
@@ -93,47 +90,27 @@ def price_lines(history: History, attempt: Attempt) -> list[str]:
     return found.lines(history.mover_view().label, attempt.chance)
 
 
-def _worth(
-    policy: SolvedPolicy, state: State, side: Side, moves: list[Order | Attempt]
-) -> list[float]:
-    game = FixedOpponent(policy, side, {})
-    belief: dict[Hidden, float] = defaultdict(float)
-    for (position, log), p in _belief(policy, state, side).items():
-        belief[game.hidden(position, log)] += p
-    return move_values(game, belief, moves)
+def _belief(policy: SolvedPolicy, state: State, view: View) -> Weighted:
+    """The positions and logs that fit the mover's log, given the exceptions made."""
+    engine, side = policy.game.engine, view.side
+    known = {**own_orders(engine, side, view.log), **_exceptions(engine, state)}
+    game = FixedOpponent(policy, side, known, TREMBLE)
+    courses = [(game.opening(), 1.0)]
+    for leg in legs(view):
+        saw = side, game.signal(leg.events)
+        fitting = forward(courses, game.onward, saw, lambda n: game.movers[n] == side, summed)
+        courses = nlargest(BELIEF, fitting, key=lambda item: item[1])
+    if not courses:  # only games too unlikely to keep explain the log
+        return [(state.position, state.logs, 1.0)]
+    return game.belief(courses)
 
 
-def _belief(policy: SolvedPolicy, state: State, side: Side) -> dict[tuple[Any, Log], float]:
-    """The positions and opponent's logs that fit the side's log, given the exceptions made."""
-    engine = policy.game.engine
-    forced: dict[tuple[int, int], Attempt] = {}
-    own: list[tuple[Order | Attempt, int]] = []  # each move, and the length of the log before it
-    past = engine.opening()
+def _exceptions(engine: Engine, state: State) -> Known:
+    """Either side's exceptions so far, each with its outcome made certain."""
+    made, past = {}, engine.opening()
     for at, move in enumerate(state.history):
-        if isinstance(move, Attempt):
-            move = move._replace(chance=float(state.history[at + 1] == 1))
-            if past.mover is not side:
-                forced[past.position.turn, past.slot] = move
-        if past.mover is side:
-            assert not isinstance(move, int)
-            own.append((move, len(past.logs[side])))
+        if past.mover is not None and isinstance(move, Attempt):
+            certain = move._replace(chance=float(state.history[at + 1] == 1))
+            made[past.turn, past.mover, past.slot] = certain
         past = engine.apply(past, move)
-    game, log = FixedOpponent(policy, side, forced, TREMBLE), state.logs[side]
-    cuts = [0, *(cut for _, cut in own), len(log)]
-    belief = {game.hidden(engine.opening().position, ()): 1.0}
-    for made, start, end in zip([None, *(move for move, _ in own)], cuts, cuts[1:], strict=False):
-        heard = game.logs[log[start:end]]
-        fitting: dict[Hidden, float] = defaultdict(float)
-        for hidden, weight in belief.items():
-            leg = game.run(hidden) if made is None else game.after(hidden, made)
-            for (seen, then), p in leg.onward.items():
-                if seen == heard:
-                    fitting[then] += weight * p
-        belief = dict(nlargest(BELIEF, fitting.items(), key=lambda item: item[1]))
-    if not belief:  # only games too unlikely to keep explain the log
-        return {(state.position, state.logs[side.opponent]): 1.0}
-    total = sum(belief.values())
-    return {
-        (game.positions.listed[at], game.logs.listed[seen]): weight / total
-        for (at, seen), weight in belief.items()
-    }
+    return made

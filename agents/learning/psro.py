@@ -20,7 +20,7 @@ from ...envs.interfaces.openspiel import Game
 from ..learner import Figures, Learner
 from ..solver.form import form_of
 from ..solver.policy import SolvedPolicy
-from ..solver.profiles import strategy_of
+from ..solver.policy_strategy import strategy_of
 from ..solver.sequences import Vector
 from ..solver.solution import Solution
 from .meta_game import Weights, nash_weights

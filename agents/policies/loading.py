@@ -13,10 +13,10 @@ from ...envs.core import InputError, Scenario, load_engine
 from ...envs.core.user_code import REFERENCE, imported
 from ...envs.interfaces.openspiel import Game, load_game
 from ..network import NetworkPolicy
-from ..solver.library import solved_policy
 from ..solver.memory import check_scenario
 from ..solver.policy import NearestPolicy, SolvedPolicy
 from ..solver.solution import Solution
+from ..solver.stored_solutions import solved_policy
 from .openspiel_cfr import ALGORITHMS, solve
 from .own_policy import OwnPolicy, takes
 from .policy import RandomPolicy, ViewPolicy

@@ -16,7 +16,10 @@ SOLVER, SCRIPT = "cfr", "doctrine"
 
 
 class Likeness:
-    """How like a side's own history a solved one is. `places` is what that one did to the side."""
+    """How like a side's own history a solved one is. `places` is what that one did to the side.
+
+    Only `distance` may depend on the side's present: the rest is shared among its views.
+    """
 
     def __init__(self, view: View) -> None:
         self.view = view

@@ -10,7 +10,7 @@ from ...envs.proximity.events import Cued, Reported
 from ...envs.proximity.names import Words
 from ...envs.proximity.position import LURKING, Place, Red
 from ..policies.tactics import Likeness
-from ..solver.nearest import OTHER_NEWS
+from ..solver.locating import OTHER_NEWS
 from ..solver.sequences import START
 
 LOST_CONTACT, OTHER_PLACE, OTHER_RANGE = 2.0, 6.0, 4.0

@@ -23,7 +23,7 @@ from ...envs.proximity.view import ProximityView
 from ..network import Layer, NetworkPolicy
 from ..policies.policy import Probabilities, ViewPolicy
 from ..policies.tactics import scripted
-from ..solver.nearest import NARROW_BEAM
+from ..solver.locating import NARROW_BEAM
 from ..solver.policy import SolvedPolicy
 
 NEVER = -1e30  # a logit

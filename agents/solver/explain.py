@@ -1,21 +1,28 @@
 """A decision explained: what the side should believe, and what each order is worth to it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from ...envs.core import InputError, Order, Side, View
+from ...envs.core.beliefs import Courses, Onward, Way, forward
+from ...envs.tables import Signal
 from ..policies.tactics import tactics_of
-from .beliefs import reach_by_node
-from .form import form_of
-from .logs import legs, locate
-from .nearest import nearest
+from .form import SequenceForm, form_of
+from .locating import legs, locate, nearest
+from .memory import paused_collector
 from .policy import SolvedPolicy
-from .sequences import Infoset, Vector
+from .sequences import Infoset, Vector, Words
 
 # The opponent is taken to slip this often, so that a report which the equilibrium thought
 # impossible still has an explanation.
 TREMBLE = 1e-7
+
+_Histories = tuple[NDArray[np.int64], Vector]  # some of the opponent's rows, and the chance of each
 
 
 class Option(NamedTuple):
@@ -56,14 +63,15 @@ class Analyst:
         side, sequences = view.side, self._form.sequences[view.side]
         infoset: Infoset | None = locate(sequences, own := legs(view))
         estimate = infoset is None
-        path = [(leg.move or 0, leg.words) for leg in own]
+        path = [leg.words for leg in own]
         if infoset is None and (match := nearest(self.policy.solution, view)):
-            infoset, path = match.infoset, list(match.path)
+            infoset, path = match.infoset, [words for _, words in match.path]
         values: dict[int, float] = {}
         beliefs: dict[str, dict[str, float]] = {}
         if infoset:
             opponent, move_values = self._facing(side)
-            reach = reach_by_node(self._form, side, path, opponent)
+            with paused_collector():
+                reach = _reach(self._form, side, path, opponent)
             total, positions = sum(reach.values()), self._form.tables.positions
             moves = sequences.situations[infoset.situation].moves
             worth = (sequences.at(move_values, infoset) / total).tolist()
@@ -83,6 +91,50 @@ class Analyst:
             opponent = self._form.sequences[side.opponent].normalised(solved + TREMBLE)
             self._faced[side] = opponent, self._form.move_values(side, opponent)
         return self._faced[side]
+
+
+def _reach(form: SequenceForm, side: int, path: list[Words], opponent: Vector) -> dict[int, float]:
+    """The chance, from the dice and the opponent alone, of each node that fits the side's log.
+
+    The opponent has too many histories to take one by one. So it remembers only its latest
+    situation and choice, and what it has seen since, and a weight has an entry for each row there.
+    """
+    edges, movers = form.tables.edges, form.tables.mover
+    other, tree = form.information[1 - side], form.sequences[1 - side]
+    told = cache(lambda seen: tuple(map(other.words, seen)))
+
+    def onward(node: int, memory: tuple[int, int, Signal]) -> Iterator[Onward]:
+        situation, choice, pending = memory
+        if movers[node] != 1 - side:
+            for move, p, _, child, seen in edges[node]:
+                yield move, p, child, (situation, choice, pending + seen[1 - side]), told(seen)
+            return
+        situation, first = tree.follow[situation, choice, other.words(pending)]
+        block = tree.block(opponent, situation)
+        for choice, (move, _, _, child, seen) in enumerate(edges[node]):
+            memory = situation, choice, seen[1 - side]
+            yield move, (first, block[choice]), child, memory, told(seen)
+
+    courses: Courses[_Histories] = [((0, (0, 0, ()), 0), (np.zeros(1, int), np.ones(1)))]
+    for words in path:
+        courses = forward(courses, onward, (side, words), lambda n: movers[n] == side, _joined)
+    reach: dict[int, float] = defaultdict(float)
+    for (node, _, _), (_, chances) in courses:
+        reach[node] += float(chances.sum())
+    return reach
+
+
+def _joined(ways: list[Way[_Histories]]) -> _Histories:
+    """A move of the opponent's takes each row to a new situation, where it has its own chance."""
+    parts = []
+    for (rows, chances), _, p in ways:
+        if isinstance(p, tuple):
+            rows = rows + p[0]
+            p = p[1][rows]
+        parts.append((rows, chances * p))
+    if len(parts) == 1:
+        return parts[0]
+    return np.concatenate([rows for rows, _ in parts]), np.concatenate([p for _, p in parts])
 
 
 def _marginals(view: View, weighted: Iterable[tuple[Any, float]]) -> dict[str, dict[str, float]]:

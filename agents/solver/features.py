@@ -1,10 +1,19 @@
 """The payoff matrix, factored along Blue's tree without ever being built.
 
-Take a position where Blue decides, and one of Red's sequences from there on. Their *feature* is
-the payoff that this sequence brings to each of Blue's sequences from there on. It is a payoff now
-plus a weighted sum of features one decision later. Most pairs have the same feature as many
-others: spare fuel, or a target that the sequence never nears, changes nothing for Blue. So equal
-features are found by fingerprint, and kept once.
+A[s, t] is Red's payoff from the games in which Blue's last move is sequence s and Red's is t, each
+times the chance of its dice. A is far too large to store, but its columns repeat in parts.
+
+Take a *stop*, where Blue decides and Red has a certain past, and one of Red's sequences t from
+there on. Their *feature* is the payoff that t brings to each of Blue's sequences from there on:
+
+    feature(stop, t) = the payoff of each of Blue's moves, up to its next decision,
+                       and after each move and what Blue then sees, Σ chance · feature(next stop, t)
+
+At the root, that is A's column t. Most pairs have the same feature as many others, since most of
+what Red does makes no difference to Blue. So `_terms` lists the terms of these sums,
+`_fingerprints` hashes every feature from the last stop back, and `_factors` keeps one of each. The
+result is a small sparse matrix for each of Blue's situations, which writes its features in terms of
+payoffs and of its children's features.
 """
 
 import struct
@@ -17,8 +26,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...envs.tables import Signal
+from .information import Information
 from .kernels import fingerprint
-from .knowledge import Knowledge
 from .memory import check_memory
 from .sequences import START, Sequences, Vector
 
@@ -84,7 +93,7 @@ class _Columns:
         return columns
 
 
-def factorise(blue: Knowledge, red: Knowledge) -> Factors:
+def factorise(blue: Information, red: Information) -> Factors:
     columns = _Columns(red.sequences)
     terms = _terms(blue, red, columns)
     check_memory(8 * int(terms.span.sum()))
@@ -96,7 +105,7 @@ def factorise(blue: Knowledge, red: Knowledge) -> Factors:
     return Factors(factors, feature_of[columns.of_sequences()])
 
 
-def _terms(blue: Knowledge, red: Knowledge, columns: _Columns) -> _Terms:
+def _terms(blue: Information, red: Information, columns: _Columns) -> _Terms:
     edges, movers = blue.tables.edges, blue.tables.mover.tolist()
     stops: list[Stop] = [(START, 0, 0, ())]
     numbers: dict[Stop, int] = {}

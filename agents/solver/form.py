@@ -1,8 +1,5 @@
 """A game in sequence form: plans, gradients, values and best responses, in double precision."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import lru_cache
 from math import inf, nan
 from threading import RLock
@@ -14,9 +11,9 @@ from ...envs.core import Engine
 from ...envs.tables import Tables, TooLargeError, engine_tables
 from . import kernels
 from .features import factorise
-from .knowledge import Knowledge
+from .information import Information
 from .matrix import PayoffMatrix
-from .memory import check_scenario, check_sequences, naming
+from .memory import check_scenario, check_sequences, naming, paused_collector
 from .sequences import Sequences, Vector
 from .sweeps import Sweep, Tile, default_threads, row_spans
 
@@ -68,11 +65,6 @@ class Tree:
         average = self.work if average is None else average
         self.down(kernels.descend, self.links, strategy, self.work, self.scratch, average, keep)
 
-    def respond(self) -> float:
-        """The value of a best response to the gradient in `work`."""
-        self.up(kernels.respond, self.links, self.work, self.scratch)
-        return float(self.scratch[0])
-
 
 class SequenceForm:
     """Any game in table form, compiled. Player 0 is called Blue, and player 1 Red."""
@@ -82,12 +74,12 @@ class SequenceForm:
         self.tables = tables
         self.lock = RLock()  # every product uses the same vectors
         with paused_collector():
-            self.knowledge = (Knowledge(tables, 0), Knowledge(tables, 1))
-            self.sequences = blue, red = tuple(known.sequences for known in self.knowledge)
+            self.information = (Information(tables, 0), Information(tables, 1))
+            self.sequences = blue, red = tuple(known.sequences for known in self.information)
             if blue.size + red.size > limit:
                 raise TooLargeError(f"over {limit:,} sequences")
             check_sequences(blue.size + red.size)
-            self._matrix = PayoffMatrix(blue, factorise(*self.knowledge), threads)
+            self._matrix = PayoffMatrix(blue, factorise(*self.information), threads)
         self.trees = (
             Tree(blue, self._matrix.blue, threads),
             Tree(red, np.zeros(red.size), threads),
@@ -128,7 +120,9 @@ class SequenceForm:
     def bounds(self, profile: Profile) -> tuple[float, float]:
         """The floor and the ceiling of an Evaluation."""
         with self.lock:
-            return -self._face(0, profile[1]).respond(), self._face(1, profile[0]).respond()
+            blue, red = self.sequences
+            floor = -blue.respond(self._face(0, profile[1]).work)
+            return floor, red.respond(self._face(1, profile[0]).work)
 
     def exploitability(self, profile: Profile) -> float:
         """The same figure as `evaluate` gives, without the product that the value costs."""
@@ -140,9 +134,9 @@ class SequenceForm:
     def move_values(self, side: int, opponent: Vector) -> Vector:
         """Each sequence's counterfactual value to the side, if it plays its best afterwards."""
         with self.lock:
-            tree = self._face(side, opponent)
-            tree.respond()
-            return tree.work.copy()
+            values = self._face(side, opponent).work.copy()
+        self.sequences[side].respond(values)
+        return values
 
     def best_response(self, side: int, opponent: Vector) -> Vector:
         strategy = self.move_values(side, opponent)
@@ -155,15 +149,3 @@ class SequenceForm:
 def form_of(engine: Engine) -> SequenceForm:
     """A scenario's sequence form, compiled once."""
     return SequenceForm.of(engine)
-
-
-@contextmanager
-def paused_collector() -> Iterator[None]:
-    """For work that makes millions of tuples and no cycles, whose time collecting would double."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()

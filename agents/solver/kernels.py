@@ -117,34 +117,6 @@ def descend(
 
 
 @compiled
-def _add_children(
-    tiles: Offsets, tile: int, links: Offsets, gradient: Vector, value: Vector
-) -> None:
-    for link in range(tiles[tile, 6], tiles[tile, 7]):
-        at = tiles[tile, 0] + links[link, 0] * tiles[tile, 1]
-        child = links[link, 1] + tiles[tile, 5]
-        for i in range(tiles[tile, 4]):
-            gradient[at + i] += value[child + i]
-
-
-@compiled
-def respond(
-    tiles: Offsets, lo: int, hi: int, links: Offsets, gradient: Vector, value: Vector
-) -> None:
-    """Turn a gradient into counterfactual values under a best response."""
-    for tile in range(lo, hi):
-        first, stride, moves = tiles[tile, 0], tiles[tile, 1], tiles[tile, 2]
-        infoset, width = tiles[tile, 3], tiles[tile, 4]
-        _add_children(tiles, tile, links, gradient, value)
-        for i in range(width):
-            value[infoset + i] = gradient[first + i]
-        for move in range(ONE, moves):
-            at = first + move * stride
-            for i in range(width):
-                value[infoset + i] = max(value[infoset + i], gradient[at + i])
-
-
-@compiled
 def learn(
     tiles: Offsets,
     lo: int,
@@ -163,7 +135,10 @@ def learn(
     for tile in range(lo, hi):
         first, stride, moves = tiles[tile, 0], tiles[tile, 1], tiles[tile, 2]
         infoset, width = tiles[tile, 3], tiles[tile, 4]
-        _add_children(tiles, tile, links, gradient, value)
+        for link in range(tiles[tile, 6], tiles[tile, 7]):
+            at, child = first + links[link, 0] * stride, links[link, 1] + tiles[tile, 5]
+            for i in range(width):
+                gradient[at + i] += value[child + i]
         for i in range(width):
             value[infoset + i], total[i] = 0.0, 0.0
         for move in range(moves):

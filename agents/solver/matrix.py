@@ -1,4 +1,11 @@
-"""The two products with the payoff matrix that CFR and a best response need."""
+"""The two products with the payoff matrix A that CFR and a best response need.
+
+Against Red's plan y, Blue's sequences are worth -Ay. Against Blue's plan x, Red's are worth Aᵀx.
+These are the sides' *gradients*. `features` gives A as a chain of sparse matrices, one for each of
+Blue's situations. For Ay, add up y by each sequence's feature at the root. Each situation's matrix
+then turns the amounts of its features into its moves' payoffs and the amounts of its children's
+features, for all its rows at once. Aᵀx runs the same chain backwards, transposed.
+"""
 
 from itertools import accumulate
 from typing import Any

@@ -1,5 +1,6 @@
-"""Refusing a game that would not fit in memory, before any time is spent on it."""
+"""Memory: refusing a game that would not fit before time is spent on it, and sparing collection."""
 
+import gc
 import random
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
@@ -133,3 +134,15 @@ def naming(engine: Engine) -> Iterator[None]:
             f"The scenario {scenario.name} is too large for exact figures: it has {error}. "
             f"Shrink one of: {shrink}."
         ) from None
+
+
+@contextmanager
+def paused_collector() -> Iterator[None]:
+    """For work that makes millions of tuples and no cycles, whose time collecting would double."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()

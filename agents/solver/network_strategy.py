@@ -14,7 +14,7 @@ from ...envs.tables import Signal
 from ...envs.tensors import layout_of
 from ..network import NetworkPolicy
 from .features import Indices
-from .knowledge import Knowledge
+from .information import Information
 from .sequences import Infoset, Vector
 
 BATCH = 1024
@@ -28,14 +28,14 @@ class _Histories(NamedTuple):
 
 
 def network_strategy(
-    network: NetworkPolicy, knowledge: Knowledge, on_asked: Callable[[int], object]
+    network: NetworkPolicy, information: Information, on_asked: Callable[[int], object]
 ) -> Vector:
-    side, sequences, doubts = Side(knowledge.side), knowledge.sequences, knowledge.doubts
-    engine, words = network.game.engine, cache(knowledge.words)
+    side, sequences, doubts = Side(information.side), information.sequences, information.doubts
+    engine, words = network.game.engine, cache(information.words)
     layout, strategy = layout_of(engine), sequences.uniform()
     signals = dict.fromkeys(signal for doubt in doubts for _, signal in doubt.following)
     numbers = {signal: number for number, signal in enumerate(signals)}
-    cells, values = _writes(network, knowledge, list(signals))
+    cells, values = _writes(network, information, list(signals))
 
     situations = {0: 0}
     arriving = defaultdict(list, {0: [_Histories(np.zeros(1, int), np.zeros((1, 0), int))]})
@@ -51,7 +51,7 @@ def network_strategy(
             arriving[child].append(_Histories(first.row + rows, longer))
         if not at:
             continue
-        now = knowledge.tables.positions[min(nodes)]
+        now = information.tables.positions[min(nodes)]
         present = np.zeros(layout.size + 1, np.float32)
         layout.write_present(
             present, side, now.turn, slot_of(now), False, engine.rules.own(now, side)
@@ -70,14 +70,14 @@ def network_strategy(
 
 
 def _writes(
-    network: NetworkPolicy, knowledge: Knowledge, signals: list[Signal]
+    network: NetworkPolicy, information: Information, signals: list[Signal]
 ) -> tuple[Indices, NDArray[np.float32]]:
     """The cells that each signal writes, and their values. Padding goes to one spare cell."""
     layout = layout_of(network.game.engine)
     written = np.full((len(signals), layout.size), np.nan, np.float32)
     for tensor, signal in zip(written, signals, strict=True):
-        log = tuple(knowledge.tables.events[event] for event in signal)
-        layout.write_log(tensor, Side(knowledge.side), log)
+        log = tuple(information.tables.events[event] for event in signal)
+        layout.write_log(tensor, Side(information.side), log)
     blank = np.isnan(written)
     cells = np.argsort(blank, axis=1, kind="stable")[:, : (~blank).sum(axis=1).max()]
     values = np.take_along_axis(written, cells, axis=1)

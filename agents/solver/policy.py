@@ -7,8 +7,7 @@ from ...envs.core import View
 from ...envs.interfaces.openspiel import Game
 from ..policies.policy import Probabilities, ViewPolicy
 from ..policies.tactics import scripted
-from .logs import legs, locate
-from .nearest import BEAM, NARROW_BEAM, nearest
+from .locating import BEAM, NARROW_BEAM, Beams, legs, locate, nearest
 from .solution import Solution
 
 if TYPE_CHECKING:
@@ -25,6 +24,7 @@ class SolvedPolicy(ViewPolicy):
     def __init__(self, game: Game, solution: Solution, kept: int = 8) -> None:
         super().__init__(game)
         self.solution, self._kept = solution, kept
+        self._beams: Beams = {}
 
     def probabilities(self, view: View) -> Probabilities:
         chances = self.solved(view)
@@ -40,7 +40,8 @@ class SolvedPolicy(ViewPolicy):
         """The nearest solved decision's orders that are legal here; with none, the script's."""
         if (chances := self.solved(view)) is not None:
             return chances
-        if match := nearest(self.solution, view, width):
+        kept = self._beams if width <= NARROW_BEAM else None  # wide ones would fill the memory
+        if match := nearest(self.solution, view, width, kept):
             mask = self.legal_mask(view)
             chances = self.solution.chances(view, match.infoset, len(mask)) * mask
             if chances.sum() > 0.01:

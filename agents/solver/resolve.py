@@ -1,22 +1,28 @@
 """Solving the rest of a game again, from both sides' ranges, after an exception.
 
+A side's range is the set of histories that it may have had, with the chance of each.
+
 This is a heuristic. It treats the exception as known to both sides and the ranges as fixed, so an
 opponent who plays the earlier turns differently can exploit it.
 """
 
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
+from itertools import islice
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from ...envs.core import Engine, Side, View
+from ...envs.core import OVER, Attempt, Engine, Side, View
+from ...envs.core.beliefs import Courses, Players, Weighted, forward, summed
 from ...envs.core.events import Attempted, Log, Ordered
+from ...envs.core.stepping import slot_of
 from ...envs.tables import CHANCE, Branch, TooLargeError, engine_branches, tabulate
 from ..policies.policy import Probabilities
 from ..policies.tactics import tactics_of
 from .cfr import Solver
-from .form import SequenceForm, paused_collector
-from .logs import legs, locate
-from .ranges import Moment, exceptions_seen, likeliest_games
+from .form import SequenceForm
+from .locating import legs, locate
+from .memory import paused_collector
 from .solution import Solution
 
 # Limits of work, not of time, so that a game with a seed repeats on any machine.
@@ -24,6 +30,66 @@ HORIZON = 3  # turns left, this one included, beyond which solving again would k
 ITERATIONS = 100
 MAX_POSITIONS = 20_000
 MAX_SEQUENCES = 400_000
+GAMES = 1000  # kept in a range
+
+TREMBLE = 0.02  # the share of each earlier decision that is spread over all legal orders
+
+
+class Moment(NamedTuple):
+    """A decision, and the exceptions before it, each under its turn, side and slot."""
+
+    side: Side
+    turn: int
+    slot: int
+    exceptions: tuple[tuple[tuple[int, Side, int], Attempt], ...]
+
+
+def exceptions_seen(view: View, log: Log) -> tuple[tuple[tuple[int, Side, int], Attempt], ...]:
+    """Each exception in a log, with its outcome made certain."""
+    seen: dict[tuple[int, Side, int], Attempt] = {}
+    tactics = tactics_of(view.scenario)
+    for event in log:
+        if isinstance(event, Attempted):
+            attempt = Attempt(event.effect, event.target, float(event.succeeded), event.open)
+            seen[event.turn, event.side, event.slot] = attempt
+        elif shown := tactics.betrayed(view, event):
+            seen.setdefault((event.turn, view.side.opponent, shown[0]), shown[1])
+    return tuple(seen.items())
+
+
+def likeliest_games(
+    engine: Engine, play: Callable[[View], Probabilities], moment: Moment, focus: Log | None = None
+) -> Weighted:
+    """Both sides' ranges: the games up to the moment, and their chances if both sides `play`.
+
+    Those in which the side's log agrees with `focus` are kept however unlikely they are.
+    """
+
+    def trembling(view: View) -> dict[int, float]:
+        legal = engine.legal_at(view.side, view.turn, view.slot, view.own)
+        chances = play(view).tolist()
+        return {a: TREMBLE / len(legal) + (1 - TREMBLE) * chances[a] for a in legal}
+
+    def in_time(position: Any) -> bool:
+        return bool(position.turn <= moment.turn) and engine.rules.mover(position) != OVER
+
+    players = Players(engine, trembling, engine.sides, dict(moment.exceptions), in_time)
+    movers, positions, focused = players.movers, players.positions, players.signal(focus or ())
+
+    @cache
+    def there(node: int) -> bool:
+        return (movers[node], positions[node].turn, slot_of(positions[node])) == moment[:3]
+
+    def likeliest(courses: Courses[float]) -> Courses[float]:
+        ranked = sorted(courses, key=itemgetter(1), reverse=True)
+        kept = ranked[:GAMES]
+        if focus is not None:  # a course in both lists is kept once
+            agreeing = (c for c in ranked if (own := c[0][1][moment.side]) == focused[: len(own)])
+            kept = list(dict([*kept, *islice(agreeing, GAMES // 4)]).items())
+        return kept
+
+    arrived = forward([(players.opening(), 1.0)], players.onward, None, there, summed, likeliest)
+    return players.belief(likeliest(arrived))
 
 
 class _Dealt(NamedTuple):
@@ -72,11 +138,9 @@ class Resolver:
         return None
 
     def _solve(self, moment: Moment, focus: Log | None) -> Solution | None:
-        games = self._games(moment, focus)
-        total = sum(weight for _, _, weight in games)
         deal = [
-            Branch(n, weight / total, 0.0, logs, position if moment.side else _Dealt(position))
-            for n, (position, logs, weight) in enumerate(games)
+            Branch(n, p, 0.0, (blue, red), position if moment.side else _Dealt(position))
+            for n, (position, (blue, red), p) in enumerate(self._games(moment, focus))
         ]
 
         def expand(node: Any) -> tuple[int, list[Branch]]:

@@ -1,8 +1,15 @@
-"""One side's tree of decisions, stored as the small automaton that unrolls into it.
+"""One side's tree of decisions, and how a vector over it is laid out.
 
-Information sets with the same future share a situation, in which each is one row. A vector over
-sequences holds a block of moves × rows for each situation, so every sweep of the tree runs over
-contiguous rows.
+An *information set* is all that a side has done and seen when it must decide. A *sequence* is an
+information set and one move there. A strategy gives each sequence the chance of that move, and its
+*plan* gives the product of those chances from the root. Red's expected score is xᵀAy, where x and y
+are the two plans and A is the payoff matrix.
+
+The tree has millions of sequences, but few different subtrees. So information sets with the same
+moves and the same future share a *situation*, in which each is one *row*, and only the situations
+and the links between them are stored. A link takes all of a situation's rows to a run of its
+child's rows. A vector holds a block of moves × rows for each situation, so every sweep of the tree
+runs over contiguous memory.
 """
 
 from collections.abc import Iterator, Sequence
@@ -78,6 +85,21 @@ class Sequences:
     def at(self, vector: Vector, infoset: Infoset) -> Vector:
         """An information set's entries, one for each of its moves."""
         return self.block(vector, infoset.situation)[:, infoset.row]
+
+    def respond(self, payoffs: NDArray[np.floating]) -> float:
+        """The value of a best response, given each sequence's expected payoff against the opponent.
+
+        From the last decisions back, v(I, a) = payoff(I, a) + Σ max v(J, b), over the information
+        sets J that follow move a at I. `payoffs` is overwritten with v.
+        """
+        best: dict[int, Vector] = {}
+        for at in reversed(range(len(self.situations))):
+            block, rows = self.block(payoffs, at), self.rows[at]
+            for link, row in zip(self.situations[at].links, self.first_rows[at], strict=True):
+                line = block[link.choice]
+                line += best[link.child][row : row + rows]
+            best[at] = np.maximum.reduce(block)
+        return float(best[0][0])
 
     def normalised(self, weights: NDArray[np.generic]) -> Vector:
         """The strategy in proportion to `weights`; uniform where they are all zero."""

@@ -108,7 +108,7 @@ def _print_prices(history: "History", where: str = "") -> None:
 
 def _solving_analyst(scenario: Scenario) -> "Analyst":
     from ...agents.solver.explain import Analyst
-    from ...agents.solver.library import solved_policy
+    from ...agents.solver.stored_solutions import solved_policy
 
     return Analyst(solved_policy(load_game(scenario)))
 
@@ -196,7 +196,7 @@ def _json(side: Side, played: list[tuple[Path, list["Decision"]]]) -> dict[str, 
 
 def _analyst(scenario: Scenario) -> "Analyst | None":
     """None unless the scenario is solved already: a game does not stop for a solve."""
-    from ...agents.solver.library import known_policy
+    from ...agents.solver.stored_solutions import known_policy
 
     if (policy := known_policy(load_game(scenario))) is None:
         return None

@@ -67,7 +67,8 @@ def solve(
         raise InputError("--target and --seconds are finite numbers.")
     engine = load_engine(scenario)
     rules = engine.scenario
-    from ...agents.solver import anytime, library, memory
+    from ...agents.solver import anytime, memory
+    from ...agents.solver import stored_solutions as library
 
     memory.check_scenario(engine)
     saved = anytime.read_saved(resume, rules, variant) if resume else None

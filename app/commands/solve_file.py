@@ -13,7 +13,7 @@ from ...envs.files import home
 def policy_place(out: Path | None, resume: Path | None, scenario: Scenario) -> Path:
     """The path, checked before the work. Only a solve of the same rules may be there."""
     from ...agents.policies.policy_file import SOLVED, SUFFIX, fits, read_header
-    from ...agents.solver.library import file_name
+    from ...agents.solver.stored_solutions import file_name
 
     path = out or resume or home() / "solves" / file_name(scenario)
     with suppress(RuntimeError):  # `~` with no such user is an ordinary name

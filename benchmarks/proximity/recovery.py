@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 from ssa_wargame.agents.policies.policy import Probabilities, ViewPolicy
 from ssa_wargame.agents.policies.tactics import scripted
 from ssa_wargame.agents.solver.form import SequenceForm
-from ssa_wargame.agents.solver.library import solved_policy
 from ssa_wargame.agents.solver.memory import check_scenario, naming
 from ssa_wargame.agents.solver.policy import SolvedPolicy
-from ssa_wargame.agents.solver.profiles import strategy_of
+from ssa_wargame.agents.solver.policy_strategy import strategy_of
+from ssa_wargame.agents.solver.stored_solutions import solved_policy
 from ssa_wargame.app.terminal.consoles import errors
 from ssa_wargame.app.terminal.rows import print_rows
 from ssa_wargame.envs.core import Attempt, Engine, Side, View

@@ -1,35 +1,39 @@
 """Drawing a history that fits one side's view, for IS-MCTS.
 
-Only the view is read, so the true state cannot leak. The draw is the exact posterior against an
-opponent who picks uniformly among standard orders: a forward pass weighs each pair of a position
-and a count of events explained, and a backward pass samples a path through those pairs.
+Only the view is read, so the true state cannot leak. The draw is the exact posterior against
+opponents who pick uniformly among standard orders: the forward pass keeps every way into each
+course, and a path is sampled backwards through those ways, each in proportion to its weight.
 """
 
-from collections import defaultdict
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any
+from functools import cache, lru_cache
+from typing import Any, NamedTuple
 
+from .beliefs import Players, forward, own_orders
 from .dice import pick
 from .engine import Engine
 from .events import Log
-from .moves import Move
 from .sides import Side
 from .view import View
 
-Node = tuple[int, Any, int]  # depth, position, events explained
-Edge = tuple[Node, int, float]  # parent, action, weight of the paths through it
+
+class _Paths(NamedTuple):
+    """All the paths from the opening to one course."""
+
+    chance: float
+    ways: list[tuple["_Paths", int, float]]
 
 
 def resample(engine: Engine, view: View, uniform: Callable[[], float]) -> list[int]:
     """Actions and chance outcomes that lead from the opening to a state with this view."""
-    ends, parents = _paths(engine, view.side, view.turn, view.slot, view.over, view.log)
+    ends = _paths(engine, view.side, view.turn, view.slot, view.over, view.log)
     if not ends:
         raise ValueError("No game of standard orders explains this view: it shows an exception.")
-    node = ends[_weighted([weight for _, weight in ends], uniform())][0]
+    ways = ends[_weighted([end.chance for end in ends], uniform())].ways
     actions = []
-    while edges := parents.get(node):
-        node, action, _ = edges[_weighted([weight for *_, weight in edges], uniform())]
+    while ways:
+        chances = [before.chance * p for before, _, p in ways]
+        (_, ways), action, _ = ways[_weighted(chances, uniform())]
         actions.append(action)
     return actions[::-1]
 
@@ -41,32 +45,16 @@ def _weighted(weights: list[float], value: float) -> int:
 @lru_cache(maxsize=16)
 def _paths(
     engine: Engine, side: Side, turn: int, slot: int | None, over: bool, log: Log
-) -> tuple[list[tuple[Node, float]], dict[Node, list[Edge]]]:
-    ends: list[tuple[Node, float]] = []
-    parents: dict[Node, list[Edge]] = defaultdict(list)
-    layer: dict[Node, float] = {(0, engine.opening().position, 0): 1.0}
-    while layer:
-        following: dict[Node, float] = defaultdict(float)
-        for node, weight in layer.items():
-            depth, position, explained = node
-            here = engine.view(engine.state_at(position), side)
-            if explained == len(log) and (here.turn, here.slot, here.over) == (turn, slot, over):
-                ends.append((node, weight))
-                continue
-            for action, move, p in _branches(engine, position):
-                step = engine.advance(position, move)
-                seen = step.seen[side]
-                if step.position.turn <= turn and seen == log[explained : explained + len(seen)]:
-                    child = (depth + 1, step.position, explained + len(seen))
-                    following[child] += weight * p
-                    parents[child].append((node, action, weight * p))
-        layer = following
-    return ends, dict(parents)
+) -> list[_Paths]:
+    players = Players(engine, known=own_orders(engine, side, log), wanted=lambda p: p.turn <= turn)
 
+    @cache
+    def there(node: int) -> bool:
+        here = engine.view(engine.state_at(players.positions[node]), side)
+        return (here.turn, here.slot, here.over) == (turn, slot, over)
 
-def _branches(engine: Engine, position: Any) -> list[tuple[int, Move, float]]:
-    mover = engine.mover(position)
-    if mover is None:
-        return [(outcome, outcome, p) for outcome, p in engine.chance_outcomes(position)]
-    legal = engine.legal_actions(position)
-    return [(action, engine.orders[mover][action], 1 / len(legal)) for action in legal]
+    def weigh(ways: list[Any]) -> _Paths:
+        return _Paths(sum([before.chance * p for before, _, p in ways]), ways)
+
+    opening, saw = [(players.opening(), _Paths(1.0, []))], (side, players.signal(log))
+    return [paths for _, paths in forward(opening, players.onward, saw, there, weigh)]

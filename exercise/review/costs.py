@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...agents.solver.library import known_solution
 from ...agents.solver.memory import check_scenario
+from ...agents.solver.stored_solutions import known_solution
 from ...envs.core import Attempt, InputError, Order, Scenario, Side, View, load_engine
 from ...envs.interfaces.openspiel import information_state
 from ..record.history import History

@@ -5,8 +5,8 @@ from threading import Thread
 
 from ...agents.policies.policy import Probabilities, ViewPolicy
 from ...agents.policies.tactics import scripted
-from ...agents.solver.library import known_policy, solved_policy
 from ...agents.solver.memory import check_scenario
+from ...agents.solver.stored_solutions import known_policy, solved_policy
 from ...envs.core import InputError, View
 from ...envs.interfaces.openspiel import Game
 

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...agents.solver.library import known_solution
 from ...agents.solver.memory import check_scenario
+from ...agents.solver.stored_solutions import known_solution
 from ...envs.core import InputError, Side
 from ...envs.interfaces.openspiel import Game
 from ...envs.tables import check_two_sides
@@ -101,7 +101,7 @@ class Exact(Scorer):
     ) -> None:
         # The kernels take a second to import, which a worker that only plays games is spared.
         from ...agents.solver.form import form_of
-        from ...agents.solver.profiles import strategy_of
+        from ...agents.solver.policy_strategy import strategy_of
 
         self.game, self.form = game, (form := form_of(game.engine))
         self._strategy = lru_cache(kept)(

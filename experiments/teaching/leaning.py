@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from ...agents.solver.form import form_of
-from ...agents.solver.logs import legs, locate
+from ...agents.solver.locating import legs, locate
 from ...agents.solver.policy import SolvedPolicy
 from ...envs.core import InputError, Order, Side, View
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from ssa_wargame.agents.solver.library import SHIPPED
+from ssa_wargame.agents.solver.stored_solutions import SHIPPED
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
 

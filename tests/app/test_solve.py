@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ssa_wargame.agents import load_policy
-from ssa_wargame.agents.solver.library import known_policy
+from ssa_wargame.agents.solver.stored_solutions import known_policy
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, load_game
 from ssa_wargame.envs.files import CONFIGS

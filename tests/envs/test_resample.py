@@ -3,7 +3,9 @@ from collections import Counter
 
 import numpy as np
 import pytest
+from enumeration import decisions, example_game, histories, uniform
 from open_spiel.python.algorithms import ismcts, mcts
+from scipy.stats import chisquare
 
 from ssa_wargame.envs import load_game, load_scenario
 
@@ -47,6 +49,29 @@ def test_the_draw_is_the_posterior_against_uniform_play(play):
     assert shadowing == pytest.approx(0.9 / (0.9 + 3 * 0.05), abs=0.03)
     targets = Counter(red.target for red in reds)
     assert [targets[k] / 2000 for k in (1, 2, 3)] == pytest.approx([1 / 3] * 3, abs=0.04)
+
+
+@pytest.mark.parametrize("exceptions", [0, 0.4])
+def test_each_history_of_the_example_game_is_drawn_as_often_as_it_should_be(exceptions):
+    game, rng, count = example_game(), random.Random(0), 1000
+    doubtful = refused = 0
+    for state in decisions(game.engine, 8, exceptions):
+        expected, wrapped = histories(game.engine, uniform, state), game.wrap(state)
+        if not expected:
+            with pytest.raises(ValueError, match="shows an exception"):
+                wrapped.resample_from_infostate(state.mover, rng.random)
+            refused += 1
+            continue
+        drawn = Counter(
+            wrapped.resample_from_infostate(state.mover, rng.random).state for _ in range(count)
+        )
+        assert drawn.keys() <= expected.keys()
+        if len(expected) > 1:
+            counts = [drawn[each] for each in expected], [count * p for p in expected.values()]
+            assert chisquare(*counts).pvalue > 1e-4
+            doubtful += 1
+    assert doubtful > 5
+    assert bool(refused) == bool(exceptions)
 
 
 def test_a_view_that_shows_an_exception_is_refused(play):

@@ -5,7 +5,7 @@ from copy import copy
 from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ....agents.solver.library import solved_policy
+from ....agents.solver.stored_solutions import solved_policy
 from ....envs.core import Engine, InputError
 from ....envs.interfaces.openspiel import load_game
 from ...record.history import History

@@ -5,7 +5,7 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.learning.meta_game import alpharank_weights, nash_weights
 from ssa_wargame.agents.learning.psro import Psro
 from ssa_wargame.agents.solver.form import form_of
-from ssa_wargame.agents.solver.profiles import strategy_of
+from ssa_wargame.agents.solver.policy_strategy import strategy_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import Side
 from ssa_wargame.experiments.exploitability import evaluate

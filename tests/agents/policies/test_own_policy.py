@@ -4,7 +4,7 @@ from open_spiel.python.algorithms.exploitability import exploitability as opensp
 
 from ssa_wargame.agents.policies.own_policy import OwnPolicy
 from ssa_wargame.agents.solver.form import form_of
-from ssa_wargame.agents.solver.profiles import strategy_of
+from ssa_wargame.agents.solver.policy_strategy import strategy_of
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario, ssa_proximity_v0
 from ssa_wargame.envs.proximity.orders import Attempt
 from ssa_wargame.envs.tensors import layout_of

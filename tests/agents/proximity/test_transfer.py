@@ -8,7 +8,7 @@ from ssa_wargame.agents import carry_policy, load_policy
 from ssa_wargame.agents.policies.loading import spec_beside
 from ssa_wargame.agents.policies.lookup import LookupPolicy
 from ssa_wargame.agents.proximity.shipped import force_file
-from ssa_wargame.agents.solver.library import SHIPPED
+from ssa_wargame.agents.solver.stored_solutions import SHIPPED
 from ssa_wargame.envs import Attempt, InputError, Order, load_game, load_scenario
 from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.experiments.exploitability import exploitability

@@ -3,7 +3,7 @@ import pytest
 
 from ssa_wargame.agents.network import NetworkPolicy
 from ssa_wargame.agents.solver.form import form_of
-from ssa_wargame.agents.solver.profiles import strategy_of
+from ssa_wargame.agents.solver.policy_strategy import strategy_of
 from ssa_wargame.envs import Side, load_game, load_scenario
 
 

@@ -4,12 +4,13 @@ import random
 
 import numpy as np
 import pytest
+from enumeration import attempts, decisions
 
 from benchmarks.exceptions import attempts
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
 from ssa_wargame.agents.solver.explain import Analyst
-from ssa_wargame.agents.solver.nearest import nearest
+from ssa_wargame.agents.solver.locating import nearest
 from ssa_wargame.envs import Attempt, Order, load_game, load_scenario
 
 WAIT, HOLD, CLOSE = Order("wait"), Order("hold"), Order("close")
@@ -41,9 +42,7 @@ def test_a_re_solve_uses_what_the_exception_revealed(skirmish, cfr, after):
         view = after(skirmish, *moves).view()
         chances = cfr.probabilities(view)
         aimed = [
-            p
-            for o, p in zip(view.orders, chances, strict=False)
-            if o.sentinel not in (None, target)
+            p for o, p in zip(view.orders, chances, strict=False) if o.target not in (None, target)
         ]
         assert sum(aimed) < 0.05
     assert not np.allclose(chances, cfr.nearest(view), atol=0.05)
@@ -122,3 +121,11 @@ def test_after_its_own_exception_blue_still_heeds_an_open_card(after):
     )
     view = after(game, 0, Attempt("protest", None, 0.5), 1, Order("rush", 2), 1).view()
     assert view.orders[load_policy("cfr", game).nearest(view).argmax()] == Order("accuse", 2)
+
+
+def test_sharing_beams_between_logs_changes_no_match(skirmish, cfr):
+    kept = {}
+    for state in decisions(skirmish.engine, 40, 0.3):
+        view = skirmish.engine.view(state, state.mover)
+        for width in (2, 4):
+            assert nearest(cfr.solution, view, width, kept) == nearest(cfr.solution, view, width)

@@ -8,7 +8,7 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import memory
 from ssa_wargame.agents.solver.check import share_of_games
 from ssa_wargame.agents.solver.form import SequenceForm, form_of
-from ssa_wargame.agents.solver.library import SHIPPED, known_policy
+from ssa_wargame.agents.solver.stored_solutions import SHIPPED, known_policy
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.files import home
 from ssa_wargame.experiments.exploitability import evaluate, exploitability

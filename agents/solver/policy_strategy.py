@@ -10,9 +10,10 @@ from ..network import NetworkPolicy
 from ..policies.asking import distribution, refused, view_answers
 from ..policies.own_policy import OwnPolicy
 from ..policies.policy import RandomPolicy, ViewPolicy
-from .form import SequenceForm, paused_collector
-from .knowledge import Knowledge, Label
-from .logs import ROOT
+from .form import SequenceForm
+from .information import Information, Label
+from .locating import ROOT
+from .memory import paused_collector
 from .network_strategy import network_strategy
 from .policy import NearestPolicy, SolvedPolicy
 from .sequences import START, Infoset, Vector
@@ -45,21 +46,21 @@ def strategy_of(
     ):
         return policy.solution.profile[side]
     if type(policy) is NetworkPolicy:
-        return network_strategy(policy, form.knowledge[side], on_asked)
+        return network_strategy(policy, form.information[side], on_asked)
     with paused_collector():
-        return _Interview(policy, game, form.knowledge[side]).strategy(on_asked)
+        return _Interview(policy, game, form.information[side]).strategy(on_asked)
 
 
 class _Interview:
-    def __init__(self, policy: Any, game: Game, knowledge: Knowledge) -> None:
-        self._policy, self._game, self._knowledge = policy, game, knowledge
-        self._side, self._sequences = Side(knowledge.side), knowledge.sequences
-        positions = (knowledge.tables.positions[min(doubt.nodes)] for doubt in knowledge.doubts)
+    def __init__(self, policy: Any, game: Game, information: Information) -> None:
+        self._policy, self._game, self._information = policy, game, information
+        self._side, self._sequences = Side(information.side), information.sequences
+        positions = (information.tables.positions[min(doubt.nodes)] for doubt in information.doubts)
         self._states = list(map(game.engine.state_at, positions))
         self._onward: dict[int, list[tuple[Label, int, Infoset, Log]]] = {}
 
     def strategy(self, on_asked: OnAsked) -> Vector:
-        sequences, doubts = self._sequences, self._knowledge.doubts
+        sequences, doubts = self._sequences, self._information.doubts
         strategy = sequences.uniform()
         blocks = list(sequences.blocks(strategy))
         waiting = self._after(Decision(ROOT, 0, (), ()), {START})
@@ -96,11 +97,11 @@ class _Interview:
         ]
 
     def _links(self, doubt: int, situation: int) -> Iterable[tuple[Label, int, Infoset, Log]]:
-        knowledge = self._knowledge
-        for (move, signal), child in knowledge.doubts[doubt].following.items():
-            first = self._sequences.after(Infoset(situation, 0), move, knowledge.words(signal))
+        information = self._information
+        for (move, signal), child in information.doubts[doubt].following.items():
+            first = self._sequences.after(Infoset(situation, 0), move, information.words(signal))
             assert first
-            yield (move, signal), child, first, tuple(knowledge.tables.events[e] for e in signal)
+            yield (move, signal), child, first, tuple(information.tables.events[e] for e in signal)
 
     def _view(self, doubt: int, log: Log) -> View:
         engine = self._game.engine
@@ -117,6 +118,6 @@ class _Interview:
     def _state(self, decision: Decision) -> State:
         engine = self._game.engine
         state = engine.opening()
-        for move in self._knowledge.witness(list(decision.trail)):
+        for move in self._information.witness(list(decision.trail)):
             state = engine.apply(state, move)
         return state

@@ -1,4 +1,11 @@
-"""What one side can know: the sets of positions that it cannot tell apart, and how they follow."""
+"""One side's tree of decisions, found from the game's tables without walking its histories.
+
+After any history, a side knows only that the game is at one of a set of nodes: its *doubt*. Its
+next move and what it then sees (together, a *label*) lead to the set of the nodes that these allow.
+That depends on the doubt alone, and not on how it came about, so each doubt is followed just once.
+This is the subset construction, which makes an automaton deterministic. Doubts whose moves and
+futures are the same are then merged into the situations of `sequences`.
+"""
 
 from collections import defaultdict
 from functools import cached_property
@@ -16,15 +23,17 @@ class Doubt(NamedTuple):
 
     nodes: Nodes
     moves: tuple[int, ...]
-    following: dict[Label, int]  # places in `Knowledge.doubts`
+    following: dict[Label, int]  # places in `Information.doubts`
 
 
-class Knowledge:
+class Information:
     """The subset construction for one side. Doubt 0 stands before the root."""
 
     def __init__(self, tables: Tables, side: int) -> None:
         self.tables, self.side = tables, side
         self._steps = _steps(tables, side)
+        self._legal = {n: tuple([edge[0] for edge in tables.edges[n]]) for n in self._steps}
+        self._legal[START] = (START,)
         self._routes: dict[tuple[int, Label, int], tuple[int, tuple[int, ...]]] = {}
         self.doubts: list[Doubt] = []
         found: list[Nodes] = [frozenset({START})]
@@ -43,9 +52,7 @@ class Knowledge:
             self.doubts.append(Doubt(nodes, self._moves(nodes), following))
 
     def _moves(self, nodes: Nodes) -> tuple[int, ...]:
-        if START in nodes:
-            return (START,)
-        choices = {tuple([edge[0] for edge in self.tables.edges[node]]) for node in nodes}
+        choices = {self._legal[node] for node in nodes}
         if len(choices) > 1:
             raise ValueError(f"Player {self.side}'s legal moves depend on what it cannot see.")
         return choices.pop()
