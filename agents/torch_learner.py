@@ -254,7 +254,7 @@ def _environments(config: PpoConfig, game: Game) -> list[BatchEnv]:
         envs = [make(config.games)]
     except InputError:  # too large for tables
         envs = [make(config.games, tables=False)]
-    if extra := config.exceptions:
+    if (extra := config.exceptions) and game.scenario.effects:
         envs.append(make(extra.games, exceptions=extra.chance))
     return envs
 

@@ -37,9 +37,11 @@ class Apparatus:
         """An event in a word or two. Empty leaves it out."""
         return str(event.order if isinstance(event, Ordered) else event)
 
-    def hunt(self, history: "History", analyst: "Analyst") -> tuple["pd.DataFrame", list[int]]:
+    def beliefs_by_turn(
+        self, history: "History", analyst: "Analyst"
+    ) -> tuple["pd.DataFrame", list[int]]:
         """Blue's belief in each of Red's places before each order, and the row of the truth."""
-        raise InputError(f"The game {self.scenario.game} has no hunt to plot.")
+        raise InputError(f"The game {self.scenario.game} has no places to plot beliefs over.")
 
     def final_calls(self, analyst: "Analyst", calls: Sequence[tuple[View, float]]) -> Any:
         """A table with a row for each of these views, from the share of games that reach it."""

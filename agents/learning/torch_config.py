@@ -4,7 +4,6 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ...envs.core import InputError
 from ...envs.files import Section
 from ...envs.interfaces.openspiel import Game
 from ..learner import LearnerConfig, Positive, Rate, Schedule, Width
@@ -17,7 +16,10 @@ Widths = Annotated[tuple[Width, ...], Field(max_length=8)]
 
 
 class Exceptions(Section):
-    """Further games in each iteration, in which random exceptions take the place of orders."""
+    """Further games in each iteration, in which random exceptions take the place of orders.
+
+    A scenario with no effects has none.
+    """
 
     games: Games
     chance: float = Field(strict=True, gt=0, lt=1)  # for each order
@@ -66,11 +68,6 @@ class PpoConfig(LearnerConfig):
         from .torch_networks import chosen_device
 
         chosen_device(self.device)
-        if self.exceptions and not game.scenario.effects:
-            raise InputError(
-                f"exceptions: {game.scenario.name} has no effects to draw them from. "
-                "Take that key out of the config."
-            )
 
 
 class MmdConfig(PpoConfig):

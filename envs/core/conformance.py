@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..files import InputError
 from .dice import pick
-from .events import Log
+from .events import Event, Log
 from .sides import Side
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ class _Referee:
         self._engine, self._bounds = engine, engine.scenario.bounds()
         self._dice, self._state = random.Random(0), engine.opening()
         self._known: dict[tuple[Side, Log], tuple[int, int, Any]] = {}
+        self._sequences: dict[tuple[Side, frozenset[Event]], Log] = {}
         for orders in engine.orders:
             self._require(len(set(map(str, orders))) == len(orders), "a side has two like orders")
             targets = {order.target for order in orders} - {None}
@@ -90,6 +91,12 @@ class _Referee:
             before == known,
             f"{view.label} knows {known}, where the same log also gave {before}. Tell the side of "
             "what changed, in the step's `seen`, or leave it out of `own`",
+        )
+        sequence = self._sequences.setdefault((side, frozenset(view.log)), view.log)
+        self._require(
+            sequence == view.log and len(set(view.log)) == len(view.log),
+            f"{view.label} is told the same things twice in a turn, or in two sequences. Word "
+            "them so that they differ",
         )
         legal = self._engine.legal_actions(state.position)
         self._require(legal, f"{view.label} has no legal order")

@@ -37,6 +37,8 @@ def register(game: GameT) -> GameT:
     name, title = game.game_name(), game.__name__
     if not (isinstance(name, str) and name.isidentifier()):
         raise InputError(f'{title} needs a name of one word, as in: game: str = "my_game"')
+    if taken := sorted(game.model_fields.keys() & dir(Scenario)):
+        raise InputError(f"{title}: {taken[0]} is the name of a method. Give that key another.")
     if missing := sorted(game.__abstractmethods__):
         raise InputError(f"{title} lacks these methods: {', '.join(missing)}.")
     if (known := _games.get(name)) and _source(known) != _source(game):

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from ...adjudicator.explain import decision_line, ruling_lines
 from ...envs.core import Attempt, Order, Scenario, Side, View
 from ...envs.core.events import Ordered
+from ...envs.core.wording import listed
 from ..record.cases import Challenge, Decided, Judgement, Played
 from ..record.history import History
 
@@ -181,7 +182,8 @@ def verdict(history: History) -> str:
     )
     best = [label for label, score in scores.items() if score == max(scores.values())]
     each = ", ".join(f"{label} {score:+.2f}" for label, score in scores.items())
-    return f"Final score: {each}. {'A draw' if best[1:] else f'{best[0]} is ahead'}."
+    ahead = f"{listed(best)} {'are' if best[1:] else 'is'} ahead"
+    return f"Final score: {each}. {'A draw' if len(best) == len(scores) else ahead}."
 
 
 def turning_points(history: History) -> list[str]:

@@ -47,7 +47,7 @@ class ProximityApparatus(Apparatus):
                 return f"contact {contacts}" if contacts else "clear"
         return super().briefly(event)
 
-    def hunt(self, history: History, analyst: Analyst) -> tuple[pd.DataFrame, list[int]]:
+    def beliefs_by_turn(self, history: History, analyst: Analyst) -> tuple[pd.DataFrame, list[int]]:
         ranges = Range.SHADOWING, Range.CLOSE
         places = [LURKING, *(Place(r, k) for k in self.scenario.sentinels for r in ranges)]
         names, beliefs, truth = list(map(self._named, places)), {}, []

@@ -86,7 +86,7 @@ def plot_cross_play(scores: pd.DataFrame, value: float) -> Figure:
 
 def plot_hunt(history: History, analyst: Analyst) -> Figure:
     """Where Blue should think that Red is before each of its orders, and where Red was."""
-    beliefs, truth = apparatus_of(history.scenario).hunt(history, analyst)
+    beliefs, truth = apparatus_of(history.scenario).beliefs_by_turn(history, analyst)
     figure = Figure(figsize=(8, 3.8), layout="constrained")
     axes = figure.subplots()
     heatmap(axes, beliefs, "Blues", (0, 1), "{:.0%}", 0.005)

@@ -180,9 +180,10 @@ def test_a_gpu_is_used_if_there_is_one_and_refused_if_there_is_none(monkeypatch)
         check_training(config(device="cuda"), DRILL)
 
 
-def test_exceptions_need_a_scenario_with_effects():
-    with pytest.raises(InputError, match="exceptions: drill has no effects"):
-        check_training(config(exceptions=EXCEPTIONS), DRILL.changed(effects={}))
+def test_a_scenario_with_no_effects_is_trained_with_no_exceptions():
+    game = load_game(DRILL.changed(effects={}))
+    plain, asked = (trained(config(**more), game) for more in ({}, {"exceptions": EXCEPTIONS}))
+    np.testing.assert_equal(plain.policy().arrays, asked.policy().arrays)
 
 
 @pytest.mark.slow

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 from enumeration import attempts, decisions
 
-from benchmarks.exceptions import attempts
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.solver import features, resolve
 from ssa_wargame.agents.solver.explain import Analyst

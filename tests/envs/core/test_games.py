@@ -136,6 +136,8 @@ def test_a_game_that_lacks_a_method_or_takes_anothers_name_is_refused():
 
     with pytest.raises(InputError, match=r"lacks these methods: advance, bounds"):
         register(Half)
+    with pytest.raises(InputError, match="budget is the name of a method"):
+        register(type("Clash", (Smugglers,), {"__annotations__": {"budget": int}, "budget": 1}))
     with pytest.raises(InputError, match="both have a game proximity"):
         register(Thief)
 
