@@ -98,4 +98,5 @@ def _attempt(view: View, drafted: Attempt | None, decision: Decision) -> Attempt
         chance = decision.chance
     else:
         chance = drafted.chance if drafted and drafted.effect == name else effect.base_rate / 100
-    return Attempt(name, target, chance, effect.open or bool(drafted and drafted.open))
+    open = effect.open or bool(drafted and drafted.open)
+    return view.scenario.attempt_type(name, target, chance, open)

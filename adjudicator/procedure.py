@@ -257,7 +257,8 @@ class Adjudicator:
             ruling = self.weigh(view, proposal)
         except (ModelError, IllegalMoveError) as error:
             return Verdict(None, f"{error} The move is not spent.")
-        verdict = Argued(ruling.attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
+        attempt = self.scenario.attempt_type(*ruling.attempt)
+        verdict = Argued(attempt, "\n".join([*lines, *ruling_lines(self.scenario, ruling)]))
         sides = self.scenario.sides
         shortfall, success = (
             joined(

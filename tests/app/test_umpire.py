@@ -15,7 +15,7 @@ def test_the_gate_shows_the_price_only_where_the_umpire_has_the_screen(
     keyboard = SimpleNamespace(
         interactive=interactive, hand_to=lambda seat: True, ask=lambda prompt: "accept: fair"
     )
-    UmpireSeat(game.table.turn, keyboard, "Kim").decide()
+    UmpireSeat(game.hosted.turn, keyboard, "Kim").decide()
     assert ("Price: " in capsys.readouterr().out) == interactive
 
 

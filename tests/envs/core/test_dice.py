@@ -9,6 +9,10 @@ from ssa_wargame.envs.proximity import turns
 from ssa_wargame.envs.proximity.stepping import pick_report
 
 
+def roll(engine, state, seed):
+    return engine.rules.roll(state.position, state.history, seed)
+
+
 def test_a_roll_is_a_fixed_function_of_its_key():
     digest = blake2b(b"7/2/blue/look 0", digest_size=8).hexdigest()
     assert dice.uniform(7, 2, Side.BLUE, "look 0") == pytest.approx(int(digest, 16) / 2**64)
@@ -41,7 +45,7 @@ def test_a_report_is_rolled_and_checked_as_if_its_outcomes_were_listed(play, cha
 def test_a_secret_roll_shifts_no_other(play):
     plain, secret = play("optical 1, hold"), play("optical 1, red_story wins")
     for seed in range(20):
-        assert dice.roll(*plain, seed) == dice.roll(*secret, seed)
+        assert roll(*plain, seed) == roll(*secret, seed)
 
 
 def test_every_roll_in_a_game_has_its_own_key(play, crowd):
@@ -71,6 +75,6 @@ def test_an_exception_succeeds_on_a_roll_below_its_chance(play):
 
 def test_rolls_follow_the_chances(play, crowd):
     game = play("wait, wait, shadow 1, shadow 4, radar, wait, hold, close", **crowd)
-    counts = Counter(dice.roll(*game, seed).outcome for seed in range(5000))
+    counts = Counter(roll(*game, seed).outcome for seed in range(5000))
     shares = {outcome: count / 5000 for outcome, count in counts.items()}
     assert shares == pytest.approx({0: 0.13, 1: 0.52, 8: 0.07, 9: 0.28}, abs=0.02)

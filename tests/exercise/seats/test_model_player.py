@@ -111,17 +111,17 @@ def test_in_a_class_it_shares_the_model_and_a_failure_waits_for_the_staff(new_ga
     game = new_game(AGAINST_THE_MODEL)
     game.orders("wait")
     assert [played.side for played in game.history.moves] == [Side.BLUE, Side.RED]
-    calls = [e for e in read_record(game.table.exercise.path).entries if e["type"] == "call"]
+    calls = [e for e in read_record(game.hosted.exercise.path).entries if e["type"] == "call"]
     assert {call["side"] for call in calls} == {"red"}
     model.down = True
     game.orders("wait")
-    assert "The model is down" in game.table.problem and len(game.history.moves) == 3
+    assert "The model is down" in game.hosted.problem and len(game.history.moves) == 3
 
 
 def test_a_class_with_no_model_never_loads_one_for_it(new_game, open_room, model):
     game = new_game(AGAINST_THE_MODEL, room=open_room(model=False))
     game.orders("wait")
-    assert "--no-model" in game.table.problem and model.prompts == []
+    assert "--no-model" in game.hosted.problem and model.prompts == []
 
 
 @pytest.mark.model
