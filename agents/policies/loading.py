@@ -121,6 +121,11 @@ def spec_beside(spec: str, folder: Path) -> str:
     return path if spec.endswith(SUFFIX) or os.path.isfile(path) else spec  # noqa: PTH113
 
 
+def runs_code(spec: str) -> bool:
+    """Whether loading a spec would import the module that it names."""
+    return runs_code(spec.removesuffix(CARRY)) if spec.endswith(CARRY) else _is_factory(spec)
+
+
 def _is_factory(spec: str) -> bool:
     return bool(REFERENCE.fullmatch(spec)) and not spec.endswith(SUFFIX)
 

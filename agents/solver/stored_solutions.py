@@ -1,15 +1,18 @@
 """The policy called `cfr`: shipped, or solved once and kept in the user's folder."""
 
+import hashlib
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ...envs.core import Engine, InputError, Scenario, load_engine
-from ...envs.core.games import code_digest
+from ...envs.core.games import is_built_in
 from ...envs.files import CONFIGS, home
 from ...envs.interfaces.openspiel import Game
+from ...envs.tables import engine_tables
 from ..policies.policy_file import SOLVED, SUFFIX, digest_for, read_policy_file
+from .memory import check_scenario
 from .policy import SolvedPolicy
 from .solution import Solution
 from .variants import DEFAULT_TARGET, MAX_ITERATIONS
@@ -21,7 +24,23 @@ SHIPPED = CONFIGS / "policies"
 
 
 def file_name(scenario: Scenario) -> str:
-    return f"{digest_for(SOLVED, scenario)[:16]}{code_digest(scenario)}{SUFFIX}"
+    code = "" if is_built_in(scenario) else _fingerprint(load_engine(scenario))
+    return f"{digest_for(SOLVED, scenario)[:16]}{code}{SUFFIX}"
+
+
+@lru_cache(maxsize=8)
+def _fingerprint(engine: Engine) -> str:
+    """Of all that a user's own game does, so that no solution outlives an edit to its code."""
+    try:
+        check_scenario(engine)
+        tables = engine_tables(engine)
+    except InputError:  # it has no solution to keep
+        return ""
+    columns = (tables.mover, tables.first_edge, tables.move, tables.chance, tables.payoff)
+    found = hashlib.sha256(str([tables.signals, *map(str, tables.events)]).encode())
+    for column in (*columns, tables.child, tables.seen):
+        found.update(column.tobytes())
+    return f"-{found.hexdigest()[:12]}"
 
 
 def known_solution(scenario: Scenario) -> Solution | None:

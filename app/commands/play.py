@@ -114,10 +114,10 @@ def _check_resumable(
 
 
 def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> None:
-    from ...envs.core.user_code import REFERENCE
+    from ...agents.policies.loading import runs_code
 
     for side, spec in seating.policies.items():
-        if spec not in typed and REFERENCE.fullmatch(spec):
+        if spec not in typed and runs_code(spec):
             option = "partner" if side in seating.commands else side.key
             option = option + " " if option in ("partner", "blue", "red") else f"seat {option}="
             raise InputError(

@@ -73,7 +73,9 @@ def review(
                     unsolved.append((path, history, seat))
                     continue
                 analysts[rules] = _solving_analyst(history.scenario)
-            reviewed[rules, seat].append((path, decisions(history, seat, analysts[rules])))
+            # Under other names it is another exercise, with other players.
+            exercise = f"{rules} {history.scenario.label(seat)} {history.scenario.targets}"
+            reviewed[exercise, seat].append((path, decisions(history, seat, analysts[rules])))
     if as_json:
         players = [_json(key[1], g) for key, g in reviewed.items()]
         players += [_unsolved_json(*game) for game in unsolved]

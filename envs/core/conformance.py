@@ -69,6 +69,10 @@ class _Referee:
             hash(state.position)
         except TypeError:
             self._require(False, "the position cannot be hashed. Use tuples, not lists or dicts")
+        for event in (event for log in state.logs for event in log[-4:]):
+            # Named tuples of two kinds are equal if their values are.
+            sound = hasattr(event, "turn") and not isinstance(event, tuple)
+            self._require(sound, f"{event!r} is not a sentence or a frozen dataclass with a `turn`")
         last = self._engine.scenario.turns + 1
         self._require(1 <= state.turn <= last, f"the turn is not from 1 to {last}")
 

@@ -1,7 +1,6 @@
 """The games that are known. A file can name one of them, and can never bring its own code."""
 
 import copyreg
-import hashlib
 import inspect
 import os
 import sys
@@ -122,16 +121,6 @@ def scenario_from(data: Any, source: object) -> Scenario:
 
 def is_built_in(scenario: Scenario) -> bool:
     return type(scenario).__module__.startswith("ssa_wargame.")
-
-
-def code_digest(scenario: Scenario) -> str:
-    """Empty for a built-in game. What is kept for a user's game must not outlive an edit to it."""
-    if is_built_in(scenario):
-        return ""
-    source = _source(type(scenario))
-    # Code with no file, as in a notebook, is told by its class, which each edit makes anew.
-    content = source.read_bytes() if source else f"{os.getpid()} {id(type(scenario))}".encode()
-    return "-" + hashlib.sha256(content).hexdigest()[:12]
 
 
 def _source(game: type[Scenario]) -> Path | None:

@@ -227,7 +227,7 @@ class Scenario(Section):
     # Keys that change no rule, as `model_dump` excludes them.
     wording: ClassVar[Mapping[str, Any]] = {
         **dict.fromkeys(("name", "description", "facts"), True),
-        **dict.fromkeys(("blue", "red"), dict.fromkeys(("name", "briefing"), True)),
+        **dict.fromkeys(("blue", "red"), {"briefing": True}),  # events may hold a name
         "effects": {"__all__": {"summary", "examples"}},
         "cards": {"__all__": {"summary"}},
     }

@@ -85,7 +85,7 @@ class Stepper:
         logs = []
         for side in self._sides:
             told = seen.get(side, ()) if seen else ()
-            events = told if isinstance(told, list | tuple) else [told]
+            events = told if type(told) in (list, tuple) else [told]
             news = (News(turn, each) if isinstance(each, str) else each for each in events if each)
             logs.append((*first.get(side, ()), *news))
         several = isinstance(payoff, Sequence)

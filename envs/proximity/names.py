@@ -9,9 +9,20 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, TypeVar, cast
 
+from .orders import STANDARD_KINDS
+
 Words = TypeVar("Words")
 
-_STANDARD = re.compile(r"blue|red|sentinels?(?:[ -]?\d+)?|s[ -]?\d+|\d+", re.IGNORECASE)
+# What a name may not be, since it is the menu's word for something else.
+_TAKEN = re.compile(
+    rf"(?:blue|red|sentinels?|s|ecm|{'|'.join(sorted(STANDARD_KINDS))})?(?: ?\d+)?(?: ecm)?"
+)
+# Words of moves, which stand for a name only where they can be nothing else.
+_COMMON = STANDARD_KINDS | {
+    *("approach", "burn", "cover", "dash", "decoy", "follow", "ground", "guard", "jammer", "look"),
+    *("move", "observe", "orbit", "pass", "satellite", "scan", "search", "space", "station"),
+    *("sweep", "tail", "target", "telescope", "track", "trail", "watch"),
+}
 
 
 class Names:
@@ -46,7 +57,7 @@ class Names:
         for name in self._own.values():
             if counts[_key(name)] > 1:
                 raise ValueError(f"two things are called {name}. Give each a name of its own")
-            if _STANDARD.fullmatch(name):
+            if _TAKEN.fullmatch(_key(name)):
                 raise ValueError(f"the name {name} would be read as something else. Give another")
 
     def shown(self, words: Words) -> Words:
@@ -79,13 +90,16 @@ class Names:
 
     def _standard(self, match: re.Match[str]) -> str:
         usual = self._typed.get(_key(match[0]))
-        if usual in ("Blue", "Red") and match[0].isalpha() and match[0].islower():
-            return match[0]  # a side's name may be an ordinary word, such as Watch
+        before, after = match.string[: match.start()].rstrip(), match.string[match.end() :]
+        if match[0].lower() in _COMMON and not after.startswith("'s"):
+            opens = before[-1:] in ("", ".", "!", "?", ";", ":") and after[:1] == " "
+            if usual in ("Blue", "Red") and (opens or match[0].islower()):
+                return match[0]  # as in "Watch their ground station"
         return usual or match[0]
 
 
 def _key(name: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+|\d+", name.casefold()))
+    return " ".join(re.findall(r"[^\W\d_]+|\d+", name.lower()))
 
 
 def _loosely(key: str) -> str:
@@ -99,7 +113,12 @@ def _spellings(own: dict[str, str], vehicles: tuple[str, ...]) -> dict[str, str 
     words = Counter(word for key in typed for word in set(key.split()))
     for usual, name in own.items():
         first = (_key(name).split() or [""])[0]
-        if usual.startswith("SENTINEL") and words[first] == 1 and len(first) > 3:
+        if (
+            usual.startswith("SENTINEL")
+            and words[first] == 1
+            and len(first) > 3
+            and first not in _COMMON
+        ):
             typed.setdefault(first, usual)
     return typed
 

@@ -179,8 +179,10 @@ class Settings(core.Scenario):
     wording: ClassVar[Mapping[str, Any]] = {
         **core.Scenario.wording,
         "geometry": True,
+        "red": {"name", "briefing"},
         "blue": {
-            **core.Scenario.wording["blue"],
+            "name": True,
+            "briefing": True,
             "sentinels": {"__all__": {"name", "owner"}},
             "radar": {"stations": {"__all__": {"name"}}},
         },

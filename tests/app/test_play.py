@@ -83,8 +83,9 @@ def test_a_record_is_not_resumed_as_another_game(play, record, option):
         run("play", "--record", record, *option)
 
 
-def test_a_record_does_not_run_code_unasked(play, record):
-    play("wait", options=("--red", "ssa_wargame.agents.policies.policy:RandomPolicy"))
+@pytest.mark.parametrize("suffix", ["", "+carry", "+carry+carry"])
+def test_a_record_does_not_run_code_unasked(play, record, suffix):
+    play("wait", options=("--red", f"ssa_wargame.agents.policies.policy:RandomPolicy{suffix}"))
     with pytest.raises(InputError, match="may not run by itself"):
         run("play", "--record", record)
 

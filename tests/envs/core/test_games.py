@@ -11,9 +11,9 @@ from gymnasium.utils.env_checker import check_env
 from own_game import BLUE, RED, Smugglers
 from pettingzoo.test import api_test, parallel_api_test, seed_test
 
+from ssa_wargame.agents.solver.stored_solutions import file_name
 from ssa_wargame.envs import InputError, Side, load_engine, load_game, load_scenario
 from ssa_wargame.envs.core import Attempt, Bounds, Order, Scenario, register
-from ssa_wargame.envs.core.games import code_digest
 from ssa_wargame.envs.interfaces import makers
 from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.envs.tensors import layout_of
@@ -101,6 +101,10 @@ def untold(self, position, move):
     return Smugglers.advance(self, position, move)._replace(seen=())
 
 
+def told_in_tuples(self, position, move):
+    return Smugglers.advance(self, position, move)._replace(seen={RED: position})
+
+
 def told_twice(self, position, move):
     step = Smugglers.advance(self, position, move)
     return step._replace(seen={side: [news, news] for side, news in dict(step.seen).items()})
@@ -117,6 +121,7 @@ def told_twice(self, position, move):
         ({"own": lambda self, p, side: p.blue}, "the same log also gave"),
         ({"advance": untold}, "the same log also gave"),
         ({"advance": told_twice}, "the same things twice"),
+        ({"advance": told_in_tuples}, "not a sentence or a frozen dataclass"),
         ({"opening": lambda self: Smugglers.opening(self)._replace(red=[1])}, "cannot be hashed"),
         ({"orders": lambda *_: [Order("wait"), Order("land", 7)]}, "not a place in `targets`"),
     ],
@@ -153,11 +158,17 @@ def test_a_scenario_cannot_have_code_imported(tmp_path, monkeypatch, game):
     assert "planted" not in sys.modules
 
 
-def test_a_kept_solve_does_not_outlive_an_edit_to_the_game(tmp_path, monkeypatch):
-    source = tmp_path / "edited.py"
-    source.write_text("from own_game import *\nclass Edited(Smugglers): ...\n", encoding="utf-8")
-    monkeypatch.syspath_prepend(tmp_path)
-    scenario = __import__("edited").Edited(version=1, name="edited")
-    before = code_digest(scenario)
-    source.write_text("# another rule\n", encoding="utf-8")
-    assert before != code_digest(scenario) != code_digest(load_scenario()) == ""
+def test_a_kept_solve_does_not_outlive_an_edit_to_what_the_game_does():
+    def richer(self, position, move):
+        step = Smugglers.advance(self, position, move)
+        return step._replace(payoff=step.payoff / 2)
+
+    versions = (Smugglers.advance, Smugglers.advance, richer)
+    games = [type("Edited", (Smugglers,), {"advance": f, "__module__": __name__}) for f in versions]
+    first, same, edited = (file_name(game(version=1, name="edited")) for game in games)
+    assert first == same != edited
+
+
+def test_a_sides_name_is_among_the_rules_since_events_may_hold_it(example):
+    assert example.changed(red={"name": "Owlers"}).digest != example.digest
+    assert example.changed(red={"briefing": "Sail."}).digest == example.digest

@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from ssa_wargame.adjudicator.reading.reader import reader_of
 from ssa_wargame.envs import InputError, Order, Side, load_engine, load_game, load_scenario
 from ssa_wargame.envs.core.rule_book import rule_book
 
@@ -34,6 +35,7 @@ def test_words_are_shown_under_the_scenarios_names_once(standard, shown):
         ("look with harbourlight-2", "look with SENTINEL-1"),
         ("HARBOURLIGHT evades, and tern b looks", "SENTINEL-1 evades, and SENTINEL-3 looks"),
         ("follow tern", "follow tern"),
+        ("Watch tern a", "Watch SENTINEL-2"),
         ("jam red cell's link", "jam Red's link"),
         ("watch Tern-A, which Watch's staff own", "watch SENTINEL-2, which Blue's staff own"),
     ],
@@ -71,6 +73,9 @@ def test_a_value_multiplies_what_red_scores_there_and_names_change_no_rule():
     "changes",
     [
         {"blue": {"name": "Red"}},
+        {"red": {"name": "Shadow"}},
+        {"blue": {"sentinels": [{"name": "Optical 1"}]}},
+        {"blue": {"sentinels": [{"name": "_"}]}},
         {"blue": {"name": "nomad 7"}},
         {"blue": {"sentinels": [{"name": "S2"}]}},
     ],
@@ -78,3 +83,15 @@ def test_a_value_multiplies_what_red_scores_there_and_names_change_no_rule():
 def test_a_name_that_would_be_misread_is_refused(changes):
     with pytest.raises(InputError, match=r"name"):
         load_scenario().changed(**changes)
+
+
+@pytest.mark.parametrize(
+    ("typed", "order"),
+    [("radar", "radar"), ("optical radar sat 1", "optical 1"), ("evade Weißdorn", "evade 2")],
+)
+def test_a_name_swallows_no_order_and_can_be_typed(typed, order):
+    satellites = [{"name": "Radar Sat 1"}, {"name": "Weißdorn"}]
+    engine = load_engine(load_scenario().changed(blue={"sentinels": satellites}))
+    state = engine.apply(engine.apply(engine.apply(engine.opening(), 0), 0), 0)
+    view = engine.view(state, Side.BLUE)
+    assert str(reader_of(view.scenario).typed_order(view, typed)) == order
