@@ -43,7 +43,7 @@ class Examples:
         self._encoder = encoder
         self.reader, self._sides = reader_of(scenario), scenario.sides
         self.adapter = self.reader.adapter(encoder, adapter)
-        # Claims, questions and impossible acts sound alike in any game, and are slow to learn.
+        # Claims and questions sound alike in any game, and are slow to learn.
         self._screener = self if self.reader.prompts else Examples(encoder, load_scenario())
         self.respell = lru_cache(4096)(self._respelled)
         self._bank = self.reader.bank()
@@ -103,8 +103,7 @@ class Examples:
         return self._effect[side].familiarity(action)
 
     def act(self, side: Side, action: str) -> Votes:
-        screener = self._screener
-        return _together(screener._act.vote(action), screener.tuned("act", action, Side(side % 2)))
+        return _together(self._act.vote(action), self.tuned("act", action, side))
 
     def tuned(self, question: str, text: str, side: Side | None = None) -> Vote:
         """The adapter's vote alone. Empty if there is none."""
@@ -133,7 +132,7 @@ class Examples:
 
     @cached_property
     def _order(self) -> dict[Side, Classifier]:
-        impossible = self._bank["acts"]["impossible"]
+        impossible = self._bank["acts"]["impossible"][:: 1 if self._screener is self else 8]
         return {
             side: self._fitted(
                 self._bank["orders"][side.key]
@@ -192,4 +191,4 @@ class Examples:
         return self.reader.spelled(self.respell(text))
 
     def fit_all(self) -> None:
-        _ = self._screener._clause, self._order, self._effect, self._screener._act
+        _ = self._screener._clause, self._order, self._effect, self._act

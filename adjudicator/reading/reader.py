@@ -31,6 +31,12 @@ IDLE_KINDS = ("wait", "hold", "pass", "rest", "stay", "skip")  # orders that do 
 NAMING_ODDS = 5  # how much likelier an order that takes a target is, if the text names one
 SURE_FROM = 0.5  # the probability below which a text is not taken for an order
 
+_FILLERS = {"please", "we", "i", "let", "s", "will", "shall", "must", "should", "do"}
+_FORBIDS = re.compile(
+    r"(?:please |we |i |let's )*(?:will |shall |must |should |do )?(?:not|never|no|don'?t|won'?t) .*",
+    re.IGNORECASE,
+)
+
 
 class WhichTargetError(IllegalMoveError):
     """An order lacks only its target, so the player's next line may be the answer."""
@@ -129,20 +135,29 @@ class Reader:
         """Labelled examples: the shared ones, and each order in the game's own words."""
         shared, scenario = example_bank(), self.scenario
         orders = {side.key: self._order_examples(side) for side in scenario.sides}
+        everyday = [*read_yaml(PROMPTS / "everyday.yaml")["acts"]]
+        everyday += [
+            text for own in orders.values() for k in own.keys() - {"unclear"} for text in own[k][:8]
+        ]
+        everyday.sort()
         unlisted = [*shared["unlisted"]["blue"], *shared["acts"]["possible"][::8]]
         return shared | {
             "orders": orders,
             "effects": {},
             "unlisted": dict.fromkeys(orders, unlisted),
-            "acts": {"impossible": shared["acts"]["impossible"][::8]},
+            "acts": shared["acts"] | {"possible": [*shared["acts"]["possible"], *everyday]},
         }
+
+    def _idle(self, side: Side) -> str | None:
+        """The kind of order that does nothing, if the side has one."""
+        return next(
+            (o.kind for o in self.kinds(side) if o.kind in IDLE_KINDS and not o.target), None
+        )
 
     def _order_examples(self, side: Side) -> dict[str, list[str]]:
         scenario, shared = self.scenario, example_bank()["orders"]["blue"]
         given, found = scenario.example_moves(side), {"unclear": shared["unclear"]}
-        idle = next(
-            (o.kind for o in self.kinds(side) if o.kind in IDLE_KINDS and not o.target), None
-        )
+        idle = self._idle(side)
         for order in scenario.orders(side):
             kind, said = order.kind.replace("_", " "), scenario.describe_order(order)
             texts = found.setdefault(order.kind, [kind, *given.get(order.kind, ())])
@@ -224,6 +239,13 @@ class Reader:
         """What a screened action asks for, whatever the state."""
         if not screening.action:
             return unclear("The move has no action in it. Say what your forces do.")
+        if (
+            _FORBIDS.fullmatch(screening.action)
+            and set(_words(affirmed(screening.action))) <= _FILLERS
+        ):
+            if idle := self._idle(view.side):
+                return Reading(kind="order", order=idle)
+            return unclear("That says only what not to do. Say what your forces do.")
         (answer,) = voters.ask(self.order_question(examples, view.side, screening))
         if self.targets(affirmed(screening.action)):
             aimed = {order.kind for order in view.orders if order.target}

@@ -64,11 +64,14 @@ class _Referee:
         self._require(within, "the `score` is larger than the bounds allow")
         return len(state.history)
 
-    def _check_position(self, state: "State") -> None:
+    def _check_hashable(self, value: Any, what: str) -> None:
         try:
-            hash(state.position)
+            hash(value)
         except TypeError:
-            self._require(False, "the position cannot be hashed. Use tuples, not lists or dicts")
+            self._require(False, f"{what} cannot be hashed. Use tuples, not lists or dicts")
+
+    def _check_position(self, state: "State") -> None:
+        self._check_hashable(state.position, "the position")
         for event in (event for log in state.logs for event in log[-4:]):
             # Named tuples of two kinds are equal if their values are.
             sound = hasattr(event, "turn") and not isinstance(event, tuple)
@@ -90,6 +93,7 @@ class _Referee:
     def _decide(self, state: "State", side: Side) -> int:
         view = self._engine.view(state, side)
         known = (view.turn, state.slot, view.own)
+        self._check_hashable(view.own, "what `own` returns")
         before = self._known.setdefault((side, view.log), known)
         self._require(
             before == known,
@@ -101,6 +105,12 @@ class _Referee:
             sequence == view.log and len(set(view.log)) == len(view.log),
             f"{view.label} is told the same things twice in a turn, or in two sequences. Word "
             "them so that they differ",
+        )
+        scenario, lines = view.scenario, view.scenario.status(view)
+        self._require(isinstance(lines, list), "`status` does not return a list of lines")
+        within = state.slot < scenario.orders_a_turn(side)
+        self._require(
+            within, f"{view.label} decides more often in a turn than `orders_a_turn` says"
         )
         legal = self._engine.legal_actions(state.position)
         self._require(legal, f"{view.label} has no legal order")

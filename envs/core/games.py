@@ -38,6 +38,8 @@ def register(game: GameT) -> GameT:
         raise InputError(f'{title} needs a name of one word, as in: game: str = "my_game"')
     if taken := sorted(game.model_fields.keys() & dir(Scenario)):
         raise InputError(f"{title}: {taken[0]} is the name of a method. Give that key another.")
+    if plain := [name for name in ("sides", "targets") if inspect.isfunction(getattr(game, name))]:
+        raise InputError(f"{title}: put @property above {plain[0]}.")
     if missing := sorted(game.__abstractmethods__):
         raise InputError(f"{title} lacks these methods: {', '.join(missing)}.")
     if (known := _games.get(name)) and _source(known) != _source(game):
@@ -60,7 +62,10 @@ def load_plugin(source: str) -> None:
     module = imported_module(name, source)
     found = Path(getattr(module, "__file__", None) or "").resolve()
     if path.suffix == ".py" and found != path.resolve():
-        raise InputError(f"{source}: another module is called {name}. Rename this file.")
+        raise InputError(
+            f"{source}: the module {name} is installed, at {found}. "
+            "Leave out --plugin, or rename this file."
+        )
     if source not in (plugins := _plugins()):
         os.environ[PLUGINS] = os.pathsep.join([*plugins, source])
     for game in _games.values():
@@ -110,13 +115,23 @@ def game_named(name: object) -> type[Scenario]:
 
 def scenario_from(data: Any, source: object) -> Scenario:
     """Plain data as a scenario of the game that it names."""
+    if not isinstance(data, dict):
+        raise InputError(f"{source}: not a scenario.")
     try:
-        game = game_named(
-            data.get("game", DEFAULT_GAME) if isinstance(data, dict) else DEFAULT_GAME
-        )
+        game = game_named(data.get("game", DEFAULT_GAME))
     except InputError as error:
         raise UnknownGameError(f"{source}: {error}") from None
-    return validate(game, data, source)
+    try:
+        return validate(game, data, source)
+    except InputError as error:
+        if (
+            "game" in data
+            or "score" in data
+            or not (others := known_games().keys() - {DEFAULT_GAME})
+        ):
+            raise
+        hint = f"If this is a scenario of {' or '.join(sorted(others))}, say so under `game`."
+        raise InputError(f"{source}: {hint}\n{error}") from None
 
 
 def is_built_in(scenario: Scenario) -> bool:

@@ -1,9 +1,11 @@
 """A game's rules, with what every game does alike: logging orders, and rolling for exceptions."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from operator import add
 from typing import Any, NamedTuple
 
+from ..files import InputError
 from .dice import Roll, pick, uniform
 from .events import Attempted, Log, News, Ordered
 from .moves import Attempt, Move, Order
@@ -81,6 +83,8 @@ class Stepper:
         return self._logged(step, turn, dict.fromkeys(self._sides if open else [side], rolled))
 
     def _logged(self, step: Step, turn: int, first: Mapping[Any, Log]) -> Step:
+        if problem := self._fault(step):
+            raise InputError(f"The game {self.scenario.game}, on turn {turn}: {problem}.")
         position, payoff, seen = step
         logs = []
         for side in self._sides:
@@ -90,6 +94,23 @@ class Stepper:
             logs.append((*first.get(side, ()), *news))
         several = isinstance(payoff, Sequence)
         return Step(position, Payoffs(payoff) if several else float(payoff), tuple(logs))
+
+    def _fault(self, step: Any) -> str | None:
+        if not isinstance(step, Step):
+            return f"`advance` and `resolve` return a Step, not {step!r:.80}"
+        position, payoff, seen = step
+        count = len(self._sides)
+        if count == 2 and not isinstance(payoff, Real):
+            return f"a step's `payoff` is a number, not {payoff!r:.80}"
+        if count > 2 and payoff and not (isinstance(payoff, Sequence) and len(payoff) == count):
+            return f"a step's `payoff` has a number for each side, and is not {payoff!r:.80}"
+        if seen and not (isinstance(seen, Mapping) and seen.keys() <= set(self._sides)):
+            return f"a step's `seen` maps sides, such as Side.BLUE, to news. It is {seen!r:.80}"
+        try:
+            hash(position)
+        except TypeError:
+            return "the position cannot be hashed. Use tuples, not lists or dicts"
+        return None
 
     def roll(self, position: Any, history: Sequence[Move], seed: int) -> Roll:
         """A roll is keyed by the decisions before it, so that a secret one shifts no other."""

@@ -76,7 +76,7 @@ def told(history: History, side: Side, partner: str = "Your partner") -> list[To
         order = Told(event.turn, line, "order")
         if played := partners.get((event.turn, event.slot)):
             order = Told(event.turn, partner_line(history.scenario, played, partner), "partner")
-        if found[-1:] != [order]:  # one wait says it all
+        if found[-1:] != [order] or not history.chain.assets(side):  # for assets, one wait is all
             found.append(order)
     return found
 

@@ -13,7 +13,7 @@ from pettingzoo.test import api_test, parallel_api_test, seed_test
 
 from ssa_wargame.agents.solver.stored_solutions import file_name
 from ssa_wargame.envs import InputError, Side, load_engine, load_game, load_scenario
-from ssa_wargame.envs.core import Attempt, Bounds, Order, Scenario, register
+from ssa_wargame.envs.core import Attempt, Bounds, Order, Scenario, Step, register
 from ssa_wargame.envs.interfaces import makers
 from ssa_wargame.envs.interfaces.openspiel import information_state
 from ssa_wargame.envs.tensors import layout_of
@@ -121,6 +121,12 @@ def told_twice(self, position, move):
         ({"own": lambda self, p, side: p.blue}, "the same log also gave"),
         ({"advance": untold}, "the same log also gave"),
         ({"advance": told_twice}, "the same things twice"),
+        ({"advance": lambda self, position, move: position}, "return a Step"),
+        ({"advance": lambda self, at, move: Step(at, {RED: "Fog."})}, "`payoff` is a number"),
+        ({"advance": lambda self, at, move: Step(at, seen={"red": "Fog."})}, "such as Side.BLUE"),
+        ({"advance": lambda self, at, move: Step(at._replace(red=[1]))}, "cannot be hashed"),
+        ({"own": lambda *_: [1]}, "`own` returns cannot be hashed"),
+        ({"status": lambda *_: "Calm."}, "list of lines"),
         ({"advance": told_in_tuples}, "not a sentence or a frozen dataclass"),
         ({"opening": lambda self: Smugglers.opening(self)._replace(red=[1])}, "cannot be hashed"),
         ({"orders": lambda *_: [Order("wait"), Order("land", 7)]}, "not a place in `targets`"),

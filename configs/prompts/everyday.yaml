@@ -1,0 +1,53 @@
+# Ordinary acts, which teach any game's adjudicator what can be done. Model-written and
+# model-labelled.
+acts:
+  - Hire a carpenter to mend the gate
+  - Borrow money from a relative
+  - Ask a neighbour for help
+  - Call a plumber
+  - Rent a van for the day
+  - Buy tools from the hardware shop
+  - Fit a stronger bolt to the door
+  - Post a guard at the entrance
+  - Put a dog in the yard
+  - Bribe the doorman
+  - Forge a pass
+  - Disguise ourselves as cleaners
+  - Climb in through a window with a ladder
+  - Throw a rope over the wall
+  - Dig a ditch by hand
+  - Send a scout ahead on foot
+  - Row across the river at night
+  - Light a signal fire
+  - Hide the stores in a barn
+  - Sell some furniture to raise cash
+  - Take out a loan from the bank
+  - Recruit volunteers from the village
+  - Ask the mayor for a favour
+  - Start a rumour in the market
+  - Write to the newspaper
+  - Hold a meeting with the union
+  - Offer the supplier a higher price
+  - Order spare parts today
+  - Work an extra shift overnight
+  - Repair the engine with what we have
+  - Move the files to another office
+  - Change all the passwords
+  - Copy the key in wax
+  - Follow the courier home
+  - Question every witness
+  - Search the whole building
+  - Set up a roadblock on the bridge
+  - Pitch camp behind the hill
+  - Send a messenger on horseback
+  - Fill sandbags along the bank
+  - Cook a meal for the crew
+  - Train the new staff
+  - Consult a lawyer
+  - Get a friend to lend us a car
+  - Trade grain for timber
+  - Plant a listening device in the office
+  - Pay a lookout to stand on the corner
+  - Board up the windows
+  - Fetch water from the well
+  - Ask the harbour master for a berth
