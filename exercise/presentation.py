@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from .record.history import History
     from .review.costs import Decision
 
-PLANTS = CONFIGS / "drill" / "plants.yaml"
+PLANTS = CONFIGS / "plants" / "plants.yaml"
 
 
 class Claim(NamedTuple):

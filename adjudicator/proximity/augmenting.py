@@ -9,7 +9,7 @@ from ...envs.core import Side
 from ...envs.proximity.orders import numbered_orders
 from ..reading.reader import UNLISTED, example_bank
 from ..reading.text import clean, sentences
-from ..weighing.cards import fact_cards
+from ..weighing.practice import fact_cards
 from . import mentions
 from .adapter import Labels, Mention, as_read
 from .corpus import Marked, Part

@@ -11,7 +11,7 @@ from ...envs.core import Scenario, Side, load_scenario
 from ...envs.files import read_yaml
 from ..rulings import Screening
 from ..voting.weights import Vote, Votes, combined
-from ..weighing.cards import fact_cards
+from ..weighing.practice import fact_cards
 from .classifier import Classifier, Labelled
 from .encoder import Encoder
 from .reader import BANK, UNLISTED, reader_of

@@ -11,8 +11,8 @@ from torch.nn.functional import cross_entropy
 
 from ...envs.core import Side
 from ...envs.core.effects import Effect
-from .cards import ActCard, FactCard, act_cards, fact_cards, scenario_cards
 from .judge import MAX_TOKENS, Network
+from .practice import ActCard, FactCard, act_cards, fact_cards, scenario_cards
 from .questions import LABELS, Asked
 from .voice import in_voice
 

@@ -17,7 +17,7 @@ from ...envs.proximity.scenario import settings_of
 from ...envs.proximity.view import ProximityView
 from ..policies.policy import Probabilities, ScriptedPolicy
 from . import team_script
-from .suspicion import Analyst
+from .suspicion import Tracker
 from .team_script import CLOSE, HOLD, RADAR, WAIT, WITHDRAW, Courses, sortie_fuel
 
 
@@ -26,19 +26,19 @@ class ProximityScript(ScriptedPolicy):
 
     def __init__(self, game: Game) -> None:
         super().__init__(game)
-        self._analyst = Analyst(settings_of(game))
+        self._tracker = Tracker(settings_of(game))
 
     def weights(self, view: Any) -> Mapping[Any, float]:
         if len(view.scenario.red.vehicles) == 1:
             return blue_courses(view) if view.side is Side.BLUE else red_courses(view)
         if view.side is Side.BLUE:
-            return team_script.blue_courses(view, self._analyst.suspicions(view))
+            return team_script.blue_courses(view, self._tracker.suspicions(view))
         return team_script.red_courses(view)
 
     def commanding(self, view: ProximityView, allowed: Collection[Order]) -> Probabilities:
         """The same for a side that shares its command, and may give only these orders."""
         if view.side is Side.BLUE and len(view.scenario.red.vehicles) > 1:
-            courses = team_script.watch(view, self._analyst.suspicions(view), allowed)
+            courses = team_script.watch(view, self._tracker.suspicions(view), allowed)
         else:
             courses = dict(self.weights(view))
             if view.side is Side.BLUE and not (courses.keys() - {WAIT}) & set(allowed):

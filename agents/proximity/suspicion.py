@@ -45,15 +45,15 @@ class Assessment(NamedTuple):
     suspicions: dict[int, Suspicion]
 
 
-class Analyst:
+class Tracker:
     """Keeps its latest assessments, so that each turn of a game is weighed only once."""
 
     def __init__(self, scenario: Settings) -> None:
         self._scenario = scenario
         self._kept: dict[tuple[int, ...], Assessment] = {}
 
-    def __reduce__(self) -> tuple[type["Analyst"], tuple[Settings]]:
-        return Analyst, (self._scenario,)
+    def __reduce__(self) -> tuple[type["Tracker"], tuple[Settings]]:
+        return Tracker, (self._scenario,)
 
     def suspicions(self, view: ProximityView) -> dict[int, Suspicion]:
         """Where Red stood at the end of the last turn, by SENTINEL."""

@@ -24,11 +24,11 @@ from ...envs.local import local_layout
 from ...envs.proximity.scenario import Settings
 from ..learner import Learner
 from ..learning.rllib.config import WAVE, RllibConfig
-from ..learning.rllib.module import CENTRAL, MaskedModule
 from ..learning.rllib.ppo import ppo_config
 from ..learning.rllib.run import RllibRun, rllib_run
-from ..learning.rllib.runner import Layers, Played, Rows, Wave, WaveRunner, joined
 from ..learning.rollout import Decisions, Numbers, advantages, sign
+from ..rllib_module import CENTRAL, MaskedModule
+from ..rllib_runner import Layers, Played, Rows, Wave, WaveRunner, joined
 from .team_config import TeamConfig
 from .team_critic import secrets
 from .team_games import TeamGames

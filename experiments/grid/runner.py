@@ -11,7 +11,7 @@ from ...adjudicator import Adjudicator, Settings, load_settings
 from ...adjudicator.backends.interface import Announce
 from ...adjudicator.backends.remembering import Remembering
 from ...agents.extras import require
-from ...agents.learning.rllib.ray_cluster import check_reachable
+from ...agents.ray_cluster import check_reachable
 from ...envs.core import InputError
 from ...envs.core.saving import write_whole
 from ...envs.files import home

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from ...adjudicator import ModelError
-from ...agents.learning.rllib.ray_cluster import loopback_cluster, ray_cluster
+from ...agents.ray_cluster import loopback_cluster, ray_cluster
 from ...envs.core import InputError
 from .plan import Block, Plan
 from .players import Players

@@ -12,7 +12,7 @@ from stand_ins import SAY, stand_in_adjudicator
 from typer.testing import CliRunner
 
 from ssa_wargame.adjudicator import Adjudicator
-from ssa_wargame.agents.learning.rllib.ray_cluster import loopback_cluster
+from ssa_wargame.agents.ray_cluster import loopback_cluster
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError
 from ssa_wargame.envs.core.games import PLUGINS

@@ -80,7 +80,7 @@ class RllibConfig(LearnerConfig):
 
     def check(self, game: Game) -> None:
         from ...policies.loading import load_policy
-        from .ray_cluster import check_reachable
+        from ...ray_cluster import check_reachable
 
         if self.opponent:
             try:

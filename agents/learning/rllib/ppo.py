@@ -16,9 +16,9 @@ from tree import map_structure
 
 from ....envs.core import Scenario, Side
 from ...learner import Schedule
+from ...rllib_module import MaskedModule
+from ...rllib_runner import Played, Rows, SelfPlayEnv, Wave, WaveRunner, joined
 from .config import WAVE, RllibConfig
-from .module import MaskedModule
-from .runner import Played, Rows, SelfPlayEnv, Wave, WaveRunner, joined
 
 GAMES = "games"  # where an iteration's result has the figures of its games
 

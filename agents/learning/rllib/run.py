@@ -19,11 +19,11 @@ from ....envs.core.saving import write_whole
 from ....envs.interfaces.openspiel import Game
 from ...learner import Exportable, Figures
 from ...network import NetworkPolicy
+from ...ray_cluster import ray_cluster
+from ...rllib_runner import Layers, Wave, WaveRunner
 from .config import WAVE, RllibConfig
 from .ppo import GAMES, WavePPO, ppo_config
-from .ray_cluster import ray_cluster
 from .ray_in_process import ray_in_process
-from .runner import Layers, Wave, WaveRunner
 
 # RLlib's own checkpoints are pickles, so the tensors are saved here instead.
 TENSORS, AVERAGE = "tensors.safetensors", "average.safetensors"

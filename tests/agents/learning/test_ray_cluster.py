@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ssa_wargame.agents.learning.rllib.ray_cluster import loopback_cluster
+from ssa_wargame.agents.ray_cluster import loopback_cluster
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError
 

@@ -101,7 +101,7 @@ def test_other_turn_orders_train(changes):
 
 
 def test_each_decision_in_a_wave_is_credited_with_its_games_final_score(drill):
-    from ssa_wargame.agents.learning.rllib.runner import Wave
+    from ssa_wargame.agents.rllib_runner import Wave
 
     with started(drill, gae_lambda=1.0) as run:
         runner = run.algorithm.env_runner
@@ -127,7 +127,7 @@ def test_no_illegal_action_in_100_000_steps_with_a_league_and_an_opponent():
 
 
 def test_a_copy_of_rllibs_environment_keeps_its_game(drill):
-    from ssa_wargame.agents.learning.rllib.runner import SelfPlayEnv
+    from ssa_wargame.agents.rllib_runner import SelfPlayEnv
 
     env = SelfPlayEnv({"scenario": drill.scenario})
     env.reset(seed=3)

@@ -27,7 +27,7 @@ def test_one_side_cannot_learn_without_an_opponent():
 def test_only_mappos_critic_sees_secrets_and_the_export_is_the_actor(learner):
     import torch
 
-    from ssa_wargame.agents.learning.rllib.runner import Wave
+    from ssa_wargame.agents.rllib_runner import Wave
 
     with config(learner=learner).start(load_game(PAIR)) as run:
         run.iterate(1)

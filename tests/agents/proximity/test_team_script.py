@@ -3,7 +3,7 @@ import pytest
 
 from benchmarks.proximity.teams import without_cover
 from ssa_wargame.agents import ViewPolicy, load_policy
-from ssa_wargame.agents.proximity.suspicion import Analyst
+from ssa_wargame.agents.proximity.suspicion import Tracker
 from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.envs import Attempt, Order, Side, load_game
 
@@ -61,7 +61,7 @@ def test_another_vehicle_strikes_if_a_person_holds_the_first_back():
 def test_blue_takes_a_radar_contact_for_an_escort_only_where_escorts_give_cover():
     def target_chance(game):
         view = view_after(RADAR, WAIT, Order("shadow", 3), HOLD, HOLD, 0b100, game=game)
-        suspicions = Analyst(game.scenario).suspicions(view)
+        suspicions = Tracker(game.scenario).suspicions(view)
         assert sum(each.target for each in suspicions.values()) == pytest.approx(1)
         assert suspicions[3].ranges[1] > 0.8
         return suspicions[3].target
@@ -71,7 +71,7 @@ def test_blue_takes_a_radar_contact_for_an_escort_only_where_escorts_give_cover(
 
 def test_blue_believes_intelligence_of_the_target():
     view = view_after(Attempt("learn_target", None, 1.0), 1, WAIT, HOLD, HOLD, HOLD)
-    assert Analyst(GAME.scenario).suspicions(view)[2].target == pytest.approx(1)
+    assert Tracker(GAME.scenario).suspicions(view)[2].target == pytest.approx(1)
 
 
 def test_as_a_partner_blue_uses_the_assets_that_it_has():

@@ -12,7 +12,7 @@ from ssa_wargame.adjudicator.reading.reader import example_bank
 from ssa_wargame.adjudicator.reading.text import clean
 from ssa_wargame.adjudicator.voting.prompts import Prompts
 from ssa_wargame.adjudicator.voting.weights import WeightsFile, keep_fit
-from ssa_wargame.adjudicator.weighing.cards import SHIPPED as JUDGED
+from ssa_wargame.adjudicator.weighing.practice import SHIPPED as JUDGED
 from ssa_wargame.adjudicator.weighing.voice import in_voice
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Side, load_scenario

@@ -17,12 +17,12 @@ from ray.rllib.core.columns import Columns
 from ray.rllib.env.multi_agent_env_runner import MultiAgentEnvRunner
 from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
-from ....envs.core import Side
-from ....envs.interfaces import env_id
-from ....envs.interfaces.openspiel import Game, load_game
-from ...network import Layer, NetworkPolicy
-from ...policies.asking import chances_at
-from ...policies.loading import load_policy
+from ..envs.core import Side
+from ..envs.interfaces import env_id
+from ..envs.interfaces.openspiel import Game, load_game
+from .network import Layer, NetworkPolicy
+from .policies.asking import chances_at
+from .policies.loading import load_policy
 
 Layers = Mapping[Side, Sequence[Layer]]
 Rows = dict[str, Any]  # RLlib's columns, with a row for each decision

@@ -10,8 +10,8 @@ from ray.rllib.core.rl_module.apis import ValueFunctionAPI
 from ray.rllib.core.rl_module.torch import TorchRLModule
 from torch import nn
 
-from ....envs.interfaces.parallel import IDLE
-from ...network import Layer
+from ..envs.interfaces.parallel import IDLE
+from .network import Layer
 
 # Its softmax is exactly zero. Minus infinity would make the entropy and its gradient NaN.
 ILLEGAL_LOGIT = -1e9

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
 
-from ....envs.core import InputError
-from .ray_in_process import ray_restrained
+from ..envs.core import InputError
+from .learning.rllib.ray_in_process import ray_restrained
 
 CONNECT_SECONDS = 5
 _TOKEN = secrets.token_hex()  # Ray reads a token once, so a process's clusters share one
@@ -56,7 +56,7 @@ def loopback_cluster(*cpus: int) -> Iterator[str]:
 
     It ends with this block, or with this process, however that dies.
     """
-    command = [sys.executable, "-m", f"{__package__}.ray_nodes", *map(str, cpus)]
+    command = [sys.executable, "-m", f"{__package__}.learning.rllib.ray_nodes", *map(str, cpus)]
     pipe = subprocess.PIPE
     with (
         patch.dict(
