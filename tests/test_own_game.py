@@ -62,7 +62,7 @@ def command(tmp_path):
 @pytest.mark.slow
 def test_it_is_solved_played_verified_and_reviewed_once_installed(command):
     checked = json.loads(command("scenario", "check", "own_game.yaml", "--json"))
-    assert checked["exploitability"] < 0.001 and not checked["trivial"]
+    assert checked["value"] == pytest.approx(2.083, abs=0.002) and not checked["trivial"]
     options = ["--scenario", "own_game.yaml", "--seed", 1, "--record", "game.jsonl"]
     played = command("play", *options, typed="patrol\nseal rock\nhint\npatrol gull\n0\n")
     assert "two patrols in three nights" in played and "two loads" not in played

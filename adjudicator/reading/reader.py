@@ -33,7 +33,8 @@ SURE_FROM = 0.5  # the probability below which a text is not taken for an order
 
 _FILLERS = {"please", "we", "i", "let", "s", "will", "shall", "must", "should", "do"}
 _FORBIDS = re.compile(
-    r"(?:please |we |i |let's )*(?:will |shall |must |should |do )?(?:not|never|no|don'?t|won'?t) .*",
+    r"(?:please |we |i |let's )*(?:will |shall |must |should |do )?"
+    r"(?:not|never|no|don'?t|won'?t) .*",
     re.IGNORECASE,
 )
 

@@ -227,7 +227,8 @@ class Scenario(Section):
     # Keys that change no rule, as `model_dump` excludes them.
     wording: ClassVar[Mapping[str, Any]] = {
         **dict.fromkeys(("name", "description", "facts"), True),
-        **dict.fromkeys(("blue", "red"), {"briefing": True}),  # events may hold a name
+        "blue": {"briefing"},  # not the name, which events may hold
+        "red": {"briefing"},
         "effects": {"__all__": {"summary", "examples"}},
         "cards": {"__all__": {"summary"}},
     }
