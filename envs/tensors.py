@@ -160,15 +160,14 @@ class RunningTensor:
 
     def at(self, state: State) -> Tensor:
         """A new tensor for this state, which must follow from the last one given."""
-        side, position = self._side, state.position
-        log = state.logs[side]
-        self._layout.write_log(self._past, side, log[self._written :])
-        self._written = len(log)
+        layout, side = self._layout, self._side
+        position, mover, over, _, logs, _ = state
+        if len(log := logs[side]) > self._written:
+            layout.write_log(self._past, side, log[self._written :])
+            self._written = len(log)
         tensor = self._past.copy()
-        slot = state.slot if state.mover is side else None
-        self._layout.write_present(
-            tensor, side, position.turn, slot, state.over, self._layout.own_of(position, side)
-        )
+        slot = getattr(position, "slot", 0) if mover is side else None
+        layout.write_present(tensor, side, position.turn, slot, over, layout.own_of(position, side))
         return tensor
 
 

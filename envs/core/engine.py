@@ -133,7 +133,9 @@ class Engine:
         Raises IllegalMoveError, with the reason, if the move is not allowed.
         """
         before, _, _, score, logs, history = state
-        if isinstance(move, (Order, Attempt)):
+        if type(move) is int:
+            move, step, mover, over = self._numbered(before, move)
+        elif isinstance(move, (Order, Attempt)):
             step = self.advance(before, move := self._checked(state, move))
             mover, over = self._up(step.position)
         else:

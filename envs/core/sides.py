@@ -1,7 +1,7 @@
 """The sides of a game."""
 
 from enum import IntEnum
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 
@@ -18,7 +18,7 @@ class Side(IntEnum):
         """The sides of a game that has more than two."""
         return _several(keys)
 
-    @property
+    @cached_property
     def key(self) -> str:
         """The name in files, in records and in PettingZoo, such as `blue`."""
         return self._name_.lower()

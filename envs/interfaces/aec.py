@@ -120,11 +120,15 @@ class SidesEnv(AECEnv):
         return self.engine.view(self.game_state, self.side_of(agent))
 
     def observe(self, agent: str) -> Observation:
-        state, side = self.game_state, self.side_of(agent)
-        legal = self.engine.legal_actions(state.position) if state.mover is side else ()
+        state, side, engine = self.game_state, self.side_of(agent), self.engine
+        position = state.position
+        legal: tuple[int, ...] = ()
+        if state.mover is side:
+            slot, own = getattr(position, "slot", 0), engine.rules.own(position, side)
+            legal = engine.legal_at(side, position.turn, slot, own)
         return {
             "observation": self._tensors[side].at(state),
-            "action_mask": _mask(self.engine.num_actions, legal).copy(),
+            "action_mask": _mask(engine.num_actions, legal).copy(),
         }
 
     def tensor(self, agent: str) -> Tensor:
@@ -152,7 +156,7 @@ class SidesEnv(AECEnv):
         return self._keys[mover]
 
     def _enter(self, state: State) -> None:
-        if state.mover is None:
+        if state.mover is None and not state.over:
             state, _ = self.engine.settle(state, self._seed)
         self._game = state
         if (mover := state.mover) is not None:
