@@ -3,7 +3,7 @@
 The tables are filled by asking the rules, so they hold no second copy of them.
 """
 
-from collections.abc import Callable, Collection, Hashable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any, NamedTuple, Self
@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .core.engine import Engine
-from .core.moves import Move
 from .core.stepping import MAX_POSITIONS
 from .files import InputError
 
@@ -30,6 +29,7 @@ class Branch(NamedTuple):
     child: Any  # hashable
 
 
+_branch: Any = partial(tuple.__new__, Branch)  # quicker than its constructor
 Expand = Callable[[Any], tuple[int, list[Branch]]]  # a position's mover and branches
 Edge = tuple[int, float, float, int, tuple[Signal, Signal]]  # move, chance, payoff, child, seen
 
@@ -161,17 +161,17 @@ def _parents_first(branches: list[list[Any]]) -> list[int]:
 
 def engine_branches(engine: Engine, position: Any) -> tuple[int, list[Branch]]:
     """The numbered actions or the chance outcomes of a position."""
-    rules = engine.rules
-    moves: Iterator[tuple[int, Move, float]]
+    rules, branches = engine.rules, list[Branch]()
     if (mover := rules.mover(position)) < 0:
-        moves = ((n, n, p) for n, p in rules.outcomes(position))
-    else:
-        moves = ((n, engine.orders[mover][n], 1.0) for n in engine.legal_actions(position))
-    branches = []
-    for number, move, chance in moves:
-        after, payoff, seen = rules.step(position, move)
-        branches.append(Branch(number, chance, payoff, seen, after))
-    return (END if not branches else CHANCE if mover < 0 else mover), branches
+        for outcome, chance in rules.outcomes(position):
+            after, payoff, seen = rules.step(position, outcome)
+            branches.append(_branch((outcome, chance, payoff, seen, after)))
+        return CHANCE if branches else END, branches
+    orders = engine.orders[mover]
+    for action in engine.legal_actions(position):
+        after, payoff, seen = rules.step(position, orders[action])
+        branches.append(_branch((action, 1.0, payoff, seen, after)))
+    return mover, branches
 
 
 def check_two_sides(engine: Engine) -> None:
