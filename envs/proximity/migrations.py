@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from ..core import load_scenario
 from .scenario import Settings
 
-# What the shipped effects cost in release 0.3.0, where that differs from now.
-COSTS_IN_0_3_0 = {
+# What the shipped effects cost in release 0.2.0, where that differs from now.
+COSTS_IN_0_2_0 = {
     "extra_pass": 2,
     "drain_fuel": 2,
     "learn_target": 2,
@@ -21,9 +21,9 @@ COSTS_IN_0_3_0 = {
 def _earlier_digests(scenario: Settings) -> Iterator[str]:
     """A file that extends a shipped scenario inherited other costs then."""
     shipped, effects = load_scenario().effects, scenario.effects
-    inherited = [n for n in COSTS_IN_0_3_0 if n in effects and effects[n].cost == shipped[n].cost]
+    inherited = [n for n in COSTS_IN_0_2_0 if n in effects and effects[n].cost == shipped[n].cost]
     for own in (None, *inherited):  # the file may have set one of today's costs for itself
-        yield _costing(scenario, {n: COSTS_IN_0_3_0[n] for n in inherited if n != own}).digest
+        yield _costing(scenario, {n: COSTS_IN_0_2_0[n] for n in inherited if n != own}).digest
 
 
 def migrated(scenario: Settings, digest: str) -> str:

@@ -5,7 +5,7 @@ from ssa_wargame.agents.network import Layer, NetworkPolicy
 from ssa_wargame.agents.policies.loading import load_policy
 from ssa_wargame.agents.proximity.transfer import plainer
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
-from ssa_wargame.envs.proximity.migrations import COSTS_IN_0_3_0
+from ssa_wargame.envs.proximity.migrations import COSTS_IN_0_2_0
 
 CAPSTONE = load_scenario()
 
@@ -18,7 +18,7 @@ def costing(scenario, costs):
 def test_a_digest_of_version_1_is_brought_up_to_date_for_a_file_that_extends_capstone(dash):
     own = {} if dash is None else {"dash": dash}
     mine = CAPSTONE.changed(turns=4, effects={"dash": {"cost": dash} if own else {"cap": 1}})
-    stored = costing(mine, COSTS_IN_0_3_0 | own).digest
+    stored = costing(mine, COSTS_IN_0_2_0 | own).digest
     assert mine.migrated(stored) == mine.migrated(mine.digest) == mine.policy_digest
     longer = mine.changed(turns=5)
     assert longer.migrated(stored) != longer.policy_digest
