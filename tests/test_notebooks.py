@@ -42,7 +42,7 @@ def assert_ran_cleanly(notebook, plots):
 
 
 def test_every_notebook_is_tested_and_in_the_docs(pytestconfig):
-    page = (pytestconfig.rootpath / "docs" / "notebooks.md").read_text(encoding="utf-8")
+    page = (pytestconfig.rootpath / "docs" / "teaching.md").read_text(encoding="utf-8")
     assert [path.stem for path in chosen_notebooks([])] == list(PLOTS)
     assert all(f"(../notebooks/{name}.ipynb)" in page for name in PLOTS)
 

@@ -10,7 +10,7 @@ from importlib import import_module
 from importlib.metadata import entry_points
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from ..files import InputError, validate
 from .scenario import Scenario
@@ -36,7 +36,7 @@ def register(game: GameT) -> GameT:
     name, title = game.game_name(), game.__name__
     if not (isinstance(name, str) and name.isidentifier()):
         raise InputError(f'{title} needs a name of one word, as in: game: str = "my_game"')
-    if taken := sorted(game.model_fields.keys() & dir(Scenario)):
+    if taken := sorted(cast(Any, game).model_fields.keys() & dir(Scenario)):
         raise InputError(f"{title}: {taken[0]} is the name of a method. Give that key another.")
     if plain := [name for name in ("sides", "targets") if inspect.isfunction(getattr(game, name))]:
         raise InputError(f"{title}: put @property above {plain[0]}.")
