@@ -128,14 +128,14 @@ def _is_close(match: re.Match[str], limit: float = CLOSE_METRES) -> bool:
     return metres < limit
 
 
-def goes_close(text: str, limit: float = CLOSE_METRES) -> bool | None:
-    """Whether the range that a text aims for is under `limit` metres. None if it gives no range."""
+def goes_close(text: str) -> bool | None:
+    """Whether the range that a text aims for is close. None if it gives no range."""
     text = standard_names(text)
     ranges = [m for m in _RANGE.finditer(text) if not m["altitude"]]
     ruled_out = [m.span() for m in NEGATED.finditer(text)]
     wanted = [m for m in ranges if not any(a <= m.start() < b for a, b in ruled_out)]
     aims = [m for m in wanted if not text[: m.start()].lower().endswith("from ")] or wanted
-    return _is_close(aims[-1], limit) if aims else None
+    return _is_close(aims[-1]) if aims else None
 
 
 def standard_ranges(text: str) -> str:
@@ -145,6 +145,16 @@ def standard_ranges(text: str) -> str:
         if match["altitude"]:
             return match[0]
         return "200 metres" if _is_close(match) else "10 kilometres"
+
+    return _RANGE.sub(typical, text)
+
+
+def rescaled(text: str, limit: float) -> str:
+    """`text` as the voters learned it, where a scenario counts up to `limit` metres as close."""
+
+    def typical(match: re.Match[str]) -> str:
+        only_here = not match["altitude"] and _is_close(match, limit) and not _is_close(match)
+        return "200 metres" if only_here else match[0]
 
     return _RANGE.sub(typical, text)
 

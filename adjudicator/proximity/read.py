@@ -1,6 +1,7 @@
 """Reading: what a screened action asks for. It never looks at the state."""
 
 import re
+from functools import partial
 
 from ...envs.core import Side
 from ...envs.proximity.orders import ECM, numbered_orders
@@ -22,12 +23,14 @@ def read(
 ) -> Reading:
     if not screening.action:
         return unclear("The move has no action in it. Say what your forces do.")
+    if side is Side.RED:
+        screening = screening.reworded(partial(mentions.rescaled, limit=scenario.close_metres))
     question = examples.reader.order_question(examples, side, screening)
     fields, aimed = dict(question.fields), {o.kind for o in numbered_orders(side, 1) if o.sentinel}
     text = fields["text"]
     (answer,) = voters.ask(question)
     if side is Side.RED:
-        answer = _by_range(answer, mentions.goes_close(text, scenario.close_metres))
+        answer = _by_range(answer, mentions.goes_close(text))
     kind, confidence = answer.best, round(answer.confidence, 3)
     if kind == "unclear":
         second = max(answer.keys() - {kind}, key=lambda label: (answer[label], label))

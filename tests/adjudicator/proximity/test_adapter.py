@@ -142,6 +142,16 @@ def test_the_shipped_adapter_follows_a_sentence(model, shared_home, monkeypatch)
 
 
 @pytest.mark.model
+def test_a_range_is_read_by_the_scenarios_own_measure(model, shared_home, monkeypatch):
+    monkeypatch.setenv("SSA_WARGAME_HOME", shared_home)
+    encoder = SentenceEncoder(ENCODER_MODEL, print)
+    adjudicator = Adjudicator(load_scenario("inspector"), model, encoder, Settings())
+    moves = ["move in to 6 km", "close to 6 km", "Loiter 30 km from Marigold"]
+    lines = [dry_run(adjudicator, Spoken(side="red", text=text)) for text in moves]
+    assert [line["order"] for line in lines] == ["close", "close", "shadow"]
+
+
+@pytest.mark.model
 def test_the_shipped_classifiers_are_fresh(tmp_path, monkeypatch):
     """If not, docs/architecture.md says how to remake them."""
     encoder, text = SentenceEncoder(ENCODER_MODEL, print), "Never mind the radar, hack sat two"

@@ -6,7 +6,7 @@ import re
 import pytest
 from typer.testing import CliRunner
 
-from ssa_wargame.adjudicator.proximity.mentions import goes_close
+from ssa_wargame.adjudicator.proximity.mentions import goes_close, rescaled
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import load_scenario
 
@@ -89,7 +89,7 @@ def test_the_rule_book_and_typed_ranges_follow_the_geometry():
     assert "merges" not in book
     assert "telescope satellite" not in book
     limit = load_scenario("inspector").close_metres
-    assert [goes_close(f"Move to {km} km", limit) for km in (5, 30)] == [True, False]
+    assert [goes_close(rescaled(f"Move to {km} km", limit)) for km in (5, 30)] == [True, False]
 
 
 @pytest.mark.slow
