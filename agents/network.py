@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ..envs.core import InputError, Side, View
 from ..envs.interfaces.openspiel import Game
 from ..envs.tensors import Tensor, layout_of
-from .policies.policy import Probabilities, ViewPolicy
+from .policies.policy import Probabilities, ViewPolicy, masked_softmax
 from .policies.policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
 
 ACTIVATIONS: dict[str, Callable[[Probabilities], Probabilities]] = {
@@ -55,9 +55,7 @@ class NetworkPolicy(ViewPolicy):
         values = np.asarray(tensors, np.float64)
         for weight, bias in hidden:
             values = ACTIVATIONS[self.activation](values @ weight.T + bias)
-        logits = np.where(masks, values @ last.weight.T + last.bias, -np.inf)
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return weights / weights.sum(axis=1, keepdims=True)
+        return masked_softmax(values @ last.weight.T + last.bias, masks)
 
     @property
     def arrays(self) -> Arrays:

@@ -8,6 +8,7 @@ from .core.moves import Order
 from .core.scenario import Scenario
 from .core.sides import Side
 from .core.view import View
+from .core.wording import capitalised
 
 
 def describe_order(order: Order, scenario: ScenarioSource = DEFAULT_SCENARIO) -> str:
@@ -26,7 +27,7 @@ def describe_card(scenario: Scenario, name: str, target: int | None = None) -> s
         for change in (card.effect.success, card.effect.shortfall)
     )
     uses = "once" if card.uses == 1 else f"{card.uses} times"
-    summary = card.summary[:1].upper() + card.summary[1:].rstrip(".")
+    summary = capitalised(card.summary).rstrip(".")
     return (
         f"{summary}. {card.chance:.0%}: {success}. Otherwise {shortfall}. "
         f"{'Open' if card.open else 'Secret'}, {uses} in a game."

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..envs.core import Order, Scenario, Side, View
 from ..envs.core.rule_book import chapters
+from ..envs.core.wording import capitalised
 from ..envs.files import CONFIGS, read_yaml
 from .record.notes import Fault
 
@@ -39,10 +40,6 @@ class MannerBox(NamedTuple):
 @cache
 def plant_wording(path: Path = PLANTS) -> dict[str, Any]:
     return read_yaml(path)
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 class Presentation:

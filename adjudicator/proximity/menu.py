@@ -6,7 +6,7 @@ from ...envs.core import IllegalMoveError, Order, Side
 from ...envs.proximity import orders
 from ...envs.proximity.position import Range, Red
 from ...envs.proximity.view import ProximityView
-from ..reading.reader import WhichTargetError
+from ..reading.reader import WhichTargetError, numbered_order
 from ..reading.text import clean
 from .asset_names import radar_pattern, standard_vehicles, station_refusal
 from .mentions import standard_names
@@ -25,11 +25,7 @@ def menu_order(view: ProximityView, line: str) -> Order | None:
     """
     text = _unaddressed(view, with_target(view, clean(line).rstrip(".!"))).lower()
     number = None
-    if re.fullmatch(r"-?\d{1,6}", text):
-        if not 0 <= int(text) < len(view.orders):
-            raise IllegalMoveError(f"The orders are numbered 0 to {len(view.orders) - 1}.")
-        order = view.orders[int(text)]
-    else:
+    if (order := numbered_order(view, text)) is None:
         # The longest name first, since a card's may end in a digit.
         names = sorted({order.kind for order in view.orders}, key=lambda name: (-len(name), name))
         typed = re.fullmatch(_TYPED.format(kinds="|".join(names)), text)

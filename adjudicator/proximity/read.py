@@ -8,7 +8,7 @@ from ...envs.proximity.orders import ECM, numbered_orders
 from ...envs.proximity.scenario import Settings
 from ..reading.examples import Examples
 from ..reading.phrases import affirmed
-from ..reading.reader import unclear
+from ..reading.reader import NO_ACTION, UNREAD, unclear
 from ..rulings import Reading, Screening
 from ..voting.voters import Answer, Question, Voters
 from . import mentions
@@ -22,7 +22,7 @@ def read(
     voters: Voters, examples: Examples, scenario: Settings, side: Side, screening: Screening
 ) -> Reading:
     if not screening.action:
-        return unclear("The move has no action in it. Say what your forces do.")
+        return unclear(NO_ACTION)
     if side is Side.RED:
         screening = screening.reworded(partial(mentions.rescaled, limit=scenario.close_metres))
     question = examples.reader.order_question(examples, side, screening)
@@ -36,7 +36,7 @@ def read(
         second = max(answer.keys() - {kind}, key=lambda label: (answer[label], label))
         if second in aimed and answer[second] > 0.05 and not mentions.sentinels(text, bare=True):
             return needs_one(second)
-        return unclear("That does not read as an order or as an exception. Try other words.")
+        return unclear(UNREAD)
 
     takes_target = kind in aimed or kind == "close"
     listing = sentinel_lists(text) if takes_target else text

@@ -30,6 +30,8 @@ UNLISTED = "unlisted"  # the label of an exception that fits no effect
 IDLE_KINDS = ("wait", "hold", "pass", "rest", "stay", "skip")  # orders that do nothing
 NAMING_ODDS = 5  # how much likelier an order that takes a target is, if the text names one
 SURE_FROM = 0.5  # the probability below which a text is not taken for an order
+NO_ACTION = "The move has no action in it. Say what your forces do."
+UNREAD = "That does not read as an order or as an exception. Try other words."
 
 _FILLERS = {"please", "we", "i", "let", "s", "will", "shall", "must", "should", "do"}
 _FORBIDS = re.compile(
@@ -54,6 +56,15 @@ def example_bank() -> dict[str, Any]:
 
 def unclear(why: str, needs: str | None = None) -> Reading:
     return Reading(kind="unclear", why_unclear=why, needs=needs)
+
+
+def numbered_order(view: View, text: str) -> Order | None:
+    """The order with this action number; None if the text is no number."""
+    if not re.fullmatch(r"-?\d{1,6}", text):
+        return None
+    if not 0 <= int(text) < len(view.orders):
+        raise IllegalMoveError(f"The orders are numbered 0 to {len(view.orders) - 1}.")
+    return view.orders[int(text)]
 
 
 def _words(text: str) -> list[str]:
@@ -193,10 +204,8 @@ class Reader:
         Raises IllegalMoveError, with the reason, if it is an order that cannot be given now.
         """
         text, orders = clean(line).rstrip(".!"), view.orders
-        if re.fullmatch(r"-?\d{1,6}", text):
-            if not 0 <= int(text) < len(orders):
-                raise IllegalMoveError(f"The orders are numbered 0 to {len(orders) - 1}.")
-            found = [orders[int(text)]]
+        if numbered := numbered_order(view, text):
+            found = [numbered]
         else:
             found = [order for order in orders if _words(text) in self._spellings(order)]
         if found and (refusal := view.refusal(found[0])):
@@ -239,7 +248,7 @@ class Reader:
     ) -> Reading:
         """What a screened action asks for, whatever the state."""
         if not screening.action:
-            return unclear("The move has no action in it. Say what your forces do.")
+            return unclear(NO_ACTION)
         if (
             _FORBIDS.fullmatch(screening.action)
             and set(_words(affirmed(screening.action))) <= _FILLERS
@@ -254,7 +263,7 @@ class Reader:
             answer = Answer({kind: each / sum(odds.values()) for kind, each in odds.items()})
         kind, confidence = answer.best, round(answer.confidence, 3)
         if kind == "unclear" or confidence < SURE_FROM:
-            return unclear("That does not read as an order or as an exception. Try other words.")
+            return unclear(UNREAD)
         orders = [order for order in view.orders if order.kind == kind]
         aims = {order.target for order in orders}
         named = self.targets(screening.action, bare=any(aims)) or self.targets(screening.honest)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ...envs.core import Side
+from ...envs.core.wording import capitalised
 from ..reading.text import clean
 
 _AS_THE_ENEMY = {
@@ -72,4 +73,4 @@ def in_voice(
     ):
         text = re.sub(rf"\b{pattern}\b", words, text, flags=re.IGNORECASE)
     text = text.strip(" ,;.")
-    return f"{text[:1].upper()}{text[1:]}."
+    return f"{capitalised(text)}."

@@ -15,7 +15,7 @@ from ...envs.core.wording import listed
 from ...envs.interfaces.openspiel import Game, GameState
 from ...envs.tensors import Tensor, layout_of
 from .asking import distribution, refused
-from .policy import Probabilities, RandomPolicy
+from .policy import Probabilities, RandomPolicy, asked_side, masked_softmax
 
 Masks = NDArray[np.bool_]
 Trail = Sequence[View]  # a side's view at each of its decisions so far, the present one last
@@ -55,7 +55,9 @@ class _Model:
         """The chances at the last of these steps, each of which has a row for each game."""
         masks = steps[-1][1]
         if self._torch:
-            return _softmax(self._shaped(self._logits(steps), masks.shape), masks)
+            logits = self._shaped(self._logits(steps), masks.shape)
+            with np.errstate(invalid="ignore"):  # logits that are not finite are refused later
+                return masked_softmax(logits, masks)
         if self._batched:
             return self._shaped(self._last_answer(steps, len(masks)), masks.shape)
         games = ([(tensors[at], legal[at]) for tensors, legal in steps] for at in range(len(masks)))
@@ -102,13 +104,6 @@ class _Model:
         )
 
 
-def _softmax(logits: Probabilities, masks: Masks) -> Probabilities:
-    logits = np.where(masks, logits, -np.inf)
-    with np.errstate(invalid="ignore"):  # logits that are not finite are refused later
-        weights = np.exp(logits - logits.max(axis=1, keepdims=True))
-        return weights / weights.sum(axis=1, keepdims=True)
-
-
 class OwnPolicy(Policy):
     """It keeps nothing between questions: a recurrent model is run from the game's start each time.
 
@@ -128,9 +123,7 @@ class OwnPolicy(Policy):
     def action_probabilities(
         self, state: GameState, player_id: int | None = None
     ) -> dict[int, float]:
-        mover = state.current_player()
-        if mover < 0 or player_id not in (None, mover):
-            raise ValueError("A policy answers only for the side that is to move.")
+        mover = asked_side(state, player_id)
         earlier = (
             self._earlier(state, self.game.engine.sides[mover])
             if self._models[mover].recurrent

@@ -13,6 +13,21 @@ from ...envs.interfaces.openspiel import Game, GameState
 Probabilities = NDArray[np.float64]
 
 
+def masked_softmax(logits: Probabilities, masks: NDArray[np.bool_]) -> Probabilities:
+    """For each row, the chances of its legal actions."""
+    logits = np.where(masks, logits, -np.inf)
+    weights = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def asked_side(state: GameState, player_id: int | None) -> int:
+    """The side that OpenSpiel's query is about. ValueError if it is not to move."""
+    mover: int = state.current_player()
+    if mover < 0 or player_id not in (None, mover):
+        raise ValueError("A policy answers only for the side that is to move.")
+    return mover
+
+
 class ViewPolicy(Policy, ABC):
     """An OpenSpiel policy for every side that is shown only the mover's view."""
 
@@ -45,9 +60,7 @@ class ViewPolicy(Policy, ABC):
         self, state: GameState, player_id: int | None = None
     ) -> dict[int, float]:
         """OpenSpiel's query: each legal action of the side to move, with its chance."""
-        mover = state.current_player()
-        if mover < 0 or player_id not in (None, mover):
-            raise ValueError("A policy answers only for the side that is to move.")
+        asked_side(state, player_id)
         chances = self.probabilities(state.view())
         return {action: float(chances[action]) for action in state.legal_actions()}
 

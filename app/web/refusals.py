@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from ...envs.core.wording import capitalised
 from ...envs.files import ONE_LINE
 
 _FIELDS = {
@@ -45,4 +46,4 @@ def plain_refusal(error: Mapping[str, Any], labels: Sequence[str] = ()) -> str:
         case _:
             problem = f"{what} is not valid. Reload the page, and try again"
     sentence = f"{place}{problem:.300}".rstrip(".")
-    return f"{sentence[0].upper()}{sentence[1:]}."
+    return f"{capitalised(sentence)}."
