@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from open_spiel.python.policy import Policy
 
-from ...envs.core import Order, Side, View
+from ...envs.core import Attempt, Order, Side, View
 from ...envs.interfaces.openspiel import Game, GameState
 
 Probabilities = NDArray[np.float64]
@@ -44,6 +44,10 @@ class ViewPolicy(Policy, ABC):
         """One row for each view. A network overrides this to answer them in one pass."""
         rows = [self.probabilities(view) for view in views]
         return np.reshape(rows, (len(views), self.game.engine.num_actions))
+
+    def attempts(self, view: View) -> Mapping[Attempt, float]:
+        """For a force that talks: each exception's chance of taking the place of this order."""
+        return {}
 
     def check_plays(self, side: Side) -> None:
         """Raise InputError if it was made only for another side."""
