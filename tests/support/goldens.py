@@ -73,7 +73,7 @@ def _stepped(env):
 def _batched(env):
     batch = env.reset()
     for _ in range(30):
-        yield from (*batch, env.keys)
+        yield from (*batch, env.keys[:, None] == env.keys)
         batch = env.step(env.sample())
 
 
