@@ -1,6 +1,7 @@
 """Many games stepped together, NumPy in and out: what every batch environment has in common."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from functools import lru_cache
 from hashlib import blake2b
 from typing import Any, NamedTuple
@@ -8,14 +9,26 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..core import IllegalMoveError
+from ..core import Attempt, IllegalMoveError, Scenario, Side
 from ..core.engine import Engine, State
-from ..core.events import Event, Log
+from ..core.events import Attempted, Event, Log
 from ..files import InputError
 from ..tensors import Tensor, layout_of
 
 Games = NDArray[np.intp]  # places in the batch
 NOBODY = -1  # the mover in a game that is over
+DECLARED = 0.25  # the share of random exceptions that are made open by choice
+Talk = Mapping[str, float]  # each effect's chance
+
+
+class Options(NamedTuple):
+    """As `batch_env` describes them."""
+
+    auto_reset: bool = True
+    controls: tuple[str, str] = ("side", "side")
+    exceptions: float = 0.0
+    talk: Talk = {}  # noqa: RUF012
+    tries: int = 1
 
 
 class Batch(NamedTuple):
@@ -39,14 +52,22 @@ class BatchEnv(ABC):
     apart, and observing only one game for each distinct key of the mover.
     """
 
-    def __init__(self, engine: Engine, games: int, seed: int | None, auto_reset: bool) -> None:
+    def __init__(self, engine: Engine, games: int, seed: int | None, options: Options) -> None:
         if not isinstance(games, int | np.integer) or games < 1:
             raise InputError(f"A batch needs a whole number of games, at least 1, not {games!r}.")
+        if not 0 <= options.exceptions <= 1:
+            raise InputError(f"exceptions is a chance, from 0 to 1, not {options.exceptions!r}.")
+        if options.exceptions and not engine.scenario.effects:
+            raise InputError(f"{engine.scenario.name} has no effects to draw exceptions from.")
+        if options.exceptions and options.talk:
+            raise InputError("Exceptions are random or chosen. Give `exceptions` or `talk`.")
         self.engine = engine
         self.games = int(games)
-        self.auto_reset = auto_reset
+        self.auto_reset, self.exceptions = options.auto_reset, float(options.exceptions)
+        self.attempts = chosen_attempts(engine.scenario, options.talk)
+        self._tries = options.tries
         self.observation_size = layout_of(engine).size
-        self.num_actions = engine.num_actions
+        self.num_actions = engine.num_actions + max(map(len, self.attempts))
         self._all: Games = np.arange(games)
         self._seed(seed)
 
@@ -78,7 +99,16 @@ class BatchEnv(ABC):
     def state(self, games: Games | None = None) -> Tensor:
         """Blue's tensor and then Red's, as in PettingZoo's `state()`. For critics, not players."""
         games = self._all if games is None else games
-        return np.hstack([self._tensors(games, np.full(len(games), side)) for side in (0, 1)])
+        return np.hstack([self.tensors(side, games) for side in Side])
+
+    def tensors(self, side: Side, games: Games) -> Tensor:
+        """One side's information-state tensor, whoever is to move."""
+        return self._tensors(games, np.full(len(games), side))
+
+    def move(self, side: Side, action: int) -> int | Attempt:
+        """A side's action as the engine takes it."""
+        chosen = action - self.engine.num_actions
+        return self.attempts[side][chosen] if 0 <= chosen < len(self.attempts[side]) else action
 
     def observe(self, games: Games | None = None) -> Tensor:
         """The mover's tensor, in all games or in some."""
@@ -137,12 +167,42 @@ class BatchEnv(ABC):
         rewards = np.column_stack([0.0 - scores, scores])
         return Batch(self.side, self.observe(), self.masks(), rewards, done)
 
-    def _played(self, game: int, action: int) -> State:
-        """The engine's state after the action, or its refusal."""
+    def _played(self, game: int, action: int, number: int | None = None) -> State:
+        """The engine's state after the action, or its refusal. An asset's has a side's `number`."""
+        state = self.game_state(game)
+        side = state.mover
+        assert side is not None
+        move, log = self.move(side, action if number is None else number), state.logs[side]
         try:
-            return self.engine.apply(self.game_state(game), action)
+            if isinstance(move, Attempt) and not may_choose(log, side, move, self._tries):
+                raise IllegalMoveError(f"Each effect has one try, and a side {self._tries} in all.")
+            return self.engine.apply(state, move)
         except IllegalMoveError as error:
             raise IllegalMoveError(f"Game {game}, action {action}: {error}") from None
+
+
+def chosen_attempts(scenario: Scenario, talk: Talk) -> tuple[tuple[Attempt, ...], ...]:
+    """For each side, the exceptions that follow the numbered orders as actions."""
+    for name, chance in talk.items():
+        if name not in scenario.effects:
+            raise InputError(f"talk: {scenario.name} has no effect {name!r:.60}.")
+        if not 0 <= chance <= 1:
+            raise InputError(f"talk: {name} needs a chance, from 0 to 1, not {chance!r}.")
+    return tuple(
+        tuple(
+            scenario.attempt_type(name, k, talk[name])
+            for name, effect in scenario.effects_of(side).items()
+            if name in talk
+            for k in (scenario.target_numbers if effect.aimed else [None])
+        )
+        for side in Side
+    )
+
+
+def may_choose(log: Log, side: Side, attempt: Attempt, tries: int) -> bool:
+    """A fact helps once in a game, so an effect has its best chance only once."""
+    tried = [e.effect for e in log if type(e) is Attempted and e.side is side]
+    return len(tried) < tries and attempt.effect not in tried
 
 
 def log_key(engine: Engine, log: Log) -> int:

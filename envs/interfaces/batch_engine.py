@@ -8,31 +8,17 @@ from numpy.typing import NDArray
 from ..core import Attempt, Side, View, dice
 from ..core.engine import Engine, State
 from ..core.events import Attempted
-from ..files import InputError
 from ..tensors import RunningTensor, Tensor, layout_of
-from .batch import NOBODY, BatchEnv, Games, log_key
+from .batch import DECLARED, NOBODY, BatchEnv, Games, Options, log_key, may_choose
 
 REMEMBERED = 2**12
-DECLARED = 0.25  # the share of random exceptions that are made open by choice
 
 
 class EngineBatchEnv(BatchEnv):
-    """With the same seed and no exceptions, it plays the same games as the tables do.
+    """With the same seed, it plays the same games as the faster paths do."""
 
-    `exceptions` is the chance that a random exception takes the place of each order. It is drawn
-    evenly from the effects that the side may try there, and rolled at the effect's base rate.
-    The side is not asked for that order.
-    """
-
-    def __init__(
-        self, engine: Engine, games: int, seed: int | None, auto_reset: bool, exceptions: float = 0
-    ) -> None:
-        if not 0 <= exceptions <= 1:
-            raise InputError(f"exceptions is a chance, from 0 to 1, not {exceptions!r}.")
-        if exceptions and not engine.scenario.effects:
-            raise InputError(f"{engine.scenario.name} has no effects to draw exceptions from.")
-        super().__init__(engine, games, seed, auto_reset)
-        self.exceptions = exceptions
+    def __init__(self, engine: Engine, games: int, seed: int | None, options: Options) -> None:
+        super().__init__(engine, games, seed, options)
         self._allowed: dict[Any, list[list[Attempt]]] = {}
         self._start()
         self._seed(seed)
@@ -54,11 +40,22 @@ class EngineBatchEnv(BatchEnv):
         games = self._all if games is None else games
         masks = np.zeros((len(games), self.num_actions), bool)
         for mask, game in zip(masks, games.tolist(), strict=True):
-            mask.put(self.engine.legal_actions(self._states[game].position), True)
+            mask.put(self._legal(self._states[game]), True)
         return masks
 
     def game_state(self, game: int) -> State:
         return self._states[game]
+
+    def _legal(self, state: State) -> tuple[int, ...]:
+        orders, side = self.engine.legal_actions(state.position), state.mover
+        if side is None or not self.attempts[side]:
+            return orders
+        view, chosen = self.engine.view(state, side), enumerate(self.attempts[side])
+        return orders + tuple(
+            self.engine.num_actions + place
+            for place, attempt in chosen
+            if may_choose(view.log, side, attempt, self._tries) and not view.refusal(attempt)
+        )
 
     def _start(self) -> None:
         self._states = [self.engine.opening()] * self.games
@@ -129,7 +126,7 @@ class EngineBatchEnv(BatchEnv):
         return np.array(rows, np.float32).reshape(len(games), self.observation_size)
 
     def _legal_at(self, shares: NDArray[np.float64]) -> NDArray[np.intp]:
-        legal = (self.engine.legal_actions(state.position) or (0,) for state in self._states)
+        legal = (self._legal(state) or (0,) for state in self._states)
         pairs = zip(legal, shares.tolist(), strict=True)
         return np.array([actions[int(share * len(actions))] for actions, share in pairs], np.intp)
 

@@ -1,4 +1,4 @@
-"""The fast batch environment: each game is a node of the compiled tables and a few words of bits.
+"""The fast batch for any small game: each game is a node of the tables and a few words of bits.
 
 Events write little but zeros and ones into a side's past, so the past is kept packed, and a
 tensor is unpacked only when it is asked for. The few other amounts are kept beside it.
@@ -15,7 +15,7 @@ from ..core.engine import Engine, State
 from ..core.stepping import slot_of
 from ..tables import CHANCE, END, Tables, engine_tables
 from ..tensors import Tensor, layout_of
-from .batch import NOBODY, BatchEnv, Games, log_key
+from .batch import NOBODY, BatchEnv, Games, Options, log_key
 
 ILLEGAL = -1  # in place of an edge
 ROWS_IN_CACHE = 512
@@ -149,8 +149,8 @@ def lookups_of(engine: Engine) -> Lookups:
 class TableBatchEnv(BatchEnv):
     """Standard orders and cards, in a scenario small enough for tables."""
 
-    def __init__(self, engine: Engine, games: int, seed: int | None, auto_reset: bool) -> None:
-        super().__init__(engine, games, seed, auto_reset)
+    def __init__(self, engine: Engine, games: int, seed: int | None, options: Options) -> None:
+        super().__init__(engine, games, seed, options)
         self._tables = tables = lookups_of(engine)
         self._node = np.zeros(games, np.intp)
         self._score = np.zeros(games)

@@ -37,6 +37,7 @@ class Proximity(Settings):
     plays_cards: ClassVar[bool] = True
     extensions: ClassVar[Mapping[str, str]] = {
         "environments": "ssa_wargame.envs.ssa_proximity_v0",
+        "batch": "ssa_wargame.envs.proximity.compiled.batch:CompiledBatchEnv",
         "agents": "ssa_wargame.agents.proximity.tactics:ProximityTactics",
         "adjudicator": "ssa_wargame.adjudicator.proximity.reader:ProximityReader",
         "exercise": "ssa_wargame.exercise.proximity.staging:ProximityStaging",

@@ -90,7 +90,6 @@ def environments():
                 words.append(describe_view(view))
                 strings += [state.information_state_string(side), state.observation_string(side)]
                 refusals += map(view.refusal, view.orders)
-        small = scenario.name != "campaign"
         found[scenario.name] = {
             "digest": scenario.digest,
             "game": [game.max_game_length(), game.max_chance_outcomes(), game.max_utility()],
@@ -99,7 +98,7 @@ def environments():
             "strings": digest(strings),
             "refusals": digest(refusals),
             "by asset": digest(_stepped(ssa_proximity_v0.env(scenario, control="asset"))),
-            "batch": digest(_batched(ssa_proximity_v0.batch_env(scenario, 16, 0, tables=small))),
+            "batch": digest(_batched(ssa_proximity_v0.batch_env(scenario, 16, 0))),
             "batch with exceptions": digest(
                 _batched(ssa_proximity_v0.batch_env(scenario, 8, 0, exceptions=0.2))
             ),

@@ -7,10 +7,12 @@ import numpy as np
 import pytest
 
 from ssa_wargame.envs import Attempt, IllegalMoveError, InputError, Side, load_scenario
+from ssa_wargame.envs.interfaces.batch import Options
+from ssa_wargame.envs.interfaces.batch_tables import TableBatchEnv
 from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
 
-both_kinds = pytest.mark.parametrize("tables", [True, False], ids=["tables", "engine"])
+both_kinds = pytest.mark.parametrize("tables", [True, False], ids=["compiled", "engine"])
 
 
 @pytest.fixture(scope="module", params=["drill", "capstone", "crowded", "carded"])
@@ -63,7 +65,8 @@ def test_every_step_is_the_engines(rules):
 
 @pytest.mark.parametrize("auto_reset", [True, False])
 def test_tables_and_engine_roll_the_same_dice(rules, auto_reset):
-    fast, slow = (batch_env(rules, 32, 5, auto_reset=auto_reset, tables=t) for t in (True, False))
+    slow = batch_env(rules, 32, 5, auto_reset=auto_reset, tables=False)
+    fast = TableBatchEnv(slow.engine, 32, 5, Options(auto_reset))
     ours, theirs = fast.reset(), slow.reset()
     for _ in range(30):
         for one, other in zip(ours, theirs, strict=True):
@@ -153,7 +156,23 @@ def test_random_exceptions_cover_the_catalogue_and_show_in_the_tensors():
     assert {attempt.open for attempt in attempts} == {True, False}
 
 
+@both_kinds
+def test_a_chosen_exception_is_an_action_at_its_own_chance_and_has_one_try(tables):
+    env = batch_env("drill", 400, 0, talk={"protest": 0.9, "more_isr": 0.5}, tables=tables)
+    orders = env.engine.num_actions
+    assert [a.effect for a in env.attempts[Side.BLUE]] == ["more_isr", "protest"]
+    assert not env.step(np.full(400, orders + 1)).action_mask[:, orders:].any()
+    assert env.score.mean() == pytest.approx(0.9 * -0.2, abs=0.01)
+    env.step(np.zeros(400, int))
+    with pytest.raises(IllegalMoveError, match="one try"):
+        env.step(np.full(400, orders))
+
+
 def test_bad_arguments_are_refused():
+    with pytest.raises(InputError, match="no effect 'magic'"):
+        batch_env("drill", talk={"magic": 1})
+    with pytest.raises(InputError, match="'side' or 'asset'"):
+        batch_env("drill", control="team")
     with pytest.raises(InputError, match="at least 1"):
         batch_env("drill", games=0)
     with pytest.raises(InputError, match="from 0 to 1"):
@@ -162,10 +181,10 @@ def test_bad_arguments_are_refused():
         batch_env(load_scenario("drill").changed(effects={}), exceptions=0.1)
 
 
-def test_stepping_loads_no_learner_and_no_compiler():
+def test_stepping_loads_no_learner_and_only_a_batch_loads_the_compiler():
     code = (
         "import sys; from ssa_wargame.envs.ssa_proximity_v0 import batch_env;"
-        "env = batch_env('drill'); env.step(env.sample());"
-        "sys.exit(bool({'torch', 'ray', 'numba'} & set(sys.modules)))"
+        "assert 'numba' not in sys.modules; env = batch_env('drill'); env.step(env.sample());"
+        "sys.exit(bool({'torch', 'ray'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

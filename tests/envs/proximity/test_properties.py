@@ -12,58 +12,12 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from random_scenarios import CAPSTONE, scenarios
 
 from ssa_wargame.envs import Attempt, Order, Side, load_game, load_scenario, ssa_proximity_v0
 from ssa_wargame.envs.proximity.picture import draw_board
 
-CAPSTONE = load_scenario()
 seeded = settings(max_examples=30, derandomize=True, database=None, deadline=None)
-counts, chances = st.integers(0, 3), st.sampled_from([0, 0.3, 0.5, 0.9, 1])
-payoffs, turns = st.floats(-3, 3), st.integers(1, 4)
-turn_lists = st.lists(turns, max_size=3)
-
-
-def section(**keys):
-    return st.fixed_dictionaries(keys)
-
-
-scenarios = section(
-    turns=turns,
-    blue=section(
-        isr=st.integers(0, 9),
-        burns=counts,
-        orders_per_turn=st.integers(1, 3),
-        sentinels=st.lists(section(blind_turns=turn_lists), min_size=1, max_size=4),
-        optical=section(cost=counts, contact=chances, false_alarm=chances, payoff=payoffs),
-        radar=section(cost=counts, passes=turn_lists, close=chances, payoff=payoffs),
-        evade=section(from_turn=turns, payoff=payoffs),
-        accuse=section(from_turn=turns, close=payoffs, shadowing=payoffs, elsewhere=payoffs),
-    ),
-    red=section(
-        fuel=st.integers(0, 9),
-        vehicles=st.sampled_from([["A"], ["A", "B"], ["A", "B", "C"]]),
-        close=section(cost=counts),
-        ecm=section(payoff=payoffs),
-    ),
-    score=section(close_to_target=payoffs, close_to_other=payoffs, shadowing_target=payoffs),
-    effects=st.dictionaries(
-        st.sampled_from(list(CAPSTONE.effects)),
-        section(cost=counts, cap=counts, open=st.booleans()),
-        max_size=4,
-    ),
-    cards=st.dictionaries(
-        st.sampled_from(["ace", "king", "dash"]),
-        section(
-            effect=st.sampled_from(list(CAPSTONE.effects)),
-            cost=counts,
-            chance=chances,
-            uses=st.integers(1, 2),
-            open=st.booleans(),
-        ),
-        max_size=3,
-    ),
-    comms=st.sampled_from(["none", "heavy", {"loss": 0.9}]),
-).map(lambda changes: CAPSTONE.changed(**changes | ({} if changes["effects"] else {"cards": {}})))
 
 
 class Referee:
