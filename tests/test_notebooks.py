@@ -2,15 +2,17 @@ import re
 import sys
 
 import nbformat
+import numpy as np
 import pytest
+from matplotlib import rc_context
 
 from ssa_wargame.envs import InputError
 from ssa_wargame.experiments.teaching import rerun
 from ssa_wargame.experiments.teaching.rerun import NOTEBOOKS, chosen_notebooks, executed
 
 PLOTS = {
-    "1-first-game": 2,
-    "2-cfr-and-learning": 4,
+    "1-first-game": 3,
+    "2-cfr-and-learning": 5,
     "3-price-of-words": 5,
     "4-three-decisions": 4,
     "5-workbook": 1,
@@ -59,6 +61,60 @@ def test_a_stored_notebook_has_its_plots_and_no_trace_of_a_machine(name):
 def test_the_workbook_is_stored_unsolved():
     text = printed(stored("5-workbook"))
     assert text.count("Not attempted.") == 7 and "Right." not in text
+
+
+@pytest.fixture(scope="module")
+def tried():
+    """Runs a cell of notebook 2 with other settings, and returns the exploitability it plots."""
+    cells = [c.source for c in stored("2-cfr-and-learning").cells if c.cell_type == "code"]
+    names = {}
+    with rc_context():
+        exec("\n".join(cells[:3]).replace("%matplotlib inline", ""), names)
+
+    def run(marker, **settings):
+        (source,) = (cell for cell in cells if marker in cell)
+        for name, value in settings.items():
+            source, found = re.subn(rf"(?m)^{name} = .*", f"{name} = {value}", source)
+            assert found == 1
+        exec(source.replace("plot_paths(", "figure = plot_paths("), names)
+        *squares, errors = names["figure"].axes
+        assert squares[0].lines[1].get_xydata()[0] == pytest.approx([0.34, 0.2], abs=1e-4)
+        return [np.array(line.get_ydata()) for line in errors.lines]
+
+    return run
+
+
+def circles(exploitability):
+    return exploitability[-200:].mean() > 0.1 and np.ptp(exploitability[-500:]) > 0.1
+
+
+def test_regret_matching_does_what_notebook_2_says(tried):
+    current, average = tried("FIRST_REGRETS")
+    assert current[0] == pytest.approx((0.55 + 0.025) / 2)
+    assert circles(current) and average[-1] < 0.02
+    later, longer = tried("FIRST_REGRETS", STEPS=10_000)
+    assert circles(later) and longer[-1] / average[-1] == pytest.approx(1 / 3, abs=0.05)
+    assert tried("FIRST_REGRETS", FIRST_REGRETS=[[1, 9], [1, 9]])[1][-1] < 0.02
+
+
+def test_the_magnets_do_what_notebook_2_says(tried):
+    none, fixed, moving = tried("FOLLOW")
+    assert circles(none) and moving[-1] < 1e-4
+    assert fixed[-200:] == pytest.approx(0.035, abs=1e-3)
+    assert tried("FOLLOW", PULL=1)[1][50:] / fixed[-1] == pytest.approx(5, abs=0.5)
+    weak = tried("FOLLOW", PULL=0.05, STEPS=2000)[1]
+    assert weak[-1] < fixed[-1] and np.ptp(weak[300:]) > 0.01
+    assert circles(tried("FOLLOW", FOLLOW=1)[2])
+    assert all(map(circles, tried("FOLLOW", STEP=3)))
+    _, fixed, moving = tried("FOLLOW", STEP=3, PULL=0.5)
+    assert np.ptp(fixed[-200:]) < 1e-6 and moving[-1] < 0.01
+
+
+def test_notebook_2_points_to_what_the_trainer_has(pytestconfig):
+    (text,) = (c.source for c in stored("2-cfr-and-learning").cells if "the trainer |" in c.source)
+    trainer = (pytestconfig.rootpath / "agents" / "torch_learner.py").read_text(encoding="utf-8")
+    named = re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\|.*\|(.*)\|$", text)))
+    assert named and [name for name in named if f".{name}" not in trainer] == []
 
 
 def test_a_rerun_overwrites_no_ones_work(tmp_path):

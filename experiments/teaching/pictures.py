@@ -10,7 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 from matplotlib.ticker import PercentFormatter
+from numpy.typing import NDArray
 
+from ...agents.learning.meta_game import nash_weights
 from ...agents.solver.explain import Analyst, Explanation
 from ...envs.core import Side
 from ...exercise import History
@@ -19,6 +21,7 @@ from ..price_of_words import COLOURS
 
 SIDE_COLOURS = {"blue": COLOURS[0], "red": COLOURS[1]}
 SHADES = {"blue": "Blues", "red": "Reds"}
+LEAST_SHOWN = 1e-6  # exploitability, since a logarithmic axis has no zero
 STYLE: dict[Any, Any] = {
     "axes.prop_cycle": cycler(color=[*COLOURS, "0.45"]),
     "axes.spines.right": False,
@@ -81,6 +84,29 @@ def plot_cross_play(scores: pd.DataFrame, value: float) -> Figure:
     heatmap(axes, scores, "RdBu_r", (value - spread, value + spread))
     axes.set(xlabel="As Red", ylabel="As Blue")
     axes.set_title(f"Red's exact score. The game's value is {value:.2f}")
+    return figure
+
+
+def plot_paths(payoffs: pd.DataFrame, paths: Mapping[str, NDArray[np.float64]]) -> Figure:
+    """Learners' paths through a game of two orders a side, and their exploitability on the way.
+
+    `payoffs` are Red's, with a row for each of Blue's orders. A path holds chances, indexed by
+    iteration, side and order.
+    """
+    scores, count = payoffs.to_numpy(float), len(paths)
+    best_blue, best_red = nash_weights(scores)
+    figure = Figure(figsize=(3.8 + 2.4 * count, 3.1), layout="constrained")
+    *squares, errors = figure.subplots(1, count + 1, width_ratios=[*[1] * count, 1.4])
+    for number, (axes, (name, path)) in enumerate(zip(squares, paths.items(), strict=True)):
+        blue, red, colour = path[:, Side.BLUE], path[:, Side.RED], f"C{number + 2}"
+        axes.plot(blue[:, 1], red[:, 1], "o-", color=colour, lw=1, markevery=[-1])
+        axes.plot(best_blue[1], best_red[1], "k+", markersize=12)
+        axes.set(title=name, xlim=(-0.04, 1.04), ylim=(-0.04, 1.04), yticks=[0, 0.5, 1])
+        axes.set(xlabel=f"Blue's chance of '{payoffs.index[1]}'", xticks=[0, 0.5, 1])
+        gap = (blue @ scores).max(axis=1) - (red @ scores.T).min(axis=1)
+        errors.semilogy(np.maximum(gap / 2, LEAST_SHOWN), color=colour, lw=1)
+    squares[0].set_ylabel(f"Red's chance of '{payoffs.columns[1]}'")
+    errors.set(title="Exploitability", xlabel="Iterations")
     return figure
 
 
