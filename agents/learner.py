@@ -8,7 +8,7 @@ from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
 
 from pydantic import Field
 
-from ..envs.files import Section
+from ..envs.files import InputError, Section
 from ..envs.interfaces.openspiel import Game
 
 Width = Annotated[int, Field(strict=True, ge=1, le=4096)]
@@ -86,3 +86,35 @@ class LearnerConfig(Section):
 
     def check(self, game: Game) -> None:
         """Raise InputError for whatever else would stop the run. No folder has been made yet."""
+
+
+class Opponent(Section):
+    """A policy that does not learn. The learner meets it in both seats."""
+
+    policy: str
+    share: Rate = 1.0  # of the games
+
+
+class OpposedConfig(LearnerConfig):
+    """For a learner that can play some or all of its games against a fixed policy."""
+
+    opponent: Opponent | None = None
+
+    def beside(self, folder: Path) -> Self:
+        from .policies.loading import spec_beside
+
+        if not self.opponent:
+            return self
+        policy = spec_beside(self.opponent.policy, folder)
+        return self.model_copy(
+            update={"opponent": Opponent(policy=policy, share=self.opponent.share)}
+        )
+
+    def check(self, game: Game) -> None:
+        from .policies.loading import load_policy
+
+        if self.opponent:
+            try:
+                load_policy(self.opponent.policy, game)
+            except InputError as error:
+                raise InputError(f"opponent.policy: {error}") from error

@@ -12,6 +12,7 @@ from ..envs.interfaces.openspiel import Game
 from ..envs.tensors import Tensor, layout_of
 from .policies.policy import Probabilities, ViewPolicy, masked_softmax
 from .policies.policy_file import Arrays, PolicyFile, damaged, read_policy_file, write_policy_file
+from .senses import Senses
 
 ACTIVATIONS: dict[str, Callable[[Probabilities], Probabilities]] = {
     "tanh": np.tanh,
@@ -48,14 +49,22 @@ class NetworkPolicy(ViewPolicy):
         return chances
 
     def tensor_probabilities(
-        self, side: Side, tensors: NDArray[Any], masks: NDArray[np.bool_]
+        self,
+        side: Side,
+        tensors: NDArray[Any],
+        masks: NDArray[np.bool_],
+        precision: type = np.float64,
     ) -> Probabilities:
         """The same for rows of tensors and masks, such as a batch environment gives."""
         *hidden, last = self.layers[side]
-        values = np.asarray(tensors, np.float64)
+        values: NDArray[Any] = np.asarray(tensors, precision)
         for weight, bias in hidden:
             values = ACTIVATIONS[self.activation](values @ weight.T + bias)
-        return masked_softmax(values @ last.weight.T + last.bias, masks)
+        logits = (values @ last.weight.T + last.bias)[:, : masks.shape[-1]]
+        return masked_softmax(logits.astype(np.float64), masks)
+
+    def senses(self, side: Side) -> Senses:
+        return Senses(self.game.engine, side)
 
     @property
     def arrays(self) -> Arrays:
@@ -83,16 +92,20 @@ class NetworkPolicy(ViewPolicy):
         header, arrays = file
         if header.kind not in KINDS:
             raise InputError(f"{path}: this ssa-wargame cannot run a {header.kind!r} policy.")
-        policy = cls(game, {side: stored_layers(arrays, side) for side in Side}, KINDS[header.kind])
-        inputs, outputs = layout_of(game.engine).size, game.engine.num_actions
-        for side, layers in policy.layers.items():
-            if not layers_fit(layers, inputs, outputs):
-                raise damaged(
-                    path, f"{side.label}'s layers do not lead from {inputs} inputs to {outputs}"
-                )
-        if not policy.finite:
-            raise damaged(path, "some weights are not finite")
-        return policy
+        layers = checked_layers(path, arrays, [Senses(game.engine, side) for side in Side])
+        return cls(game, layers, KINDS[header.kind])
+
+
+def checked_layers(path: Path, arrays: Arrays, senses: Sequence[Senses]) -> dict[Side, list[Layer]]:
+    """The layers of each of these sides, or an InputError if the file's do not fit."""
+    layers = {each.side: stored_layers(arrays, each.side) for each in senses}
+    for each in senses:
+        if not _fit(layers[each.side], each.inputs, each.outputs):
+            ends = f"from {each.inputs} inputs to {each.outputs}"
+            raise damaged(path, f"{each.side.label}'s layers do not lead {ends}")
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise damaged(path, "some weights are not finite")
+    return layers
 
 
 def stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
@@ -104,7 +117,7 @@ def stored_layers(arrays: Arrays, side: Side) -> list[Layer]:
         layers.append(Layer(*(arrays[name] for name in names)))
 
 
-def layers_fit(layers: Sequence[Layer], inputs: int, outputs: int) -> bool:
+def _fit(layers: Sequence[Layer], inputs: int, outputs: int) -> bool:
     width = inputs
     for weight, bias in layers:
         if bias.ndim != 1 or weight.shape != (len(bias), width):

@@ -1,11 +1,11 @@
 """The EnvRunner that plays RLlib's games, in this process or on a cluster's worker.
 
 RLlib's own runner spends over nine tenths of its time on each episode's bookkeeping, since a game
-is only a few steps long. This one steps a wave of games together and writes the batch directly.
+is only a few steps long. This one plays a wave of games in the batch environment.
 """
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -19,10 +19,17 @@ from ray.rllib.env.wrappers.pettingzoo_env import PettingZooEnv
 
 from ..envs.core import Side
 from ..envs.interfaces import env_id
+from ..envs.interfaces.batch import BatchEnv
+from ..envs.interfaces.makers import batch_env
 from ..envs.interfaces.openspiel import Game, load_game
+from ..envs.tensors import Tensor
+from .learning.opponents import Opponents
+from .learning.rllib.config import WAVE
+from .learning.rollout import Experience, Floats, play_out, sign
 from .network import Layer, NetworkPolicy
-from .policies.asking import chances_at
 from .policies.loading import load_policy
+from .rllib_module import CENTRAL
+from .senses import Senses
 
 Layers = Mapping[Side, Sequence[Layer]]
 Rows = dict[str, Any]  # RLlib's columns, with a row for each decision
@@ -52,12 +59,6 @@ class Played(NamedTuple):
     scores: dict[Side, float]  # each learner's mean
 
 
-class _Step(NamedTuple):
-    games: NDArray[np.intp]
-    rows: Rows
-    values: NDArray[np.float32]
-
-
 class WaveRunner(MultiAgentEnvRunner):
     """RLlib's multi-agent runner, which can also play whole waves."""
 
@@ -66,83 +67,83 @@ class WaveRunner(MultiAgentEnvRunner):
         return load_game(self.config.env_config["scenario"])
 
     @cached_property
-    def _loaded(self) -> dict[str, Policy]:
+    def _named(self) -> dict[tuple[str, Side], Opponents]:
         return {}
+
+    @cached_property
+    def batches(self) -> dict[tuple[str, str], BatchEnv]:
+        """By each side's control."""
+        return {}
+
+    def senses(self, side: Side) -> Senses:
+        return Senses(self._game.engine, side)
 
     def past_copy(self, layers: Layers) -> Policy:
         return NetworkPolicy(self._game, layers)
 
-    def opponent(self, opponent: str | Layers) -> Policy:
+    def opponent(self, opponent: str | Layers, side: Side) -> Opponents:
         if not isinstance(opponent, str):
-            return self.past_copy(opponent)
-        if opponent not in self._loaded:
-            self._loaded[opponent] = load_policy(opponent, self._game)
-        return self._loaded[opponent]
+            return Opponents(self._game, side, [self.past_copy(opponent)])
+        if (key := (opponent, side)) not in self._named:
+            self._named[key] = Opponents(self._game, side, [load_policy(opponent, self._game)])
+        return self._named[key]
 
     def play(self, wave: Wave) -> Played:
-        """Play one game to its end in each environment, so that short games are not favoured."""
-        dice = np.random.default_rng(wave.seed)
-        envs = [env.unwrapped for env in self.env.envs]
-        rival = None if wave.opponent is None else self.opponent(wave.opponent)
-        # Each game in progress, with the observation of its mover under that side's name.
-        live = {at: env.reset(seed=int(dice.integers(2**63)))[0] for at, env in enumerate(envs)}
-        scores = np.zeros((len(Side), len(envs)), np.float32)
-        steps: dict[Side, list[_Step]] = {side: [] for side in wave.learners}
-        while live:
-            for side in Side:
-                agent = side.key
-                if not (games := [at for at, seen in live.items() if agent in seen]):
-                    continue
-                if side in steps:
-                    steps[side].append(self._decide(agent, games, live, dice))
-                    actions = steps[side][-1].rows[Columns.ACTIONS]
-                else:
-                    states = [envs[at].env.unwrapped.game_state for at in games]
-                    actions = _drawn(chances_at(rival, self._game, states), dice)
-                for at, action in zip(games, actions.tolist(), strict=True):
-                    live[at], rewards, over, _, _ = envs[at].step({agent: action})
-                    if over["__all__"]:
-                        scores[:, at] = [rewards[each.key] for each in Side]
-                        del live[at]
-        smoothing = self.config.lambda_
+        """Play each game to its end, so that short games are not favoured."""
+        dice, central = (
+            np.random.default_rng(wave.seed),
+            self.config.env_config.get("central", False),
+        )
+        learners = {
+            side: Experience(self.senses(side), partial(self._chances, side), central)
+            for side in wave.learners
+        }
+        rivals = {s: self.opponent(wave.opponent or "", s) for s in Side if s not in learners}
+        blue, red = (rivals[s].control if s in rivals else learners[s].senses.control for s in Side)
+        if (control := (blue, red)) not in self.batches:
+            scenario = self._game.scenario
+            self.batches[control] = batch_env(scenario, WAVE, auto_reset=False, control=control)
+        env = self.batches[control]
+        seated = {side: rival.seated(env, dice) for side, rival in rivals.items()}
+        scores = play_out(env, {**learners, **seated}, dice)
         return Played(
-            {side: _rows(own, scores[side], smoothing) for side, own in steps.items() if own},
-            {side: float(scores[side].mean()) for side in steps},
+            {side: self._rows(met, scores) for side, met in learners.items() if met.steps},
+            {side: sign(side) * float(scores.mean()) for side in learners},
         )
 
     @torch.no_grad()
-    def _decide(
-        self, agent: str, games: list[int], live: Mapping[int, Any], dice: np.random.Generator
-    ) -> _Step:
-        module = self.module[agent]
-        seen = joined([{k: v[None] for k, v in live[at][agent].items()} for at in games])
-        batch = {Columns.OBS: {name: torch.from_numpy(part) for name, part in seen.items()}}
-        logits = module.forward_exploration(batch)[Columns.ACTION_DIST_INPUTS]
-        actions = _drawn(logits.softmax(-1).numpy(), dice)
-        rows = {
-            Columns.OBS: seen,
-            Columns.ACTIONS: actions,
-            Columns.ACTION_DIST_INPUTS: logits.numpy(),
-            Columns.ACTION_LOGP: logits.log_softmax(-1).numpy()[np.arange(len(games)), actions],
+    def _chances(self, side: Side, tensors: Tensor, masks: NDArray[Any]) -> NDArray[Any]:
+        batch = _batch({"observation": tensors, "action_mask": masks})
+        logits = self.module[side.key].forward_exploration(batch)[Columns.ACTION_DIST_INPUTS]
+        chances: NDArray[Any] = logits.softmax(-1).numpy()
+        return chances
+
+    @torch.no_grad()
+    def _rows(self, met: Experience, scores: Floats) -> Rows:
+        """One side's decisions with their λ-returns."""
+        module, made = self.module[met.side.key], met.decisions
+        seen: dict[str, NDArray[Any]] = {
+            "observation": np.concatenate(met.tensors)[made.row],
+            "action_mask": np.concatenate(met.masks)[made.row].astype(np.int8),
         }
-        return _Step(np.array(games), rows, module.compute_values(batch).numpy())
+        if met.whole_state:
+            seen[CENTRAL] = np.concatenate(met.states)[made.state_row, met.senses.inputs :]
+        logits = module.forward_exploration(_batch(seen))[Columns.ACTION_DIST_INPUTS]
+        values = np.zeros(made.state_row.max() + 1, np.float32)
+        values[made.state_row] = module.compute_values(_batch(seen)).numpy()
+        gains = met.advantages(values, scores, self.config.lambda_).astype(np.float32)
+        return {
+            Columns.OBS: seen,
+            Columns.ACTIONS: made.action,
+            Columns.ACTION_DIST_INPUTS: logits.numpy(),
+            Columns.ACTION_LOGP: logits.log_softmax(-1).numpy()[np.arange(len(gains)), made.action],
+            Columns.ADVANTAGES: gains,
+            Columns.VALUE_TARGETS: values[made.state_row] + gains,
+        }
 
 
-def _drawn(chances: NDArray[Any], dice: np.random.Generator) -> NDArray[np.int64]:
-    """An action for each row. Rounding cannot pick one whose chance is zero."""
-    totals = chances.cumsum(axis=1, dtype=np.float64)
-    rolls = dice.random(len(totals)) * totals[:, -1]
-    return (totals <= rolls[:, None]).sum(axis=1, dtype=np.int64)
-
-
-def _rows(steps: Sequence[_Step], scores: NDArray[np.float32], smoothing: float) -> Rows:
-    """One side's decisions with their λ-returns. The only reward is the final score."""
-    onward = scores.copy()
-    for games, rows, values in reversed(steps):
-        rows[Columns.VALUE_TARGETS] = targets = onward[games]
-        rows[Columns.ADVANTAGES] = targets - values
-        onward[games] = (1 - smoothing) * values + smoothing * targets
-    return joined([step.rows for step in steps])
+def _batch(seen: Mapping[str, NDArray[Any]]) -> dict[str, Any]:
+    return {Columns.OBS: {name: torch.from_numpy(part) for name, part in seen.items()}}
 
 
 def joined(parts: Sequence[Rows]) -> Rows:

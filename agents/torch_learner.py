@@ -11,6 +11,7 @@ the circling of self-play. A longer average, which also removes noise, is what i
 """
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
 from functools import partial
@@ -26,18 +27,18 @@ from torch import Tensor, nn
 
 from ..envs.core import InputError, Side
 from ..envs.core.saving import write_whole
-from ..envs.interfaces.batch import BatchEnv
-from ..envs.interfaces.makers import batch_env
 from ..envs.interfaces.openspiel import Game
-from ..envs.tensors import layout_of
 from .learner import Figures
+from .learning.arenas import Arena, arenas_of, senses_of
 from .learning.opponents import Opponents
-from .learning.rollout import Decisions, Experience, advantages, play_out, sign
+from .learning.rollout import Experience, Floats, play_out
 from .learning.soap import Soap
 from .learning.torch_config import MmdConfig, PpoConfig
 from .learning.torch_networks import Mlp, chosen_device, chosen_precision
 from .network import NetworkPolicy
-from .solver.memory import check_scenario
+from .policies.tactics import tactics_of
+from .senses import Senses
+from .talker import Talker
 
 STATE_FILE = "learner.safetensors"
 RAREST = 1e-30  # keeps the logarithm of a chance finite
@@ -49,8 +50,8 @@ class ActorRows(NamedTuple):
     """One row for each information state."""
 
     tensors: Tensor
+    weights: Tensor  # its visits, until `_learn` weighs them
     masks: Tensor
-    weights: Tensor
     played: Tensor  # this and the rest by action: the log chances in the games
     gains: Tensor  # the positive advantages, summed and divided by the state's visits
     losses: Tensor  # the same for the negative ones
@@ -66,16 +67,13 @@ class CriticRows(NamedTuple):
 class Networks(nn.Module):
     """One side's."""
 
-    def __init__(self, config: PpoConfig, game: Game, generator: torch.Generator) -> None:
+    def __init__(self, config: PpoConfig, senses: Senses, generator: torch.Generator) -> None:
         super().__init__()
-        layout = layout_of(game.engine)
-        views = 2 if config.critic == "state" else 1
-        self.actor = Mlp([layout.size, *config.hidden_layers, game.engine.num_actions], generator)
-        self.critic = Mlp([views * layout.size, *config.critic_layers, 1], generator)
-        # Until it has learned otherwise, a network takes no notice that there was an exception.
-        parts = layout.parts(np.arange(layout.size))
-        for name in {"exceptions", "drained", "learned"} & parts.keys():
-            self.actor.weights[0].data[:, parts[name].ravel()] = 0
+        judged = senses.state_size if config.critic == "state" else senses.inputs
+        self.actor = Mlp([senses.inputs, *config.hidden_layers, senses.outputs], generator)
+        self.critic = Mlp([judged, *config.critic_layers, 1], generator)
+        self.actor.weights[0].data[:, senses.unheeded()] = 0
+        self.actor.biases[-1].data[0] = senses.idle_logit
         self.average = deepcopy(self.actor).requires_grad_(False)
         self.magnet = deepcopy(self.average)
 
@@ -83,52 +81,62 @@ class Networks(nn.Module):
 class TorchLearner:
     """Self-play, or with `opponents`, the other side alone against them."""
 
-    def __init__(self, config: PpoConfig, game: Game, opponents: Opponents | None = None) -> None:
-        self.config, self.game, self._opponents = config, game, opponents
+    def __init__(
+        self, config: PpoConfig, game: Game, opponents: Opponents | None = None, each: Any = map
+    ) -> None:
+        """`each` maps a function over things that can be worked on at the same time."""
+        self.config, self.game, self._each = config, game, each
         self.device = chosen_device(config.device)
         self._precision = chosen_precision(config.precision, self.device)
+        self._senses = {side: senses_of(config, game, side) for side in Side}
         self._sides = [opponents.side.opponent] if opponents else list(Side)
-        self._envs = _environments(config, game)
+        self._arenas = arenas_of(config, game, opponents)
         self._mmd = config if isinstance(config, MmdConfig) else None
         generator = torch.Generator().manual_seed(config.seed)
-        self.networks = {side: Networks(config, game, generator) for side in Side}
+        self.networks = {side: Networks(config, self._senses[side], generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
         trained = [p for p in self._all.parameters() if p.requires_grad]
         self._optimiser = Soap(trained, config.momentum)
 
     def iterate(self, iteration: int) -> Figures:
-        config, fixed, began = self.config, self._opponents, perf_counter()
+        config, began = self.config, perf_counter()
         # Dice that depend on the iteration alone leave no random state for a checkpoint to keep.
         dice = np.random.default_rng([config.seed, iteration])
         progress = (iteration - 1) / max(1, config.iterations - 1)
         self._optimiser.param_groups[0]["lr"] = config.value(config.learning_rate, progress)
-        excepting = config.exceptions and progress >= config.exceptions.after
-        envs = self._envs if excepting else self._envs[:1]
-        experience, scores = play_out(
-            envs,
-            {side: partial(self._chances, side) for side in self._sides},
-            {fixed.side: fixed.seated(envs, dice)} if fixed else {},
-            dice,
-            whole_state=config.critic == "state",
-        )
-        figures = {"red_score": float(scores.mean())}
-        for side, met in experience.items():
+        arenas = [arena for arena in self._arenas if progress >= arena.after]
+        scores, rows = zip(*self._each(self._play, arenas, dice.spawn(len(arenas))), strict=True)
+        met = {side: [each[side] for each in rows if side in each] for side in self._sides}
+
+        def learn(side: Side, dice: np.random.Generator) -> dict[str, float]:
             logged = np.zeros(len(LOGGED))
-            if met.steps:  # Blue may have ended every game before Red's first order
-                rows = self._rows(met, sign(side) * scores)
-                logged = self._learn(side, *rows, progress, dice)
-            figures |= {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
+            if met[side]:  # Blue may have ended every game before Red's first order
+                actor_rows, critic_rows = map(_joined, zip(*met[side], strict=True))
+                logged = self._learn(side, actor_rows, critic_rows, progress, dice)
             self._update_averages(self.networks[side], iteration)
-        decisions = sum(len(step.game) for met in experience.values() for step in met.steps)
+            return {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
+
+        figures = {"red_score": float(np.concatenate(scores).mean())}
+        for logged in self._each(learn, self._sides, dice.spawn(len(self._sides))):
+            figures |= logged
+        visits = [actor.weights for own in met.values() for actor, _ in own]
+        decisions = sum(int(each.double().sum()) for each in visits)
         return figures | {
             "decisions": decisions,
-            "information_states": sum(len(t) for met in experience.values() for t in met.tensors),
+            "information_states": sum(map(len, visits)),
             "decisions_per_second": decisions / (perf_counter() - began),
         }
 
-    def policy(self) -> NetworkPolicy:
+    def policy(self) -> Any:
+        config, game = self.config, self.game
         layers = {side: networks.average.exported() for side, networks in self.networks.items()}
-        return NetworkPolicy(self.game, layers, "relu")
+        if config.control == "asset":
+            return tactics_of(game.scenario).team(game, layers, config.sees, "relu")
+        return (
+            Talker(game, layers, config.talk)
+            if config.talk
+            else NetworkPolicy(game, layers, "relu")
+        )
 
     def save(self, folder: Path) -> None:
         moments = {
@@ -154,50 +162,67 @@ class TorchLearner:
         # A network that has diverged still plays legally, so that its loss is what reports it.
         return chances if np.isfinite(chances).all() else masks.astype(np.float32)
 
+    def _play(
+        self, arena: Arena, dice: np.random.Generator
+    ) -> tuple[Floats, dict[Side, tuple[ActorRows, CriticRows]]]:
+        env, fixed, _ = arena
+        options = self.config.critic == "state", self.config.exploration
+        learners = {
+            side: Experience(self._senses[side], partial(self._chances, side), *options)
+            for side in ([fixed.side.opponent] if fixed else Side)
+        }
+        rival = {fixed.side: fixed.seated(env, dice)} if fixed else {}
+        scores = play_out(env, {**learners, **rival}, dice)
+        return scores, {s: self._rows(met, scores) for s, met in learners.items() if met.steps}
+
     @torch.no_grad()
-    def _rows(self, met: Experience, returns: NDArray[np.float64]) -> tuple[ActorRows, CriticRows]:
+    def _rows(self, met: Experience, scores: Floats) -> tuple[ActorRows, CriticRows]:
         config, networks = self.config, self.networks[met.side]
         tensors, masks = self._inputs(met.tensors), self._moved(np.concatenate(met.masks))
         states = self._inputs(met.states) if met.whole_state else tensors
         values = networks.critic(states)[:, 0].cpu().numpy()
-        advantage = advantages(met.steps, values, returns, config.gae_lambda)
-        _, row, action, state_row, _ = Decisions(*map(np.concatenate, zip(*met.steps, strict=True)))
+        _, row, action, state_row, _, ratio, weight = met.decisions
+        advantage = met.advantages(values, scores, config.gae_lambda) * ratio * weight
 
-        visits, state_visits = np.bincount(row), np.bincount(state_row)
-        cell = row * masks.shape[1] + action
+        cell, reach = row * masks.shape[1] + action, np.bincount(row, weight)
         gains, losses = (
-            np.bincount(cell, part, masks.numel()).reshape(masks.shape) / visits[:, None]
+            self._floats(
+                np.bincount(cell, part, masks.numel()).reshape(masks.shape) / reach[:, None]
+            )
             for part in (np.maximum(advantage, 0), np.minimum(advantage, 0))
         )
         played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
         magnet = networks.magnet.log_chances(tensors, masks) if self._mmd else played
-        targets = values + np.bincount(state_row, advantage) / state_visits
-        sums = self._floats(gains), self._floats(losses)
+        targets = values + np.bincount(state_row, advantage) / np.bincount(state_row, weight)
+        visits, state_visits = (self._floats(np.bincount(each)) for each in (row, state_row))
         return (
-            ActorRows(tensors, masks, self._weights(visits), played, *sums, magnet),
-            CriticRows(states, self._weights(state_visits), self._floats(targets)),
+            ActorRows(tensors, visits, masks, played, gains, losses, magnet),
+            CriticRows(states, state_visits, self._floats(targets)),
         )
 
     def _learn(
         self,
         side: Side,
-        actor_rows: ActorRows,
-        critic_rows: CriticRows,
+        actor_rows: list[Tensor],
+        critic_rows: list[Tensor],
         progress: float,
         dice: np.random.Generator,
     ) -> NDArray[np.float64]:
         """Take the gradient steps, and return the means of LOGGED."""
         config, networks = self.config, self.networks[side]
-        count = min(config.minibatches, len(actor_rows.tensors))
+        count = min(config.minibatches, len(actor_rows[0]))
+        for columns in (actor_rows, critic_rows):
+            weights = columns[1] ** config.visit_power
+            columns[1] = weights / weights.sum()
         logged = torch.zeros(len(LOGGED), device=self.device)
         for _ in range(config.epochs):
             shares = (self._shuffled(rows, count, dice) for rows in (actor_rows, critic_rows))
             for rows, (states, weights, targets) in zip(*shares, strict=True):
                 policy_loss, *rest = self._policy_loss(networks.actor, ActorRows(*rows), progress)
                 value_loss = weights @ (networks.critic(states)[:, 0] - targets).square()
-                self._optimiser.zero_grad()
+                networks.zero_grad()
                 (count * (policy_loss + value_loss)).backward()
-                self._optimiser.step()
+                self._optimiser.move(networks.parameters())
                 logged += torch.stack([policy_loss, value_loss, *rest]).detach()
         return logged.cpu().numpy() / config.epochs
 
@@ -233,10 +258,6 @@ class TorchLearner:
         for share in self._moved(dice.permutation(len(rows[0]))).tensor_split(count):
             yield [column.index_select(0, share) for column in rows]
 
-    def _weights(self, visits: NDArray[np.intp]) -> Tensor:
-        weights = visits**self.config.visit_power
-        return self._floats(weights / weights.sum())
-
     def _inputs(self, pieces: Sequence[NDArray[Any]]) -> Tensor:
         return torch.cat([self._moved(piece).to(self._precision) for piece in pieces])
 
@@ -247,27 +268,23 @@ class TorchLearner:
         return torch.from_numpy(array).to(self.device)
 
 
-def _environments(config: PpoConfig, game: Game) -> list[BatchEnv]:
-    make = partial(batch_env, game.scenario, auto_reset=False)
-    try:
-        check_scenario(game.engine)
-        envs = [make(config.games)]
-    except InputError:  # too large for tables
-        envs = [make(config.games, tables=False)]
-    if (extra := config.exceptions) and game.scenario.effects:
-        envs.append(make(extra.games, exceptions=extra.chance))
-    return envs
+def _joined(parts: Sequence[Sequence[Tensor]]) -> list[Tensor]:
+    return [torch.cat(own) if len(own) > 1 else own[0] for own in zip(*parts, strict=True)]
 
 
 @contextmanager
 def learning(
     config: PpoConfig, game: Game, opponents: Opponents | None = None
 ) -> Iterator[TorchLearner]:
-    """A new learner, with torch held to the config's threads for as long as it is in use."""
-    threads = torch.get_num_threads()
-    torch.set_num_threads(config.threads)
+    """A new learner, with torch held to the config's threads for as long as it is in use.
+
+    Two lanes, each with half of the threads, keep the cores far busier than one would.
+    """
+    threads, lanes = torch.get_num_threads(), min(config.threads, len(Side))
+    torch.set_num_threads(config.threads // lanes)
     try:
-        yield TorchLearner(config, game, opponents)
+        with ThreadPoolExecutor(lanes) as pool:
+            yield TorchLearner(config, game, opponents, pool.map if lanes > 1 else map)
     finally:
         torch.set_num_threads(threads)
 
@@ -278,7 +295,7 @@ def learned_response(
     side: Side,
     opponents: Sequence[Any],
     weights: Sequence[float] | None = None,
-) -> NetworkPolicy:
+) -> Any:
     """Train one side against a fixed mixture of policies. Its other side is left untrained."""
     with learning(config, game, Opponents(game, side.opponent, opponents, weights)) as learner:
         for iteration in range(1, config.iterations + 1):

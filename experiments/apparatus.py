@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..envs.core import InputError, Scenario, View
 from ..envs.core.events import Event, Ordered
 from ..envs.core.games import extension
-from .evaluation.scoring import Sampled
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,8 +16,6 @@ if TYPE_CHECKING:
 
 class Apparatus:
     response: ClassVar[str] = "response-by-side"  # the training config that `exploit` uses
-    # What scores that response. A game may have a faster way to play its own learners' policies.
-    response_scorer: ClassVar[type[Sampled]] = Sampled
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario

@@ -1,19 +1,21 @@
-"""A fixed mixture of policies as the opponent in a batch environment."""
+"""Fixed policies as players in a batch environment."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from ...envs.core import InputError, Side
 from ...envs.interfaces.batch import BatchEnv, Games
+from ...envs.interfaces.makers import batch_env
 from ...envs.interfaces.openspiel import Game
-from ..network import NetworkPolicy
 from ..policies.asking import chances_at
 from ..policies.policy import Probabilities
-from .rollout import Numbers, Player, distinct, draw
+from ..senses import Numbers, Senses
+from .rollout import Floats, Player, distinct, draw, play_out
 
-REMEMBERED = 200_000  # answers, after which they are all forgotten
+REMEMBERED = 400_000  # answers, after which they are all forgotten
+TOGETHER = 4096  # games; more would save no time
 
 
 class Opponents:
@@ -37,32 +39,55 @@ class Opponents:
         self.game, self.side, self.policies = game, side, policies
         self._shares = shares / shares.sum()
         self._answers: dict[tuple[int, int], Probabilities] = {}
+        # A network reads the batch itself. A subclass may answer otherwise, so it is asked.
+        self._senses: list[Senses | None] = [
+            policy.senses(side) if "senses" in vars(type(policy)) else None for policy in policies
+        ]
+        controls = {senses.control if senses else "side" for senses in self._senses}
+        self.control = controls.pop() if len(controls) == 1 else "side"
 
-    def seated(self, envs: Sequence[BatchEnv], dice: np.random.Generator) -> Player:
-        """The player of one game in each place of these environments."""
-        seats = {env: dice.choice(len(self._shares), env.games, p=self._shares) for env in envs}
+    def seated(self, env: BatchEnv, dice: np.random.Generator) -> Player:
+        """The player of one game in each place of an environment that has this `control`."""
+        seats = dice.choice(len(self._shares), env.games, p=self._shares)
 
-        def play(env: BatchEnv, games: Games) -> Numbers:
-            actions, seated = np.zeros(len(games), np.intp), seats[env][games]
-            keys = env.keys[:, self.side]
-            for number in np.unique(seated).tolist():
-                own = games[seated == number]
-                chosen, rows = distinct(keys[own])
-                chances = self._chances(number, env, own[chosen], keys[own[chosen]].tolist())
-                actions[seated == number] = draw(chances, rows, dice)
+        def play(games: Games) -> Numbers:
+            actions, seated, keys = np.zeros(len(games), np.intp), seats[games], env.keys
+            for number in np.flatnonzero(np.bincount(seated)).tolist():
+                own, senses = games[at := seated == number], self._senses[number]
+                chosen, rows = distinct(keys[own, self.side])
+                asked = own[chosen]
+                if senses and senses.control == self.control:
+                    seen = senses.see(env, asked), senses.masks(env, asked), np.float32
+                    chances = self.policies[number].tensor_probabilities(self.side, *seen)
+                    actions[at] = senses.actions(env, own, draw(chances, rows, dice))
+                else:
+                    chances = self._asked(number, env, asked, keys[asked, self.side].tolist())
+                    actions[at] = draw(chances, rows, dice)
             return actions
 
         return play
 
-    def _chances(self, number: int, env: BatchEnv, games: Games, keys: list[int]) -> Probabilities:
-        policy, answers = self.policies[number], self._answers
-        if type(policy) is NetworkPolicy:
-            return policy.tensor_probabilities(self.side, env.observe(games), env.masks(games))
+    def _asked(self, number: int, env: BatchEnv, games: Games, keys: list[int]) -> Probabilities:
+        answers = self._answers
         if len(answers) > REMEMBERED:
             answers.clear()
         new = {
             k: g for k, g in zip(keys, games.tolist(), strict=True) if (number, k) not in answers
         }
-        rows = chances_at(policy, self.game, [env.game_state(game) for game in new.values()])
+        states = [env.game_state(game) for game in new.values()]
+        rows = chances_at(self.policies[number], self.game, states)
         answers.update(((number, key), row) for key, row in zip(new, rows, strict=True))
         return np.array([answers[number, key] for key in keys])
+
+
+def scores_of(game: Game, policies: Mapping[Side, Any], games: int, seed: int = 0) -> Floats:
+    """Red's score in each of so many games between two policies."""
+    blue, red = seats = [Opponents(game, side, [policies[side]]) for side in Side]
+    batches, dice = -(-games // TOGETHER), np.random.default_rng(seed)
+    control = blue.control, red.control
+    env = batch_env(game.scenario, -(-games // batches), auto_reset=False, control=control)
+    scores = [
+        play_out(env, {seat.side: seat.seated(env, dice) for seat in seats}, dice)
+        for _ in range(batches)
+    ]
+    return np.concatenate(scores)[:games]

@@ -1,10 +1,10 @@
-"""Whole games from batch environments, with each information state observed only once.
+"""Whole games from a batch environment, with each information state observed only once.
 
 Thousands of games pass through far fewer information states, so a network is asked about each
 once, and a decision is kept as the number of a row.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,112 +13,117 @@ from numpy.typing import NDArray
 from ...envs.core import Side
 from ...envs.interfaces.batch import BatchEnv, Games
 from ...envs.tensors import Tensor
+from ..senses import Numbers, Senses
 
-Numbers = NDArray[np.intp]
+Floats = NDArray[np.float64]
 Actor = Callable[[Tensor, NDArray[np.bool_]], NDArray[Any]]  # tensors and masks to chances
-Player = Callable[[BatchEnv, Games], Numbers]  # an action in each of these games
+Player = Callable[[Games], Numbers]  # an action in each of these games
 ODD = np.uint64(0x9E3779B97F4A7C15)  # mixes two keys into one
 
 
 class Decisions(NamedTuple):
     """One side's decisions at one step. No game has two."""
 
-    game: Games
+    track: Numbers  # the game, plus the number of games for each asset before this one
     row: Numbers  # of `Experience.tensors`
-    action: Numbers
+    action: Numbers  # as the network's output
     state_row: Numbers  # of `Experience.states`, or the same as `row` if there are none
-    score: NDArray[np.float64]  # the side's own so far, if states are kept; else zero
+    score: Floats  # the side's own so far, or zero if its critic is not told that
+    ratio: Floats  # the action's chance under the policy, over that with which it was drawn
+    weight: Floats  # the product of the ratios of all others' decisions in the game so far
 
 
 class Experience:
-    """What one side met. The lists are in pieces, and rows are numbered through them all."""
+    """One side as it plays and learns. The lists are in pieces, and rows run through them all.
 
-    def __init__(self, side: Side, whole_state: bool) -> None:
-        self.side, self.whole_state = side, whole_state
+    With `exploration`, that share of its actions is drawn evenly from the legal ones.
+    """
+
+    def __init__(
+        self, senses: Senses, actor: Actor, whole_state: bool = False, exploration: float = 0
+    ) -> None:
+        self.senses, self.side, self.whole_state = senses, senses.side, whole_state
+        self._actor, self._exploration = actor, exploration
         self.tensors: list[Tensor] = []
         self.masks: list[NDArray[np.bool_]] = []
         self.chances: list[NDArray[Any]] = []
         self.states: list[Tensor] = []
         self.steps: list[Decisions] = []
 
-    def decide(
-        self, actor: Actor, envs: "_Joined", games: Games, dice: np.random.Generator
-    ) -> Numbers:
-        chosen, row = distinct(envs.keys[games, self.side])
-        tensors = envs.gather(games[chosen], lambda env, own: env.observe(own))
-        masks = envs.gather(games[chosen], lambda env, own: env.masks(own))
-        chances = actor(tensors, masks)
-        actions = draw(chances, row, dice)
+    def begin(self, ratios: Floats) -> None:
+        """`ratios` is the product for each game of all its decisions, which the sides share."""
+        self._all_ratios, self._own_ratios = ratios, np.ones(len(ratios) * self.senses.tracks)
+
+    def decide(self, env: BatchEnv, games: Games, dice: np.random.Generator) -> Numbers:
+        senses, keys = self.senses, env.keys[games]
+        chosen, row = distinct(keys[:, self.side])
+        tensors, masks = senses.see(env, games[chosen]), senses.masks(env, games[chosen])
+        chances = drawn = self._actor(tensors, masks)
+        if share := self._exploration:
+            drawn = (1 - share) * chances + masks * (share / masks.sum(axis=1, keepdims=True))
+        outputs = draw(drawn, row, dice)
+        ratio = chances[row, outputs] / drawn[row, outputs] if share else np.ones(len(games))
+        track = games + env.games * senses.track(env, games)
+        weight = self._all_ratios[games] / self._own_ratios[track]
+        self._all_ratios[games] *= (ratio := np.maximum(ratio, 1e-6))
+        self._own_ratios[track] *= ratio
         state_row = row = row + sum(map(len, self.tensors))
-        score = np.zeros(len(games))
+        paid = self.whole_state or senses.paid_as_it_goes
+        score = self.own(env.score[games]) if paid else np.zeros(len(games))
         if self.whole_state:
-            chosen, state_row = distinct(envs.keys[games, 0] * ODD + envs.keys[games, 1])
+            chosen, state_row = distinct(keys[:, 0] * ODD + keys[:, 1])
             state_row += sum(map(len, self.states))
-            self.states.append(envs.gather(games[chosen], lambda env, own: env.state(own)))
-            score = sign(self.side) * envs.gather(games, lambda env, own: env.score[own])
+            self.states.append(senses.state(env, games[chosen]))
         self.tensors.append(tensors)
         self.masks.append(masks)
         self.chances.append(chances)
-        self.steps.append(Decisions(games, row, actions, state_row, score))
-        return actions
+        self.steps.append(Decisions(track, row, outputs, state_row, score, ratio, weight))
+        return senses.actions(env, games, outputs)
 
+    def own(self, scores: Floats) -> Floats:
+        """Red's scores as this side's, in its critic's unit."""
+        return scores * (sign(self.side) / self.senses.unit)
 
-class _Joined:
-    """Environments side by side, with their games numbered through."""
+    @property
+    def decisions(self) -> Decisions:
+        return Decisions(*map(np.concatenate, zip(*self.steps, strict=True)))
 
-    def __init__(self, envs: Sequence[BatchEnv]) -> None:
-        self.envs = envs
-        self.starts = np.cumsum([0, *(env.games for env in envs)])
-        self._look()
-
-    def _look(self) -> None:
-        self.side = np.concatenate([env.side for env in self.envs])
-        self.keys = np.concatenate([env.keys for env in self.envs])
-
-    def gather(self, games: Games, ask: Callable[[BatchEnv, Games], Any]) -> NDArray[Any]:
-        """Each environment's answer about its share of the games, which are in ascending order."""
-        shares = np.split(games, np.searchsorted(games, self.starts[1:-1]))
-        answers = [
-            ask(env, share - start)
-            for env, share, start in zip(self.envs, shares, self.starts, strict=False)
-            if len(share)
-        ]
-        return answers[0] if len(answers) == 1 else np.concatenate(answers)
-
-    def advance(self, actions: Numbers) -> NDArray[np.float64]:
-        shares = zip(self.envs, np.split(actions, self.starts[1:-1]), strict=True)
-        scores = np.concatenate([env.advance(share)[0] for env, share in shares])
-        self._look()
-        return scores
+    def advantages(self, values: NDArray[Any], scores: Floats, decay: float) -> Floats:
+        """GAE for each of `decisions`, corrected for exploration. `values` are by `state_row`."""
+        target, found = np.tile(self.own(scores), self.senses.tracks), []
+        later = np.tile(self._all_ratios, self.senses.tracks) / self._own_ratios
+        for step in reversed(self.steps):
+            value = values[step.state_row] + step.score
+            found.append((target[step.track] - value) * later[step.track] / step.weight)
+            target[step.track] = value + decay * step.ratio * found[-1]
+            later[step.track] = step.weight
+        return np.concatenate(found[::-1])
 
 
 def play_out(
-    envs: Sequence[BatchEnv],
-    actors: Mapping[Side, Actor],
-    players: Mapping[Side, Player],
-    dice: np.random.Generator,
-    whole_state: bool = False,
-) -> tuple[dict[Side, Experience], NDArray[np.float64]]:
-    """One game in each place of the environments: the actors' experience, and Red's scores.
+    env: BatchEnv, players: Mapping[Side, Experience | Player], dice: np.random.Generator
+) -> Floats:
+    """Red's score in one new game in each place. The environment must not reset by itself.
 
-    The environments must not reset by themselves. A side with no actor needs a player.
+    Nobody is asked where there is only one legal action.
     """
-    for env in envs:
-        env.restart(int(dice.integers(2**63)))
-    joined = _Joined(envs)
-    experience = {side: Experience(side, whole_state) for side in actors}
-    scores = np.zeros(len(joined.side))
-    while (joined.side >= 0).any():
-        actions = np.zeros(len(scores), np.intp)
-        for side in Side:
-            if not len(games := np.flatnonzero(joined.side == side.value)):
+    env.restart(int(dice.integers(2**63)))
+    scores, ratios = np.zeros(env.games), np.ones(env.games)
+    for player in players.values():
+        if isinstance(player, Experience):
+            player.begin(ratios)
+    while ((movers := env.side) >= 0).any():
+        masks = env.masks()
+        actions, free = masks.argmax(axis=1), np.einsum("ij->i", masks, dtype=np.int16) > 1
+        for side, player in players.items():
+            if not len(games := np.flatnonzero(free & (movers == side.value))):
                 continue
-            if side in actors:
-                actions[games] = experience[side].decide(actors[side], joined, games, dice)
+            if isinstance(player, Experience):
+                actions[games] = player.decide(env, games, dice)
             else:
-                actions[games] = joined.gather(games, players[side])
-        scores += joined.advance(actions)
-    return experience, scores
+                actions[games] = player(games)
+        scores += env.advance(actions)[0]
+    return scores
 
 
 def sign(side: Side) -> int:
@@ -145,15 +150,3 @@ def draw(chances: NDArray[Any], rows: Numbers, dice: np.random.Generator) -> Num
     ceilings /= ceilings[-1]
     passed = ceilings.take(rows, axis=1) <= dice.random(len(rows))
     return passed.sum(axis=0, dtype=np.int16).astype(np.intp)
-
-
-def advantages(
-    steps: Sequence[Decisions], values: NDArray[Any], returns: NDArray[np.float64], decay: float
-) -> NDArray[np.float64]:
-    """GAE for each decision, in the order of the steps. `values` are by `state_row`."""
-    target, found = returns.copy(), []
-    for step in reversed(steps):
-        value = values[step.state_row] + step.score
-        found.append(target[step.game] - value)
-        target[step.game] = value + decay * found[-1]
-    return np.concatenate(found[::-1])

@@ -21,12 +21,13 @@ class Soap(torch.optim.Optimizer):
         super().__init__(parameters, {"lr": 0.0, "momentum": momentum})
 
     @torch.no_grad()
-    def step(self, closure: None = None) -> None:  # type: ignore[override]
-        for group in self.param_groups:
-            for parameter in group["params"]:
-                if parameter.grad is not None:
-                    direction = _direction(parameter.grad, self.state[parameter], group["momentum"])
-                    parameter.sub_(direction, alpha=group["lr"])
+    def move(self, parameters: Iterable[Tensor]) -> None:
+        """A step for these alone, so that each side can take its own in a thread of its own."""
+        (group,) = self.param_groups
+        for parameter in parameters:
+            if parameter.grad is not None:
+                direction = _direction(parameter.grad, self.state[parameter], group["momentum"])
+                parameter.sub_(direction, alpha=group["lr"])
 
 
 def _direction(gradient: Tensor, state: dict[str, Any], momentum: float) -> Tensor:

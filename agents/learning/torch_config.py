@@ -4,9 +4,13 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from ...envs.core import Side
 from ...envs.files import Section
+from ...envs.interfaces.batch import chosen_attempts
 from ...envs.interfaces.openspiel import Game
-from ..learner import LearnerConfig, Positive, Rate, Schedule, Width
+from ...envs.local import local_layout
+from ..learner import OpposedConfig, Positive, Rate, Schedule, Width
+from ..senses import Sight
 
 Weight = Annotated[float, Field(strict=True, ge=0, le=1000)]
 Decay = Literal["linear", "geometric"]
@@ -26,12 +30,23 @@ class Exceptions(Section):
     after: Rate = 0.0  # the share of the run that passes without them
 
 
-class PpoConfig(LearnerConfig):
+class PpoConfig(OpposedConfig):
     maker: ClassVar[str | None] = "ssa_wargame.agents.torch_learner:learning"
-    fixed: ClassVar[tuple[str, ...]] = (*LearnerConfig.fixed, "critic", "critic_layers")
+    fixed: ClassVar[tuple[str, ...]] = (
+        *OpposedConfig.fixed,
+        "critic",
+        "critic_layers",
+        "control",
+        "sees",
+        "talk",
+    )
 
     games: Games = 4096  # played out in each iteration
     exceptions: Exceptions | None = None
+    control: Literal["side", "asset"] = "side"
+    sees: Sight = "local"  # by asset
+    talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
+    exploration: float = Field(0.0, strict=True, ge=0, le=0.5)  # the share of actions drawn evenly
     epochs: Positive = 1
     minibatches: Positive = 2
     hidden_layers: Widths = (128, 128)
@@ -58,6 +73,12 @@ class PpoConfig(LearnerConfig):
                 raise ValueError(f"{key}: a geometric decay cannot meet 0. Set decay to linear")
         return self
 
+    @model_validator(mode="after")
+    def _talks_by_side(self) -> Self:
+        if self.control == "asset" and (self.talk or self.exceptions):
+            raise ValueError("control: exceptions and talk need control by side")
+        return self
+
     def value(self, schedule: Schedule, progress: float) -> float:
         """A schedule's value when this share of the run is done."""
         if self.decay == "linear":
@@ -67,7 +88,11 @@ class PpoConfig(LearnerConfig):
     def check(self, game: Game) -> None:
         from .torch_networks import chosen_device
 
+        super().check(game)
         chosen_device(self.device)
+        chosen_attempts(game.scenario, self.talk)
+        if self.control == "asset":
+            local_layout(game.engine, Side.RED)  # refuses a game that has no control by asset
 
 
 class MmdConfig(PpoConfig):

@@ -12,6 +12,7 @@ from open_spiel.python.policy import Policy
 from ...envs.core import InputError, Scenario, load_engine
 from ...envs.core.user_code import REFERENCE, imported
 from ...envs.interfaces.openspiel import Game, load_game
+from .. import talker
 from ..network import NetworkPolicy
 from ..solver.memory import check_scenario
 from ..solver.policy import NearestPolicy, SolvedPolicy
@@ -134,6 +135,8 @@ def _from_file(path: Path, game: Game) -> Policy:
     file = read_policy_file(path, game.scenario)
     if file.header.kind == SOLVED:
         return SolvedPolicy(game, Solution.from_file(path, file))
+    if file.header.kind == talker.KIND:
+        return talker.Talker.from_file(path, file, game)
     own = tactics_of(game.scenario).from_file(path, file, game)
     return own or NetworkPolicy.from_file(path, file, game)
 

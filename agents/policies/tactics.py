@@ -10,6 +10,7 @@ from ...envs.core.games import DEFAULT_GAME, extension, game_named
 from ...envs.core.stepping import slot_of
 from ...envs.files import InputError
 from ...envs.interfaces.openspiel import Game
+from ..senses import Senses, Sight
 from .policy import ScriptedPolicy, ViewPolicy
 
 SOLVER, SCRIPT = "cfr", "doctrine"
@@ -57,6 +58,16 @@ class Tactics:
     def from_file(self, path: Path, file: Any, game: Game) -> ViewPolicy | None:
         """A policy of a kind that only this game has."""
         return None
+
+    def team(self, game: Game, layers: Any, sees: Sight, activation: str) -> Any:
+        """The policy whose networks the assets of each side share. It has their `senses`."""
+        raise self._no_assets()
+
+    def team_senses(self, engine: Engine, side: Side, sees: Sight) -> Senses:
+        raise self._no_assets()
+
+    def _no_assets(self) -> InputError:
+        return InputError(f"The game {self.scenario.game} has no control by asset.")
 
     def plainer(self) -> Iterable[Scenario]:
         """The scenarios from which a policy can be carried to this one, the plainest first."""

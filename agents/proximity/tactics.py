@@ -15,11 +15,13 @@ from ...envs.proximity.scenario import Settings
 from ..policies.policy import ViewPolicy
 from ..policies.policy_file import PolicyFile, carried_from, read_header
 from ..policies.tactics import Tactics
+from ..senses import Senses, Sight
 from . import team_policy, transfer
 from .likeness import ProximityLikeness
 from .patterns import pattern
 from .script import ProximityScript
 from .shipped import FORCES, TEAM, TEAMS, force_file, shipped_force, trained_for
+from .team_senses import TeamSenses
 
 MAX_PLACINGS = 500  # to imagine a hidden state, every one that fits the view is weighed
 BREAKING_SHARE = 0.5  # of what Red scores for one turn close to its target
@@ -40,6 +42,12 @@ class ProximityTactics(Tactics):
     def from_file(self, path: Path, file: PolicyFile, game: Game) -> ViewPolicy | None:
         is_team = file.header.kind in team_policy.KINDS
         return team_policy.TeamPolicy.from_file(path, file, game) if is_team else None
+
+    def team(self, game: Game, layers: Any, sees: Sight, activation: str) -> Any:
+        return team_policy.TeamPolicy(game, layers, sees, activation)
+
+    def team_senses(self, engine: Engine, side: Side, sees: Sight) -> Senses:
+        return TeamSenses(engine, side, sees)
 
     def plainer(self) -> Iterable[Scenario]:
         return transfer.plainer(self.scenario)

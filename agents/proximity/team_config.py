@@ -9,7 +9,7 @@ from ...envs.interfaces.openspiel import Game
 from ...envs.local import local_layout
 from ..learner import Positive, Rate, Schedule, Width
 from ..learning.rllib.config import WAVE, RllibConfig
-from .team_policy import Sight
+from ..senses import Sight
 
 
 class TeamConfig(RllibConfig):

@@ -1,9 +1,8 @@
 """A learned team: one network for each side, which each of its assets runs on what it observes."""
 
 from collections.abc import Collection, Mapping, Sequence
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,63 +11,43 @@ from ...envs.core import InputError, Order, Side
 from ...envs.core.events import Ordered
 from ...envs.interfaces.openspiel import Game
 from ...envs.local import local_layout
-from ...envs.proximity.asset_observations import LocalLayout
 from ...envs.proximity.assets import IDLE, Asset, giver, roster_of
 from ...envs.proximity.view import ProximityView
 from ...envs.tensors import Tensor
-from ..network import Layer, NetworkPolicy, layers_fit, stored_layers
+from ..network import Layer, NetworkPolicy, checked_layers, stored_layers
 from ..policies.policy import Probabilities, ViewPolicy
 from ..policies.policy_file import PolicyFile, damaged, read_policy_file, write_policy_file
+from ..senses import Sight
+from .team_senses import TeamSenses
 
-Sight = Literal["local", "side"]  # an asset's own observation, or its side's others too
-KINDS: dict[str, Sight] = {"team-local": "local", "team-side": "side"}
-
-
-def actor_inputs(layout: LocalLayout, teams: Tensor, asset: int, sees: Sight) -> Tensor:
-    """One asset's input in each game, from games × assets × local observations."""
-    own = teams[:, asset]
-    if sees == "local":
-        return own
-    return np.hstack([own, teams[:, :, layout.past].reshape(len(teams), -1)])
-
-
-def outputs_meaning(layout: LocalLayout, teams: Tensor) -> NDArray[np.intp]:
-    """Games × a network's outputs: the asset's action that each stands for.
-
-    Red's outputs count SENTINELs from the target, so that one lesson holds for every target.
-    """
-    targets = teams[:, 0, layout.at["target"]].argmax(axis=1)
-    return _meanings(layout)[targets if layout.side is Side.RED else np.zeros_like(targets)]
-
-
-@lru_cache(maxsize=16)
-def _meanings(layout: LocalLayout) -> NDArray[np.intp]:
-    engine = layout.engine
-    if layout.side is Side.BLUE:
-        return np.arange(roster_of(engine).num_actions(Side.BLUE))[None]
-    orders, count = engine.orders[Side.RED], len(engine.scenario.target_numbers)
-
-    def turned(order: Order, by: int) -> int:
-        k = order.target and (order.target - 1 + by) % count + 1
-        return orders.index(order._replace(target=k))
-
-    return np.array([[turned(order, by) for order in orders] for by in range(count)])
-
-
-def input_size(layout: LocalLayout, sees: Sight) -> int:
-    return actor_inputs(layout, layout.blank[0][None], 0, sees).shape[1]
+KINDS: dict[str, tuple[Sight, str]] = {
+    "team-local": ("local", "tanh"),
+    "team-side": ("side", "tanh"),
+    "team-local-relu": ("local", "relu"),
+    "team-side-relu": ("side", "relu"),
+}
 
 
 class TeamPolicy(ViewPolicy):
     """Answers for a side as its assets would between them, whoever gave its earlier orders."""
 
     def __init__(
-        self, game: Game, layers: Mapping[Side, Sequence[Layer]], sees: Sight = "local"
+        self,
+        game: Game,
+        layers: Mapping[Side, Sequence[Layer]],
+        sees: Sight = "local",
+        activation: str = "tanh",
     ) -> None:
         super().__init__(game)
         self.layers, self.sees = layers, sees
-        self._network = NetworkPolicy(game, layers)
+        self._network = NetworkPolicy(game, layers, activation)
+        self.tensor_probabilities = self._network.tensor_probabilities
         self._roster = roster_of(game.engine)
+        self._senses = [TeamSenses(game.engine, side, sees) for side in Side]
+
+    def senses(self, side: Side) -> TeamSenses:
+        self.check_plays(side)
+        return self._senses[side]
 
     def probabilities(self, view: Any) -> Probabilities:
         assets = self._roster.assets[view.side]
@@ -96,14 +75,15 @@ class TeamPolicy(ViewPolicy):
             )
 
     def asset_probabilities(
-        self, side: Side, asset: int, teams: Tensor, masks: NDArray[Any]
+        self, view: ProximityView, asset: int, team: Tensor, mask: NDArray[Any]
     ) -> Probabilities:
-        """For one asset in many games: the chance of each of its own actions."""
-        self.check_plays(side)
-        layout, chances = local_layout(self.game.engine, side), np.zeros(masks.shape)
-        at = np.arange(len(teams))[:, None], outputs_meaning(layout, teams)
-        inputs = actor_inputs(layout, teams, asset, self.sees)
-        chances[at] = self._network.tensor_probabilities(side, inputs, masks[at])
+        """The chance of each of an asset's own actions, from its side's local observations."""
+        senses, chances = self.senses(view.side), np.zeros(len(mask))
+        meaning = senses.meanings(np.array(getattr(view.own, "target", 0)))
+        inputs = senses.of_team(team, asset)
+        chances[meaning] = self.tensor_probabilities(view.side, inputs[None], mask[None, meaning])[
+            0
+        ]
         return chances
 
     def _asked(
@@ -111,7 +91,7 @@ class TeamPolicy(ViewPolicy):
     ) -> Probabilities:
         """The chance of each of the side's actions, if these are asked until one is not idle."""
         engine = self.game.engine
-        team = local_layout(engine, view.side).memory().observations(view)[None]
+        team = local_layout(engine, view.side).memory().observations(view)
         chances, unasked = np.zeros(engine.num_actions), 1.0
         for side, number, _, actions in assets:
             mask = self._roster.mask(number, view.turn, view.own)
@@ -120,7 +100,7 @@ class TeamPolicy(ViewPolicy):
                 mask = mask * [
                     a == IDLE or (a is not None and orders[a] in allowed) for a in actions
                 ]
-            (own,) = self.asset_probabilities(side, number, team, mask[None])
+            own = self.asset_probabilities(view, number, team, mask)
             for action, chance in zip(actions[1:], own[1:], strict=True):
                 if action is not None:
                     chances[action] = unasked * chance
@@ -134,7 +114,10 @@ class TeamPolicy(ViewPolicy):
 
     def save(self, path: Path, origin: dict[str, Any]) -> None:
         scenario, arrays = self.game.scenario, self._network.arrays
-        write_policy_file(path, scenario, f"team-{self.sees}", arrays, origin)
+        kind = next(
+            k for k, meant in KINDS.items() if meant == (self.sees, self._network.activation)
+        )
+        write_policy_file(path, scenario, kind, arrays, origin)
 
     @classmethod
     def load(cls, path: Path, game: Game) -> Self:
@@ -142,17 +125,11 @@ class TeamPolicy(ViewPolicy):
 
     @classmethod
     def from_file(cls, path: Path, file: PolicyFile, game: Game) -> Self:
-        layers = {side: found for side in Side if (found := stored_layers(file.arrays, side))}
-        policy = cls(game, layers, KINDS[file.header.kind])
-        for side, own in layers.items():
-            inputs = input_size(local_layout(game.engine, side), policy.sees)
-            if not layers_fit(own, inputs, outputs := policy._roster.num_actions(side)):
-                raise damaged(
-                    path, f"{side.label}'s layers do not lead from {inputs} inputs to {outputs}"
-                )
-        if not layers or not policy.finite:
-            raise damaged(path, "its weights are missing or not finite")
-        return policy
+        sees, activation = KINDS[file.header.kind]
+        if not (sides := [side for side in Side if stored_layers(file.arrays, side)]):
+            raise damaged(path, "its weights are missing")
+        senses = [TeamSenses(game.engine, side, sees) for side in sides]
+        return cls(game, checked_layers(path, file.arrays, senses), sees, activation)
 
 
 def _this_turns_orders(view: ProximityView) -> list[Order]:

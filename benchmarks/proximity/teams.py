@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.extras import require
+from ssa_wargame.agents.learning.opponents import scores_of
 from ssa_wargame.agents.proximity.team_config import TeamConfig
-from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.app.terminal.consoles import errors, plain
 from ssa_wargame.app.terminal.progress import progress

@@ -1,7 +1,7 @@
-"""The two ways to score policies. Every command that evaluates is made of these.
+"""The ways to score policies. Every command that evaluates is made of these.
 
 `Exact` asks a policy at every decision that it can reach, and sums over the whole game. `Sampled`
-plays games, for a scenario that is too large for that, or a policy that is too slow.
+and `Batched` play games, for a scenario that is too large for that, or a policy that is too slow.
 """
 
 from abc import ABC, abstractmethod
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...agents.learning.opponents import scores_of
 from ...agents.solver.memory import check_scenario
 from ...agents.solver.stored_solutions import known_solution
 from ...envs.core import InputError, Side
@@ -72,6 +73,19 @@ class Sampled(Scorer):
             scores.append(played(self.game, (blue, red), seed, self._instead).returns[Side.RED])
             self._on_game()
         return np.array(scores)
+
+    def mean(self, scores: Scores) -> Estimate:
+        return estimate(scores.tolist())
+
+
+class Batched(Scorer):
+    """Far faster than `Sampled` for networks, but its games are not paired, and have no record."""
+
+    def __init__(self, game: Game, games: int, seed: int = 0) -> None:
+        self.game, self._games, self._seed = game, games, seed
+
+    def scores(self, blue: Any, red: Any) -> Scores:
+        return scores_of(self.game, {Side.BLUE: blue, Side.RED: red}, self._games, self._seed)
 
     def mean(self, scores: Scores) -> Estimate:
         return estimate(scores.tolist())

@@ -1,11 +1,9 @@
 """What the experiments know of the proximity game beyond its rules."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import pandas as pd
 
-from ...agents.proximity.team_games import scores_of
 from ...agents.solver.explain import Analyst
 from ...envs.core import Scenario, Side, View
 from ...envs.core.events import Event
@@ -14,19 +12,11 @@ from ...envs.proximity.position import LURKING, Place, Range
 from ...envs.proximity.scenario import Settings
 from ...exercise import History
 from ..apparatus import Apparatus
-from ..evaluation.scoring import Sampled, Scores
-
-
-class TeamSampled(Sampled):
-    """On the team learners' own rollout, where a network answers for many games at once."""
-
-    def scores(self, blue: Any, red: Any) -> Scores:
-        return scores_of(self.game, {Side.BLUE: blue, Side.RED: red}, self.seeds)
 
 
 class ProximityApparatus(Apparatus):
     scenario: Settings
-    response, response_scorer = "response", TeamSampled
+    response = "response"
 
     def shortened(self, turns: int) -> Scenario:
         """With the same share of each budget, so that budgets still run out."""

@@ -17,7 +17,7 @@ from ssa_wargame.experiments.exploitability import evaluate, exploitability
 from ssa_wargame.experiments.training.runs import LATEST, check_training, train
 
 DRILL = load_scenario("drill")
-EXCEPTIONS = {"games": 4, "chance": 0.3}
+EXCEPTIONS = {"games": 32, "chance": 0.3}
 
 
 def config(learner="mmd", **changes):

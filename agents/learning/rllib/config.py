@@ -1,15 +1,14 @@
 """The settings of RLlib's PPO."""
 
 import re
-from pathlib import Path
 from typing import ClassVar, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from ....envs.core import InputError, Side
+from ....envs.core import Side
 from ....envs.files import Section
 from ....envs.interfaces.openspiel import Game
-from ...learner import LearnerConfig, Positive, Rate, Schedule, Width
+from ...learner import OpposedConfig, Positive, Rate, Schedule, Width
 
 WAVE = 64  # games that are stepped together, by one worker and against one opponent
 ADDRESS = re.compile(r"([A-Za-z0-9.-]+|\[[0-9A-Fa-f:]+\]):([0-9]{1,5})")
@@ -23,14 +22,7 @@ class League(Section):
     every: Positive = 10  # iterations between copies
 
 
-class Opponent(Section):
-    """A policy that does not learn. The learner meets it in both seats."""
-
-    policy: str
-    share: Rate = 1.0
-
-
-class RllibConfig(LearnerConfig):
+class RllibConfig(OpposedConfig):
     maker: ClassVar[str | None] = "ssa_wargame.agents.learning.rllib.run:rllib_run"
     extras: ClassVar[tuple[str, ...]] = ("rllib",)
 
@@ -44,7 +36,6 @@ class RllibConfig(LearnerConfig):
     gae_lambda: Rate = 0.5
     averaging: float = Field(1.0, strict=True, gt=0, le=1)  # the newest weights' share
     league: League | None = None
-    opponent: Opponent | None = None
     address: str | None = None
     workers: int | None = Field(None, strict=True, ge=1, le=4096)
 
@@ -68,24 +59,9 @@ class RllibConfig(LearnerConfig):
         """Those that learn."""
         return tuple(Side)
 
-    def beside(self, folder: Path) -> Self:
-        from ...policies.loading import spec_beside
-
-        if not self.opponent:
-            return self
-        policy = spec_beside(self.opponent.policy, folder)
-        return self.model_copy(
-            update={"opponent": Opponent(policy=policy, share=self.opponent.share)}
-        )
-
     def check(self, game: Game) -> None:
-        from ...policies.loading import load_policy
         from ...ray_cluster import check_reachable
 
-        if self.opponent:
-            try:
-                load_policy(self.opponent.policy, game)
-            except InputError as error:
-                raise InputError(f"opponent.policy: {error}") from error
+        super().check(game)
         if self.address:
             check_reachable(self.address)

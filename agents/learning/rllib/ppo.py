@@ -98,7 +98,7 @@ def ppo_config(config: RllibConfig, scenario: Scenario, workers: int = 0) -> PPO
         .env_runners(
             env_runner_cls=WaveRunner,
             num_env_runners=workers,
-            num_envs_per_env_runner=WAVE,
+            num_envs_per_env_runner=1,
             create_env_on_local_worker=True,
         )
         .multi_agent(policies=list(modules), policy_mapping_fn=_own_module)

@@ -166,7 +166,7 @@ def _workers(config: RllibConfig, free: int) -> int:
 def _check_opponent(algorithm: WavePPO, spec: str) -> None:
     def problem(runner: WaveRunner) -> str | None:
         try:
-            runner.opponent(spec)
+            runner.opponent(spec, Side.RED)
         except InputError as error:
             return str(error)
         return None

@@ -118,7 +118,7 @@ def numbers_of(
     paid: dict[int, Any] = {OPTICAL: blue.optical, RADAR: radar, EVADE: blue.evade}
     paid |= {SHADOW: red.shadow, CLOSE: red.close, WITHDRAW: red.withdraw}
     turns = range(scenario.turns + 1)
-    values = {
+    values: dict[str, Any] = {
         "turns": scenario.turns,
         "sentinels": len(blue.sentinels),
         "vehicles": len(red.vehicles),

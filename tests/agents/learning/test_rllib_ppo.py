@@ -5,6 +5,7 @@ import tomllib
 from collections import defaultdict
 from copy import deepcopy
 from importlib.metadata import requires
+from itertools import accumulate
 
 import numpy as np
 import pytest
@@ -106,9 +107,17 @@ def test_each_decision_in_a_wave_is_credited_with_its_games_final_score(drill):
     with started(drill, gae_lambda=1.0) as run:
         runner = run.algorithm.env_runner
         played = runner.play(Wave((0,)))
-        ended = [env.unwrapped.env.unwrapped.game_state for env in runner.env.envs]
+        (env,) = runner.batches.values()
+        ended = [env.game_state(game) for game in range(env.games)]
+
+    def choices(final, side):
+        states = accumulate(final.history, drill.engine.apply, initial=drill.engine.opening())
+        return sum(
+            s.mover is side and len(drill.engine.legal_actions(s.position)) > 1 for s in states
+        )
+
     for side in Side:
-        moves = [sum(type(event).__name__ == "Ordered" for event in s.logs[side]) for s in ended]
+        moves = [choices(state, side) for state in ended]
         expected = np.repeat([state.returns[side] for state in ended], moves)
         targets = played.rows[side]["value_targets"]
         np.testing.assert_allclose(np.sort(targets), np.sort(expected), atol=1e-6)

@@ -3,7 +3,8 @@ import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.learning.opponents import Opponents
-from ssa_wargame.agents.learning.rollout import Decisions, advantages, distinct, draw, play_out
+from ssa_wargame.agents.learning.rollout import Decisions, Experience, distinct, draw, play_out
+from ssa_wargame.agents.senses import Senses
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.interfaces.makers import batch_env
 from ssa_wargame.envs.tensors import layout_of
@@ -22,34 +23,60 @@ def test_draws_keep_the_odds_and_never_take_an_action_with_no_chance():
     assert (drawn == 1).mean() == pytest.approx(0.25, abs=0.01)
 
 
+def learning(env, side, actor=None, **options):
+    def uniform(tensors, masks):
+        return masks / masks.sum(axis=1, keepdims=True)
+
+    return Experience(Senses(env.engine, side), actor or uniform, **options)
+
+
 @pytest.mark.parametrize(("decay", "first"), [(1, 10 - 1), (0, 4 - 1), (0.5, 6)])
 def test_advantages_run_from_one_step_ahead_to_the_whole_return(decay, first):
     def step(games, rows):
-        return Decisions(np.array(games), None, None, np.array(rows), np.zeros(len(games)))
+        ones = np.ones(len(games))
+        return Decisions(np.array(games), None, None, np.array(rows), 0 * ones, ones, ones)
 
-    steps = [step([0, 1], [0, 0]), step([0], [1])]  # game 1 ends after one decision
-    found = advantages(steps, np.array([1.0, 4.0]), np.array([10.0, -2.0]), decay)
+    met = learning(batch_env("drill", 2), Side.RED)
+    met.begin(np.ones(2))
+    met.steps = [step([0, 1], [0, 0]), step([0], [1])]  # game 1 ends after one decision
+    found = met.advantages(np.array([1.0, 4.0]), np.array([10.0, -2.0]), decay)
     assert found.tolist() == [first, -2 - 1, 10 - 4]
 
 
-def test_each_decision_points_at_its_own_tensor_across_environments():
-    envs = [
-        batch_env("drill", 40, auto_reset=False),
-        batch_env("drill", 10, auto_reset=False, exceptions=0.3),
-    ]
-    actors = dict.fromkeys(Side, lambda tensors, masks: masks)
-    experience, scores = play_out(envs, actors, {}, np.random.default_rng(0), whole_state=True)
-    engine, layout = envs[0].engine, layout_of(envs[0].engine)
-    finals = [env.game_state(game) for env in envs for game in range(env.games)]
+def test_exploration_leaves_the_estimate_of_the_policys_own_value_unbiased():
+    def idle(tensors, masks):
+        weights = masks * np.array([8.0] + [1.0] * 11)
+        return weights / weights.sum(axis=1, keepdims=True)
+
+    env, dice, values = batch_env("drill", 40_000, auto_reset=False), np.random.default_rng(0), []
+    for exploration in (0, 0.5):
+        players = {side: learning(env, side, idle, exploration=exploration) for side in Side}
+        scores, blue = play_out(env, players, dice), players[Side.BLUE]
+        gains = blue.advantages(np.zeros(sum(map(len, blue.tensors))), scores, 1)
+        values.append((-scores.mean(), (gains * blue.decisions.ratio)[: env.games].mean()))
+    (truth, _), (played, estimated) = values
+    assert abs(played - truth) > 0.1 and estimated == pytest.approx(truth, abs=0.02)
+
+
+def test_each_decision_points_at_its_own_tensor():
+    env = batch_env("drill", 50, auto_reset=False, exceptions=0.2)
+    experience = {side: learning(env, side, whole_state=True) for side in Side}
+    scores = play_out(env, experience, np.random.default_rng(0))
+    engine, layout = env.engine, layout_of(env.engine)
+    finals = [env.game_state(game) for game in range(env.games)]
     assert scores.tolist() == [state.returns[Side.RED] for state in finals]
     for side, met in experience.items():
-        tensors, states = np.concatenate(met.tensors), np.concatenate(met.states)
-        decisions = Decisions(*map(np.concatenate, zip(*met.steps, strict=True)))
-        assert len(tensors) < len(decisions.game)
+        tensors, states, decisions = (
+            np.concatenate(met.tensors),
+            np.concatenate(met.states),
+            met.decisions,
+        )
+        assert len(tensors) < len(decisions.track)
         for game, final in enumerate(finals):
-            state, own = engine.opening(), list(np.flatnonzero(decisions.game == game))
+            state, own = engine.opening(), list(np.flatnonzero(decisions.track == game))
             for move in final.history:
-                if state.mover is side and move in engine.orders[side]:
+                free = len(engine.legal_actions(state.position)) > 1
+                if state.mover is side and free and move in engine.orders[side]:
                     at, both = own.pop(0), [layout.encode(engine.view(state, s)) for s in Side]
                     assert engine.orders[side][decisions.action[at]] == move
                     assert np.array_equal(tensors[decisions.row[at]], both[side])
@@ -62,13 +89,13 @@ def test_each_decision_points_at_its_own_tensor_across_environments():
 def test_a_mixture_scores_the_weighted_mean_of_its_policies_exact_scores():
     game, dice = load_game("drill"), np.random.default_rng(0)
     doctrine, random = load_policy("doctrine", game), load_policy("random", game)
-    envs = [batch_env("drill", 20_000, auto_reset=False)]
+    env = batch_env("drill", 20_000, auto_reset=False)
     players = {
-        Side.BLUE: Opponents(game, Side.BLUE, [doctrine, random], [3, 1]).seated(envs, dice),
-        Side.RED: Opponents(game, Side.RED, [doctrine]).seated(envs, dice),
+        Side.BLUE: Opponents(game, Side.BLUE, [doctrine, random], [3, 1]).seated(env, dice),
+        Side.RED: Opponents(game, Side.RED, [doctrine]).seated(env, dice),
     }
     exact = [evaluate(game, blue, doctrine).value for blue in (doctrine, random)]
-    scores = play_out(envs, {}, players, dice)[1]
+    scores = play_out(env, players, dice)
     assert scores.mean() == pytest.approx(np.average(exact, weights=[3, 1]), abs=0.02)
 
 

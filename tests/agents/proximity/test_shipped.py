@@ -3,11 +3,11 @@ import pytest
 
 from benchmarks.exceptions import random_exceptions
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.learning.opponents import scores_of
 from ssa_wargame.agents.learning.rollout import draw
 from ssa_wargame.agents.policies.loading import able_player
 from ssa_wargame.agents.policies.policy_file import read_policy_file
 from ssa_wargame.agents.proximity.shipped import FORCES, TEAMS, force_file
-from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game
 from ssa_wargame.envs.interfaces.makers import batch_env
@@ -53,7 +53,7 @@ def test_the_team_beats_doctrine_in_each_seat():
     game = load_game("campaign")
     team, doctrine = (load_policy(name, game) for name in ("mappo", "doctrine"))
     scripted, as_red, as_blue = (
-        scores_of(game, dict(zip(Side, pair, strict=True)), range(games))
+        scores_of(game, dict(zip(Side, pair, strict=True)), games)
         for *pair, games in (
             (doctrine, doctrine, 800),
             (doctrine, team, 800),

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.learning.opponents import scores_of
 from ssa_wargame.agents.network import Layer
-from ssa_wargame.agents.proximity.team_games import TeamGames, scores_of
-from ssa_wargame.agents.proximity.team_policy import TeamPolicy, input_size
+from ssa_wargame.agents.proximity.team_policy import TeamPolicy
+from ssa_wargame.agents.proximity.team_senses import TeamSenses
 from ssa_wargame.envs import Attempt, InputError, Order, Side, load_game, ssa_proximity_v0
 from ssa_wargame.envs.local import local_layout
 from ssa_wargame.envs.proximity.assets import roster_of
@@ -21,7 +22,7 @@ def untrained(sees="local", sides=Side):
     """Random weights, and mostly idle, so that games last."""
     rng, layers = np.random.default_rng(0), {}
     for side in sides:
-        shape = ROSTER.num_actions(side), input_size(local_layout(ENGINE, side), sees)
+        shape = ROSTER.num_actions(side), TeamSenses(ENGINE, side, sees).inputs
         bias = 4 * np.eye(shape[0], dtype=np.float32)[0]
         layers[side] = [Layer(rng.normal(0, 0.2, shape).astype(np.float32), bias)]
     return TeamPolicy(GAME, layers, sees)
@@ -47,8 +48,8 @@ def test_from_a_view_it_plays_as_its_assets_do_in_the_environment(sees, seed):
     before, reach = None, 1.0
     while not (state := env.game_state).over:
         side, number, agent, actions = env.asset(env.agent_selection)
-        seen = np.array([[env.tensor(asset.agent) for asset in ROSTER.assets[side]]])
-        (own,) = team.asset_probabilities(side, number, seen, env.last()[0]["action_mask"][None])
+        seen = np.array([env.tensor(asset.agent) for asset in ROSTER.assets[side]])
+        own = team.asset_probabilities(env.view(agent), number, seen, env.last()[0]["action_mask"])
         if state is not before:
             before, reach, whole = state, 1.0, team.probabilities(env.view(agent))
         assert whole.sum() == pytest.approx(1)
@@ -58,33 +59,23 @@ def test_from_a_view_it_plays_as_its_assets_do_in_the_environment(sees, seed):
         env.step(rng.choice(len(own), p=own))
 
 
-def test_the_games_side_by_side_are_the_environments():
-    seeds = [int(np.random.default_rng(seed).bit_generator.random_raw()) for seed in range(4)]
-    table, team = TeamGames(GAME, seeds, np.random.default_rng(0)), untrained()
-    asked = [[] for _ in seeds]
-
-    def recording(side):
-        def ask(asset, games, masks):
-            seen = table.observations(side, games)
-            actions = table.drawn(team.asset_probabilities(side, asset, seen, masks))
-            for at, *decision in zip(games, seen[:, asset], masks, actions, strict=True):
-                asked[at].append(decision)
-            return actions
-
-        return ask
-
-    scores = table.play({}, {side: recording(side) for side in Side})
-    env = ssa_proximity_v0.env("campaign", control="asset")
-    for seed, decisions in enumerate(asked):
-        env.reset(seed=seed)
-        while not env.game_state.over:
-            seen, action = env.last()[0], 0
-            if seen["action_mask"].sum() > 1:
-                tensor, mask, action = decisions.pop(0)
-                assert np.array_equal(tensor, seen["observation"])
-                assert np.array_equal(mask, seen["action_mask"])
-            env.step(action)
-        assert (env.game_state, env.rewards["red_vehicle_1"]) == (table.states[seed], scores[seed])
+@pytest.mark.parametrize("sees", ["local", "side"])
+def test_in_a_batch_it_plays_as_it_does_from_a_view(sees):
+    team, dice = untrained(sees), np.random.default_rng(0)
+    env = ssa_proximity_v0.batch_env("campaign", 2, 0, control="asset")
+    for _ in range(100):
+        actions = []
+        for game in np.arange(2)[:, None]:
+            state, up = env.game_state(game[0]), env.asset[game[0]]
+            view, senses = ENGINE.view(state, state.mover), team.senses(state.mover)
+            seen = local_layout(ENGINE, view.side).memory().observations(view)
+            own = team.asset_probabilities(view, up, seen, ROSTER.mask(up, view.turn, view.own))
+            rows = senses.see(env, game), senses.masks(env, game)
+            meaning = senses.actions(env, game, np.arange(senses.outputs))
+            assert team.tensor_probabilities(view.side, *rows)[0] == pytest.approx(own[meaning])
+            assert senses.state(env, game).shape == (1, senses.state_size)
+            actions.append(dice.choice(len(own), p=own))
+        env.step(actions)
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -111,7 +102,7 @@ def test_as_blues_partner_it_asks_its_own_assets_whatever_the_person_ordered():
 def test_a_file_plays_the_same_without_torch_or_ray(tmp_path):
     untrained("side").save(path := tmp_path / "team.safetensors", {})
     own, loaded = (
-        scores_of(GAME, dict.fromkeys(Side, team), range(4))
+        scores_of(GAME, dict.fromkeys(Side, team), 4)
         for team in (untrained("side"), load_policy(path, GAME))
     )
     assert own.tolist() == loaded.tolist()

@@ -3,10 +3,8 @@ import pytest
 
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.proximity.team_config import TeamConfig
-from ssa_wargame.agents.proximity.team_policy import outputs_meaning
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario
-from ssa_wargame.envs.local import local_layout
 from ssa_wargame.experiments.training.runs import train
 
 PAIR = load_scenario("drill").changed(red={"vehicles": ["A", "B"]})
@@ -36,11 +34,7 @@ def test_only_mappos_critic_sees_secrets_and_the_export_is_the_actor(learner):
             seen, module = rows["obs"], run.algorithm.get_module(side.key)
             assert ("state" in seen) == (learner == "mappo")
             assert (module.critic[0].in_features > module.actor[0].in_features) == ("state" in seen)
-            teams, masks = seen["observation"][:, None], np.zeros_like(seen["action_mask"])
-            meaning = outputs_meaning(local_layout(team.game.engine, side), teams)
-            np.put_along_axis(masks, meaning, seen["action_mask"], axis=1)
-            exported = team.asset_probabilities(side, 0, teams, masks)
-            exported = np.take_along_axis(exported, meaning, axis=1)
+            exported = team.tensor_probabilities(side, seen["observation"], seen["action_mask"])
             learners = torch.tensor(rows["action_dist_inputs"]).softmax(-1).numpy()
             assert np.allclose(exported, learners, atol=1e-5)
             assert seen["action_mask"][np.arange(len(exported)), rows["actions"]].all()

@@ -3,8 +3,8 @@ import pytest
 
 from benchmarks.proximity.teams import without_cover
 from ssa_wargame.agents import ViewPolicy, load_policy
+from ssa_wargame.agents.learning.opponents import scores_of
 from ssa_wargame.agents.proximity.suspicion import Tracker
-from ssa_wargame.agents.proximity.team_games import scores_of
 from ssa_wargame.envs import Attempt, Order, Side, load_game
 
 GAME = load_game("campaign")
@@ -39,7 +39,7 @@ class Always(ViewPolicy):
 
 def score(blue="doctrine", red="doctrine", game=GAME, games=64):
     policies = [load_policy(p, game) if isinstance(p, str) else p for p in (blue, red)]
-    return scores_of(game, dict(zip(Side, policies, strict=True)), range(games)).mean()
+    return scores_of(game, dict(zip(Side, policies, strict=True)), games).mean()
 
 
 def test_the_striker_stays_silent_and_one_escort_jams_elsewhere():
