@@ -112,7 +112,7 @@ def play_out(
     for player in players.values():
         if isinstance(player, Experience):
             player.begin(ratios)
-    while ((movers := env.side) >= 0).any():
+    while ((movers := env.hindmost()) >= 0).any():
         masks = env.masks()
         actions, free = masks.argmax(axis=1), np.einsum("ij->i", masks, dtype=np.int16) > 1
         for side, player in players.items():
@@ -122,7 +122,7 @@ def play_out(
                 actions[games] = player.decide(env, games, dice)
             else:
                 actions[games] = player(games)
-        scores += env.advance(actions)[0]
+        scores += env.catch_up(actions)
     return scores
 
 

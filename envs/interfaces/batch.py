@@ -96,6 +96,14 @@ class BatchEnv(ABC):
             )
         return self._advance(chosen.astype(np.intp, copy=False))
 
+    def hindmost(self) -> NDArray[np.int8]:
+        """`side`, but -1 in any game that `catch_up` would hold back."""
+        return self.side
+
+    def catch_up(self, actions: NDArray[np.intp]) -> NDArray[np.float64]:
+        """Red's rewards, from advancing the hindmost games. Games in step ask a network less."""
+        return self._advance(actions)[0]
+
     def state(self, games: Games | None = None) -> Tensor:
         """Blue's tensor and then Red's, as in PettingZoo's `state()`. For critics, not players."""
         games = self._all if games is None else games

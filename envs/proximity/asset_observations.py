@@ -103,6 +103,12 @@ class LocalLayout:
         return rows
 
 
+def secrets_size(engine: Engine) -> int:
+    """The length of what a central critic is shown beside an asset's observation."""
+    vehicles = len(settings_of(engine).red.vehicles) * (2 * len(Range) + len(RED_COUNTS))
+    return 6 + vehicles + 2 * ((RECENT + 2) * len(BLUE_MARKS) + 3)
+
+
 def _windows(engine: Engine) -> Tensor:
     """By turn and SENTINEL: line of sight, and no, one or more radars, for the turns ahead."""
     scenario = settings_of(engine)

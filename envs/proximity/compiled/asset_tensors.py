@@ -172,11 +172,16 @@ def _write_windows(p: Any, turn: int, k: int, out: Any, at: int) -> None:
 
 
 @inner
+def _write_spent(n: Any, g: Any, out: Any, at: int) -> None:
+    out[at] = 1 - g.burns / max(1, n.burns)
+    out[at + 1] = g.slot / n.slots if g.phase == r.BLUE else 1
+    out[at + 2] = g.swept
+
+
+@inner
 def _write_blue(n: Any, p: Any, g: Any, m: Any, asset: int, out: Any) -> None:
     _write_windows(p, g.turn, asset, out, p.windows)
-    out[p.spent] = 1 - g.burns / max(1, n.burns)
-    out[p.spent + 1] = g.slot / n.slots if g.phase == r.BLUE else 1
-    out[p.spent + 2] = g.swept
+    _write_spent(n, g, out, p.spent)
     if m.target:
         out[p.target], out[p.target + 1] = 1, m.target == asset
     for mark in range(KINDS):
@@ -228,3 +233,33 @@ def write_observations(
             _write_blue(n, p, g, m, asset, out)
         for each in range(p.assets if pasts_at else 0):
             _write_past(p, m, each, out, pasts_at + each * p.past)
+
+
+@kernel
+def write_secrets(
+    numbers: Any, plans: Any, games: Any, logs: Any, memories: Any, rows: Any, secrets: Any
+) -> None:
+    """Into zeros."""
+    n, blue, red = numbers[0], plans[0], plans[1]
+    for place in range(len(rows)):
+        g, out = games[rows[place]], secrets[place]
+        for side in range(2):
+            _catch_up(n, plans[side], g, memories[g.row, side], logs, side)
+            out[4 * side] = g.budget[side] / plans[side].budget_scale
+        own = g.up if g.phase == r.BLUE else g.at[g.slot]
+        _write_spent(n, g, out, 1)
+        out[5] = own == g.target
+        at, counts = 6 + 6 * n.vehicles, red.past - a.RECENT * red.marks
+        for vehicle in range(n.vehicles):
+            out[6 + 6 * vehicle + g.range[vehicle] + 3 * (g.at[vehicle] == g.target)] = 1
+            for count in range(counts):
+                out[at + count] = min(1, memories[g.row, 1].counts[vehicle, count])
+            at += counts
+        for second in range(2):
+            k, nearest = own if second else g.target, 0
+            _write_past(blue, memories[g.row, 0], k, out, at)
+            at += blue.past + 3
+            for vehicle in range(n.vehicles):
+                nearest = max(nearest, g.range[vehicle] * (g.at[vehicle] == k))
+            out[at - 3] = (k > 0) & g.searched >> k
+            out[at - 2], out[at - 1] = nearest == 1, nearest == 2

@@ -12,6 +12,7 @@ from ...files import InputError
 from ...interfaces.batch import NOBODY, BatchEnv, Games, Options
 from ...local import local_layout
 from ...tensors import Tensor, layout_of
+from ..asset_observations import secrets_size
 from ..assets import roster_of
 from ..bounds import max_decisions
 from ..orders import Attempt
@@ -105,6 +106,15 @@ class CompiledBatchEnv(BatchEnv):
         self._write_local(games, np.full(len(games), side), assets, rows, pasts * layout.size)
         return rows
 
+    def secrets(self, games: Games) -> Tensor:
+        """For the critic of the asset that is up: the budgets, every vehicle, and Blue's evidence
+        and the truth at two SENTINELs. They are Red's target and the asset's own.
+        """
+        rows = np.zeros((len(games), secrets_size(self.engine)), np.float32)
+        batch = self._numbers, self._local_plans, self.positions, self._logs, self._memories
+        asset_tensors.write_secrets(*batch, self._checked(games), rows)
+        return rows
+
     def game_state(self, game: int) -> State:
         serial, count = self.positions["serial"][game], self.positions["logged"][game, -1]
         known, state = self._replayed.get(game, (None, self.engine.opening()))
@@ -142,10 +152,23 @@ class CompiledBatchEnv(BatchEnv):
         self._sides = np.empty(self.games, np.int8)
         rules.write_masks(self._numbers, self.positions, self._masks, self._sides)
 
-    def _advance(self, actions: NDArray[np.intp]) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    def hindmost(self) -> NDArray[np.int8]:
+        """Blue's assets take more steps in some turns than in others, so Red waits for them."""
+        sides = self.side
+        if self.by_asset[Side.BLUE] and (sides == 0).any():
+            sides[sides == 1] = NOBODY
+        return sides
+
+    def catch_up(self, actions: NDArray[np.intp]) -> NDArray[np.float64]:
+        return self._advance(actions, self.hindmost())[0]
+
+    def _advance(
+        self, actions: NDArray[np.intp], movers: NDArray[np.int8] | None = None
+    ) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+        movers = self._sides if movers is None else movers
         scores, done = np.zeros(self.games), np.zeros(self.games, bool)
         batch, actions = (self._numbers, self.positions, self._logs, self._masks), np.array(actions)
-        if (game := rules.act(*batch, actions, bool(self.auto_reset), scores, done)) >= 0:
+        if (game := rules.act(*batch, actions, movers, bool(self.auto_reset), scores, done)) >= 0:
             self._refuse(game, int(actions[game]))
         self._settle()
         return scores, done

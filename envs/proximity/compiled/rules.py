@@ -370,6 +370,7 @@ def act(
     logs: Any,
     masks: Any,
     choices: Any,
+    movers: Any,
     again: bool,
     scores: Any,
     done: Any,
@@ -378,11 +379,11 @@ def act(
     n = numbers[0]
     for row in range(len(games)):
         choice = choices[row]
-        if not (0 <= choice < masks.shape[1] and masks[row, choice]) and games[row].phase != r.OVER:
+        if not (0 <= choice < masks.shape[1] and masks[row, choice]) and movers[row] != NOBODY:
             return row
     for row in range(len(games)):
         g = games[row]
-        if g.phase != r.OVER:
+        if movers[row] != NOBODY:
             _act(n, g, logs, _mover(g), choices[row])
             if g.phase == r.OVER:
                 scores[row], done[row] = np.rint(g.score * 1e12) / 1e12 + 0.0, True
