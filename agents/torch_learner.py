@@ -10,7 +10,7 @@ The second line is MMD's alone. The magnet has a short running average of π's w
 the circling of self-play. A longer average, which also removes noise, is what is exported.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from copy import deepcopy
@@ -29,6 +29,7 @@ from ..envs.core import InputError, Side
 from ..envs.core.saving import write_whole
 from ..envs.interfaces.openspiel import Game
 from .learner import Figures
+from .learning.judging import by_actions, by_states
 from .learning.arenas import Arena, arenas_of, senses_of
 from .learning.opponents import Opponents
 from .learning.rollout import Experience, Floats, play_out
@@ -60,7 +61,7 @@ class ActorRows(NamedTuple):
 
 class CriticRows(NamedTuple):
     tensors: Tensor
-    weights: Tensor
+    weights: Tensor  # as above, but this and the next are by the critic's output
     targets: Tensor
 
 
@@ -69,9 +70,10 @@ class Networks(nn.Module):
 
     def __init__(self, config: PpoConfig, senses: Senses, generator: torch.Generator) -> None:
         super().__init__()
-        judged = senses.state_size if config.critic == "state" else senses.inputs
+        read = senses.inputs if config.critic == "view" else senses.state_size
+        values = senses.outputs if config.critic == "action" else 1
         self.actor = Mlp([senses.inputs, *config.hidden_layers, senses.outputs], generator)
-        self.critic = Mlp([judged, *config.critic_layers, 1], generator)
+        self.critic = Mlp([read, *config.critic_layers, values], generator)
         self.actor.weights[0].data[:, senses.unheeded()] = 0
         self.actor.biases[-1].data[0] = senses.idle_logit
         self.average = deepcopy(self.actor).requires_grad_(False)
@@ -166,39 +168,37 @@ class TorchLearner:
         self, arena: Arena, dice: np.random.Generator
     ) -> tuple[Floats, dict[Side, tuple[ActorRows, CriticRows]]]:
         env, fixed, _ = arena
-        options = self.config.critic == "state", self.config.exploration
+        options = self.config.critic != "view", self.config.exploration
         learners = {
             side: Experience(self._senses[side], partial(self._chances, side), *options)
             for side in ([fixed.side.opponent] if fixed else Side)
         }
         rival = {fixed.side: fixed.seated(env, dice)} if fixed else {}
         scores = play_out(env, {**learners, **rival}, dice)
-        return scores, {s: self._rows(met, scores) for s, met in learners.items() if met.steps}
+        return scores, self._rows({s: met for s, met in learners.items() if met.steps}, scores)
 
     @torch.no_grad()
-    def _rows(self, met: Experience, scores: Floats) -> tuple[ActorRows, CriticRows]:
-        config, networks = self.config, self.networks[met.side]
-        tensors, masks = self._inputs(met.tensors), self._moved(np.concatenate(met.masks))
-        states = self._inputs(met.states) if met.whole_state else tensors
-        values = networks.critic(states)[:, 0].cpu().numpy()
-        _, row, action, state_row, _, ratio, weight = met.decisions
-        advantage = met.advantages(values, scores, config.gae_lambda) * ratio * weight
-
-        cell, reach = row * masks.shape[1] + action, np.bincount(row, weight)
-        gains, losses = (
-            self._floats(
-                np.bincount(cell, part, masks.numel()).reshape(masks.shape) / reach[:, None]
+    def _rows(
+        self, experience: Mapping[Side, Experience], scores: Floats
+    ) -> dict[Side, tuple[ActorRows, CriticRows]]:
+        config, networks, rows = self.config, self.networks, {}
+        seen = {side: self._inputs(met.tensors) for side, met in experience.items()}
+        states = {s: self._inputs(m.states) if m.states else seen[s] for s, m in experience.items()}
+        values = {side: networks[side].critic(own).cpu().numpy() for side, own in states.items()}
+        judge = by_actions if config.critic == "action" else by_states
+        for side, found in judge(
+            experience, values, scores, config.gae_lambda, config.trust
+        ).items():
+            met = experience[side]
+            masks = self._moved(np.concatenate(met.masks))
+            played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
+            magnet = networks[side].magnet.log_chances(seen[side], masks) if self._mmd else played
+            visits, gains, losses, draws, errors = map(self._floats, found)
+            rows[side] = (
+                ActorRows(seen[side], visits, masks, played, gains, losses, magnet),
+                CriticRows(states[side], draws, self._moved(values[side]) + errors),
             )
-            for part in (np.maximum(advantage, 0), np.minimum(advantage, 0))
-        )
-        played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
-        magnet = networks.magnet.log_chances(tensors, masks) if self._mmd else played
-        targets = values + np.bincount(state_row, advantage) / np.bincount(state_row, weight)
-        visits, state_visits = (self._floats(np.bincount(each)) for each in (row, state_row))
-        return (
-            ActorRows(tensors, visits, masks, played, gains, losses, magnet),
-            CriticRows(states, state_visits, self._floats(targets)),
-        )
+        return rows
 
     def _learn(
         self,
@@ -219,7 +219,7 @@ class TorchLearner:
             shares = (self._shuffled(rows, count, dice) for rows in (actor_rows, critic_rows))
             for rows, (states, weights, targets) in zip(*shares, strict=True):
                 policy_loss, *rest = self._policy_loss(networks.actor, ActorRows(*rows), progress)
-                value_loss = weights @ (networks.critic(states)[:, 0] - targets).square()
+                value_loss = (weights * (networks.critic(states) - targets).square()).sum()
                 networks.zero_grad()
                 (count * (policy_loss + value_loss)).backward()
                 self._optimiser.move(networks.parameters())

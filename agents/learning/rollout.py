@@ -5,6 +5,7 @@ once, and a decision is kept as the number of a row.
 """
 
 from collections.abc import Callable, Mapping
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -49,12 +50,13 @@ class Experience:
         self.chances: list[NDArray[Any]] = []
         self.states: list[Tensor] = []
         self.steps: list[Decisions] = []
+        self.times: list[int] = []  # of each step, on a clock that the sides share
 
     def begin(self, ratios: Floats) -> None:
         """`ratios` is the product for each game of all its decisions, which the sides share."""
         self._all_ratios, self._own_ratios = ratios, np.ones(len(ratios) * self.senses.tracks)
 
-    def decide(self, env: BatchEnv, games: Games, dice: np.random.Generator) -> Numbers:
+    def decide(self, env: BatchEnv, games: Games, time: int, dice: np.random.Generator) -> Numbers:
         senses, keys = self.senses, env.keys[games]
         chosen, row = distinct(keys[:, self.side])
         tensors, masks = senses.see(env, games[chosen]), senses.masks(env, games[chosen])
@@ -78,6 +80,7 @@ class Experience:
         self.masks.append(masks)
         self.chances.append(chances)
         self.steps.append(Decisions(track, row, outputs, state_row, score, ratio, weight))
+        self.times.append(time)
         return senses.actions(env, games, outputs)
 
     def own(self, scores: Floats) -> Floats:
@@ -112,14 +115,16 @@ def play_out(
     for player in players.values():
         if isinstance(player, Experience):
             player.begin(ratios)
-    while ((movers := env.hindmost()) >= 0).any():
+    for time in count():
+        if not ((movers := env.hindmost()) >= 0).any():
+            break
         masks = env.masks()
         actions, free = masks.argmax(axis=1), np.einsum("ij->i", masks, dtype=np.int16) > 1
         for side, player in players.items():
             if not len(games := np.flatnonzero(free & (movers == side.value))):
                 continue
             if isinstance(player, Experience):
-                actions[games] = player.decide(env, games, dice)
+                actions[games] = player.decide(env, games, time, dice)
             else:
                 actions[games] = player(games)
         scores += env.catch_up(actions)

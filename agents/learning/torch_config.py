@@ -47,10 +47,11 @@ class PpoConfig(OpposedConfig):
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
     exploration: float = Field(0.0, strict=True, ge=0, le=0.5)  # the share of actions drawn evenly
+    trust: float = 1.0
     epochs: Positive = 1
     minibatches: Positive = 2
     hidden_layers: Widths = (128, 128)
-    critic: Literal["view", "state"] = "view"
+    critic: Literal["view", "state", "action"] = "view"
     critic_layers: Widths = (64, 64)
     learning_rate: Schedule = Schedule(start=0.01, end=0.001)
     entropy: Schedule = Schedule(start=0.1, end=0.02)
