@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
@@ -28,6 +28,7 @@ class Schedule(Section):
         return self.start + (self.end - self.start) * progress
 
 
+@runtime_checkable
 class Exportable(Protocol):
     """An OpenSpiel policy for both sides that can write itself as a policy file."""
 
@@ -44,10 +45,11 @@ class Learner(Protocol):
         """Do this iteration, counted from 1, and return the figures to log.
 
         Every iteration returns the same names. A figure that is not finite stops the run.
+        One called `decisions` counts this iteration's samples, by which learners are compared.
         """
 
-    def policy(self) -> Exportable:
-        """The policy so far, as a copy that needs neither torch nor Ray."""
+    def policy(self) -> Any:
+        """The policy so far, as anything that `save_policy` takes."""
 
     def save(self, folder: Path) -> None:
         """Write all that `restore` needs into an empty folder, with no pickle."""

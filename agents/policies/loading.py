@@ -1,4 +1,4 @@
-"""From what a user types to a policy: a name, a policy file, or `module:factory`."""
+"""From what a user gives to a policy: a name, a policy file, `module:factory`, or an object."""
 
 import os
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from functools import partial
 from os import PathLike, fspath
 from pathlib import Path
+from typing import Any
 
 from open_spiel.python.policy import Policy
 
@@ -18,11 +19,12 @@ from ..solver.policy import NearestPolicy, SolvedPolicy
 from ..solver.solution import Solution
 from ..solver.stored_solutions import solved_policy
 from .openspiel_cfr import ALGORITHMS, solve
-from .own_policy import OwnPolicy, takes
+from .own_policy import OwnPolicy, for_each_side, takes
 from .policy import RandomPolicy, ViewPolicy
-from .policy_file import CARRY, SOLVED, SUFFIX, carried_from, read_policy_file
+from .policy_file import CARRY, SOLVED, SUFFIX, TABLE, carried_from, read_policy_file
 from .search import SearchPolicy
 from .tactics import SCRIPT, SOLVER, scripted, shipped_forces, tactics_of
+from .wrappers import BySide, Normalised
 
 NAMED: dict[str, Callable[[Game], Policy]] = {
     "random": RandomPolicy,
@@ -40,8 +42,11 @@ def policy_names() -> tuple[str, ...]:
     return (*names[:4], *shipped_forces(), *names[4:])
 
 
-def load_policy(spec: str | PathLike[str], game: Game, carry: bool = False) -> Policy:
+def load_policy(spec: Any, game: Game, carry: bool = False, normalise: bool = False) -> Policy:
     """An OpenSpiel policy that plays either side of `game`. A bad spec raises InputError.
+
+    `spec` may also be whatever a factory may return, such as a function or a torch module. With
+    `normalise`, the chances of the user's own policy are rescaled over the legal actions.
 
     With `carry`, or `+carry` after the spec, a file or a force may come from the same scenario
     without its cards or under other comms, and a solver's name means its solution of the scenario
@@ -49,10 +54,15 @@ def load_policy(spec: str | PathLike[str], game: Game, carry: bool = False) -> P
 
     A `module:factory` spec runs the user's code, so never take one from an untrusted file.
     """
+    game = load_game(game)
+    if not isinstance(spec, str | PathLike):
+        name = getattr(spec, "__name__", type(spec).__name__)
+        policy = _from_object(spec, game, name, normalise)
+        return carry_policy(policy, game) if carry and isinstance(policy, ViewPolicy) else policy
     text, tactics = fspath(spec), tactics_of(game.scenario)
     if isinstance(spec, str):
         if spec.endswith(CARRY):
-            return load_policy(spec.removesuffix(CARRY), game, carry=True)
+            return load_policy(spec.removesuffix(CARRY), game, True, normalise)
         if carry and spec in SOLVERS:
             return carry_policy(NAMED[spec](load_game(next(iter(tactics.plainer())))), game)
         if carry and spec in shipped_forces():
@@ -62,7 +72,7 @@ def load_policy(spec: str | PathLike[str], game: Game, carry: bool = False) -> P
         if spec in NAMED:
             return NAMED[spec](game)
         if _is_factory(spec):
-            return _from_factory(spec, game)
+            return _from_factory(spec, game, normalise)
     path = Path(os.path.expanduser(text))  # noqa: PTH111 (pathlib raises on an unknown ~user)
     if os.path.isfile(path):  # noqa: PTH113 (pathlib raises on a name that is too long)
         return _carried_file(path, game) if carry else _from_file(path, game)
@@ -134,6 +144,8 @@ def _from_file(path: Path, game: Game) -> Policy:
     file = read_policy_file(path, game.scenario)
     if file.header.kind == SOLVED:
         return SolvedPolicy(game, Solution.from_file(path, file))
+    if file.header.kind == TABLE:
+        return NearestPolicy(game, Solution.from_file(path, file))
     own = tactics_of(game.scenario).from_file(path, file, game)
     return own or NetworkPolicy.from_file(path, file, game)
 
@@ -143,11 +155,23 @@ def _carried_file(path: Path, game: Game) -> Policy:
     return carry_policy(_from_file(path, load_game(plain) if plain else game), game)
 
 
-def _from_factory(spec: str, game: Game) -> Policy:
+def _from_factory(spec: str, game: Game, normalise: bool) -> Policy:
     factory = imported(spec)
     if not callable(factory) or not takes(factory, 1):
         raise InputError(f"{spec}: a factory is a function or class that takes the game.")
-    made = factory(game)
-    if callable(getattr(made, "action_probabilities", None)):
-        return made
-    return OwnPolicy(game, made, spec)
+    return _from_object(factory(game), game, spec, normalise)
+
+
+def _from_object(made: Any, game: Game, name: str, normalise: bool) -> Policy:
+    if _answers_states(made):
+        return Normalised(game, made) if normalise else made
+    parts = for_each_side(made, game, name)
+    if made is not parts[0] and any(
+        isinstance(part, str | PathLike) or _answers_states(part) for part in parts
+    ):
+        return BySide(game, [load_policy(part, game, normalise=normalise) for part in parts])
+    return OwnPolicy(game, made, name, normalise)
+
+
+def _answers_states(made: Any) -> bool:
+    return callable(getattr(made, "action_probabilities", None))

@@ -14,8 +14,9 @@ from ...envs.core import InputError, Side, View
 from ...envs.core.wording import listed
 from ...envs.interfaces.openspiel import Game, GameState
 from ...envs.tensors import Tensor, layout_of
-from .asking import distribution, refused
+from .asking import ROUNDING, distribution, normalised, refused
 from .policy import Probabilities, RandomPolicy, asked_side, masked_softmax
+from .sb3 import sb3_chances
 
 Masks = NDArray[np.bool_]
 Trail = Sequence[View]  # a side's view at each of its decisions so far, the present one last
@@ -31,25 +32,38 @@ def takes(function: Callable[..., object], count: int) -> bool:
     return True
 
 
+def for_each_side(made: Any, game: Game, spec: str) -> list[Any]:
+    """From one policy for all, a dict by the sides' keys, or a tuple in their order."""
+    keys = [side.key for side in game.engine.sides]
+    if isinstance(made, list | tuple) and len(made) == len(keys):
+        return list(made)
+    if not isinstance(made, Mapping):
+        return [made] * len(keys)
+    if set(made) != set(keys):
+        raise InputError(f"{spec}: a dict of policies has the keys {listed([*map(repr, keys)])}.")
+    return [made[key] for key in keys]
+
+
 class _Model:
     """One function or module, behind one way to call it."""
 
     def __init__(self, model: Any, spec: str) -> None:
         torch = sys.modules.get("torch")
         self._torch: Any = torch if torch and isinstance(model, torch.nn.Module) else None
-        self._model, self._spec = model.eval() if self._torch else model, spec
+        self._model, self._spec = model, spec
         self._batched = bool(self._torch or getattr(model, "batched", False))
         self.recurrent = hasattr(model, "initial_state")
         if not callable(model):
             raise InputError(
-                f"{spec}: returned {type(model).__name__}. Return a function of (observation, "
-                "mask), a torch module, or an OpenSpiel Policy with action_probabilities(state)."
+                f"{spec}: a {type(model).__name__} is no policy. Give a function of (observation, "
+                "mask), a torch module, a Stable-Baselines3 model, or an OpenSpiel Policy with "
+                "action_probabilities(state)."
             )
         called = model.forward if self._torch else model
         self._masked = self.recurrent or takes(called, 2)
         if not takes(called, 1 + self._masked + self.recurrent):
             wanted = "observation, mask" + ", state" * self.recurrent
-            raise InputError(f"{spec}: what it returns must take the arguments ({wanted}).")
+            raise InputError(f"{spec}: the policy must take the arguments ({wanted}).")
 
     def chances(self, steps: Sequence[tuple[Tensor, Masks]]) -> Probabilities:
         """The chances at the last of these steps, each of which has a row for each game."""
@@ -70,15 +84,31 @@ class _Model:
             (torch.from_numpy(tensors).to(like), torch.from_numpy(masks).to(like.device))
             for tensors, masks in steps
         ]
-        with torch.no_grad():
-            answer = self._last_answer(moved, len(steps[-1][1]))
+        # The module may be in the middle of its training.
+        training = [module for module in self._model.modules() if module.training]
+        self._model.eval()
+        try:
+            with torch.no_grad():
+                answer = self._last_answer(moved, len(steps[-1][1]))
+        finally:
+            for module in training:
+                module.training = True
         return answer.cpu().double() if torch.is_tensor(answer) else answer
 
     def _last_answer(self, steps: Sequence[tuple[Any, Any]], *games: int) -> Any:
         # A mask is handed over as a copy, since the answer is checked against it.
         steps = [(tensors, masks | False) for tensors, masks in steps]
         if not self.recurrent:
-            return self._model(*steps[-1][: 1 + self._masked])
+            try:
+                return self._model(*steps[-1][: 1 + self._masked])
+            except AttributeError as error:
+                if error.obj is not steps[-1][0]:
+                    raise
+                raise InputError(
+                    f"{self._spec}: a function is given an observation, which is an array with no "
+                    f"{error.name!r}. For states, give an OpenSpiel Policy, or any object with "
+                    "action_probabilities(state)."
+                ) from error
         state = self._model.initial_state(*games)
         for step in steps:
             result = self._model(*step, state)
@@ -110,20 +140,18 @@ class OwnPolicy(Policy):
     So it may be asked about any decision in any order, as evaluation and resumed games need.
     """
 
-    def __init__(self, game: Game, made: Any, spec: str) -> None:
+    def __init__(self, game: Game, made: Any, spec: str, normalise: bool = False) -> None:
         super().__init__(game, list(range(game.num_players())))
-        if not isinstance(made, Mapping):
-            made = dict.fromkeys((side.key for side in game.engine.sides), made)
-        elif set(made) != {side.key for side in game.engine.sides}:
-            keys = listed([repr(side.key) for side in game.engine.sides])
-            raise InputError(f"{spec}: a dict of policies has the keys {keys}.")
-        self._models = [_Model(made[side.key], spec) for side in game.engine.sides]
+        self._models = [
+            _Model(sb3_chances(own, game) or own, spec) for own in for_each_side(made, game, spec)
+        ]
+        self._normalise = normalise
         self._legal_mask = RandomPolicy(game).legal_mask
 
     def action_probabilities(
         self, state: GameState, player_id: int | None = None
     ) -> dict[int, float]:
-        mover = asked_side(state, player_id)
+        mover, state = asked_side(state, player_id), self.game.own_state(state)
         earlier = (
             self._earlier(state, self.game.engine.sides[mover])
             if self._models[mover].recurrent
@@ -151,6 +179,8 @@ class OwnPolicy(Policy):
         for (side, length), rows in alike.items():
             steps = [self._encoded([trails[row][at] for row in rows]) for at in range(-length, 0)]
             found = self._models[side].chances(steps)
+            if self._normalise:
+                found = normalised(found, steps[-1][1])
             chances[rows] = _checked(found, steps[-1][1], [trails[row][-1] for row in rows])
         return chances
 
@@ -164,11 +194,12 @@ class OwnPolicy(Policy):
 
 
 def _checked(chances: Probabilities, masks: Masks, views: Sequence[View]) -> Probabilities:
-    totals = chances.sum(axis=1, keepdims=True)
+    chances, totals = chances.copy(), chances.sum(axis=1)
     sound = (chances >= 0).all(axis=1) & ~(chances * ~masks).any(axis=1)
-    for row in np.flatnonzero(~(sound & (abs(totals[:, 0] - 1) <= 1e-5))).tolist():
+    for row in np.flatnonzero(~(sound & (abs(totals - 1) <= ROUNDING))).tolist():
+        answer, legal = dict(enumerate(chances[row])), np.flatnonzero(masks[row])
         try:
-            distribution(dict(enumerate(chances[row])), tuple(np.flatnonzero(masks[row])))
+            chances[row], chances[row, legal] = 0, distribution(answer, tuple(legal))
         except ValueError as problem:
             raise refused(views[row], problem) from None
-    return chances / totals
+    return chances / chances.sum(axis=1, keepdims=True)

@@ -65,7 +65,7 @@ class ViewPolicy(Policy, ABC):
     ) -> dict[int, float]:
         """OpenSpiel's query: each legal action of the side to move, with its chance."""
         asked_side(state, player_id)
-        chances = self.probabilities(state.view())
+        chances = self.probabilities(self.game.own_state(state).view())
         return {action: float(chances[action]) for action in state.legal_actions()}
 
 

@@ -20,6 +20,7 @@ from .tactics import tactics_of
 VERSION = 2  # in version 1 the digest of a learned policy's rules included what exceptions cost
 SUFFIX = ".safetensors"
 SOLVED = "sequence-form"  # the kind of the solver's files
+TABLE = "table"  # any other policy's chances, laid out as the solver's are
 CARRY = "+carry"  # after a policy's name or path
 HEADER_KEY = "ssa_wargame_policy"
 Arrays = Mapping[str, NDArray[Any]]

@@ -10,6 +10,7 @@ from ..network import NetworkPolicy
 from ..policies.asking import distribution, refused, view_answers
 from ..policies.own_policy import OwnPolicy
 from ..policies.policy import RandomPolicy, ViewPolicy
+from ..policies.wrappers import BySide
 from .form import SequenceForm
 from .information import Information, Label
 from .locating import ROOT
@@ -27,6 +28,7 @@ class Decision(NamedTuple):
     doubt: int
     views: tuple[View, ...]  # at each of the side's decisions so far, this one last
     trail: tuple[tuple[int, Label], ...]
+    reach: float = 1.0  # the product of the side's own chances on the way here
 
 
 def strategy_of(
@@ -38,6 +40,8 @@ def strategy_of(
 ) -> Vector:
     """Where the policy's own orders never lead, the strategy is uniform and has no effect."""
     sequences = form.sequences[side]
+    if isinstance(policy, BySide):
+        policy = policy.policies[side]
     if type(policy) is RandomPolicy:
         return sequences.uniform()
     if (
@@ -63,25 +67,25 @@ class _Interview:
         sequences, doubts = self._sequences, self._information.doubts
         strategy = sequences.uniform()
         blocks = list(sequences.blocks(strategy))
-        waiting = self._after(Decision(ROOT, 0, (), ()), {START})
+        waiting = self._after(Decision(ROOT, 0, (), ()), {START: 1.0})
         while waiting:
             batch = waiting[-BATCH:]
             del waiting[-BATCH:]
             for decision, answer in zip(batch, self._answers(batch), strict=True):
                 moves = doubts[decision.doubt].moves
                 try:
-                    chances = distribution(answer, moves)
+                    chances = distribution(answer, moves, decision.reach)
                 except ValueError as problem:
                     raise refused(decision.views[-1], problem) from None
                 situation, row = decision.infoset
                 blocks[situation][:, row] = chances
-                played = {move for move, p in zip(moves, chances, strict=True) if p}
+                played = {move: p for move, p in zip(moves, chances, strict=True) if p}
                 waiting += self._after(decision, played)
             on_asked(len(batch))
         return strategy
 
-    def _after(self, decision: Decision, played: set[int]) -> list[Decision]:
-        (situation, row), doubt, views, trail = decision
+    def _after(self, decision: Decision, played: dict[int, float]) -> list[Decision]:
+        (situation, row), doubt, views, trail, reach = decision
         log = views[-1].log if views else ()
         if doubt not in self._onward:
             self._onward[doubt] = list(self._links(doubt, situation))
@@ -91,6 +95,7 @@ class _Interview:
                 child,
                 (*views, self._view(child, log + seen)),
                 (*trail, (doubt, label)),
+                reach * played[label[0]],
             )
             for label, child, first, seen in self._onward[doubt]
             if label[0] in played

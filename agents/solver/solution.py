@@ -41,7 +41,12 @@ class Solution:
         return np.rint(self.profile[side] * LEVELS).astype(np.uint16)
 
     def save(
-        self, path: Path, scenario: Scenario, origin: dict[str, Any], state: Arrays | None = None
+        self,
+        path: Path,
+        scenario: Scenario,
+        origin: dict[str, Any],
+        state: Arrays | None = None,
+        kind: str = SOLVED,
     ) -> None:
         """With a solver's state the file is exact and can be resumed. Without, it is compact."""
         arrays = dict(state or {})
@@ -51,7 +56,7 @@ class Solution:
                 # The high bytes are more alike than neighbouring bytes, so they pack better apart.
                 planes = self._levels(side).astype("<u2").view(np.uint8).reshape(-1, 2).T
                 arrays[f"{side.key}.levels"] = _packed(planes.tobytes())
-        write_policy_file(path, scenario, SOLVED, arrays, origin)
+        write_policy_file(path, scenario, kind, arrays, origin)
 
     @classmethod
     def from_file(cls, path: Path, file: PolicyFile) -> Self:

@@ -4,6 +4,7 @@ import base64
 import json
 import zlib
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,23 @@ def _game_type(game: type[Scenario], sides: int) -> Any:
     )
 
 
-def load_game(scenario: ScenarioSource = DEFAULT_SCENARIO) -> "Game":
-    """The OpenSpiel game for a scenario's name, its path, or a Scenario."""
+def load_game(scenario: "ScenarioSource | pyspiel.Game" = DEFAULT_SCENARIO) -> "Game":
+    """The OpenSpiel game for a scenario's name, its path, a Scenario, or a `cached_tree` of it."""
+    if isinstance(scenario, pyspiel.Game):
+        return _unwrapped(scenario)
     scenario = load_scenario(scenario)
     game: Game = pyspiel.load_game(scenario.interface_name(), {"scenario": _parameter(scenario)})
+    return game
+
+
+def _unwrapped(game: pyspiel.Game) -> "Game":
+    while game.get_type().short_name == "cached_tree":
+        inner = game.get_parameters()["game"]
+        game = pyspiel.load_game(inner.pop("name"), inner)
+    if not isinstance(game, Game):
+        raise InputError(
+            f"{game!s:.60} is not an ssa-wargame game. Give one, or a cached_tree of one."
+        )
     return game
 
 
@@ -113,6 +127,12 @@ class Game(pyspiel.Game):
         Its `history()` starts empty; the moves so far are in `state.history`.
         """
         return GameState(self, state)
+
+    def own_state(self, state: pyspiel.State) -> "GameState":
+        """A state of this game, or of its `cached_tree`, as one that has views."""
+        if isinstance(state, GameState):
+            return state
+        return self.wrap(reduce(self.engine.apply, state.history(), self.engine.opening()))
 
     def max_chance_nodes_in_history(self) -> int:
         return self._bounds.rolls

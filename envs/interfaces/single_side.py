@@ -1,6 +1,5 @@
 """A Gymnasium environment for one side, against a fixed policy."""
 
-from os import PathLike
 from pkgutil import resolve_name
 from typing import Any, ClassVar
 
@@ -44,7 +43,7 @@ class SingleSideEnv(gymnasium.Env[Observation, int]):
         self._env = SidesEnv(scenario, render_mode, render_side=side)
         self.side = self._env.engine.scenario.side(side)
         self._game = load_game(self._env.engine.scenario)
-        if isinstance(opponent, str | PathLike):
+        if not hasattr(opponent, "action_probabilities"):
             opponent = resolve_name(POLICY_LOADER)(opponent, self._game)
         self._opponent = opponent
         self._running = False

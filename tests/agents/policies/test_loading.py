@@ -69,7 +69,7 @@ def test_a_factory_in_the_current_folder(user_module, drill):
         ("my_force:make", "defines no 'make'"),
         ("my_force:number", "takes the game"),
         ("my_force:no_arguments", "takes the game"),
-        ("my_force:nothing", "returned NoneType"),
+        ("my_force:nothing", "a NoneType is no policy"),
     ],
     ids=lambda value: ascii(value[:20]),
 )

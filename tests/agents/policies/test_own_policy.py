@@ -148,7 +148,8 @@ def unmasking(observation, mask):
         (Forgetful(), "returns a pair"),
         (lambda: 0, r"take the arguments \(observation, mask\)"),
         ({"blue": uniform}, "keys 'blue' and 'red'"),
-        ([uniform], "returned list"),
+        ([uniform], "a list is no policy"),
+        (lambda state: state.legal_actions(), "given an observation.*action_probabilities"),
     ],
 )
 def test_a_wrong_answer_says_what_is_wrong(made, message, drill):
