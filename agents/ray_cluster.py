@@ -7,10 +7,11 @@ import socket
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from unittest.mock import patch
 
 from ..envs.core import InputError
+from .extras import require
 from .learning.rllib.ray_in_process import ray_restrained
 
 CONNECT_SECONDS = 5
@@ -31,6 +32,17 @@ def check_reachable(address: str) -> None:
         ) from None
 
 
+def needs_ray(workers: int, address: str | None) -> bool:
+    """Whether these options ask for Ray. InputError if it cannot be had as they ask."""
+    if on_ray := workers > 1 or address is not None:
+        require("ray")
+    if address is not None:
+        check_reachable(address)
+    elif workers > (most := 2 * (os.cpu_count() or 1)):
+        raise InputError(f"--workers may be {most} here, which is twice this machine's cores.")
+    return on_ray
+
+
 @contextmanager
 def ray_cluster(address: str) -> Iterator[int]:
     """Stay connected within this block, which is given the number of free CPUs."""
@@ -48,6 +60,21 @@ def ray_cluster(address: str) -> Iterator[int]:
             yield int(ray.available_resources().get("CPU", 0))
         finally:
             ray.shutdown()
+
+
+@contextmanager
+def ray_workers(workers: int, address: str | None) -> Iterator[int]:
+    """How many tasks to run at a time, on the cluster at `address` or on a new one on loopback.
+
+    With just one worker asked for, a cluster gets a task for each of its free CPUs.
+    """
+    with ExitStack() as stack:
+        cpus = stack.enter_context(
+            ray_cluster(address or stack.enter_context(loopback_cluster(workers)))
+        )
+        if address and not cpus:
+            raise InputError(f"The Ray cluster at {address} has no free CPU.")
+        yield workers if workers > 1 else cpus
 
 
 @contextmanager

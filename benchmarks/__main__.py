@@ -12,7 +12,6 @@ from .beside import beside
 from .environments import environments
 from .exceptions import exceptions
 from .figures import figures
-from .learning import learning
 from .policy import policy
 from .proximity.assets import assets
 from .proximity.class_load import class_load
@@ -26,7 +25,7 @@ from .words import words
 
 COMMANDS = {
     "Speed": [environments, solver, policy, beside],
-    "Strength of play": [learning, exceptions, words],
+    "Strength of play": [exceptions, words],
     "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
     "The docs": [figures],
 }

@@ -126,10 +126,10 @@ learning:
   about: Exploitability of mmd in training
   seconds: 2000
   commands:
-    - python -m benchmarks learning mmd --seeds 2 --out out
+    - ssa-wargame train mmd --seeds 2 --out out
     - ssa-wargame train mmd --seed 1 --iterations 1500 --out short
   small:
-    - python -m benchmarks learning ppo-smoke --seeds 1 --out out
+    - ssa-wargame train ppo-smoke --seeds 1 --out out
 
 notebooks:
   about: The five notebooks, with their plots

@@ -74,7 +74,11 @@ class Reinforce:
         optimiser.zero_grad()
         loss.backward()
         optimiser.step()
-        return {"loss": loss.item(), "red_score": returns[:, Side.RED].mean()}
+        return {
+            "loss": loss.item(),
+            "red_score": returns[:, Side.RED].mean(),
+            "decisions": sum(len(live) for live, *_ in steps),  # the samples, in a comparison
+        }
 
     def policy(self) -> NetworkPolicy:
         """A copy that runs in NumPy, and that `play` and `evaluate` can load."""

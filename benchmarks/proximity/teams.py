@@ -19,9 +19,9 @@ from ssa_wargame.app.terminal.rows import print_rows
 from ssa_wargame.envs.core import InputError, Scenario, Side
 from ssa_wargame.envs.interfaces.openspiel import load_game
 from ssa_wargame.experiments.sampling import estimate, game_seed
-from ssa_wargame.experiments.training.runs import POLICY
+from ssa_wargame.experiments.training.runs import POLICY, check_training
+from ssa_wargame.experiments.training.seeds import Run, finish, logged, placed
 
-from ..learning import Run, check_run, finished_log
 from ..options import Json, Runs, Seed, Seeds
 
 MAPPO, IPPO, UNCOVERED = "mappo", "ippo", "mappo-no-cover"
@@ -62,9 +62,9 @@ def planned(source: str, seeds: int, iterations: int | None, out: Path) -> list[
         for name in (MAPPO, IPPO, UNCOVERED):
             own = config.model_copy(update={"learner": IPPO if name == IPPO else MAPPO})
             rules = without_cover(scenario) if name == UNCOVERED else scenario
-            runs.append(run := Run(name, own, rules, out / f"{name}-{seed}"))
-            check_run(run)
-    return runs
+            check_training(own, rules)
+            runs.append(Run(name, own, rules, Path(f"{name}-{seed}")))
+    return placed(runs, out)
 
 
 def play_teams(
@@ -150,7 +150,8 @@ def teams(
     curves: dict[str, list[list[float]]] = {}
     with progress() as report:
         for run in runs:
-            log = finished_log(run, report)
+            finish(run, report)
+            log = logged(run)
             curves.setdefault(run.name, []).append([float(row["red_score"]) for row in log])
         scores = play_teams(runs, games, seed, lambda *done: report("Matches", *done))
     found = [summary(name, own) for name, own in scores.items()]

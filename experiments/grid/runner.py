@@ -1,7 +1,6 @@
 """Running a plan into a folder, or resuming it there."""
 
 import json
-import os
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -10,9 +9,7 @@ from typing import NamedTuple
 from ...adjudicator import Adjudicator, Settings, load_settings
 from ...adjudicator.backends.interface import Announce
 from ...adjudicator.backends.remembering import Remembering
-from ...agents.extras import require
-from ...agents.ray_cluster import check_reachable
-from ...envs.core import InputError
+from ...agents.ray_cluster import needs_ray
 from ...envs.core.saving import write_whole
 from ...envs.files import home
 from ..evaluation.scoring import Report
@@ -49,12 +46,7 @@ def run_plan(
     Cells that ask the model stay in this process, so one copy of it is loaded, and no text goes
     to a cluster.
     """
-    if on_ray := workers > 1 or address is not None:
-        require("ray")
-    if address is not None:
-        check_reachable(address)
-    elif workers > (most := 2 * (os.cpu_count() or 1)):
-        raise InputError(f"--workers may be {most} here, which is twice this machine's cores.")
+    on_ray = needs_ray(workers, address)
     out = out and out.expanduser()
     if out and (earlier := earlier_manifest(out)):  # refused now, before a model takes a minute
         manifest.check_same(out, earlier, manifest.recipe(plan, None), "config", "inputs")

@@ -1,12 +1,11 @@
 """Playing blocks of games: in this process, or on Ray."""
 
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack
 from itertools import islice
 from typing import Any, NamedTuple
 
 from ...adjudicator import ModelError
-from ...agents.ray_cluster import loopback_cluster, ray_cluster
+from ...agents.ray_cluster import ray_workers
 from ...envs.core import InputError
 from .plan import Block, Plan
 from .players import Players
@@ -38,19 +37,10 @@ def play_here(players: Players, blocks: Iterable[Block]) -> Iterator[Played]:
 def play_on_ray(
     plan: Plan, blocks: Iterable[Block], workers: int, address: str | None
 ) -> Generator[Played, None, None]:
-    """`workers` blocks at a time, on the cluster at `address` or on a new one on loopback.
-
-    With just one worker asked for, a cluster gets a block for each of its free CPUs.
-    """
+    """`workers` blocks at a time, on the cluster at `address` or on a new one on loopback."""
     import ray
 
-    with ExitStack() as stack:
-        cpus = stack.enter_context(
-            ray_cluster(address or stack.enter_context(loopback_cluster(workers)))
-        )
-        if address and not cpus:
-            raise InputError(f"The Ray cluster at {address} has no free CPU.")
-        workers = workers if workers > 1 else cpus
+    with ray_workers(workers, address) as workers:
         task = ray.remote(num_cpus=1, max_retries=1)(_play_there)
         shared, waiting = [ray.put(plan)], iter(blocks)
         running: dict[Any, Block] = {}

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 from ruamel.yaml import YAML
 
+from ...agents import save_policy
 from ...agents.extras import require
 from ...agents.learner import Learner, LearnerConfig
 from ...envs.core import InputError, Scenario
@@ -64,11 +65,12 @@ def train(
                 learner.restore(run.saved.folder(folder) / STATE)
             with suppress(FileNotFoundError):  # a finished run is being made longer
                 move(folder / POLICY, folder / LATEST)
-            began = perf_counter() - run.saved.seconds
+            seconds = run.saved.seconds  # of learning alone: no evaluation, log or checkpoint
             for iteration in range(run.saved.iteration + 1, config.iterations + 1):
+                began = perf_counter()
                 figures = run.iterate(learner, iteration)
+                seconds += perf_counter() - began
                 measured = run.measure(learner, iteration)
-                seconds = perf_counter() - began
                 log.add(iteration, {"seconds": seconds, "exploitability": measured, **figures})
                 run.checkpoint(learner, iteration, seconds)
                 on_step(Step(iteration, measured))
@@ -127,10 +129,10 @@ class _Run:
             "versions": _versions("rllib" in self.config.extras),
             "iterations": iteration,
         }
-        self._policy(learner, iteration).save(self.folder / name, origin)
+        save_policy(self._policy(learner, iteration), self.game, self.folder / name, origin)
 
     def _policy(self, learner: Learner, iteration: int) -> Any:
-        if not (policy := learner.policy()).finite:
+        if not getattr(policy := learner.policy(), "finite", True):
             raise self._diverged(iteration, "some weights are not finite")
         return policy
 

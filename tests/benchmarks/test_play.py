@@ -4,7 +4,7 @@ import pytest
 
 from benchmarks.exceptions import random_exceptions
 from ssa_wargame.agents import load_policy
-from ssa_wargame.envs import InputError, load_game
+from ssa_wargame.envs import load_game
 from ssa_wargame.envs.core import Attempt, Order
 from ssa_wargame.experiments.exploitability import evaluate
 
@@ -27,22 +27,6 @@ def test_a_match_without_exceptions_agrees_with_the_exact_scores(rows):
     )
     assert (row["as_blue"], row["as_red"]) == pytest.approx((as_blue, as_red), abs=0.1)
     assert row["low"] < (as_blue + as_red) / 2 < row["high"]
-
-
-@pytest.mark.slow
-def test_learning_trains_each_seed_once_and_keeps_off_other_runs(rows, tmp_path):
-    def learning(iterations):
-        text = f"{{version: 1, learner: mmd, scenario: drill, games: 8, iterations: {iterations}}}"
-        (tmp_path / "tiny.yaml").write_text(text, encoding="utf-8")
-        return rows("learning", tmp_path / "tiny.yaml", "--seeds", 2, "--out", tmp_path / "out")
-
-    ends, game = learning(2), load_game("drill")
-    policy = load_policy(tmp_path / "out/tiny-1/policy.safetensors", game)
-    assert ends[1]["exploitability"] == pytest.approx(evaluate(game, policy).exploitability, 1e-5)
-    assert (tmp_path / "out/exploitability.png").is_file()
-    assert learning(2) == ends
-    with pytest.raises(InputError, match="tiny-0: holds something else"):
-        learning(3)
 
 
 @pytest.mark.slow
