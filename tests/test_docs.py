@@ -30,6 +30,7 @@ PUBLIC_IMPORTS = """
 from ssa_wargame.adjudicator import Adjudicator, register_backend
 from ssa_wargame.adjudicator.explain import outcome_lines
 from ssa_wargame.agents import ViewPolicy, carry_policy, load_policy
+from ssa_wargame.agents import save_policy
 from ssa_wargame.agents.learner import Figures, LearnerConfig, Positive, Schedule, Width
 from ssa_wargame.agents.network import Layer, NetworkPolicy
 from ssa_wargame.agents.solver.anytime import run
@@ -43,6 +44,7 @@ from ssa_wargame.envs import load_game, load_scenario, ssa_proximity_v0
 from ssa_wargame.envs.describe import describe_order, describe_view, order_cost
 from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.envs.hybrid import Verdict
+from ssa_wargame.envs.interfaces.flat import FlatEnv
 from ssa_wargame.envs.local import local_layout
 from ssa_wargame.envs.orbits.build import build
 from ssa_wargame.envs.orbits.recipe import load_recipe
