@@ -8,17 +8,16 @@ import typer
 
 from ssa_wargame.app.terminal.consoles import errors, plain
 from ssa_wargame.app.terminal.rows import print_rows
-from ssa_wargame.envs import InputError, load_game, ssa_proximity_v0
+from ssa_wargame.envs import InputError, ssa_proximity_v0
 from ssa_wargame.envs.core.loading import DEFAULT_SCENARIO
 from ssa_wargame.envs.interfaces import makers
-from ssa_wargame.experiments.evaluation.scoring import can_be_exact
 
 from .options import Json, ScenarioName, Seconds, Seed
 from .random_play import aec_games, batch_steps, from_masks, from_spaces, openspiel_games
 from .timing import Work, raced, timed
 
 TICTACTOE, LEDUC = "tictactoe_v3", "leduc_poker"
-PEERS = {"aec": TICTACTOE, "aec by asset": TICTACTOE, "batch": LEDUC}
+PEERS = {"aec": TICTACTOE, "aec by asset": TICTACTOE, "batch": LEDUC, "batch by asset": LEDUC}
 
 
 class Row(NamedTuple):
@@ -48,14 +47,17 @@ def environments(
     rivals = {TICTACTOE: aec(_tictactoe()), "aec": aec(makers.env(scenario))}
     if by_asset:
         rivals["aec by asset"] = aec(ssa_proximity_v0.env(scenario, control="asset"))
-    tables = can_be_exact(load_game(scenario))
-    batch, setup = timed(lambda: makers.batch_env(scenario, games, seed, tables=tables))
+    batch, setup = timed(lambda: makers.batch_env(scenario, games, seed))
     rivals |= {"batch": batch_steps(batch), LEDUC: openspiel_games(pyspiel.load_game(LEDUC), seed)}
+    if by_asset:
+        assets = makers.batch_env(scenario, games, seed, control="asset")
+        rivals["batch by asset"] = batch_steps(assets)
     rates = {name: timing.rate for name, timing in raced(rivals, seconds).items()}
     pairs = ((name, peer) for name, peer in PEERS.items() if name in rates)
     print_rows([Row(a, b, rates[a], rates[b], rates[a] / rates[b]) for a, b in pairs], as_json)
-    how = f"Its tables took {setup:.1f} s." if tables else "It is too large for tables."
-    errors.print(plain(f"The batch has {games:,} games of {scenario}. {how}"))
+    errors.print(
+        plain(f"The batch has {games:,} games of {scenario}, and took {setup:.1f} s to make.")
+    )
 
 
 def _tictactoe() -> Any:

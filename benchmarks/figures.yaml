@@ -90,7 +90,7 @@ environments:
   commands:
     - python -m benchmarks environments
     - python -m benchmarks environments --same-sampler
-    - python -m benchmarks environments --scenario campaign --by-asset --games 256
+    - python -m benchmarks environments --scenario campaign --by-asset
   small:
     - python -m benchmarks environments --scenario drill --games 64 --seconds 0.1
 
@@ -222,12 +222,12 @@ solvers:
     - python -m benchmarks solver --scenario drill --target 0.05
 
 teams:
-  about: Learned Red teams against scripted Red, with and without cover
+  about: Learned teams against the script, over five seeds
   seconds: 700
   commands:
     - python -m benchmarks teams --out teams
   small:
-    - python -m benchmarks teams --seeds 1 --iterations 2 --games 20 --out teams
+    - python -m benchmarks teams --seeds 2 --iterations 2 --games 20 --out teams
 
 training:
   about: RLlib's PPO, and PSRO

@@ -30,19 +30,22 @@ def test_a_match_without_exceptions_agrees_with_the_exact_scores(rows):
 
 
 @pytest.mark.slow
-def test_the_team_benchmark_pairs_its_games_and_trains_each_run_once(rows, tmp_path):
-    (tmp_path / "pair.yaml").write_text("extends: drill\nred: {vehicles: [A, B]}", encoding="utf-8")
-    (config := tmp_path / "red.yaml").write_text(
-        "{version: 1, learner: mappo, scenario: pair.yaml, side: red, iterations: 1,"
-        " opponent: {policy: doctrine}}",
+def test_the_team_benchmark_gives_each_seats_gain_and_trains_each_run_once(rows, tmp_path):
+    (config := tmp_path / "team.yaml").write_text(
+        "{version: 1, learner: ppo, scenario: drill, control: asset, iterations: 60, games: 512,"
+        " evaluations: 1, opponent: {policy: doctrine}, averaging: 1.0}",
         encoding="utf-8",
     )
-    command = ("teams", "--config", config, "--seeds", 2, "--games", 20, "--out", tmp_path / "out")
-    found = rows(*command)
-    means = {row["name"]: row["mean"] for row in found}
-    assert means["mappo − doctrine"] == pytest.approx(means["mappo"] - means["doctrine"])
-    assert {"mappo − ippo", "mappo − mappo-no-cover"} < set(means)
-    written = {path: path.stat().st_mtime_ns for path in tmp_path.rglob("policy.safetensors")}
+    command = ("teams", config, "--seeds", 2, "--games", 20_000, "--out", tmp_path / "out")
+    found, game = rows(*command), load_game("drill")
+    scripted = evaluate(game, "doctrine").value
+    teams = sorted(tmp_path.rglob("policy.safetensors"))
+    as_blue = [scripted - evaluate(game, team, "doctrine").value for team in teams]
+    as_red = [evaluate(game, "doctrine", team).value - scripted for team in teams]
+    assert [row["by_seed"] for row in found] == [
+        pytest.approx(e, abs=0.04) for e in (as_blue, as_red)
+    ]
+    assert min(as_blue + as_red) > 0.05
+    written = {path: path.stat().st_mtime_ns for path in teams}
     assert rows(*command) == found
-    assert len(written) == 6 and all(p.stat().st_mtime_ns == at for p, at in written.items())
-    assert (tmp_path / "out" / "teams.png").is_file()
+    assert all(path.stat().st_mtime_ns == at for path, at in written.items())

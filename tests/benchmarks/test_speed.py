@@ -53,10 +53,10 @@ def test_only_decisions_count_as_steps():
 
 def test_each_environment_is_set_beside_its_own_peer(rows, ticking):
     options = ("--scenario", "drill", "--games", 64, "--seconds", 0, "--by-asset")
-    aec, by_asset, batch = rows("environments", *options)
+    aec, by_asset, batch, assets = rows("environments", *options)
     assert 3 <= aec["steps_a_second"] <= 5 <= aec["peer_steps_a_second"] <= 9
     assert (by_asset["peer"], batch["peer"]) == ("tictactoe_v3", "leduc_poker")
-    assert batch["steps_a_second"] == 64
+    assert batch["steps_a_second"] == assets["steps_a_second"] == 64
     assert batch["ratio"] == 64 / batch["peer_steps_a_second"]
 
 
