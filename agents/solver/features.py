@@ -20,7 +20,7 @@ import struct
 from collections import defaultdict
 from functools import cache
 from hashlib import blake2b
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -67,6 +67,25 @@ class _Terms(NamedTuple):
     span: Indices
 
 
+class _Features(NamedTuple):
+    """The different features among some cells, numbered in the order in which they first come.
+
+    Neighbours then mostly have neighbouring terms, so a product reads memory nearly in order.
+    """
+
+    cells: Indices  # by feature: one cell that has it
+    prints: NDArray[np.uint64]  # in ascending order
+    numbers: Indices  # by place in `prints`
+
+    @classmethod
+    def among(cls, prints: NDArray[np.uint64], cells: Indices) -> Self:
+        known, first = np.unique(prints[cells], return_index=True)
+        return cls(cells[np.sort(first)], known, np.argsort(np.argsort(first)))
+
+    def numbered(self, prints: NDArray[np.uint64]) -> Indices:
+        return self.numbers[np.searchsorted(self.prints, prints)]
+
+
 class _Columns:
     """Red's sequences in depth-first order, where each subtree is one range of columns."""
 
@@ -100,9 +119,9 @@ def factorise(blue: Information, red: Information) -> Factors:
     base = np.cumsum([1, *terms.span])  # cell 0 is the source of every payoff
     prints = _fingerprints(terms, base)
     root = prints[base[0] : base[1]]
-    _, chosen, feature_of = np.unique(root, return_index=True, return_inverse=True)
-    factors = _factors(blue.sequences, terms, base, prints, base[0] + chosen)
-    return Factors(factors, feature_of[columns.of_sequences()])
+    features = _Features.among(prints, np.arange(base[0], base[1]))
+    factors = _factors(blue.sequences, terms, base, prints, features.cells)
+    return Factors(factors, features.numbered(root)[columns.of_sequences()])
 
 
 def _terms(blue: Information, red: Information, columns: _Columns) -> _Terms:
@@ -191,9 +210,8 @@ def _factors(
     arriving: dict[int, list[Indices]] = defaultdict(list, {0: [root]})
     kept, entries = [], []
     for at, (moves, links) in enumerate(blue.situations):
-        cells = np.concatenate(arriving.pop(at))
-        known, chosen = np.unique(prints[cells], return_index=True)
-        feature, term, reached = _expanded(terms, base, prints, cells[chosen])
+        known = _Features.among(prints, np.sort(np.concatenate(arriving.pop(at))))
+        feature, term, reached = _expanded(terms, base, prints, known.cells)
         outlets = {(move, None): n for n, move in enumerate(moves)} | {
             (moves[link.choice], link.words): len(moves) + n for n, link in enumerate(links)
         }
@@ -209,9 +227,9 @@ def _factors(
         line, first = outlet.copy(), len(moves)
         for n, link in enumerate(links):
             mine = outlet == len(moves) + n
-            line[mine] = first + np.searchsorted(kept[link.child], reached_prints[mine])
-            first += len(kept[link.child])
-        factors.append(Factor(len(kept[at]), line, feature, weight))
+            line[mine] = first + kept[link.child].numbered(reached_prints[mine])
+            first += len(kept[link.child].cells)
+        factors.append(Factor(len(kept[at].cells), line, feature, weight))
     return factors
 
 

@@ -16,7 +16,7 @@ from .sequences import Vector
 Offsets = NDArray[Any]
 F = TypeVar("F", bound=Callable[..., Any])
 ZERO, ONE, TWO = np.uint64(0), np.uint64(1), np.uint64(2)
-TILE_ROWS = 256  # at most, so that a tile's lines stay in the first two caches
+TILE_ROWS = 1024  # at most: enough for memory to be read ahead, and few enough to stay in cache
 NARROW = 6  # rows, below which a vector loop costs more than it saves
 # The average counts every information set as reached this often, so that play stays sound
 # where a person has left the equilibrium's own path.
