@@ -16,10 +16,13 @@ from scipy import sparse
 from . import kernels
 from .features import Factor, Factors, Indices
 from .memory import check_memory
+from .reached import ReachedProduct
 from .sequences import Sequences, Vector
 from .sweeps import Sweep, Tile, row_spans
 
 TILE_COST = 50_000  # cells, so that a situation with few rows can still be shared among threads
+LEAST_WORK = 2_000_000  # terms in a product, below which it is too quick to be worth shortening
+ROW_BY_ROW = 8  # terms of the whole product that take as long as one of a single row's, at most
 
 
 class PayoffMatrix:
@@ -63,6 +66,9 @@ class PayoffMatrix:
             up.append((matrix.T.tocsr(), features(at), targets))
         self._down = _Pass(blue, blue.levels, down, threads)
         self._up = _Pass(blue, blue.levels[::-1], up, threads)
+        work = sum(part[0].nnz * rows for part, rows in zip(up, blue.rows, strict=True))
+        budget = int(work / ROW_BY_ROW)
+        self._reached = ReachedProduct(blue, matrices, budget) if work >= LEAST_WORK else None
 
     def for_blue(self, red_plan: Vector) -> None:
         """Put Blue's payoff for each of its sequences in `self.blue`."""
@@ -71,7 +77,8 @@ class PayoffMatrix:
 
     def for_red(self, gradient: Vector) -> None:
         """Put Red's payoffs against the plan in `self.blue` in `gradient`."""
-        self._up.sweep(kernels.combine, *self._up.arrays, self.cells)
+        if not (self._reached and self._reached(self.blue, self.cells[len(self.blue) :])):
+            self._up.sweep(kernels.combine, *self._up.arrays, self.cells)
         kernels.gather(self._red_cells, gradient, self.cells)
 
 
