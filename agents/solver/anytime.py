@@ -48,10 +48,7 @@ def run(
         due = _next_check(due)
     while True:
         if solver.iterations == due:
-            solution = Solution(solver.form.sequences, solver.profile())
-            figure = solver.form.exploitability(solution.profile)
-            if compact and figure <= target:
-                figure = solver.form.exploitability(solution.rounded().profile)
+            figure = _measured(solver, target, compact)
             on_progress(Progress(solver.iterations, figure, perf_counter() - start))
             if figure <= target:
                 return "target"
@@ -67,8 +64,16 @@ def run(
         count = max(1, int(count * SLICE_SECONDS / (perf_counter() - began + 1e-9)))
 
 
+def _measured(solver: Solver, target: float, compact: bool) -> float:
+    solution = Solution(solver.form.sequences, solver.profile())
+    figure = solver.form.exploitability(solution.profile)
+    if compact and figure <= target:
+        return solver.form.exploitability(solution.rounded().profile)
+    return figure
+
+
 def _next_check(iterations: int) -> int:
-    # A measurement costs about three iterations. This gap balances that against overshooting.
+    # A measurement costs a few iterations. This gap balances that against overshooting.
     return iterations + max(12, isqrt(6 * iterations))
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from ...agents.solver.form import Evaluation
 
 SAVE_SECONDS = 60
+QUICK_SAVE = 2  # seconds. After a slower save, the next is put off in proportion.
 LOG_SECONDS = 2
 ENDINGS = {
     "time": "The time ran out",
@@ -83,11 +84,13 @@ def solve(
         if resume and saved:
             solver = anytime.resumed(resume, saved, form)
         solver.warm_up()
-    setup = last_save = perf_counter()
+    setup = perf_counter()
+    save_due = setup + SAVE_SECONDS
     first = solver.iterations
     usual = (target, solver.variant) == (DEFAULT_TARGET, DEFAULT_VARIANT) and (
         saved is None or saved.header.origin.get("default_run") is True
     )
+    del saved  # its arrays are as large as the solver's own
 
     def save(path: Path, compact: bool) -> "Evaluation":
         if kept := keep_longer(path, solver.iterations):
@@ -97,11 +100,12 @@ def solve(
     with _stoppable() as stop, _display(form.infosets) as show:
 
         def on_progress(progress: "Progress") -> None:
-            nonlocal last_save
+            nonlocal save_due
             show(progress)
-            if path and perf_counter() - last_save > SAVE_SECONDS:
+            if path and (began := perf_counter()) > save_due:
                 save(path, False)
-                last_save = perf_counter()
+                ended = perf_counter()
+                save_due = ended + SAVE_SECONDS * max(1, (ended - began) / QUICK_SAVE)
 
         ending = anytime.run(
             solver,
