@@ -22,6 +22,7 @@ from ssa_wargame.app.terminal.rows import print_rows
 from ssa_wargame.envs.core import InputError, Scenario, load_engine, load_scenario
 
 from ..options import Json
+from ..timing import timed
 
 ITERATIONS = 10
 FIT_FROM = 100_000  # sequences, below which Python's own time and memory hide the solver's
@@ -37,6 +38,20 @@ class Cell(NamedTuple):
     peak_megabytes: float
 
 
+class Solved(NamedTuple):
+    turns: int
+    sentinels: int
+    isr: int
+    fuel: int
+    histories: int
+    sequences: int
+    iterations: int
+    value: float
+    exploitability: float
+    seconds: float  # from the start of the process to its end
+    peak_megabytes: float
+
+
 class Fit(NamedTuple):
     """y is about `base` + `factor` × x to the power `exponent`."""
 
@@ -47,16 +62,27 @@ class Fit(NamedTuple):
 
 
 def sized(turns: int, sentinels: int) -> Scenario:
-    """`capstone`, with its patterns of blind turns and radar passes carried on."""
+    """`capstone`, with its patterns of blind turns and radar passes carried on.
+
+    A longer game has as much ISR and fuel a turn, rounded down.
+    """
+    capstone = load_scenario("capstone")
+    budgets = capstone.model_dump()
+    isr, fuel = (
+        max(budget, budget * turns // budgets["turns"])
+        for budget in (budgets["blue"]["isr"], budgets["red"]["fuel"])
+    )
     every = range(1, turns + 1)
     blind = [[t for t in every if (t + k) % 3 == 1] for k in range(1, sentinels + 1)]
-    return load_scenario("capstone").changed(
+    return capstone.changed(
         name=f"{turns} turns {sentinels} sentinels",
         turns=turns,
         blue={
+            "isr": isr,
             "sentinels": [{"blind_turns": unseen} for unseen in blind],
             "radar": {"passes": [t for t in every if t % 2 == 0]},
         },
+        red={"fuel": fuel},
     )
 
 
@@ -65,10 +91,21 @@ def measure(turns: int, sentinels: int, gigabytes: float) -> Cell | None:
     scenario = sized(turns, sentinels)
     if estimated_sequences(load_engine(scenario)) * BYTES_PER_SEQUENCE > gigabytes * 1e9:
         return None
-    figures = solved_apart(scenario, "--iterations", str(ITERATIONS), "--target", "0")
+    figures = solved_apart(scenario, "--no-save", "--iterations", str(ITERATIONS), "--target", "0")
     if figures is None:
         return None
     return Cell(turns, sentinels, *(figures[name] for name in Cell._fields[2:]))
+
+
+def solve_whole(turns: int, sentinels: int) -> Solved:
+    """One size by `solve` with no options, so with its set-up, its checks and its files."""
+    scenario = sized(turns, sentinels)
+    figures, seconds = timed(solved_apart, scenario)
+    if figures is None:
+        raise InputError(f"{scenario.name}: too large to solve here. Lower --turns or --sentinels.")
+    rules = scenario.model_dump()
+    figures |= {"isr": rules["blue"]["isr"], "fuel": rules["red"]["fuel"], "seconds": seconds}
+    return Solved(turns, sentinels, *(figures[name] for name in Solved._fields[2:]))
 
 
 def solved_apart(scenario: Scenario, *options: str) -> dict[str, Any] | None:
@@ -77,9 +114,8 @@ def solved_apart(scenario: Scenario, *options: str) -> dict[str, Any] | None:
         path = Path(folder) / "scenario.yaml"
         path.write_text(scenario.model_dump_json(exclude_none=True), encoding="utf-8")
         command = [sys.executable, "-m", "ssa_wargame.app", "solve", str(path), "--json"]
-        command += ["--no-save", *options]
         places = os.environ | {"SSA_WARGAME_HOME": folder}
-        done = subprocess.run(command, env=places, capture_output=True, text=True)
+        done = subprocess.run([*command, *options], env=places, capture_output=True, text=True)
     if "too large" in done.stderr:
         return None
     done.check_returncode()
@@ -127,9 +163,19 @@ def scaling(
     sentinels: Annotated[int, typer.Option(min=2, max=12, help="From 2 up to this many.")] = 6,
     gigabytes: Annotated[float, typer.Option(min=0, help="Skip sizes estimated at more.")] = 8,
     plot: Annotated[Path | None, typer.Option(help="Also draw a new .png file.")] = None,
+    solve: Annotated[
+        bool, typer.Option("--solve", help="Instead, time a whole solve of the largest size.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Measure the solver's time and memory over numbers of turns and SENTINELs."""
+    if solve:
+        if plot:
+            raise InputError("--solve measures one size, so it has no --plot. Give one of them.")
+        with errors.status("Solving"):
+            solved = solve_whole(turns, sentinels)
+        print_rows([solved], as_json)
+        return
     if plot:
         require("plots")
         if plot.suffix != ".png" or plot.exists() or not plot.parent.is_dir():

@@ -32,6 +32,24 @@ def test_the_scaling_family_holds_capstone():
     assert sized(6, 3).digest == load_scenario("capstone").digest
 
 
+def test_a_longer_game_carries_on_every_pattern():
+    eight = sized(8, 3)
+    assert [each.blind_turns for each in eight.blue.sentinels] == [(3, 6), (2, 5, 8), (1, 4, 7)]
+    assert (eight.blue.radar.passes, eight.blue.isr, eight.red.fuel) == ((2, 4, 6, 8), 13, 10)
+
+
+@pytest.mark.slow
+def test_a_whole_solve_is_timed_or_refused(rows):
+    (row,) = rows("scaling", "--solve", "--turns", 3, "--sentinels", 3)
+    assert (row["sequences"], row["isr"], row["fuel"]) == (2845, 10, 8)
+    assert row["exploitability"] <= 0.001
+    assert row["value"] == pytest.approx(0.8355, abs=0.002)
+    with pytest.raises(InputError, match="12 turns 6 sentinels: too large"):
+        rows("scaling", "--solve", "--turns", 12)
+    with pytest.raises(InputError, match="no --plot"):
+        rows("scaling", "--solve", "--plot", "new.png")
+
+
 def test_the_fit_and_the_plot(tmp_path):
     cells = [Cell(2, 2, n, n, 1.0, 3e-8 * n, 200 + 7e-5 * n) for n in (1, 10**5, 10**6, 10**7)]
     assert fit(cells, "sequences", "iteration_seconds") == pytest.approx((1, 3e-8, 1, 0))
