@@ -64,6 +64,7 @@ def test_random_scenarios_agree_with_openspiel(seed, random_game):
 
 def test_threads_do_not_change_the_result(skirmish, monkeypatch):
     monkeypatch.setattr(sweeps, "LEAST_SHARE", 1)
+    monkeypatch.setattr(sweeps, "TILE_ROWS", 64)
     tables = form_of(skirmish.engine).tables
     one, three = (Solver(SequenceForm(tables, threads)) for threads in (1, 3))
     assert any(len(stage) > 1 for stage in three.form.trees[0].up._stages)

@@ -17,6 +17,7 @@ def shortened(monkeypatch):
             patch.setattr(matrix, "LEAST_WORK", 0)
             patch.setattr(matrix, "ROW_BY_ROW", row_by_row)
             patch.setattr(sweeps, "LEAST_SHARE", 1)
+            patch.setattr(sweeps, "TILE_ROWS", 64)
             return SequenceForm(form_of(game.engine).tables, threads)
 
     return make
