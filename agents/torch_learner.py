@@ -29,8 +29,8 @@ from ..envs.core import InputError, Side
 from ..envs.core.saving import write_whole
 from ..envs.interfaces.openspiel import Game
 from .learner import Figures
-from .learning.judging import by_actions, by_states
 from .learning.arenas import Arena, arenas_of, senses_of
+from .learning.judging import by_actions, by_states
 from .learning.opponents import Opponents
 from .learning.rollout import Experience, Floats, play_out
 from .learning.soap import Soap

@@ -55,9 +55,7 @@ def environments(
     rates = {name: timing.rate for name, timing in raced(rivals, seconds).items()}
     pairs = ((name, peer) for name, peer in PEERS.items() if name in rates)
     print_rows([Row(a, b, rates[a], rates[b], rates[a] / rates[b]) for a, b in pairs], as_json)
-    errors.print(
-        plain(f"The batch has {games:,} games of {scenario}, and took {setup:.1f} s to make.")
-    )
+    errors.print(plain(f"The batch has {games:,} games, and took {setup:.1f} s to make."))
 
 
 def _tictactoe() -> Any:

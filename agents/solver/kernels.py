@@ -4,17 +4,15 @@ Offsets are unsigned, which spares the test for negative indices and lets the lo
 rows be vectorised.
 """
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
+from ...envs.compiling import compiler
 from .sequences import Vector
 
 Offsets = NDArray[Any]
-F = TypeVar("F", bound=Callable[..., Any])
 ZERO, ONE, TWO = np.uint64(0), np.uint64(1), np.uint64(2)
 TILE_ROWS = 1024  # at most: enough for memory to be read ahead, and few enough to stay in cache
 NARROW = 6  # rows, below which a vector loop costs more than it saves
@@ -23,12 +21,7 @@ NARROW = 6  # rows, below which a vector loop costs more than it saves
 LEAST_REACH = 1e-9
 
 
-def compiled(function: F) -> F:
-    options: Any = {"nogil": True, "fastmath": True, "error_model": "numpy"}
-    try:
-        return cast(F, numba.njit(cache=True, **options)(function))
-    except RuntimeError:  # no folder for the cache can be written
-        return cast(F, numba.njit(**options)(function))
+compiled = compiler(fastmath=True)
 
 
 @compiled
