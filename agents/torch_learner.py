@@ -8,6 +8,9 @@ minimises, over information states,
 
 The second line is MMD's alone. The magnet has a short running average of π's weights, which damps
 the circling of self-play. A longer average, which also removes noise, is what is exported.
+
+Most of what a best response gains lies down lines that neither side plays, where the sides learn
+too slowly for the magnet to damp them. `exploration` visits those, and `rare` steadies them.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -43,6 +46,7 @@ from .talker import Talker
 
 STATE_FILE = "learner.safetensors"
 RAREST = 1e-30  # keeps the logarithm of a chance finite
+HIGHEST_BARRIER = 0.06  # to which `rare` raises it. Much more hides what a deviation gains
 WINDOW = 1 / 8  # the most of the run so far that a running average spans
 LOGGED = ("policy_loss", "value_loss", "entropy", "kl", "clipped")
 
@@ -52,11 +56,11 @@ class ActorRows(NamedTuple):
 
     tensors: Tensor
     weights: Tensor  # its visits, until `_learn` weighs them
+    reach: Tensor  # the share of games that would come here without exploration
     masks: Tensor
     played: Tensor  # this and the rest by action: the log chances in the games
     gains: Tensor  # the positive advantages, summed and divided by the state's visits
     losses: Tensor  # the same for the negative ones
-    magnet: Tensor  # log chances
 
 
 class CriticRows(NamedTuple):
@@ -186,16 +190,14 @@ class TorchLearner:
         states = {s: self._inputs(m.states) if m.states else seen[s] for s, m in experience.items()}
         values = {side: networks[side].critic(own).cpu().numpy() for side, own in states.items()}
         judge = by_actions if config.critic == "action" else by_states
-        for side, found in judge(
-            experience, values, scores, config.gae_lambda, config.trust
-        ).items():
+        for side, found in judge(experience, values, scores, config.gae_lambda).items():
             met = experience[side]
-            masks = self._moved(np.concatenate(met.masks))
+            masks, made = self._moved(np.concatenate(met.masks)), met.decisions
             played = self._moved(np.concatenate(met.chances)).clamp_min(RAREST).log()
-            magnet = networks[side].magnet.log_chances(seen[side], masks) if self._mmd else played
+            reach = self._floats(np.bincount(made.row, made.reach) / config.games)
             visits, gains, losses, draws, errors = map(self._floats, found)
             rows[side] = (
-                ActorRows(seen[side], visits, masks, played, gains, losses, magnet),
+                ActorRows(seen[side], visits, reach, masks, played, gains, losses),
                 CriticRows(states[side], draws, self._moved(values[side]) + errors),
             )
         return rows
@@ -218,7 +220,7 @@ class TorchLearner:
         for _ in range(config.epochs):
             shares = (self._shuffled(rows, count, dice) for rows in (actor_rows, critic_rows))
             for rows, (states, weights, targets) in zip(*shares, strict=True):
-                policy_loss, *rest = self._policy_loss(networks.actor, ActorRows(*rows), progress)
+                policy_loss, *rest = self._policy_loss(networks, ActorRows(*rows), progress)
                 value_loss = (weights * (networks.critic(states) - targets).square()).sum()
                 networks.zero_grad()
                 (count * (policy_loss + value_loss)).backward()
@@ -226,18 +228,22 @@ class TorchLearner:
                 logged += torch.stack([policy_loss, value_loss, *rest]).detach()
         return logged.cpu().numpy() / config.epochs
 
-    def _policy_loss(self, actor: Mlp, rows: ActorRows, progress: float) -> list[Tensor]:
+    def _policy_loss(self, networks: Networks, rows: ActorRows, progress: float) -> list[Tensor]:
         """The loss, and for the log the entropy, the KL from π_old and the share clipped."""
         config, mmd, clip = self.config, self._mmd, self.config.clip
-        logs = actor.log_chances(rows.tensors, rows.masks, mmd.natural if mmd else 0)
+        logs = networks.actor.log_chances(rows.tensors, rows.masks, mmd.natural if mmd else 0)
         chances, change = logs.exp(), logs - rows.played
         ratio = change.exp()
         # Which way PPO clips depends only on an advantage's sign, so the two sums lose nothing.
         objective = rows.gains * ratio.clamp(max=1 + clip) + rows.losses * ratio.clamp(min=1 - clip)
         cost = config.value(config.entropy, progress) * logs
         if mmd:
-            cost = cost + mmd.proximal * change + mmd.magnet * (logs - rows.magnet)
-        barrier = config.value(config.barrier, progress) * rows.masks / rows.masks.sum(1, True)
+            magnet = networks.magnet.log_chances(rows.tensors, rows.masks)
+            cost = cost + mmd.proximal * change + mmd.magnet * (logs - magnet)
+        least = config.value(config.barrier, progress)
+        raised = least * (config.rare / rows.reach.clamp_min(RAREST)).sqrt()
+        height = raised.clamp(least, max(least, HIGHEST_BARRIER))[:, None]
+        barrier = height * rows.masks / rows.masks.sum(1, True)
         loss = (rows.weights @ (chances * cost - barrier * logs - objective)).sum()
         with torch.no_grad():
             terms = (-logs, change, (ratio - 1).abs() > clip)

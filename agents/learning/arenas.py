@@ -43,8 +43,7 @@ def arenas_of(config: PpoConfig, game: Game, only: Opponents | None) -> list[Are
             arenas = [arena(games, Opponents(game, s, [policy]), talk=config.talk) for s in Side]
             left = 0 if config.opponent.share == 1 else max(0, left - games * len(Side))
     if left or not arenas:
-        lanes = 1 if only else min(config.threads, len(Side), max(1, left))
-        arenas += [arena(max(1, left // lanes), only, talk=config.talk) for _ in range(lanes)]
+        arenas.append(arena(max(1, left), only, talk=config.talk))
     if (extra := config.exceptions) and game.scenario.effects:
         arenas.append(arena(extra.games, only, extra.after, exceptions=extra.chance))
     return arenas

@@ -25,12 +25,11 @@ def by_states(
     values: Mapping[Side, NDArray[Any]],
     scores: Floats,
     decay: float,
-    trust: float = 1,
 ) -> dict[Side, Judged]:
     """GAE, from a critic that gives each state one value."""
     found = {}
     for side, met in experience.items():
-        _, row, action, state_row, _, ratio, weight = met.decisions
+        _, row, action, state_row, _, ratio, weight, _ = met.decisions
         advantage = met.advantages(values[side][:, 0], scores, decay) * ratio * weight
         gains, losses = (
             _summed(row, action, part, met.senses.outputs) / np.bincount(row, weight)[:, None]
@@ -47,7 +46,6 @@ def by_actions(
     values: Mapping[Side, NDArray[Any]],
     scores: Floats,
     decay: float,
-    trust: float = 1,
 ) -> dict[Side, Judged]:
     """From a critic that sees both sides' secrets, and values every action.
 
@@ -77,11 +75,11 @@ def by_actions(
 
     found = {}
     for side, met in experience.items():
-        _, row, action, state_row, _, ratio, weight = met.decisions
+        _, row, action, state_row, _, ratio, weight, _ = met.decisions
         surprise, (states, width) = np.concatenate(surprises[side][::-1]), values[side].shape
         sums = csr_array((np.bincount(state_row, weight), (rows[side], np.arange(states))))
         gains = sums @ (chances[side] * (values[side] - expected[side][:, None]))
-        gains += trust * _summed(row, action, weight * ratio * surprise, width)
+        gains += _summed(row, action, weight * ratio * surprise, width)
         gains /= np.bincount(row, weight)[:, None]
         draws = _summed(state_row, action, None, width)
         errors = _summed(state_row, action, surprise, width) / np.maximum(draws, 1)

@@ -32,6 +32,7 @@ class Decisions(NamedTuple):
     score: Floats  # the side's own so far, or zero if its critic is not told that
     ratio: Floats  # the action's chance under the policy, over that with which it was drawn
     weight: Floats  # the product of the ratios of all others' decisions in the game so far
+    reach: Floats  # and of all, its own too
 
 
 class Experience:
@@ -66,7 +67,8 @@ class Experience:
         outputs = draw(drawn, row, dice)
         ratio = chances[row, outputs] / drawn[row, outputs] if share else np.ones(len(games))
         track = games + env.games * senses.track(env, games)
-        weight = self._all_ratios[games] / self._own_ratios[track]
+        reach = self._all_ratios[games]
+        weight = reach / self._own_ratios[track]
         self._all_ratios[games] *= (ratio := np.maximum(ratio, 1e-6))
         self._own_ratios[track] *= ratio
         state_row = row = row + sum(map(len, self.tensors))
@@ -79,7 +81,7 @@ class Experience:
         self.tensors.append(tensors)
         self.masks.append(masks)
         self.chances.append(chances)
-        self.steps.append(Decisions(track, row, outputs, state_row, score, ratio, weight))
+        self.steps.append(Decisions(track, row, outputs, state_row, score, ratio, weight, reach))
         self.times.append(time)
         return senses.actions(env, games, outputs)
 

@@ -47,7 +47,6 @@ class PpoConfig(OpposedConfig):
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
     exploration: float = Field(0.0, strict=True, ge=0, le=0.5)  # the share of actions drawn evenly
-    trust: float = 1.0
     epochs: Positive = 1
     minibatches: Positive = 2
     hidden_layers: Widths = (128, 128)
@@ -57,6 +56,9 @@ class PpoConfig(OpposedConfig):
     entropy: Schedule = Schedule(start=0.1, end=0.02)
     barrier: Schedule = Schedule(start=0.05, end=0.001)
     decay: Decay = "linear"  # of those three
+    rare: Rate = (
+        0.0  # the barrier is higher where the policies lead in less than this share of games
+    )
     momentum: Momentum = 0.8
     clip: float = Field(0.2, strict=True, gt=0, le=1)
     gae_lambda: Rate = 0.8

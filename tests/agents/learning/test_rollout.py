@@ -34,7 +34,7 @@ def learning(env, side, actor=None, **options):
 def test_advantages_run_from_one_step_ahead_to_the_whole_return(decay, first):
     def step(games, rows):
         ones = np.ones(len(games))
-        return Decisions(np.array(games), None, None, np.array(rows), 0 * ones, ones, ones)
+        return Decisions(np.array(games), None, None, np.array(rows), 0 * ones, ones, ones, ones)
 
     met = learning(batch_env("drill", 2), Side.RED)
     met.begin(np.ones(2))
