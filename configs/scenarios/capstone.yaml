@@ -68,7 +68,7 @@ effects:
   drain_fuel:
     side: blue
     summary: hack, jam or disrupt Red's spacecraft or its control
-    cost: 1
+    cost: 5
     base_rate: 28
     cap: 1
     success: {kind: drain, amount: 3}
@@ -125,7 +125,7 @@ effects:
   dash:
     side: red
     summary: rush straight to close range in one burn
-    cost: 5
+    cost: 6
     base_rate: 42
     cap: 2
     replaces: close
@@ -158,7 +158,7 @@ effects:
   decoy:
     side: red
     summary: create a false contact with a decoy or a spoofed signal
-    cost: 3
+    cost: 4
     base_rate: 58
     cap: 2
     success: {kind: false_contact, chance: 0.8, turns: 2}

@@ -16,14 +16,17 @@ COSTS_IN_0_2_0 = {
     "decoy": 1,
     "cover_story": 0,
 }
+# And in the last files of version 1, when effects were priced at their base rates.
+COSTS_AT_BASE_RATES = {"drain_fuel": 1, "dash": 5, "decoy": 3}
 
 
 def _earlier_digests(scenario: Settings) -> Iterator[str]:
     """A file that extends a shipped scenario inherited other costs then."""
     shipped, effects = load_scenario().effects, scenario.effects
-    inherited = [n for n in COSTS_IN_0_2_0 if n in effects and effects[n].cost == shipped[n].cost]
-    for own in (None, *inherited):  # the file may have set one of today's costs for itself
-        yield _costing(scenario, {n: COSTS_IN_0_2_0[n] for n in inherited if n != own}).digest
+    for costs in (COSTS_IN_0_2_0, COSTS_AT_BASE_RATES):
+        inherited = [n for n in costs if n in effects and effects[n].cost == shipped[n].cost]
+        for own in (None, *inherited):  # the file may have set one of today's costs for itself
+            yield _costing(scenario, {n: costs[n] for n in inherited if n != own}).digest
 
 
 def migrated(scenario: Settings, digest: str) -> str:

@@ -11,6 +11,7 @@ from ...adjudicator.explain import proposal_lines, ruling_lines
 from ...adjudicator.reading.text import Words
 from ...adjudicator.rulings import Argument, Reading
 from ...adjudicator.voting.voters import Call
+from ...adjudicator.weighing.best_case import best_case
 from ...envs.core import IllegalMoveError, Scenario, Side, View, load_engine
 from ...envs.files import InputError
 
@@ -46,6 +47,14 @@ def opening_view(scenario: Scenario, side: Side) -> View:
         if not waiting:
             raise InputError(f"{scenario.label(side)} has no decision in {scenario.name}.")
     return engine.view(state, side)
+
+
+def best_chances(scenario: Scenario) -> dict[str, float]:
+    """For each effect, the chance of its best supported argument, before any fact is spent."""
+    return {
+        name: best_case(opening_view(scenario, scenario.side(effect.side)), name).chance
+        for name, effect in scenario.effects.items()
+    }
 
 
 def _reason(argument: Argument) -> dict[str, Any]:

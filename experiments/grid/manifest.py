@@ -39,6 +39,15 @@ def update_digest(earlier: dict[str, Any], model: Adjudicator | None) -> None:
                 recorded["digest"] = backend.identity.digest
 
 
+def update_costs(earlier: dict[str, Any], plan: Plan) -> None:
+    """What exceptions cost has no bearing on a run in which no one speaks."""
+    recorded = (earlier.get("inputs") or {}).get("scenarios") or {}
+    for rules, scenario in () if any(map(plan.needs_model, plan.cells)) else plan.scenarios.items():
+        key = "/".join(rules)
+        if key in recorded and scenario.migrated(recorded[key]) == scenario.policy_digest:
+            recorded[key] = scenario.digest
+
+
 def check_same(folder: Path, earlier: dict[str, Any], now: dict[str, Any], *keys: str) -> None:
     for key in keys:
         # The order of a config's keys counts, since it is the order of the cells.

@@ -57,6 +57,7 @@ def run_plan(
         raise InputError(f"--workers may be {most} here, which is twice this machine's cores.")
     out = out and out.expanduser()
     if out and (earlier := earlier_manifest(out)):  # refused now, before a model takes a minute
+        manifest.update_costs(earlier, plan)
         manifest.check_same(out, earlier, manifest.recipe(plan, None), "config", "inputs")
     with _opened(plan, settings, announce) as model:
         folder = RunFolder(out or fresh_folder(None, plan.name))
@@ -64,6 +65,7 @@ def run_plan(
             recipe, earlier = manifest.recipe(plan, model), earlier_manifest(folder.path)
             if earlier:
                 manifest.update_digest(earlier, model)
+                manifest.update_costs(earlier, plan)
                 manifest.check_same(folder.path, earlier, recipe, *recipe)
             sittings = [*(earlier["sittings"] if earlier else ()), manifest.sitting(workers)]
             state = {"name": plan.name, "status": "unfinished", **recipe, "sittings": sittings}

@@ -15,6 +15,7 @@ from ssa_wargame.adjudicator import Adjudicator, load_settings
 from ssa_wargame.agents import load_policy
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario, ssa_proximity_v0
+from ssa_wargame.envs.proximity.migrations import COSTS_AT_BASE_RATES
 from ssa_wargame.exercise import replay
 from ssa_wargame.experiments.results import load_results
 
@@ -65,6 +66,13 @@ def assert_holds(now, then, within=1e-6, at=""):
             assert_holds(*pair, within, f"{at}/{place}")
     else:
         assert now == (pytest.approx(then, abs=within) if isinstance(then, float) else then), at
+
+
+def at_released_costs(scenario):
+    """A file that extends a shipped scenario follows its catalogue, where it sets no cost."""
+    now, effects = load_scenario().effects, scenario.effects
+    inherited = (n for n in COSTS_AT_BASE_RATES if n in effects and effects[n].cost == now[n].cost)
+    return scenario.changed(effects={n: {"cost": COSTS_AT_BASE_RATES[n]} for n in inherited})
 
 
 def moves(record):
@@ -167,7 +175,9 @@ def test_precedents_are_kept_when_one_is_added():
 def test_precedents_become_the_same_cards():
     options = ["--scenario", "drill", "--settings", "settings/settings.yaml"]
     run("precedents", "promote", "1", "2", "--out", "cards.yaml", *options)
-    assert_holds(read("cards.yaml"), read("scenarios/cards.yaml"))
+    then = read("scenarios/cards.yaml")
+    then["cards"]["decoy_p2"]["cost"] = load_scenario().effects["decoy"].cost
+    assert_holds(read("cards.yaml"), then)
 
 
 # Scenarios
@@ -180,7 +190,8 @@ def test_a_scenario_has_the_same_rules(file):
             load_scenario(file)
         Path(file).write_text(f"{Path(file).read_text('utf-8').strip()} null", encoding="utf-8")
     then, scenario = EXPECTED["scenarios"][file], load_scenario(file)
-    assert (scenario.name, scenario.digest) == (then["name"], then["digest"])
+    released = at_released_costs(scenario) if "extends" in read(file) else scenario
+    assert (scenario.name, released.digest) == (then["name"], then["digest"])
     state = load_game(scenario).new_initial_state()
     assert len(state.information_state_tensor(0)) == then["tensor"]
     for action in then["history"]:
@@ -200,8 +211,12 @@ def test_a_scenario_keeps_what_its_file_says(name):
 
 def test_a_recipe_builds_the_same_scenario():
     run("scenario", "build", "scenarios/orbits/recipe.yaml", "--out", "built.yaml")
-    assert_holds(read("built.yaml"), read("scenarios/built.yaml"))
-    assert load_scenario("built.yaml").digest == load_scenario("scenarios/built.yaml").digest
+    now, then = read("built.yaml"), read("scenarios/built.yaml")
+    for name in COSTS_AT_BASE_RATES:
+        then["effects"][name]["cost"] = load_scenario().effects[name].cost
+    assert_holds(now, then)
+    built = at_released_costs(load_scenario("built.yaml"))
+    assert built.digest == load_scenario("scenarios/built.yaml").digest
 
 
 # Policies and training

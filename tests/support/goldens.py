@@ -24,14 +24,21 @@ from ssa_wargame.envs import (
 )
 from ssa_wargame.envs.describe import describe_view
 from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.envs.proximity.migrations import COSTS_AT_BASE_RATES
 
 HERE = Path(__file__).parents[1] / "goldens"
 CARDS = {"peek": {"effect": "extra_pass"}, "rush": {"effect": "dash", "cost": 2, "open": True}}
+COSTS = {name: {"cost": cost} for name, cost in COSTS_AT_BASE_RATES.items()}
+
+
+def as_stored(name):
+    """The scenario at the stored games' costs, so that tuning the catalogue changes none."""
+    return load_scenario(name).changed(effects=COSTS)
 
 
 def scenarios():
-    carded = load_scenario("skirmish").changed(name="carded", cards=CARDS)
-    return [*map(load_scenario, ("drill", "capstone+heavy", "campaign")), carded]
+    carded = as_stored("skirmish").changed(name="carded", cards=CARDS)
+    return [*map(as_stored, ("drill", "capstone+heavy", "campaign")), carded]
 
 
 def digest(values):
@@ -114,7 +121,7 @@ def _decisions(game, games, exceptions):
 
 
 def _chances(spec, scenario, games, exceptions):
-    policy = load_policy(spec, game := load_game(scenario))
+    policy = load_policy(spec, game := load_game(as_stored(scenario)))
     return [
         [round(p, 6) for p in policy.action_probabilities(state).values()]
         for state in _decisions(game, games, exceptions)
@@ -146,7 +153,7 @@ def values():
         name = getattr(scenario, "name", scenario)
         found[f"{spec} plays {name}"] = _chances(spec, scenario, games, 0.2)
     found["search"] = _chances("openspiel-ismcts", "drill", 2, 0)
-    policy = load_policy("cfr", game := load_game("capstone"))
+    policy = load_policy("cfr", game := load_game(as_stored("capstone")))
     analyst = Analyst(policy)
     found["explanations"] = [
         [each.beliefs, [option[1:] for option in each.options], each.estimate]

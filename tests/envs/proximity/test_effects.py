@@ -92,7 +92,7 @@ def test_an_extra_look_reaches_blues_next_view(play):
     [
         ("more_isr", 14, 8, 0),
         ("refuel", 10, 11, 0),
-        ("drain_fuel", 9, 5, 0),
+        ("drain_fuel", 5, 5, 0),
         ("drain_isr", 7, 7, 0),
         ("protest", 9, 8, -0.2),
         ("cover_story", 10, 7, 0.2),
@@ -107,7 +107,8 @@ def test_effects_on_budgets_and_score(play, name, isr, fuel, score):
 
 def test_a_drain_stops_at_zero_and_only_its_victim_learns_the_amount(play):
     orders = ("hold", "shadow 1", "decoy 1 wins")
-    games = [play(f"wait, {o}, drain_fuel wins", red={"fuel": 3}) for o in orders]
+    poor = {"red": {"fuel": 3}, "effects": {"decoy": {"cost": 3}}}
+    games = [play(f"wait, {o}, drain_fuel wins", **poor) for o in orders]
     assert [game.red.budget for game in games] == [0, 0, 0]
     lost = [[e.amount for e in game.red.log if hasattr(e, "amount")] for game in games]
     assert lost == [[3], [2], []]
@@ -163,7 +164,7 @@ def test_an_extra_burn_throws_red_back_and_keeps_blues_own(play):
         (QUIET * 6, "more_isr wins", "This is the final call: wait or accuse."),
         ("wait, dash 1 wins, wait", "dash 1 wins", "NOMAD-7 is already close to SENTINEL-1."),
         ("wait, shadow 1, evade 1", "refuel wins", "can only hold this turn."),
-        ("wait, dash 1 wins, drain_fuel wins", "dash 2 wins", "costs 5 fuel. You have 0."),
+        ("wait, dash 1 wins, drain_fuel wins", "dash 2 wins", "costs 6 fuel. You have 0."),
     ],
 )
 def test_a_refused_exception_gives_its_reason(play, before, attempt, reason):
