@@ -154,6 +154,20 @@ class OwnPolicy(Policy):
             chances[rows] = _checked(found, steps[-1][1], [trails[row][-1] for row in rows])
         return chances
 
+    def is_recurrent(self, side: Side) -> bool:
+        return self._models[side].recurrent
+
+    def tensor_probabilities(self, side: Side, tensors: Tensor, masks: Masks) -> Probabilities:
+        """The same for rows of tensors and masks, if the model is not recurrent."""
+        chances = self._models[side].chances([(tensors, masks)])
+        totals = chances.sum(axis=1, keepdims=True)
+        if (chances < 0).any() or chances[~masks].any() or not (abs(totals - 1) <= 1e-5).all():
+            raise InputError(
+                f"After an exception, {side.label}'s policy gives chances that are negative, are "
+                "for illegal actions, or do not sum to 1."
+            )
+        return chances / totals
+
     def _encoded(self, views: Sequence[View]) -> tuple[Tensor, Masks]:
         encode = layout_of(self.game.engine).encode
         # Trails share their earlier views.

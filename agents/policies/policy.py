@@ -32,6 +32,7 @@ class ViewPolicy(Policy, ABC):
     """An OpenSpiel policy for every side that is shown only the mover's view."""
 
     slow = False  # too slow to ask at every decision, so `evaluate` plays games instead
+    heeds_announcements = True  # False promises the same play whether an exception is declared
 
     def __init__(self, game: Game) -> None:
         super().__init__(game, list(range(game.num_players())))

@@ -97,6 +97,10 @@ class Tactics:
         """Whether the equilibrium's player takes notice of an event, when `side` opposes it."""
         return not (isinstance(event, Attempted) and event.side is side)
 
+    def untried(self, position: Any) -> Any:
+        """A position without its count of tries, for a game in which no more will be made."""
+        return position
+
     def essentials(self, position: Any, side: Side) -> tuple[Any, bool]:
         """A position without what can no longer matter to a side, and if the other moves again."""
         return position, True

@@ -24,6 +24,8 @@ from .team_script import CLOSE, HOLD, RADAR, WAIT, WITHDRAW, Courses, sortie_fue
 class ProximityScript(ScriptedPolicy):
     """Blue searches, confirms and acts. Red creeps in, dashes and breaks contact."""
 
+    heeds_announcements = False
+
     def __init__(self, game: Game) -> None:
         super().__init__(game)
         self._tracker = Tracker(settings_of(game))

@@ -96,9 +96,13 @@ class ProximityTactics(Tactics):
         if position.turn > self.scenario.turns and side is Side.BLUE:
             # At the final call, only Red's places count.
             return position._replace(blue=Blue(0, 0), red=Red(0, red.places), conditions=()), False
+        return self.untried(position), True
+
+    def untried(self, position: Position) -> Position:
+        blue, red = position.blue, position.red
         if blue.tried or red.tried:
-            position = position._replace(blue=blue._replace(tried=()), red=red._replace(tried=()))
-        return position, True
+            return position._replace(blue=blue._replace(tried=()), red=red._replace(tried=()))
+        return position
 
     def stratum(self, engine: Engine, position: Position, side: Side) -> Hashable:
         played = position.own(side.opponent).played

@@ -1,6 +1,7 @@
 """Finding a side's log in its solved tree or, after an exception, the decision most like it."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from math import log
 from typing import Any, NamedTuple
@@ -33,6 +34,12 @@ class Leg(NamedTuple):
 
 def is_own_move(view: View, event: Event) -> bool:
     return isinstance(event, Ordered) or (isinstance(event, Attempted) and event.side is view.side)
+
+
+def unheeding(view: View) -> View:
+    """The view as it would be if the opponent had kept its exceptions secret."""
+    log = tuple([e for e in view.log if not isinstance(e, Attempted) or e.side is view.side])
+    return view if len(log) == len(view.log) else replace(view, log=log)
 
 
 def legs(view: View, start: int = 0) -> list[Leg]:

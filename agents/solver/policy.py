@@ -7,7 +7,7 @@ from ...envs.core import View
 from ...envs.interfaces.openspiel import Game
 from ..policies.policy import Probabilities, ViewPolicy
 from ..policies.tactics import scripted
-from .locating import BEAM, NARROW_BEAM, Beams, legs, locate, nearest
+from .locating import BEAM, NARROW_BEAM, Beams, legs, locate, nearest, unheeding
 from .solution import Solution
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class SolvedPolicy(ViewPolicy):
 
     def nearest(self, view: View, width: int = BEAM) -> Probabilities:
         """The nearest solved decision's orders that are legal here; with none, the script's."""
+        view = unheeding(view)
         if (chances := self.solved(view)) is not None:
             return chances
         kept = self._beams if width <= NARROW_BEAM else None  # wide ones would fill the memory
@@ -57,6 +58,8 @@ class SolvedPolicy(ViewPolicy):
 
 class NearestPolicy(SolvedPolicy):
     """The equilibrium with no solving again: weaker after an exception, but never slow."""
+
+    heeds_announcements = False
 
     def probabilities(self, view: View) -> Probabilities:
         return self.nearest(view, NARROW_BEAM)

@@ -40,6 +40,13 @@ def evaluate(
             "--carry", help="Take the policy from this scenario without its cards and lost reports."
         ),
     ] = False,
+    with_exception: Annotated[
+        bool,
+        typer.Option(
+            "--with-exception",
+            help="Also give what a best response wins with one well-chosen exception.",
+        ),
+    ] = False,
     seed: Annotated[int, typer.Option(min=0, help="For played games.")] = 0,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
@@ -58,9 +65,16 @@ def evaluate(
         against = against or ("cfr" if sampled else None)
         rival = load_player(against, game, carry and against not in SOLVERS) if against else None
     if sampled or too_slow([rival]):
+        if with_exception:
+            raise InputError(
+                "--with-exception is an exact figure. It cannot go with --games, or with a policy "
+                "that is too slow to ask at every decision."
+            )
         figures, lines = _sampled(game, player, rival, str(against), games or GAMES, seed)
     else:
         figures, lines = _exact(game, player, rival, against)
+        if with_exception:
+            lines += _with_exception(game, player, figures)
     name = game.scenario.name
     if as_json:
         typer.echo(json.dumps({"policy": policy, "scenario": name} | figures))
@@ -129,6 +143,40 @@ def _exact(game: Game, player: Any, rival: Any, against: str | None) -> Outcome:
         scores = (f"{match[side].mean:+.4f} as {label(side)}" for side in Side)
         lines.append(f"Against {against}: {', '.join(scores)}")
     return figures, lines
+
+
+def _with_exception(game: Game, player: Any, figures: dict[str, Any]) -> list[str]:
+    """Adds to the exact figures, and returns the lines to add."""
+    from ...experiments.evaluation.one_exception import against_each
+    from ..terminal.progress import progress
+
+    with progress() as report:
+        done, start = count(), perf_counter()
+        (found,) = against_each(
+            game,
+            [player],
+            on_effect=lambda name: report("Effects", next(done), len(game.scenario.effects)),
+        )
+    figures |= {"one_exception": found.with_one, "one_exception_seconds": perf_counter() - start}
+    lines = [
+        f"With one well-chosen exception a best response wins {found.with_one:z.4f} a game, "
+        f"which is {found.with_one - found.without:z.4f} more."
+    ]
+    for side in Side:
+        won = found[side.opponent]
+        gains = {name: max(0.0, score - won.without) for name, score in won.by_effect.items()}
+        figures[side.key]["one_exception"] = {
+            "worst_score": -won.with_one,
+            "worst_score_if_secret": -won.if_secret,
+            "loss_by_effect": gains,
+        }
+        ranked = sorted(gains, key=gains.__getitem__, reverse=True)[:3]
+        losses = ", ".join(f"{name} {gains[name]:.4f}" for name in ranked) or "none"
+        lines.append(
+            f"As {game.scenario.label(side)}, against it: {-won.with_one:+.4f}. "
+            f"The most that one effect adds: {losses}"
+        )
+    return lines
 
 
 def _sampled(game: Game, player: Any, rival: Any, against: str, games: int, seed: int) -> Outcome:
