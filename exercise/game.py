@@ -41,6 +41,7 @@ from .record.notes import Note
 from .record.pinning import check_same_model, model_json, pinned, with_same_weights
 from .seats.model_player import ModelPlayer
 from .seats.partner import policy_chances
+from .seats.talker import chosen_attempt, speech
 from .staging import chain_of
 
 
@@ -61,9 +62,11 @@ def _seating(
 class Exercise:
     """One game and its record.
 
-    A move is `order`, `play_policy`, or words: `propose`, `confirm`, then for an exception
-    `counter`, `weigh` and `decide`, and last `roll`. `history.case.stage` says what comes next,
-    also after a crash. With several assets, `direct` keeps orders for later in the turn:
+    A move is `order`, `play_policy`, or words: `propose` and `confirm`, or a policy's `speak`, then
+    for an exception `counter`, `weigh` and `decide`, and last `roll`. `history.case.stage` says
+    what comes next, also after a crash.
+
+    With several assets, `direct` keeps orders for later in the turn:
     `history.player` says who is to move, and `history.chain.due` whether they have spoken already.
     """
 
@@ -228,6 +231,24 @@ class Exercise:
     def propose(self, text: str) -> Proposal:
         view = self.submit(Said(text))
         return self.enter_proposal(self.open_model().propose(view, text, self.log))
+
+    def speak(self, policy: Any) -> bool:
+        """Let a policy that talks say and confirm an exception. False if an order is still due.
+
+        It has one try at each decision, so after an umpire's refusal it gives an order.
+        """
+        history, view = self.history, self.history.mover_view()
+        if history.said or history.chain.partner_is_up(view):
+            return False
+        attempt = chosen_attempt(policy, view, history.seed)
+        if not (spoken := attempt and speech(self.open_model(), view, attempt, self.log)):
+            return False
+        plan = spoken.proposal.plan
+        assert plan
+        self.submit(Said(spoken.text, plan.open, plan.publish))
+        self.enter_proposal(spoken.proposal)
+        self.confirm(plan.open, plan.publish)
+        return True
 
     def submit(self, said: Said) -> View:
         """The first half of `propose`, for a caller that asks the model itself."""

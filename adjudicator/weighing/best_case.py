@@ -28,10 +28,11 @@ class BestCase(NamedTuple):
 def best_case(view: View, effect: str) -> BestCase:
     """Each helping fact that the side knows and has not spent, less the automated objection.
 
-    In the open, it takes it that the side publishes what it cites.
+    In the open, it takes it that the side publishes what it cites, so public facts come first.
     """
     unspent = [fact for fact in known_facts(view) if fact.name not in view.ledger.spent]
-    reasons = [fact for fact in unspent if fact.bearing(effect) == "helps"][:MAX_REASONS]
+    helping = (fact for fact in unspent if fact.bearing(effect) == "helps")
+    reasons = sorted(helping, key=lambda fact: not fact.public)[:MAX_REASONS]
     objected = any(fact.bearing(effect) == "hinders" for fact in unspent)
     percent = stepped(view.scenario.effects[effect].base_rate, len(reasons) - objected)
     return BestCase(effect, tuple(reasons), percent)

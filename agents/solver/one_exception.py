@@ -154,7 +154,7 @@ class _EffectGames:
 
     def _best(self, chance: float, values: Mapping[int, Vector]) -> Vector:
         by_aim: dict[int | None, Vector] = {}
-        for move, (turn, slot, attempt) in self._offered.offers.items():
+        for move, (_, _, attempt) in self._offered.offers.items():
             if attempt.target not in by_aim:
                 by_aim[attempt.target] = np.full(self._size, np.nan)
             mean, infosets = by_aim[attempt.target], self._places[move][0]

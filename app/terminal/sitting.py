@@ -1,7 +1,9 @@
 """A sitting at the terminal: whoever the turn waits for is asked, until the game ends."""
 
 import re
+import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from ...adjudicator import ModelError, Proposal
@@ -13,6 +15,7 @@ from ...exercise import HUMAN, Exercise, Played
 from ...exercise.command import Chain, Directive
 from ...exercise.review.narrative import partner_line, ruled_lines, unit_of
 from ...exercise.seats.model_player import ModelPlayer
+from ...exercise.seats.talker import talks
 from ...exercise.turn import Reach, Turn, declaration, notice, shown
 from ..commands.review import give_hint
 from .board import board, catalogue, colour_of, facts, menu, panel, rule_book, rulings
@@ -38,6 +41,7 @@ SHARED = """\
   partner          leave the rest of this turn to your partner
   partner takes {0}   or just that asset, for this turn"""
 RECENT_TURNS = 1  # before this one, on the board of a side with several orders a turn
+TALKERS_PACE = 3.0  # seconds for its every move, since a slow one would betray a secret exception
 _CHALLENGE = re.compile(r"challenge(?: (?:ruling )?(\d{1,4}))? ?(?::(.*))?", re.I | re.DOTALL)
 
 
@@ -55,6 +59,7 @@ class Sitting:
         self._shown: View | None = None
         self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
+        self._silenced = False  # a policy that talks has no adjudicator
         self._answers = True  # False once the menu's numbers are on the screen
         self._noticed: dict[Side, object] = {}
 
@@ -169,10 +174,35 @@ class Sitting:
         try:
             if isinstance(policy, ModelPlayer):
                 self.warm_up()
-            self.exercise.play_policy(policy)
+            if not (talks(policy) and self._spoke(side, policy)):
+                self.exercise.play_policy(policy)
         except ModelError as error:  # no person can take this move, so asking again would not end
             resume = f'ssa-wargame play --record "{self.exercise.path}"'
             raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
+
+    def _spoke(self, side: Side, policy: Any) -> bool:
+        if self._silenced:
+            return False
+        try:
+            self.warm_up()
+        except ModelError as error:
+            self._silenced = True
+            say(
+                f"{error}\nWith no adjudicator, a policy gives only standard orders.",
+                style="yellow",
+            )
+            return False
+        due = time.monotonic() + TALKERS_PACE
+        with errors.status(f"{self._label(side)} is deciding"):
+            spoke = False
+            # An error's words would tell the opponent that an exception was tried.
+            with suppress(ModelError):
+                spoke = self.exercise.speak(policy)
+                if self._turn.awaited[0] == "weighing":
+                    self.exercise.weigh()
+            if self.keyboard.interactive and self.history.seats[side.opponent] == HUMAN:
+                time.sleep(max(0, due - time.monotonic()))
+        return spoke
 
     def _move(self, side: Side) -> None:
         self._face(side)
@@ -297,7 +327,7 @@ class Sitting:
                 say(str(error), style="yellow")
 
     def _weighing(self, side: Side) -> None:
-        if not self.history.has_umpire:
+        if self.history.seats[side] == HUMAN and not self.history.has_umpire:
             self._face(side)
         self._ask_model("Weighing")
 

@@ -28,6 +28,7 @@ class Case:
     scrutiny: Scrutiny | None = None
     students: tuple[Student, ...] = ()  # who had the seat when it was said
     open: bool = False  # words for the umpire, whose exception is to be declared
+    seat: str = HUMAN  # or the policy that said it
 
     @property
     def drafted(self) -> Attempt | None:

@@ -237,7 +237,8 @@ class History:
     def _on_proposal(self, entry: Entry) -> None:
         proposal = Proposal.model_validate(entry["proposal"])
         assert self.said
-        case = Case(self.said.text, "confirm", proposal, students=self._movers())
+        seat = self.seats[self.mover_view().side]
+        case = Case(self.said.text, "confirm", proposal, students=self._movers(), seat=seat)
         self.case = case if proposal.order or proposal.plan else None
 
     def _movers(self) -> tuple[Student, ...]:
@@ -386,7 +387,7 @@ class History:
         _check(entry["result"], result_json(self.scenario, self.state, rolls, after))
         move = cast(Order | Attempt, after.history[len(self.state.history)])  # the game's own type
         # Words stay their speaker's, whoever has the seat by the time that they are ruled on.
-        seat = HUMAN if case else entry.get("partner", self.seats[side])
+        seat = case.seat if case else entry.get("partner", self.seats[side])
         students = case.students if case else self.notes.arrangement.seated(side)
         if self.chain.due(self.mover_view()):
             students = self._keepers[self.state.slot]

@@ -9,7 +9,7 @@
 | weighing | the model    | umpire if the ruling is held, and otherwise the roll            |
 | umpire   | the umpire   | the roll; or move, if it is refused                             |
 | rolled   | the mover    | the next move; umpire, on a challenge                           |
-| agent    | a policy     | the next move                                                   |
+| agent    | a policy     | the next move; argue or weighing, if it speaks an exception     |
 """
 
 from typing import Literal

@@ -1,9 +1,16 @@
 """The schema of a run's config."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from typing import Annotated, Any, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    ValidationError,
+    WrapValidator,
+    model_validator,
+)
 
 from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.core.scenario import Name
@@ -11,6 +18,7 @@ from ...envs.files import Chance, Line, Section
 
 MAX_EPISODES = 2_000_000
 NO_TALK = "none"
+CHOSEN = "chosen"
 OWN_PRESET = "own"  # whatever communications a scenario has
 Item = TypeVar("Item", bound=Hashable)
 SideKey = Literal["blue", "red"]
@@ -35,14 +43,25 @@ Several = Annotated[
 Seed = Annotated[int, Field(strict=True, ge=0, lt=2**21)]  # so that dice seeds fit 53 bits
 
 
-class Talk(Section):
-    """For each player that speaks, the share of its turns with an exception.
+def _share(given: Any, checked: Callable[[Any], Any]) -> Any:
+    try:
+        return checked(given)
+    except ValidationError:
+        raise ValueError(f"give a share from 0 to 1, or {CHOSEN}") from None
 
-    One with no share is silent: its orders reach the rules as they are.
+
+Share = Annotated[Chance | Literal["chosen"], WrapValidator(_share)]
+
+
+class Talk(Section):
+    """For each player that speaks, the share of its turns with a random exception.
+
+    A speaker also says each exception that its policy chooses, and one that is `chosen` says only
+    those. One with no share is silent: its orders reach the rules as they are.
     """
 
-    agent: Chance | None = None
-    opponent: Chance | None = None
+    agent: Share | None = None
+    opponent: Share | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -51,7 +70,12 @@ class Talk(Section):
 
     @property
     def shares(self) -> list[float]:
-        return [share for share in (self.agent, self.opponent) if share is not None]
+        """Of the players that put their orders into words."""
+        return [share for share in (self.agent, self.opponent) if isinstance(share, int | float)]
+
+    @property
+    def speaks(self) -> bool:
+        return (self.agent, self.opponent) != (None, None)
 
 
 class Skip(Section):

@@ -14,7 +14,7 @@ def by_view(function: Callable[..., Answer]) -> Callable[..., Answer]:
     answers: dict[Hashable, Answer] = {}
 
     def remembering(view: View, *more: Hashable) -> Answer:
-        key = view.side, view.turn, view.slot, view.own, view.log, more
+        key = view.side, view.turn, view.slot, view.own, view.log, view.ledger, more
         try:
             return answers[key]
         except KeyError:

@@ -75,7 +75,7 @@ class Plan:
         return self.scenarios[cell.rules]
 
     def needs_model(self, cell: Cell) -> bool:
-        talks = self.config.talk[cell.talk].shares
+        talks = self.config.talk[cell.talk].speaks
         return bool(talks or MODEL_PLAYERS.keys() & {cell.agent, cell.opponent})
 
     def blocks(self) -> dict[Cell, list[Block]]:

@@ -1,29 +1,35 @@
 """Playing a plan's games, and finding its exact values. Each process has one of these."""
 
 import json
+from collections.abc import Mapping
 from functools import cache, lru_cache
 from typing import Any
 
-from ...adjudicator import Adjudicator
+from ...adjudicator import Adjudicator, Ruling
 from ...agents.policies.policy import Probabilities, ViewPolicy
 from ...envs.core import Attempt, InputError, Order, Side, View
 from ...envs.interfaces.openspiel import load_game
 from ...exercise.players import load_player
+from ...exercise.seats.talker import chosen_attempt
 from ..evaluation.scoring import Exact, too_slow
 from ..sampling import game_seed, played
 from .episodes import Line, move_line, outcome
 from .memo import by_view
 from .plan import Block, Cell, Plan, Rules
-from .talk import Said, Talker
+from .talk import Said, Talker, with_rulings
 
 
 class _Remembered(ViewPolicy):
     def __init__(self, policy: ViewPolicy) -> None:
         super().__init__(policy.game)
         self._answer = by_view(lambda view: policy.batch_probabilities([view])[0])
+        self._attempts = by_view(policy.attempts)
 
     def probabilities(self, view: View) -> Probabilities:
         return self._answer(view)
+
+    def attempts(self, view: View) -> Mapping[Attempt, float]:
+        return self._attempts(view)
 
 
 class Players:
@@ -55,17 +61,27 @@ class Players:
 
     def _episode(self, cell: Cell, side: Side, seed: int) -> Line:
         rules, talk, moves = cell.rules, self._plan.config.talk[cell.talk], []
+        policies = [self._seated(rules, name) for name in cell.seats.values()]
+        rulings: dict[tuple[int, int | None, Side], Ruling] = {}
 
         def say(view: View, order: Order, seed: int) -> Order | Attempt:
             said, share = Said(order, order), talk.agent if view.side is side else talk.opponent
             if share is not None:
-                said = self._talker(rules).say(view, order, share, seed)
+                talker, policy = self._talker(rules), policies[view.side]
+                view = with_rulings(view, rulings)
+                attempt = isinstance(policy, ViewPolicy) and chosen_attempt(policy, view, seed)
+                if attempt and (argued := talker.argue(view, attempt)):
+                    said = argued
+                else:
+                    said = said if share == "chosen" else talker.say(view, order, share, seed)
+                    said = said._replace(refused=said.refused + bool(attempt))
+                if said.ruling:
+                    rulings[view.turn, view.slot, view.side] = said.ruling
             words = {"text": said.text, "refused": said.refused, "misread": said.misread}
             meant = said.text and str(said.meant)
             moves.append(move_line(view.turn, view.side, said.move, meant=meant, **words))
             return said.move
 
-        policies = [self._seated(rules, name) for name in cell.seats.values()]
         return outcome(side, played(self._game(rules), policies, seed, say).returns, moves)
 
     def exact(self, cell: Cell) -> dict[str, float]:
@@ -105,7 +121,6 @@ class Players:
         return model.for_scenario(scenario)
 
     def _new_talker(self, rules: Rules) -> Talker:
-        assert self._plan.phrasings
         config, phrasings = self._plan.config, self._plan.phrasings
         return Talker(
             self._adjudicator(rules), phrasings, config.rulings == "once", config.objections

@@ -63,3 +63,15 @@ def test_a_policy_is_evaluated_under_lost_reports_only_on_request():
     found = json.loads(CliRunner().invoke(app, [*asked, "--carry"]).stdout)
     assert found["exploitability"] > 0.01
     assert found["against"]["blue"] + found["against"]["red"] < 0  # the rival is not carried
+
+
+def test_with_an_exception_a_best_response_wins_more():
+    arguments = ["evaluate", "doctrine", "--scenario", "drill", "--with-exception"]
+    found = json.loads(CliRunner().invoke(app, [*arguments, "--json"]).stdout)
+    seats = [found[side]["one_exception"] for side in ("blue", "red")]
+    assert found["one_exception"] == pytest.approx(-sum(s["worst_score"] for s in seats) / 2)
+    assert found["one_exception"] > found["exploitability"]
+    losses = seats[0]["loss_by_effect"]
+    assert max(losses, key=losses.get) == "dash"
+    assert f"{found['one_exception']:.4f} a game" in CliRunner().invoke(app, arguments).stdout
+    assert "exact" in str(CliRunner().invoke(app, [*arguments, "--games", "5"]).exception)

@@ -6,7 +6,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
+from ssa_wargame.adjudicator import Adjudicator, ModelError
 from ssa_wargame.app.cli import app
+from ssa_wargame.app.terminal import sitting
 from ssa_wargame.app.terminal.keyboard import Keyboard
 from ssa_wargame.envs import Attempt, InputError, Order
 from ssa_wargame.envs.files import home
@@ -356,3 +358,48 @@ def test_umpire_asks_for_words_after_a_faulty_menu_order(play, record):
     lines = "accuse 9", "umpire", "Lobby the UN", "change order optical 1: Fine"
     play(*lines, options=(*TWO, *UMPIRED))
     assert replay(record).moves[0].case.text == "Lobby the UN"
+
+
+TALKER = "talkers:Scripted"
+
+
+def test_talkers_argue_and_their_record_verifies(play, record, stand_in_opens):
+    play(options=("--blue", TALKER, "--red", TALKER, "--scenario", "drill"))
+    played = replay(record).moves[:4]
+    assert [each.move for each in played] == [
+        Attempt("extra_pass", None, 0.72),
+        Attempt("decoy", 2, 0.83),
+        Attempt("protest", None, 0.72, open=True),
+        Attempt("mask", None, 0.58, open=True),  # the decoy has spent one of its two facts
+    ]
+    assert {each.seat for each in played} == {TALKER}
+    assert [a.by for a in played[0].case.ruling.arguments] == ["mover", "mover", "model"]
+    assert run("verify", record).exit_code == run("review", record).exit_code == 0
+    assert "standing contract" in flat(run("replay", record, "--reveal").output)
+
+
+def test_a_talkers_secret_is_kept_from_its_opponent(play, record, stand_in_opens):
+    shown = play("wait", "log", "rulings", options=("--red", TALKER))
+    assert moves(record)[1].effect == "decoy"
+    for screen in (shown, run("replay", record, "--side", "blue").output):
+        assert not any(word in screen.lower() for word in ("decoy", "dummy", "weighing"))
+
+
+def test_a_person_may_argue_against_a_talker(play, record, stand_in_opens, monkeypatch):
+    reply = "Blue has catalogued every large object in the shell."
+    lines = ["wait", "wait", f"publish: {reply}", "quit"]
+    monkeypatch.setattr(Keyboard, "ask", lambda self, prompt: lines.pop(0))
+    monkeypatch.setattr(Keyboard, "interactive", property(lambda _: True, lambda *_: None), False)
+    monkeypatch.setattr(sitting, "TALKERS_PACE", 0)
+    assert "Red's open exception: mask" in play(options=("--red", TALKER))
+    assert moves(record)[3] == Attempt("mask", None, 0.42, open=True)
+
+
+def test_with_no_adjudicator_a_talker_gives_standard_orders(play, record, monkeypatch):
+    def missing(*_):
+        raise ModelError("There is no model.")
+
+    monkeypatch.setattr(Adjudicator, "open", missing)
+    shown = play(options=("--blue", TALKER, "--red", TALKER, "--scenario", "drill"))
+    assert shown.count("only standard orders") == 1 and "Final score" in shown
+    assert all(isinstance(move, Order) for move in moves(record))

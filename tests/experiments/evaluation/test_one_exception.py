@@ -150,8 +150,8 @@ def test_so_do_other_shapes_of_scenario(changes):
 @pytest.mark.slow
 def test_so_does_a_users_own_game():
     game = load_game(example_game().scenario.changed(turns=2))
-    assert (chances := best_chances(game.scenario))
-    agrees(game, Whimsical(game), chances)
+    found = agrees(game, Whimsical(game), best_chances(game.scenario))
+    assert found.with_one > found.without
 
 
 def test_with_no_effect_on_offer_it_is_the_exploitability():

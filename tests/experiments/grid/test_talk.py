@@ -130,3 +130,21 @@ def test_a_speaker_uses_the_scenarios_own_names():
     for seed in range(20):
         talker.say(view, Order("optical", 2), 0, seed)
     assert "BRAVO" in str(heard) and "SENTINEL" not in str(heard)
+
+
+@pytest.mark.parametrize("rulings", ["each", "once"])
+def test_a_talker_says_what_it_chooses_and_spends_its_facts(run, stand_in_opens, rulings):
+    talk = {"none": {}, "chosen": {"agent": "chosen"}, "all": {"agent": 0}}
+    found = load_results(run(agents="talkers:Scripted", talk=talk, games=3, rulings=rulings).folder)
+    moves = found.moves.join(found.episodes["talk"], on="episode")
+    tried = moves[moves.effect.notna() & (moves.meant == moves.effect)]
+    assert set(tried.talk) == {"chosen", "all"}
+    chances = {("extra_pass", 0.72), ("protest", 0.72), ("decoy", 0.83), ("mask", 0.58)}
+    assert set(zip(tried.effect, tried.chance, strict=True)) == chances
+    orders = moves[moves.effect.isna()].groupby("talk").text.count()
+    assert orders["chosen"] == 0 < orders["all"]
+
+
+def test_a_share_is_a_chance_or_chosen(config):
+    with pytest.raises(InputError, match="from 0 to 1, or chosen"):
+        load_plan(config(talk={"odd": {"agent": "often"}}))
