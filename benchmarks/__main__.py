@@ -10,7 +10,7 @@ from ssa_wargame.envs.core import InputError
 
 from .beside import beside
 from .environments import environments
-from .exceptions import exceptions
+from .exceptions import exceptions, limit
 from .figures import figures
 from .learning import learning
 from .policy import policy
@@ -26,7 +26,7 @@ from .words import words
 
 COMMANDS = {
     "Speed": [environments, solver, policy, beside],
-    "Strength of play": [learning, exceptions, words],
+    "Strength of play": [learning, exceptions, limit, words],
     "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
     "The docs": [figures],
 }

@@ -1,4 +1,4 @@
-"""How policies fare against another when random exceptions take the place of some orders."""
+"""Play with exceptions: policies under random ones, and the game's value with a chosen one."""
 
 from typing import Annotated, NamedTuple
 
@@ -7,9 +7,10 @@ import typer
 from ssa_wargame.agents import load_policy
 from ssa_wargame.app.terminal.consoles import errors
 from ssa_wargame.app.terminal.rows import print_rows
-from ssa_wargame.envs.core import Attempt, Order, View, dice
+from ssa_wargame.envs.core import Attempt, Order, Side, View, dice
 from ssa_wargame.envs.core.loading import DEFAULT_SCENARIO
 from ssa_wargame.envs.interfaces.openspiel import load_game
+from ssa_wargame.experiments.evaluation import one_exception
 from ssa_wargame.experiments.evaluation.scoring import Sampled
 from ssa_wargame.experiments.sampling import Instead
 
@@ -70,3 +71,27 @@ def exceptions(
     with errors.status("Playing the games"):
         found = {spec: scorer.match(policy, rival) for spec, policy in loaded.items()}
     print_rows([Row(s, m.as_blue.mean, m.as_red.mean, *m.lead) for s, m in found.items()], as_json)
+
+
+class Limit(NamedTuple):
+    """Bounds on the side's own score."""
+
+    side: str
+    low: float
+    high: float
+
+
+def limit(
+    effects: Annotated[
+        list[str] | None, typer.Argument(help="Those on offer.", show_default="all")
+    ] = None,
+    scenario: ScenarioName = "skirmish",
+    target: Annotated[float, typer.Option(min=1e-6, help="The solves' exploitability.")] = 0.001,
+    as_json: Json = False,
+) -> None:
+    """Solve the games in which one side has one exception. No policy concedes less than these."""
+    game = load_game(scenario)
+    with errors.status("Solving"):
+        blue, red = (one_exception.limit(game, side, effects or None, target) for side in Side)
+    mean = Limit("mean", (blue[0] + red[0]) / 2, (blue[1] + red[1]) / 2)
+    print_rows([Limit("blue", *blue), Limit("red", *red), mean], as_json)

@@ -106,6 +106,20 @@ forces:
   small:
     - python -m benchmarks exceptions mmd-easy --games 20
 
+one-exception:
+  about: What one chosen exception wins, and the least that it could
+  seconds: 900
+  commands:
+    - ssa-wargame evaluate mmd --with-exception --json
+    - ssa-wargame evaluate cfr-nearest --with-exception --json
+    - ssa-wargame evaluate doctrine --with-exception --json
+    - ssa-wargame evaluate cfr --scenario skirmish --with-exception --json
+    - python -m benchmarks limit
+    - python -m benchmarks limit learn_target extra_pass decoy dazzle dash --scenario capstone --target 0.005
+  small:
+    - ssa-wargame evaluate doctrine --scenario drill --with-exception
+    - python -m benchmarks limit dash --scenario drill
+
 hybrid:
   about: The hybrid benchmark; asks the model
   seconds: 450
@@ -121,6 +135,7 @@ hybrid:
     benchmark.csv: out/benchmark.csv
     effects.csv: out/effects.csv
     misread.csv: out/misread.csv
+    rulings.csv: out/rulings.csv
 
 learning:
   about: Exploitability of mmd in training

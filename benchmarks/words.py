@@ -37,5 +37,7 @@ def words(
         "misread": lambda row: f"{row['misread'] / row['texts']:.1%}" if row["texts"] else "",
         "refused": lambda row: f"{row['refused'] / row['texts']:.1%}" if row["texts"] else "",
     }
-    print_table(overall.to_dict("records"), ["agent", "talk", "side"], figures, kept="talk")
+    print_table(
+        overall.to_dict("records"), ["agent", "opponent", "talk", "side"], figures, kept="talk"
+    )
     console.print(plain(f"Wrote the tables and the plot to {folder}"), soft_wrap=True)

@@ -9,7 +9,7 @@ from ..envs.core import InputError
 from ..envs.core.games import DEFAULT_GAME
 from ..envs.files import CONFIGS, read_yaml
 from .comparison import DICE
-from .grid.config import NO_TALK
+from .grid.config import CHOSEN, NO_TALK
 from .grid.folder import MANIFEST, read_json
 from .results import Results, load_results
 from .sampling import estimate
@@ -18,15 +18,16 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 BOTH = "both"
-GAME = ["agent", "side", *DICE]
+PAIRING = ["agent", "opponent"]
+GAME = [*PAIRING, "side", *DICE]
 COLOURS = ("#2f6690", "#d1495b", "#66a182", "#edae49", "#6b4e9b")
 PANELS = {"agent": "The policy speaks", "opponent": "Its opponent speaks"}
 SHIPPED = CONFIGS / "results" / DEFAULT_GAME / "hybrid"
-Talks = dict[str, dict[str, float]]
+Talks = dict[str, dict[str, float | str]]
 
 
 class Words(NamedTuple):
-    """A run's tables `benchmark`, `misread` and, if it has exceptions, `effects`."""
+    """A run's tables `benchmark`, `misread`, `rulings` and, if it has exceptions, `effects`."""
 
     tables: dict[str, pd.DataFrame]
     panels: Talks  # for each title, the conditions in which that player alone speaks
@@ -44,7 +45,10 @@ def words_of(run: Path) -> Words:
         raise InputError(f"{run}: no one speaks alone in this run. Try: ssa-wargame run hybrid")
     results, shares = load_results(run), panels.get(PANELS["agent"], {})
     tables = {"benchmark": changes(results), "misread": misreadings(results)}
-    if len(spoken := sorted(shares, key=shares.__getitem__)) > 1:
+    tables["rulings"] = rulings(results)
+    if chosen := [talk for talk, share in shares.items() if share == CHOSEN]:
+        tables["effects"] = by_effect(results, chosen[0], NO_TALK)
+    elif len(spoken := sorted(shares, key=shares.__getitem__)) > 1:
         tables["effects"] = by_effect(results, spoken[1], spoken[0])
     return Words(tables, panels)
 
@@ -64,24 +68,29 @@ def _panels(talks: Talks) -> Talks:
 
 
 def changes(results: Results) -> pd.DataFrame:
-    """A row for each agent, talk and side, with the change in its score and a paired interval.
+    """A row for each pairing, talk and side, with the agent's score and its paired change.
 
     The side `both` averages the two seats game by game, so the game's own value cancels.
     """
     played, report = _against(results, NO_TALK), results.report
-    exact = report[report["talk"] == NO_TALK].set_index(["agent", "side"])["exact"]
+    exact = report[report["talk"] == NO_TALK].set_index([*PAIRING, "side"])["exact"]
     rows = []
-    for (agent, talk), cell in played.groupby(["agent", "talk"], sort=False):
+    for (agent, opponent, talk), cell in played.groupby([*PAIRING, "talk"], sort=False):
         sides = {str(side): games for side, games in cell.groupby("side", sort=False)}
         for side, games in (sides | {BOTH: cell} if len(sides) == 2 else sides).items():
-            truth = exact.reindex([(agent, seat) for seat in games["side"].unique()]).mean(
-                skipna=False
-            )
+            seats = [(agent, opponent, seat) for seat in games["side"].unique()]
+            truth = exact.reindex(seats).mean(skipna=False)
             rows.append(
-                {"agent": agent, "talk": talk, "side": side, "games": len(games)}
-                | {"exact_rules_only": truth, "rules_only": games["before"].mean()}
+                {"agent": agent, "opponent": opponent, "talk": talk, "side": side}
+                | {
+                    "games": len(games),
+                    "exact_rules_only": truth,
+                    "rules_only": games["before"].mean(),
+                }
                 | _interval(games, "before", "rules_only_")
-                | {"score": games["score"].mean(), "change": games["change"].mean()}
+                | {"score": games["score"].mean()}
+                | _interval(games, "score", "score_")
+                | {"change": games["change"].mean()}
                 | _interval(games, "change")
                 | games[["texts", "refused", "misread", "exceptions"]].sum().to_dict()
             )
@@ -98,10 +107,10 @@ def by_effect(results: Results, talk: str, plain: str) -> pd.DataFrame:
     tried = moves[moves["meant"].isin(_effects(results.moves))].drop_duplicates("episode")
     games = tried[["episode", "meant", "chance"]].merge(played)
     return pd.DataFrame(
-        {"side": side, "effect": effect, "games": len(own), "chance": own["chance"].mean()}
-        | {"change": own["change"].mean()}
+        {"opponent": opponent, "side": side, "effect": effect, "games": len(own)}
+        | {"chance": own["chance"].mean(), "change": own["change"].mean()}
         | _interval(own, "change")
-        for (side, effect), own in games.groupby(["side", "meant"])
+        for (opponent, side, effect), own in games.groupby(["opponent", "side", "meant"])
     )
 
 
@@ -119,13 +128,19 @@ def misreadings(results: Results) -> pd.DataFrame:
     return wrong.value_counts(["side", "text", "meant", "read"]).reset_index(name="times")
 
 
+def rulings(results: Results) -> pd.DataFrame:
+    """Each text that was rolled for, with its effect and chance, the commonest first."""
+    ruled = results.moves.dropna(subset="effect")
+    return ruled.value_counts(["side", "effect", "chance", "text"]).reset_index(name="times")
+
+
 def _against(results: Results, baseline: str) -> pd.DataFrame:
     """Each episode, with the score `before`: that of the same game under the baseline's talk."""
     episodes = results.episodes.reset_index()
     before = episodes.loc[episodes["talk"] == baseline, [*GAME, "score"]]
     if before.empty or before["seed"].isna().any() or before.duplicated(GAME).any():
         raise InputError(
-            f"This needs a run of one scenario, preset and opponent, with a talk called "
+            f"This needs a run of one scenario and preset, with a talk called "
             f"{baseline}, such as: ssa-wargame run hybrid"
         )
     played = episodes.merge(before.rename(columns={"score": "before"}), on=GAME)
@@ -141,33 +156,46 @@ def _interval(games: pd.DataFrame, column: str, prefix: str = "") -> dict[str, f
 
 
 def plot_changes(table: pd.DataFrame, talks: Talks) -> "Figure":
-    """A panel for each title in `talks`, which gives its conditions' shares of exceptions."""
+    """A panel for each title in `talks`: the score in its conditions, and under the rules alone."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.9), layout="constrained")
-    panels = figure.subplots(1, len(talks), sharey=True, squeeze=False)[0]
-    agents = list(table["agent"].unique())
+    panels = figure.subplots(1, len(talks), sharex=True, squeeze=False)[0]
     for axes, (title, shares) in zip(panels, talks.items(), strict=True):
-        for number, agent in enumerate(agents):
-            rows = table[(table["agent"] == agent) & table["talk"].isin(shares)]
-            if len(rows):
-                apart = 0.7 * (number - (len(agents) - 1) / 2)
-                axes.errorbar(
-                    100 * rows["talk"].map(shares) + apart,
-                    rows["change"],
-                    rows["high"] - rows["change"],
-                    fmt="o-",
-                    color=COLOURS[number % len(COLOURS)],
-                    capsize=3,
-                    markersize=4,
-                    label=agent,
-                )
-        axes.axhline(0, color="0.3", linewidth=0.8, zorder=0)
-        axes.set_xticks([100 * s for s in shares.values()], [f"{s:.0%}" for s in shares.values()])
-        axes.set_xlabel("The speaker's turns with a random exception")
+        shown = table[table["talk"].isin([NO_TALK, *shares])]
+        pairings = shown["agent"] + " against " + shown["opponent"]
+        places, names = pd.factorize(pairings)
+        rank, count = (
+            shown.groupby(places).cumcount(),
+            shown.groupby(places)["talk"].transform("size"),
+        )
+        heights = places + 0.2 * (rank - (count - 1) / 2)
+        for number, (talk, share) in enumerate({NO_TALK: None, **shares}.items()):
+            rows = shown[shown["talk"] == talk]
+            axes.errorbar(
+                rows["score"],
+                heights[rows.index],
+                xerr=rows["score_high"] - rows["score"],
+                fmt="o",
+                color=COLOURS[(number - 1) % len(COLOURS)] if number else "0.55",
+                capsize=3,
+                markersize=4,
+                label=_described(share),
+            )
+        axes.axvline(0, color="0.3", linewidth=0.8, zorder=0)
+        axes.set_yticks(range(len(names)), names)
+        axes.invert_yaxis()
+        axes.set_xlabel("The policy's points a game, with 95% intervals")
         axes.set_title(title, loc="left", fontweight="bold")
         axes.spines[["top", "right"]].set_visible(False)
-        axes.grid(axis="y", alpha=0.3)
-    panels[0].set_ylabel("Change in the policy's score from the rules alone,\nwith 95% intervals")
-    panels[0].legend(frameon=False)
+        axes.grid(axis="x", alpha=0.3)
+        axes.legend(frameon=False, fontsize="small")
     return figure
+
+
+def _described(share: float | str | None) -> str:
+    if share is None:
+        return "rules alone"
+    if share == CHOSEN:
+        return "its chosen exceptions"
+    return f"random exceptions in {share:.0%} of turns" if share else "every move in words"

@@ -40,6 +40,7 @@ class Tactics:
     likeness: ClassVar[type[Likeness]] = Likeness
     script: ClassVar[type[ScriptedPolicy]] = ScriptedPolicy
     forces: ClassVar[tuple[str, ...]] = ()  # the names of its trained policies that ship
+    inert_changes: ClassVar[tuple[str, ...]] = ("story",)  # kinds that have no bearing on play
     usual = SOLVER  # the opponent, if none is chosen
 
     def __init__(self, scenario: Scenario) -> None:
@@ -92,6 +93,12 @@ class Tactics:
     def betrayed(self, view: View, event: Event) -> tuple[int, Attempt] | None:
         """The slot and the opponent's secret exception, with its outcome, that an event shows."""
         return None
+
+    def is_inert(self, event: Attempted) -> bool:
+        """Whether an exception changed nothing that the rest of the game turns on, but a budget."""
+        effect = self.scenario.effects[event.effect]
+        change = effect.success if event.succeeded else effect.shortfall
+        return change is None or change.kind in self.inert_changes
 
     def is_news(self, event: Event, side: Side) -> bool:
         """Whether the equilibrium's player takes notice of an event, when `side` opposes it."""

@@ -30,6 +30,7 @@ class ProximityTactics(Tactics):
     likeness, script = ProximityLikeness, ProximityScript
     forces = (*FORCES, *TEAMS)
     usual = FORCES[0]
+    inert_changes = ("story", "score")
 
     def force(self, name: str, game: Game) -> ViewPolicy:
         return shipped_force(game, name)
@@ -92,7 +93,7 @@ class ProximityTactics(Tactics):
         return any(c.kind == "drain" for e in effects if e.belongs_to(side) for c in e.changes)
 
     def essentials(self, position: Position, side: Side) -> tuple[Position, bool]:
-        blue, red = position.blue, position.red
+        red = position.red
         if position.turn > self.scenario.turns and side is Side.BLUE:
             # At the final call, only Red's places count.
             return position._replace(blue=Blue(0, 0), red=Red(0, red.places), conditions=()), False

@@ -6,12 +6,13 @@ tens of millions. So a batch is a few arrays, and only a policy that needs views
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cache, partial
+from operator import attrgetter
 from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...envs.core import InputError, Side, View
+from ...envs.core import Engine, InputError, Side, View
 from ...envs.core.events import Attempted, Log
 from ...envs.core.stepping import slot_of
 from ...envs.interfaces.openspiel import Game
@@ -37,10 +38,16 @@ class Links:
     that is the same but for the announcement.
     """
 
-    def __init__(self, information: Information, sequences: Sequences, actions: int) -> None:
+    def __init__(
+        self,
+        information: Information,
+        sequences: Sequences,
+        engine: Engine,
+        position_of: Callable[[Any], Any] = attrgetter("position"),
+    ) -> None:
         self.information, self.sequences, self.side = information, sequences, Side(information.side)
         tables, doubts = information.tables, information.doubts
-        self.positions = [tables.positions[min(doubt.nodes)].position for doubt in doubts]
+        self.positions = [position_of(tables.positions[min(doubt.nodes)]) for doubt in doubts]
         self.labels: list[tuple[int, Label]] = [
             (at, label) for at, doubt in enumerate(doubts) for label in doubt.following
         ]
@@ -54,9 +61,10 @@ class Links:
         # By situation and kind of link: the next situation, and where the link's rows start in it.
         self.following = np.zeros((2, len(sequences.situations), len(kinds)), int)
         # By situation and action: the sequence in its first row. An illegal one has a spare cell.
-        self.cells = np.full((len(sequences.situations), actions), sequences.size)
+        self.cells = np.full((len(sequences.situations), engine.num_actions), sequences.size)
+        muted = () if sequences is information.sequences else Attempted
         worded = [
-            (move, tuple(str(event) for event in log if not isinstance(event, Attempted)))
+            (move, tuple(str(event) for event in log if not isinstance(event, muted)))
             for (move, _), log in zip(kinds, self.logs, strict=True)
         ]
         for at, (moves, _) in enumerate(sequences.situations):
@@ -86,7 +94,10 @@ class Questioner(Protocol):
 
 
 def walked_strategy(
-    links: Links, questioner: Questioner, allowed: Masks | None, on_asked: Callable[[int], object]
+    links: Links,
+    questioner: Questioner,
+    allowed: Masks | None = None,
+    on_asked: Callable[[int], object] = lambda count: None,
 ) -> Vector:
     """The policy's answers along the `allowed` links, wherever its own orders can lead."""
     size = links.sequences.size
@@ -229,7 +240,7 @@ class _ByLog:
 class _ByView(_ByLog):
     """A past is a list of logs."""
 
-    empty: Any = [()]
+    empty: Any = ((),)
 
     def __init__(self, policy: Any, game: Game, links: Links, remembered: Remembered) -> None:
         super().__init__(policy, game, links)
@@ -237,8 +248,10 @@ class _ByView(_ByLog):
 
     def ask(self, past: Any, parents: Indices, links: Indices, masks: Masks) -> tuple[Any, Chances]:
         views = list(self.views([past[at] for at in parents.tolist()], links))
-        keys = [(view.own, view.log) for view in views]
+        keys = [(view.turn, view.slot, view.own, view.log) for view in views]
         known = [self._remembered.get(key) for key in keys]
+        for forced in np.flatnonzero(masks.sum(axis=1) == 1).tolist():
+            known[forced] = masks[forced].astype(float)
         new = [at for at, row in enumerate(known) if row is None]
         answers = view_answers(self._policy, [views[at] for at in new]) if new else ()
         for at, answer in zip(new, answers, strict=True):
@@ -255,7 +268,7 @@ class _ByView(_ByLog):
 class _ByTrail(_ByLog):
     """For a recurrent model. A past has each history's views so far."""
 
-    empty: Any = [()]
+    empty: Any = ((),)
 
     def ask(self, past: Any, parents: Indices, links: Indices, masks: Masks) -> tuple[Any, Chances]:
         before = [past[at] for at in parents.tolist()]
@@ -267,7 +280,7 @@ class _ByTrail(_ByLog):
 class _ByState:
     """For any OpenSpiel policy, which is shown one game that fits each history."""
 
-    empty: Any = [()]
+    empty: Any = ((),)
 
     def __init__(self, policy: Any, game: Game, links: Links, offers: dict[int, Offer]) -> None:
         self._policy, self._game, self._links, self._offers = policy, game, links, offers

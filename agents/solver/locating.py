@@ -1,6 +1,6 @@
 """Finding a side's log in its solved tree or, after an exception, the decision most like it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from math import log
@@ -36,9 +36,15 @@ def is_own_move(view: View, event: Event) -> bool:
     return isinstance(event, Ordered) or (isinstance(event, Attempted) and event.side is view.side)
 
 
-def unheeding(view: View) -> View:
-    """The view as it would be if the opponent had kept its exceptions secret."""
-    log = tuple([e for e in view.log if not isinstance(e, Attempted) or e.side is view.side])
+def unheeding(view: View, ignored: Callable[[Attempted], bool] = lambda event: True) -> View:
+    """The view as it would be if the opponent had kept these exceptions secret."""
+    log = tuple(
+        [
+            e
+            for e in view.log
+            if not isinstance(e, Attempted) or e.side is view.side or not ignored(e)
+        ]
+    )
     return view if len(log) == len(view.log) else replace(view, log=log)
 
 

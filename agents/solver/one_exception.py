@@ -124,7 +124,7 @@ class _EffectGames:
 
     def _links(self, information: Information) -> Links:
         sequences = self._form.sequences[self._side.opponent]
-        return Links(information, sequences, self._game.engine.num_actions)
+        return Links(information, sequences, self._game.engine)
 
     def values(self, response: _Response, chance: float) -> tuple[Vector, Vector]:
         """u at the best aim, if the exception is declared and if it is not."""

@@ -1,12 +1,12 @@
 """The solver's policy."""
 
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from ...envs.core import View
 from ...envs.interfaces.openspiel import Game
 from ..policies.policy import Probabilities, ViewPolicy
-from ..policies.tactics import scripted
+from ..policies.tactics import scripted, tactics_of
 from .locating import BEAM, NARROW_BEAM, Beams, legs, locate, nearest, unheeding
 from .solution import Solution
 
@@ -18,7 +18,8 @@ class SolvedPolicy(ViewPolicy):
     """The equilibrium, for as long as the side's own log stays on the solved tree.
 
     Off it, play is a heuristic: the rest is solved again, and the latest `kept` such solutions are
-    remembered. Where that cannot be done, the side plays as at the nearest solved decision.
+    remembered. Where that cannot be done, the side plays as at the nearest solved decision. An
+    opponent's exception that changed nothing in play is ignored, so it cannot force a new solution.
     """
 
     def __init__(self, game: Game, solution: Solution, kept: int = 8) -> None:
@@ -27,6 +28,7 @@ class SolvedPolicy(ViewPolicy):
         self._beams: Beams = {}
 
     def probabilities(self, view: View) -> Probabilities:
+        view = unheeding(view, tactics_of(view.scenario).is_inert)
         chances = self.solved(view)
         if chances is None:
             chances = self._resolver.probabilities(view)
@@ -53,7 +55,7 @@ class SolvedPolicy(ViewPolicy):
     def _resolver(self) -> "Resolver":
         from .resolve import Resolver
 
-        return Resolver(self.game.engine, partial(self.nearest, width=NARROW_BEAM), self._kept)
+        return Resolver(NearestPolicy(self.game, self.solution), self._kept)
 
 
 class NearestPolicy(SolvedPolicy):

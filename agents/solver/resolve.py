@@ -2,11 +2,15 @@
 
 A side's range is the set of histories that it may have had, with the chance of each.
 
-This is a heuristic. It treats the exception as known to both sides and the ranges as fixed, so an
-opponent who plays the earlier turns differently can exploit it.
+Taking the opponent's range as fixed is unsafe after an exception of the opponent's, since it chose
+when to make it. So there each of its histories may opt out, for what it would win against the play
+that the solution replaces. The solution then concedes no more than that play to any history. This
+is the re-solving gadget of Burch, Johanson and Bowling. It holds as far as the ranges are whole and
+the iterations enough.
 """
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, partial
 from itertools import islice
 from operator import itemgetter
@@ -14,15 +18,17 @@ from typing import Any, NamedTuple
 
 from ...envs.core import OVER, Attempt, Engine, Side, View
 from ...envs.core.beliefs import Courses, Players, Weighted, forward, summed
-from ...envs.core.events import Attempted, Log, Ordered
+from ...envs.core.events import Attempted, Log, News, Ordered
 from ...envs.core.stepping import slot_of
-from ...envs.tables import CHANCE, Branch, TooLargeError, engine_branches, tabulate
-from ..policies.policy import Probabilities
+from ...envs.tables import CHANCE, END, Branch, TooLargeError, engine_branches, tabulate
+from ..policies.policy import Probabilities, ViewPolicy
 from ..policies.tactics import tactics_of
 from .cfr import Solver
+from .exception_strategy import Links, questioner_of, walked_strategy
 from .form import SequenceForm
-from .locating import legs, locate
+from .locating import ROOT, Leg, legs, locate
 from .memory import paused_collector
+from .sequences import START
 from .solution import Solution
 
 # Limits of work, not of time, so that a game with a seed repeats on any machine.
@@ -33,6 +39,8 @@ MAX_SEQUENCES = 400_000
 GAMES = 1000  # kept in a range
 
 TREMBLE = 0.02  # the share of each earlier decision that is spread over all legal orders
+BOUND = 0.02  # the share of games that cannot opt out, which makes the solution seek gains too
+PLAY_ON, OPT_OUT = 0, 1
 
 
 class Moment(NamedTuple):
@@ -42,6 +50,11 @@ class Moment(NamedTuple):
     turn: int
     slot: int
     exceptions: tuple[tuple[tuple[int, Side, int], Attempt], ...]
+
+    @property
+    def is_chosen(self) -> bool:
+        """Whether the opponent made any of the exceptions."""
+        return any(side is not self.side for (_, side, _), _ in self.exceptions)
 
 
 def exceptions_seen(view: View, log: Log) -> tuple[tuple[tuple[int, Side, int], Attempt], ...]:
@@ -99,15 +112,26 @@ class _Dealt(NamedTuple):
     Red's tree, and not just the part that follows its own history.
     """
 
-    position: Any
+    then: Any
+
+
+class _Option(NamedTuple):
+    """The opponent's choice of playing on from a position. With no `instead`, it must."""
+
+    then: Any
+    instead: float | None  # Red's payoff
+
+
+def _position(node: Any) -> Any:
+    return _position(node.then) if isinstance(node, _Dealt | _Option) else node
 
 
 class Resolver:
-    """`earlier` gives either side's play before the solution takes over."""
+    """`earlier` gives either side's play before the solution takes over, or in its place."""
 
-    def __init__(self, engine: Engine, earlier: Callable[[View], Probabilities], kept: int) -> None:
-        self._engine = engine
-        self._games = lru_cache(kept)(partial(likeliest_games, engine, earlier))
+    def __init__(self, earlier: ViewPolicy, kept: int) -> None:
+        self._engine, self._earlier = earlier.game.engine, earlier
+        self._games = lru_cache(kept)(partial(likeliest_games, self._engine, earlier.probabilities))
         self._solved = lru_cache(kept)(self._solve)
 
     def probabilities(self, view: View) -> Probabilities | None:
@@ -133,25 +157,81 @@ class Resolver:
                     break
         else:
             return None
-        if solution and (infoset := locate(solution.sequences[view.side], legs(view, start))):
+        path = legs(view, start)
+        if view.side is Side.RED and moment.is_chosen:
+            path.insert(1, Leg(PLAY_ON, ()))
+        if solution and (infoset := locate(solution.sequences[view.side], path)):
             return solution.chances(view, infoset, self._engine.num_actions)
         return None
 
     def _solve(self, moment: Moment, focus: Log | None) -> Solution | None:
-        deal = [
-            Branch(n, p, 0.0, (blue, red), position if moment.side else _Dealt(position))
-            for n, (position, (blue, red), p) in enumerate(self._games(moment, focus))
-        ]
-
-        def expand(node: Any) -> tuple[int, list[Branch]]:
-            if isinstance(node, _Dealt):
-                return Side.RED, [Branch(0, 1.0, 0.0, ((), ()), node.position)]
-            return engine_branches(self._engine, node) if node is not None else (CHANCE, deal)
-
+        games, side = self._games(moment, focus), moment.side
         try:
-            form = SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)
+            if moment.is_chosen:
+                form = self._with_options(games, side, self._conceded(games, side))
+            else:
+                form = self._form([(at if side else _Dealt(at), logs, p) for at, logs, p in games])
         except TooLargeError:
             return None
         solver = Solver(form)
         solver.iterate(ITERATIONS)
         return Solution(form.sequences, solver.profile())
+
+    def _conceded(self, games: Weighted, side: Side) -> dict[Log, float]:
+        """For each of the opponent's histories, Red's score in its best response to `earlier`."""
+        other, ranges = side.opponent, _range(games, side.opponent)
+        form = self._form([(_option(side, at, None), logs, p) for at, logs, p in games], other)
+        links = Links(form.information[side], form.sequences[side], self._engine, _position)
+        asker = questioner_of(self._earlier, self._earlier.game, links, {}, {})
+        values = form.move_values(other, walked_strategy(links, asker))
+        tree, conceded = form.sequences[other], {}
+        for log, p in ranges.items():
+            infoset = tree.after(ROOT, START, Leg(START, log).words)
+            assert infoset
+            conceded[log] = (1 if other else -1) * float(tree.at(values, infoset)[0]) / p
+        return conceded
+
+    def _with_options(
+        self, games: Weighted, side: Side, conceded: Mapping[Log, float]
+    ) -> SequenceForm:
+        other, ranges, deal = side.opponent, _range(games, side.opponent), []
+        for at, logs, p in games:
+            log = logs[other]
+            # The opponent can steer to any of its histories, however rare at the equilibrium.
+            free = p * (1 + 1 / (len(ranges) * ranges[log])) / 2
+            deal.append((_option(side, at, conceded[log]), logs, (1 - BOUND) * free))
+            told = tuple((*logs[s], News(0, "bound")) if s is other else logs[s] for s in Side)
+            deal.append((_option(side, at, None), told, BOUND * p))
+        return self._form(deal, other)
+
+    def _form(self, games: Weighted, chooser: Side = Side.RED) -> SequenceForm:
+        deal = [Branch(n, p, 0.0, (b, r), node) for n, (node, (b, r), p) in enumerate(games)]
+        unseen = ((), ())
+
+        def expand(node: Any) -> tuple[int, list[Branch]]:
+            if isinstance(node, _Dealt):
+                return Side.RED, [Branch(PLAY_ON, 1.0, 0.0, unseen, node.then)]
+            if isinstance(node, _Option):
+                out = (
+                    []
+                    if node.instead is None
+                    else [Branch(OPT_OUT, 1.0, node.instead, unseen, END)]
+                )
+                return chooser, [Branch(PLAY_ON, 1.0, 0.0, unseen, node.then), *out]
+            if node is END:
+                return END, []
+            return engine_branches(self._engine, node) if node is not None else (CHANCE, deal)
+
+        return SequenceForm(tabulate(None, expand, MAX_POSITIONS), limit=MAX_SEQUENCES)
+
+
+def _option(side: Side, position: Any, instead: float | None) -> _Dealt | _Option:
+    option = _Option(position, instead)
+    return _Dealt(option) if side is Side.RED else option
+
+
+def _range(games: Weighted, side: Side) -> dict[Log, float]:
+    chances: dict[Log, float] = defaultdict(float)
+    for _, logs, p in games:
+        chances[logs[side]] += p
+    return chances

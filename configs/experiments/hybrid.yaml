@@ -1,23 +1,21 @@
 version: 1
-description: What words do to the game. It asks the real adjudicator.
+description: What a talker who chooses its exceptions wins. It asks the real adjudicator.
 scenarios: [capstone]
-agents: [cfr-nearest, mmd, doctrine, llm]
-opponents: [cfr-nearest]
+agents: [mmd-talker, mmd]
+opponents: [cfr-nearest, doctrine, mmd]
 seeds: [0]
-games: 1000
+games: 4000
 
-# The share of turns with an exception, for whoever speaks. The other's orders skip the adjudicator.
 talk:
   none: {}
-  speaks-0: {agent: 0}
-  speaks-10: {agent: 0.1}
-  speaks-30: {agent: 0.3}
-  hears-0: {opponent: 0}
-  hears-10: {opponent: 0.1}
-  hears-30: {opponent: 0.3}
+  chosen: {agent: chosen} # its own exceptions, in words; its orders skip the adjudicator
+  spoken: {agent: 0} # its orders in words too, and a misread one is played
+  random: {agent: 0.1} # as a control, a random exception in that share of turns
 rulings: once
-objections: false
+objections: true
 
-# Exceptions lead the model's player to thousands of new prompts, which is hours on a CPU.
 skip:
-  - {agent: llm, talk: [speaks-10, speaks-30, hears-0, hears-10, hears-30]}
+  - {agent: mmd, talk: [chosen, spoken]}
+  - {agent: mmd-talker, talk: random}
+  - {talk: [spoken, random], opponent: [doctrine, mmd]}
+  - {agent: mmd, opponent: mmd}

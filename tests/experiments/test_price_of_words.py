@@ -33,3 +33,15 @@ def test_a_change_is_paired_by_dice_and_averaged_over_the_seats(run, stand_in_op
 def test_a_run_with_no_words_is_refused(run, tmp_path):
     with pytest.raises(InputError, match="no one speaks"):
         words(run().folder, tmp_path / "words")
+
+
+def test_a_talkers_games_are_paired_within_each_opponent(run, stand_in_opens, tmp_path):
+    talk, opponents = {"none": {}, "chosen": {"agent": "chosen"}}, ["doctrine", "random"]
+    folder = run(agents="talkers:Scripted", opponents=opponents, talk=talk, rulings="once").folder
+    words(folder, out := tmp_path / "words")
+    table = pd.read_csv(out / "benchmark.csv").query("side == 'both' and talk == 'chosen'")
+    scores = load_results(folder).episodes.groupby(["talk", "opponent"]).score.mean()
+    changes = (scores["chosen"] - scores["none"]).to_dict()
+    assert table.set_index("opponent").change.to_dict() == pytest.approx(changes, abs=1e-4)
+    assert set(pd.read_csv(out / "effects.csv").effect) == {"extra_pass", "decoy"}
+    assert pd.read_csv(out / "rulings.csv").times.sum() == table.exceptions.sum()

@@ -25,6 +25,18 @@ def test_a_secret_exception_changes_nothing_for_the_opponent(skirmish, cfr, afte
     assert cfr.action_probabilities(secret) == cfr.action_probabilities(after(skirmish, 0, WAIT))
 
 
+def test_an_announcement_that_changes_nothing_is_ignored(skirmish, cfr, after):
+    for attempt, roll in (("blue_story", 1), ("protest", 1), ("harden_sensors", 0)):
+        told = after(skirmish, 0, Attempt(attempt, None, 0.5, True), roll)
+        assert cfr.action_probabilities(told) == cfr.action_probabilities(after(skirmish, 0, WAIT))
+
+
+def test_a_declared_dash_is_answered(skirmish, cfr, after):
+    view = after(skirmish, 1, WAIT, Attempt("dash", 2, 0.5, True), 1).view()
+    accuse = view.orders.index(Order("accuse", 2))
+    assert cfr.probabilities(view)[accuse] > 0.9 > cfr.nearest(view)[accuse]
+
+
 def test_a_re_solve_reads_the_view_alone(skirmish, after):
     protest = (Attempt("protest", None, 0.5), 1)
     games = [(0, *protest, HOLD), (2, *protest, Order("shadow", 3))]
@@ -81,7 +93,7 @@ def test_a_game_in_blues_range_is_not_factored_against_all_of_reds_tree(after, m
 def test_a_rest_too_large_to_solve_falls_back_to_the_nearest(skirmish, after, monkeypatch):
     monkeypatch.setattr(resolve, "MAX_SEQUENCES", 10)
     policy = load_policy("cfr", skirmish)
-    view = after(skirmish, 0, Attempt("protest", None, 0.5), 1).view()
+    view = after(skirmish, 0, Attempt("harden_sensors", None, 0.5, True), 1).view()
     expected = policy.solved(after(skirmish, 0, WAIT).view())
     np.testing.assert_allclose(policy.probabilities(view), expected)
 

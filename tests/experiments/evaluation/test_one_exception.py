@@ -149,8 +149,10 @@ def test_so_do_other_shapes_of_scenario(changes):
 
 @pytest.mark.slow
 def test_so_does_a_users_own_game():
-    game = load_game(example_game().scenario.changed(turns=2))
-    found = agrees(game, Whimsical(game), best_chances(game.scenario))
+    scenario = example_game().scenario
+    free = {name: {"cost": 0} for name in scenario.effects}
+    game = load_game(scenario.changed(turns=3, effects=free))
+    found = agrees(game, Whimsical(game), dict.fromkeys(scenario.effects, 0.97))
     assert found.with_one > found.without
 
 
@@ -184,3 +186,11 @@ def test_no_policy_concedes_less_than_the_limit():
         low, high = limit(game, side)
         assert found[side].without - 0.003 < low <= found[side].with_one
         assert high - low <= 0.002
+
+
+def test_declaring_gains_nothing_on_the_solver_and_solving_again_concedes_no_more():
+    game = load_game("drill")
+    chances = {"blue_story": 0.92, "extra_burn": 0.42, "harden_sensors": 0.83, "mask": 0.72}
+    policies = [load_policy(name, game) for name in ("cfr", "cfr-nearest")]
+    for again, nearest in zip(*against_each(game, policies, chances), strict=True):
+        assert again.by_effect == pytest.approx(nearest.by_effect, abs=0.005)
