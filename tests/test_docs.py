@@ -53,8 +53,10 @@ from ssa_wargame.exercise.card_price import price_card
 from ssa_wargame.exercise.command import Command
 from ssa_wargame.exercise.players import load_player
 from ssa_wargame.exercise.price import price
+from ssa_wargame.exercise.turn.dry_run import best_chances
 from ssa_wargame.experiments.comparison import compare
 from ssa_wargame.experiments.cross_play import exact_cross_play
+from ssa_wargame.experiments.evaluation.one_exception import against_each, limit, one_exception
 from ssa_wargame.experiments.exploitability import best_response, evaluate, exploitability
 from ssa_wargame.experiments.grid.plan import load_plan
 from ssa_wargame.experiments.grid.runner import run_plan

@@ -218,6 +218,9 @@ def rulings():
                 moves.append(json.dumps({"side": line["side"], "text": said}))
         (path := Path(folder, "moves.jsonl")).write_text("\n".join(moves), encoding="utf-8")
         command = [sys.executable, "-m", "ssa_wargame.app", "rule", path, "--backend", "embedded"]
+        rules = {"version": 1, "extends": "capstone", "name": "capstone", "effects": COSTS}
+        (scenario := Path(folder, "stored.yaml")).write_text(json.dumps(rules), encoding="utf-8")
+        command += ["--scenario", scenario]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         for line in map(json.loads, output.splitlines()):
             found.append({key: line[key] for key in line if "seconds" not in key})

@@ -10,7 +10,7 @@ def test_tracks_hold_the_latest_look_and_approaches_every_contact(play):
 def test_reds_approaches_are_the_times_that_a_vehicle_went_close(play, crowd):
     script = "wait, wait, shadow 1, dash 3 fails, wait, wait, hold, close, wait, wait, close, hold"
     assert play(script, effects={"dash": {"cost": 3}}, **crowd).red.approaches == [(2, 3), (3, 1)]
-    assert play("wait, decoy 1 wins, wait, dash 2 wins").red.approaches == [(2, 2)]
+    assert play("wait, dazzle 1 wins, wait, dash 2 wins").red.approaches == [(2, 2)]
 
 
 def test_a_side_has_no_orders_off_its_turn(play):

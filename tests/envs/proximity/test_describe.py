@@ -23,7 +23,7 @@ def test_blues_briefing(play):
 
 def test_reds_briefing(play):
     lines = describe_view(play(SCRIPT).red).splitlines()
-    assert lines[:3] == ["Red: turn 3 of 6", "Fuel: 2. Target: SENTINEL-2.", "NOMAD-7 is lurking."]
+    assert lines[:3] == ["Red: turn 3 of 6", "Fuel: 1. Target: SENTINEL-2.", "NOMAD-7 is lurking."]
     assert lines[-3].endswith("dash fell short: Red ends up shadowing SENTINEL-2.")
     assert lines[-2].endswith("drain_isr succeeded: Blue loses up to 3 ISR.")
     assert lines[-1] == "Turn 3: NOMAD-7 was thrown back by an evasive burn."
