@@ -41,12 +41,10 @@ score: {shadowing_target: 0.3}
 # The costs are those that `ssa-wargame scenario costs inspector` works out.
 effects:
   more_isr: {cost: 1}
-  drain_fuel: {cost: 3}
-  dash: {cost: 3}
-  decoy: {cost: 2}
+  dash: {cost: 4}
+  decoy: {cost: 3}
   refuel: {cost: 1}
   extra_pass:
-    cost: 1
     examples:
       - Pay a private company to observe the belt for us
       - Request observations from a partner nation's telescope network

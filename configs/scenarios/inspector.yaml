@@ -46,7 +46,7 @@ effects:
   extra_pass:
     side: blue
     summary: get tracking data from someone else's sensors
-    cost: 1
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: look, shadowing: 0.7, close: 0.5, false_alarm: 0.02}
@@ -80,7 +80,7 @@ effects:
   drain_fuel:
     side: blue
     summary: hack, jam or disrupt Torvania's spacecraft or its control
-    cost: 3
+    cost: 5
     base_rate: 28
     cap: 1
     success: {kind: drain, amount: 3}
@@ -137,7 +137,7 @@ effects:
   dash:
     side: red
     summary: rush straight to close range in one burn
-    cost: 3
+    cost: 4
     base_rate: 42
     cap: 2
     replaces: close
@@ -170,7 +170,7 @@ effects:
   decoy:
     side: red
     summary: create a false contact with a decoy or a spoofed signal
-    cost: 2
+    cost: 3
     base_rate: 58
     cap: 2
     success: {kind: false_contact, chance: 0.8, turns: 2}
