@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated, Any, ClassVar, Literal, Protocol, Self
+from typing import Annotated, Any, ClassVar, Literal, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
-from ..envs.files import Section
+from ..envs.files import InputError, Section
 from ..envs.interfaces.openspiel import Game
 
 Width = Annotated[int, Field(strict=True, ge=1, le=4096)]
@@ -28,6 +28,7 @@ class Schedule(Section):
         return self.start + (self.end - self.start) * progress
 
 
+@runtime_checkable
 class Exportable(Protocol):
     """An OpenSpiel policy for both sides that can write itself as a policy file."""
 
@@ -44,10 +45,11 @@ class Learner(Protocol):
         """Do this iteration, counted from 1, and return the figures to log.
 
         Every iteration returns the same names. A figure that is not finite stops the run.
+        One called `decisions` counts this iteration's samples, by which learners are compared.
         """
 
-    def policy(self) -> Exportable:
-        """The policy so far, as a copy that needs neither torch nor Ray."""
+    def policy(self) -> Any:
+        """The policy so far, as anything that `save_policy` takes."""
 
     def save(self, folder: Path) -> None:
         """Write all that `restore` needs into an empty folder, with no pickle."""
@@ -86,3 +88,35 @@ class LearnerConfig(Section):
 
     def check(self, game: Game) -> None:
         """Raise InputError for whatever else would stop the run. No folder has been made yet."""
+
+
+class Opponent(Section):
+    """A policy that does not learn. The learner meets it in both seats."""
+
+    policy: str
+    share: Rate = 1.0  # of the games
+
+
+class OpposedConfig(LearnerConfig):
+    """For a learner that can play some or all of its games against a fixed policy."""
+
+    opponent: Opponent | None = None
+
+    def beside(self, folder: Path) -> Self:
+        from .policies.loading import spec_beside
+
+        if not self.opponent:
+            return self
+        policy = spec_beside(self.opponent.policy, folder)
+        return self.model_copy(
+            update={"opponent": Opponent(policy=policy, share=self.opponent.share)}
+        )
+
+    def check(self, game: Game) -> None:
+        from .policies.loading import load_policy
+
+        if self.opponent:
+            try:
+                load_policy(self.opponent.policy, game)
+            except InputError as error:
+                raise InputError(f"opponent.policy: {error}") from error

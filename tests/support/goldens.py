@@ -80,7 +80,7 @@ def _stepped(env):
 def _batched(env):
     batch = env.reset()
     for _ in range(30):
-        yield from (*batch, env.keys)
+        yield from (*batch, env.keys[:, None] == env.keys)
         batch = env.step(env.sample())
 
 
@@ -97,7 +97,6 @@ def environments():
                 words.append(describe_view(view))
                 strings += [state.information_state_string(side), state.observation_string(side)]
                 refusals += map(view.refusal, view.orders)
-        small = scenario.name != "campaign"
         found[scenario.name] = {
             "digest": scenario.digest,
             "game": [game.max_game_length(), game.max_chance_outcomes(), game.max_utility()],
@@ -106,7 +105,7 @@ def environments():
             "strings": digest(strings),
             "refusals": digest(refusals),
             "by asset": digest(_stepped(ssa_proximity_v0.env(scenario, control="asset"))),
-            "batch": digest(_batched(ssa_proximity_v0.batch_env(scenario, 16, 0, tables=small))),
+            "batch": digest(_batched(ssa_proximity_v0.batch_env(scenario, 16, 0))),
             "batch with exceptions": digest(
                 _batched(ssa_proximity_v0.batch_env(scenario, 8, 0, exceptions=0.2))
             ),
