@@ -190,13 +190,13 @@ class OwnPolicy(Policy):
     def tensor_probabilities(self, side: Side, tensors: Tensor, masks: Masks) -> Probabilities:
         """The same for rows of tensors and masks, if the model is not recurrent."""
         chances = self._models[side].chances([(tensors, masks)])
-        totals = chances.sum(axis=1, keepdims=True)
-        if (chances < 0).any() or chances[~masks].any() or not (abs(totals - 1) <= 1e-5).all():
+        legal = normalised(chances, masks)
+        if not (self._normalise or abs(chances - legal).max() <= ROUNDING) or np.isnan(legal).any():
             raise InputError(
-                f"After an exception, {side.label}'s policy gives chances that are negative, are "
-                "for illegal actions, or do not sum to 1."
+                f"In a game with an exception, {side.label}'s policy gives chances that are "
+                "negative, are for illegal actions, or do not sum to 1."
             )
-        return chances / totals
+        return legal
 
     def _encoded(self, views: Sequence[View]) -> tuple[Tensor, Masks]:
         encode = layout_of(self.game.engine).encode

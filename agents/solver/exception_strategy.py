@@ -21,6 +21,7 @@ from ..network import ACTIVATIONS, NetworkPolicy
 from ..policies.asking import chances_at, distribution, refused, view_answers
 from ..policies.own_policy import OwnPolicy
 from ..policies.policy import ViewPolicy
+from ..policies.wrappers import BySide
 from .exception_tables import Offer
 from .features import Indices
 from .information import Information, Label
@@ -146,6 +147,8 @@ def questioner_of(
     policy: Any, game: Game, links: Links, attempts: dict[int, Offer], remembered: Remembered
 ) -> Questioner:
     """`remembered` keeps a policy's answers at views that every effect's game has."""
+    if isinstance(policy, BySide):
+        policy = policy.policies[links.side]
     if isinstance(policy, NetworkPolicy):
         return _ByTensor(policy, game, links)
     if isinstance(policy, OwnPolicy):
@@ -173,7 +176,7 @@ class _ByTensor:
         self._kind, self._present = links.kind, len(links.logs) + present[links.child]
         self._written, self._values = ~np.isnan(written[:, used]), np.nan_to_num(written[:, used])
         self.empty = np.zeros((1, len(used)), np.float32)
-        if type(policy) is NetworkPolicy:
+        if isinstance(policy, NetworkPolicy):
             self._answer = _narrowed(policy, side, used)
         else:
             self._answer = partial(_widened, policy, side, used, layout.size)
@@ -194,6 +197,8 @@ def _narrowed(
     """The network on these inputs alone, in the single precision in which it was trained."""
     layers = [(weight.T, bias) for weight, bias in network.layers[side]]
     layers[0] = layers[0][0][used], layers[0][1]
+    actions = network.game.engine.num_actions  # a talker has further outputs
+    layers[-1] = layers[-1][0][:, :actions], layers[-1][1][:actions]
     *hidden, last = ([np.ascontiguousarray(a, np.float32) for a in layer] for layer in layers)
     activation = ACTIVATIONS[network.activation]
 
@@ -212,7 +217,7 @@ def _narrowed(
 
 
 def _widened(
-    policy: NetworkPolicy | OwnPolicy,
+    policy: OwnPolicy,
     side: Side,
     used: Indices,
     size: int,

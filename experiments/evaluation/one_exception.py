@@ -6,6 +6,7 @@ Each effect has the chance of its best supported argument, and the scenario's co
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from ...agents import load_policy
 from ...agents.solver.anytime import run
 from ...agents.solver.cfr import Solver
 from ...agents.solver.exception_tables import aims, exception_tables
@@ -15,7 +16,7 @@ from ...agents.solver.one_exception import Winnings, winnings
 from ...agents.solver.policy_strategy import OnAsked
 from ...agents.solver.variants import DEFAULT_TARGET, MAX_ITERATIONS
 from ...envs.core import Attempt, InputError, Side
-from ...envs.interfaces.openspiel import Game
+from ...envs.interfaces.openspiel import Game, load_game
 from ...exercise.turn.dry_run import best_chances
 
 
@@ -41,7 +42,8 @@ def one_exception(
 ) -> OneException:
     """Exactly what a best response wins from a policy that gives only standard orders.
 
-    `chances` names the effects on offer. By default they all are, at their best chances.
+    The policy is anything that `load_policy` takes. `chances` names the effects on offer. By
+    default they all are, at their best chances.
     """
     return against_each(game, [policy], chances)[0]
 
@@ -54,7 +56,9 @@ def against_each(
     on_effect: Callable[[str], object] = lambda effect: None,
 ) -> list[OneException]:
     """The same for several policies, which then share the time that compiling takes."""
+    game = load_game(game)
     check_scenario(game.engine)
+    policies = [load_policy(policy, game) for policy in policies]
     chances = best_chances(game.scenario) if chances is None else chances
     _check_effects(game, chances)
     if not all(0 <= chance <= 1 for chance in chances.values()):

@@ -11,7 +11,9 @@ from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.network import Layer, NetworkPolicy
 from ssa_wargame.agents.policies.own_policy import OwnPolicy
 from ssa_wargame.agents.policies.policy import ViewPolicy
+from ssa_wargame.agents.talker import Talker
 from ssa_wargame.envs import Attempt, InputError, Side, load_game, load_scenario
+from ssa_wargame.envs.tensors import layout_of
 from ssa_wargame.exercise.card_price import price_card
 from ssa_wargame.exercise.turn.dry_run import best_chances
 from ssa_wargame.experiments.evaluation.one_exception import against_each, limit, one_exception
@@ -94,7 +96,14 @@ def recurrent(game):
     return OwnPolicy(game, Summing(), "recurrent")
 
 
-MAKERS = [Whimsical, Wrapped, network, function, recurrent]
+def talker(game):
+    """Its last layer has further outputs, which no order stands for."""
+    first, last = network(game).layers[Side.RED]
+    longer = Layer(*(np.concatenate([part, 3 * part[:1]]) for part in last))
+    return Talker(game, dict.fromkeys(Side, (first, longer)), {"mask": 0.7, "protest": 0.7})
+
+
+MAKERS = [Whimsical, Wrapped, network, talker, function, recurrent]
 
 
 def agrees(game, policy, chances):
@@ -161,6 +170,15 @@ def test_with_no_effect_on_offer_it_is_the_exploitability():
     policies = [load_policy(name, game) for name in ("doctrine", "random")]
     for policy, found in zip(policies, against_each(game, policies, {}), strict=True):
         assert found.with_one == pytest.approx(exploitability(game, policy))
+
+
+def test_a_function_is_taken_as_it_is_and_must_answer_soundly_after_an_exception():
+    game = load_game("drill")
+    even = one_exception(game, lambda x, mask: mask / mask.sum(), FEW)
+    assert even.with_one == pytest.approx(one_exception(game, "random", FEW).with_one)
+    told = layout_of(game.engine).parts(np.arange(game.information_state_tensor_size()))
+    with pytest.raises(InputError, match="In a game with an exception"):
+        one_exception(game, lambda x, mask: mask / mask.sum() + x[told["exceptions"]].sum(), FEW)
 
 
 @pytest.mark.parametrize(("chances", "why"), [({"warp": 1}, "no effect"), ({"dash": 2}, "between")])
