@@ -32,6 +32,7 @@ class ProximityTactics(Tactics):
     likeness, script = ProximityLikeness, ProximityScript
     forces = (*FORCES, *TEAMS)
     usual = FORCES[0]
+    inert_changes = ("story", "score")
 
     def force(self, name: str, game: Game) -> ViewPolicy:
         return shipped_force(game, name)
@@ -100,13 +101,17 @@ class ProximityTactics(Tactics):
         return any(c.kind == "drain" for e in effects if e.belongs_to(side) for c in e.changes)
 
     def essentials(self, position: Position, side: Side) -> tuple[Position, bool]:
-        blue, red = position.blue, position.red
+        red = position.red
         if position.turn > self.scenario.turns and side is Side.BLUE:
             # At the final call, only Red's places count.
             return position._replace(blue=Blue(0, 0), red=Red(0, red.places), conditions=()), False
+        return self.untried(position), True
+
+    def untried(self, position: Position) -> Position:
+        blue, red = position.blue, position.red
         if blue.tried or red.tried:
-            position = position._replace(blue=blue._replace(tried=()), red=red._replace(tried=()))
-        return position, True
+            return position._replace(blue=blue._replace(tried=()), red=red._replace(tried=()))
+        return position
 
     def stratum(self, engine: Engine, position: Position, side: Side) -> Hashable:
         played = position.own(side.opponent).played

@@ -49,6 +49,7 @@ def run_plan(
     on_ray = needs_ray(workers, address)
     out = out and out.expanduser()
     if out and (earlier := earlier_manifest(out)):  # refused now, before a model takes a minute
+        manifest.update_costs(earlier, plan)
         manifest.check_same(out, earlier, manifest.recipe(plan, None), "config", "inputs")
     with _opened(plan, settings, announce) as model:
         folder = RunFolder(out or fresh_folder(None, plan.name))
@@ -56,6 +57,7 @@ def run_plan(
             recipe, earlier = manifest.recipe(plan, model), earlier_manifest(folder.path)
             if earlier:
                 manifest.update_digest(earlier, model)
+                manifest.update_costs(earlier, plan)
                 manifest.check_same(folder.path, earlier, recipe, *recipe)
             sittings = [*(earlier["sittings"] if earlier else ()), manifest.sitting(workers)]
             state = {"name": plan.name, "status": "unfinished", **recipe, "sittings": sittings}

@@ -24,14 +24,21 @@ from ssa_wargame.envs import (
 )
 from ssa_wargame.envs.describe import describe_view
 from ssa_wargame.envs.files import CONFIGS
+from ssa_wargame.envs.proximity.migrations import COSTS_AT_BASE_RATES
 
 HERE = Path(__file__).parents[1] / "goldens"
 CARDS = {"peek": {"effect": "extra_pass"}, "rush": {"effect": "dash", "cost": 2, "open": True}}
+COSTS = {name: {"cost": cost} for name, cost in COSTS_AT_BASE_RATES.items()}
+
+
+def as_stored(name):
+    """The scenario at the stored games' costs, so that tuning the catalogue changes none."""
+    return load_scenario(name).changed(effects=COSTS)
 
 
 def scenarios():
-    carded = load_scenario("skirmish").changed(name="carded", cards=CARDS)
-    return [*map(load_scenario, ("drill", "capstone+heavy", "campaign")), carded]
+    carded = as_stored("skirmish").changed(name="carded", cards=CARDS)
+    return [*map(as_stored, ("drill", "capstone+heavy", "campaign")), carded]
 
 
 def digest(values):
@@ -113,7 +120,7 @@ def _decisions(game, games, exceptions):
 
 
 def _chances(spec, scenario, games, exceptions):
-    policy = load_policy(spec, game := load_game(scenario))
+    policy = load_policy(spec, game := load_game(as_stored(scenario)))
     return [
         [round(p, 6) for p in policy.action_probabilities(state).values()]
         for state in _decisions(game, games, exceptions)
@@ -145,7 +152,7 @@ def values():
         name = getattr(scenario, "name", scenario)
         found[f"{spec} plays {name}"] = _chances(spec, scenario, games, 0.2)
     found["search"] = _chances("openspiel-ismcts", "drill", 2, 0)
-    policy = load_policy("cfr", game := load_game("capstone"))
+    policy = load_policy("cfr", game := load_game(as_stored("capstone")))
     analyst = Analyst(policy)
     found["explanations"] = [
         [each.beliefs, [option[1:] for option in each.options], each.estimate]
@@ -210,6 +217,9 @@ def rulings():
                 moves.append(json.dumps({"side": line["side"], "text": said}))
         (path := Path(folder, "moves.jsonl")).write_text("\n".join(moves), encoding="utf-8")
         command = [sys.executable, "-m", "ssa_wargame.app", "rule", path, "--backend", "embedded"]
+        rules = {"version": 1, "extends": "capstone", "name": "capstone", "effects": COSTS}
+        (scenario := Path(folder, "stored.yaml")).write_text(json.dumps(rules), encoding="utf-8")
+        command += ["--scenario", scenario]
         output = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
         for line in map(json.loads, output.splitlines()):
             found.append({key: line[key] for key in line if "seconds" not in key})
