@@ -30,6 +30,9 @@ class Senses:
         self.inputs = layout_of(engine).size
         self.outputs = engine.num_actions + len(chosen_attempts(engine.scenario, talk or {})[side])
         self.state_size = 2 * self.inputs
+        # An opponent who chooses what to declare would find the worst of a network's guesses at it.
+        told = layout_of(engine).parts(np.arange(self.inputs)).get("exceptions") if talk else None
+        self._ignored = [] if told is None else told[:, side.opponent].ravel()
 
     def unheeded(self) -> Numbers:
         """The inputs of which a network takes no notice until it has learned to."""
@@ -39,6 +42,7 @@ class Senses:
 
     def see(self, env: Any, games: Games) -> Tensor:
         tensors: Tensor = env.tensors(self.side, games)
+        tensors[:, self._ignored] = 0
         return tensors
 
     def masks(self, env: Any, games: Games) -> NDArray[np.bool_]:

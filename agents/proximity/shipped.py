@@ -7,19 +7,20 @@ from ...envs.files import CONFIGS
 from ...envs.interfaces.openspiel import Game
 from ..network import NetworkPolicy
 from ..policies.policy_file import SUFFIX, carry_advice, fits, read_policy_file
+from ..talker import Talker
 from .team_policy import TeamPolicy
 
-FORCES = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
-TEAM = "mappo"  # the campaign's usual force
-TEAMS = {
-    TEAM: ("mappo-selfplay", "mappo-red"),
-    "mappo-selfplay": ("mappo-selfplay",) * 2,
-}  # by side
+LEVELS = ("mmd", "mmd-medium", "mmd-easy")  # the hardest to exploit first
+TALK = ("talk-blue", "talk-red")  # by side: the run in which it talks, and the other does not
+WARY, TALKER = "mmd-wary", "mmd-talker"  # the silent sides of those runs, and the talking ones
+FORCES = (WARY, TALKER, *LEVELS)  # the usual one first
+TEAMS = ("mappo", "mappo-selfplay")  # likewise, for the campaign
 
 
 def force_file(name: str) -> Path:
-    """A team's is its Red's."""
-    return CONFIGS / "policies" / f"{TEAMS[name][Side.RED] if name in TEAMS else name}{SUFFIX}"
+    """Or the file of its Red."""
+    stem = {TALKER: TALK[Side.RED], WARY: TALK[Side.BLUE]}.get(name, name)
+    return CONFIGS / "policies" / f"{stem}{SUFFIX}"
 
 
 def trained_for(scenario: Scenario, name: str) -> bool:
@@ -35,7 +36,11 @@ def shipped_force(game: Game, name: str) -> NetworkPolicy | TeamPolicy:
             f"{game.scenario.name} differ.{carry_advice(header, game.scenario)} Use cfr or "
             f"doctrine, or train one: ssa-wargame train {file.stem} --scenario ..."
         )
-    if name not in TEAMS:
-        return NetworkPolicy.load(force_file(name), game)
-    teams = [TeamPolicy.load(force_file(part), game) for part in TEAMS[name]]
-    return TeamPolicy(game, {side: teams[side].layers[side] for side in Side})
+    if name not in (WARY, TALKER):
+        return (TeamPolicy if name in TEAMS else NetworkPolicy).load(force_file(name), game)
+    blue, red = runs = [Talker.load(force_file(run), game) for run in TALK]
+    if name == WARY:
+        return NetworkPolicy(
+            game, {side: runs[side.opponent].layers[side] for side in Side}, "relu"
+        )
+    return Talker(game, {side: runs[side].layers[side] for side in Side}, {**blue.talk, **red.talk})

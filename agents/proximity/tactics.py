@@ -20,7 +20,7 @@ from . import team_policy, transfer
 from .likeness import ProximityLikeness
 from .patterns import pattern
 from .script import ProximityScript
-from .shipped import FORCES, TEAM, TEAMS, force_file, shipped_force, trained_for
+from .shipped import FORCES, TEAMS, force_file, shipped_force, trained_for
 from .team_senses import TeamSenses
 
 MAX_PLACINGS = 500  # to imagine a hidden state, every one that fits the view is weighed
@@ -38,7 +38,7 @@ class ProximityTactics(Tactics):
         return shipped_force(game, name)
 
     def trained_force(self, name: str) -> str | None:
-        return next((each for each in (name, TEAM) if trained_for(self.scenario, each)), None)
+        return next((each for each in (name, TEAMS[0]) if trained_for(self.scenario, each)), None)
 
     def from_file(self, path: Path, file: PolicyFile, game: Game) -> ViewPolicy | None:
         is_team = file.header.kind in team_policy.KINDS

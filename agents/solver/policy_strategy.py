@@ -11,6 +11,7 @@ from ..policies.asking import distribution, refused, view_answers
 from ..policies.own_policy import OwnPolicy
 from ..policies.policy import RandomPolicy, ViewPolicy
 from ..policies.wrappers import BySide
+from ..talker import Talker
 from .form import SequenceForm
 from .information import Information, Label
 from .locating import ROOT
@@ -49,7 +50,7 @@ def strategy_of(
         and policy.solution.sequences[side].situations == sequences.situations
     ):
         return policy.solution.profile[side]
-    if type(policy) is NetworkPolicy:
+    if type(policy) in (NetworkPolicy, Talker):
         return network_strategy(policy, form.information[side], on_asked)
     with paused_collector():
         return _Interview(policy, game, form.information[side]).strategy(on_asked)

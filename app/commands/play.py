@@ -34,7 +34,7 @@ def play(
     ] = None,
     red: Annotated[
         str | None,
-        typer.Option(help="human, llm, or a policy.", show_default="mmd, or the solver"),
+        typer.Option(help="human, llm, or a policy.", show_default="mmd-wary, or the solver"),
     ] = None,
     seat: Annotated[
         list[str] | None,

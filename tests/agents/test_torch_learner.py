@@ -42,6 +42,7 @@ def folder(tmp_path, name):
     ("learner", "critic"),
     [
         ("mmd", "view"),
+        ("mmd", "action"),
         pytest.param("mmd", "state", marks=pytest.mark.slow),
         pytest.param("ppo", "view", marks=pytest.mark.slow),
     ],
@@ -58,6 +59,7 @@ def test_a_learned_response_nears_the_exact_one(side):
     game = load_game(DRILL)
     doctrine = load_policy("doctrine", game)
     rates = {"entropy": {"start": 0.4, "end": 0}, "learning_rate": {"start": 0.02, "end": 0.02}}
+    rates |= {"critic": "action", "exploration": 0.2}
     settings = config("ppo", iterations=120, games=256, averaging=0.3, **rates)
     response = learned_response(settings, game, side, [doctrine])
     exact = evaluate(game, doctrine)
@@ -87,6 +89,7 @@ def test_the_exported_file_gives_the_trained_networks_chances(tmp_path):
     [
         {"exceptions": EXCEPTIONS, "minibatches": 2, "precision": "bfloat16"},
         {"learner": "ppo", "critic": "state", "epochs": 2, "precision": "float32"},
+        {"control": "asset", "critic": "action", "opponent": {"policy": "cfr", "share": 0.5}},
     ],
 )
 def test_a_resumed_run_ends_with_the_same_bytes_as_an_unbroken_one(tmp_path, changes):
@@ -103,6 +106,12 @@ def test_a_resumed_run_ends_with_the_same_bytes_as_an_unbroken_one(tmp_path, cha
         train(settings, DRILL, tmp_path / "broken", steps.append).read_bytes() == whole.read_bytes()
     )
     assert [step.iteration for step in steps] == [4, 5, 6]
+
+
+def test_a_second_thread_changes_nothing():
+    options = {"critic": "action", "exploration": 0.2, "rare": 0.05, "exceptions": EXCEPTIONS}
+    one, two = (trained(config(threads=n, **options), load_game(DRILL)).policy() for n in (1, 2))
+    assert all(np.array_equal(array, two.arrays[name]) for name, array in one.arrays.items())
 
 
 def test_the_natural_gradient_keeps_the_chances_and_lifts_a_rare_action():

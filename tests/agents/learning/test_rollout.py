@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.learning.judging import by_actions, by_states
 from ssa_wargame.agents.learning.opponents import Opponents
 from ssa_wargame.agents.learning.rollout import Decisions, Experience, distinct, draw, play_out
 from ssa_wargame.agents.senses import Senses
@@ -103,3 +104,16 @@ def test_a_mixture_scores_the_weighted_mean_of_its_policies_exact_scores():
 def test_a_mixture_needs_sound_weights(weights):
     with pytest.raises(InputError, match="weight"):
         Opponents(load_game("drill"), Side.RED, [None, None], weights)
+
+
+@pytest.mark.parametrize("exploration", [0, 0.3])
+def test_both_ways_of_judging_find_the_same_advantages_whatever_the_critic(exploration):
+    env, dice = batch_env("drill", 60_000, auto_reset=False), np.random.default_rng(0)
+    met = {side: learning(env, side, whole_state=True, exploration=exploration) for side in Side}
+    scores, found = play_out(env, met, dice), []
+    for judge, width in [(by_states, 1), (by_actions, env.num_actions)]:
+        values = {s: dice.random((sum(map(len, m.states)), width)) for s, m in met.items()}
+        first = judge(met, values, scores, 1)[Side.BLUE]
+        gains = first.gains[0] + first.losses[0]
+        found.append(gains - met[Side.BLUE].chances[0][0] * gains.sum())
+    assert found[0] == pytest.approx(found[1], abs=0.006) and np.ptp(found[0]) > 0.03
