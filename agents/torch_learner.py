@@ -33,6 +33,7 @@ from ..envs.core.saving import write_whole
 from ..envs.interfaces.openspiel import Game
 from .learner import Figures
 from .learning.arenas import Arena, arenas_of, senses_of
+from .learning.habits import Habits
 from .learning.judging import by_actions, by_states
 from .learning.opponents import Opponents
 from .learning.rollout import Experience, Floats, play_out
@@ -172,11 +173,13 @@ class TorchLearner:
         self, arena: Arena, dice: np.random.Generator
     ) -> tuple[Floats, dict[Side, tuple[ActorRows, CriticRows]]]:
         env, fixed, _ = arena
-        options = self.config.critic != "view", self.config.exploration
-        learners = {
-            side: Experience(self._senses[side], partial(self._chances, side), *options)
-            for side in ([fixed.side.opponent] if fixed else Side)
-        }
+        config, learners = self.config, {}
+        for side in [fixed.side.opponent] if fixed else Side:
+            senses, actor = self._senses[side], partial(self._chances, side)
+            habits = Habits(senses, env.games, config.habits, dice) if config.habits else None
+            learners[side] = Experience(
+                senses, actor, config.critic != "view", config.exploration, habits
+            )
         rival = {fixed.side: fixed.seated(env, dice)} if fixed else {}
         scores = play_out(env, {**learners, **rival}, dice)
         return scores, self._rows({s: met for s, met in learners.items() if met.steps}, scores)

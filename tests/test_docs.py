@@ -73,6 +73,7 @@ from ssa_wargame.experiments.teaching.curves import learn, solve
 from ssa_wargame.experiments.teaching.decisions import final_calls, reached, state_after
 from ssa_wargame.experiments.teaching.decisions import strategy_map
 from ssa_wargame.experiments.teaching.game_tree import Tree
+from ssa_wargame.experiments.teaching.pictures import plot_paths
 from ssa_wargame.experiments.teaching.leaning import leaning
 from ssa_wargame.experiments.teaching.pictures import heatmap, plot_cross_play, plot_explanation
 from ssa_wargame.experiments.teaching.pictures import plot_final_calls, plot_hunt, plot_intervals

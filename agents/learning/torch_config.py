@@ -47,6 +47,7 @@ class PpoConfig(OpposedConfig):
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
     exploration: float = Field(0.0, strict=True, ge=0, le=0.5)  # the share of actions drawn evenly
+    habits: Rate = 0.0  # the share of games in which a side goes without some kinds of order
     epochs: Positive = 1
     minibatches: Positive = 2
     hidden_layers: Widths = (128, 128)

@@ -1,5 +1,4 @@
-# A Red team learns to beat scripted Blue on the campaign. It is the Red of `mappo`, and what
-# `python -m benchmarks teams` trains.
+# On RLlib, a Red team learns to beat scripted Blue on the campaign.
 version: 1
 learner: mappo
 scenario: campaign

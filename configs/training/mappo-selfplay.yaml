@@ -1,5 +1,5 @@
-# Both sides of the campaign. Half of the games are self-play, so that neither side learns only to
-# beat the script. Its Blue is also that of `mappo`.
+# Both sides of the campaign, on RLlib. Half of the games are self-play, so that neither side learns
+# only to beat the script.
 version: 1
 learner: mappo
 scenario: campaign

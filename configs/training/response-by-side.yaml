@@ -1,9 +1,19 @@
-# A response in each seat to one policy, in a game that has no control by asset. `exploit POLICY`
-# trains this, with its own opponent and scenario. A best response need not mix, so entropy ends low.
+# As `response`, for a game that has no control by asset.
 version: 1
-learner: rllib-ppo
+learner: mmd
 scenario: drill
 opponent: {policy: doctrine, share: 1.0}
-iterations: 100
+iterations: 300
 evaluations: 0
-entropy: {start: 0.1, end: 0.0}
+threads: 2
+
+games: 2048
+exploration: 0.1
+critic: action
+gae_lambda: 0.95
+
+magnet: 0.0
+natural: 0.45
+entropy: {start: 0.1, end: 0.001}
+barrier: {start: 0.03, end: 0.0003}
+averaging: 0.1

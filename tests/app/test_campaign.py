@@ -5,7 +5,6 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from ssa_wargame.agents.proximity.shipped import force_file
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import Attempt, InputError, Order, Side
 from ssa_wargame.exercise import replay
@@ -79,9 +78,9 @@ def test_a_force_that_cannot_play_it_is_refused_before_a_record_is_made(play, re
 
 
 @pytest.mark.parametrize("option", ["--partner", "--blue"])
-def test_a_red_team_is_refused_as_blue_before_a_record_is_made(play, record, option):
+def test_a_red_team_is_refused_as_blue_before_a_record_is_made(play, record, option, request):
     with pytest.raises(InputError, match=r"mappo-red\.safetensors: .* cannot play Blue"):
-        play(option, force_file("mappo"))
+        play(option, request.config.rootpath / "tests/support/mappo-red.safetensors")
     assert not record.exists()
 
 

@@ -88,5 +88,5 @@ def test_the_solver_takes_the_seat_of_a_force_that_never_learned_the_scenario(pl
 def test_the_default_red_is_the_learned_one(tmp_path):
     arguments = ["play", "--record", str(record := tmp_path / "game.jsonl")]
     output = CliRunner().invoke(app, arguments, "wait\n" * 7, catch_exceptions=False).stdout
-    assert "Red: mmd." in output and "not trained" not in output
+    assert "Red: mmd-wary." in output and "not trained" not in output
     assert replay(record).state.over

@@ -134,7 +134,7 @@ def values():
     from ssa_wargame.experiments.exploitability import evaluate
 
     found = {}
-    for scenario, specs in [("skirmish", "random doctrine cfr"), ("capstone", "cfr mmd")]:
+    for scenario, specs in [("skirmish", "random doctrine cfr"), ("capstone", "cfr mmd-medium")]:
         for spec in specs.split():
             policy = load_policy(spec, game := load_game(scenario))
             figures = evaluate(game, policy, policy)
@@ -143,11 +143,11 @@ def values():
         ("cfr", "capstone", 5),
         ("cfr-nearest", "capstone", 8),
         ("doctrine", "capstone", 8),
-        ("mmd", "capstone", 3),
+        ("mmd-medium", "capstone", 3),
         ("doctrine", "campaign", 1),
-        ("mappo", "campaign", 1),
+        ("mappo-selfplay", "campaign", 1),
         ("cfr+carry", scenarios()[-1], 8),
-        ("mmd+carry", "capstone+heavy", 3),
+        ("mmd-medium+carry", "capstone+heavy", 3),
     ]:
         name = getattr(scenario, "name", scenario)
         found[f"{spec} plays {name}"] = _chances(spec, scenario, games, 0.2)

@@ -6,7 +6,6 @@ import json
 
 import pytest
 
-from ssa_wargame.agents.proximity.shipped import force_file
 from ssa_wargame.envs import InputError, Order, Side
 from ssa_wargame.exercise.classroom import Forces
 from ssa_wargame.exercise.classroom.pages.seat import seat_data
@@ -82,8 +81,10 @@ def test_a_bad_share_makes_no_game(new_game, room, change, message):
     assert not room.games
 
 
-def test_a_red_team_is_refused_as_blues_agent_or_partner():
-    forces = Forces(agents=[team := str(force_file("mappo"))])
+def test_a_red_team_is_refused_as_blues_agent_or_partner(request):
+    forces = Forces(
+        agents=[team := str(request.config.rootpath / "tests/support/mappo-red.safetensors")]
+    )
     campaign = forces.scenario("campaign")
     assert forces.seated(team, campaign, Side.RED) == team
     with pytest.raises(InputError, match="cannot play Blue"):
