@@ -1,12 +1,11 @@
 """How one side's network reads a batch environment, and what its outputs stand for."""
 
-from collections.abc import Sequence
 from typing import Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ..envs.core import Engine, Order, Side
+from ..envs.core import Engine, Side
 from ..envs.interfaces.batch import Games, Talk, chosen_attempts
 from ..envs.tensors import Tensor, layout_of
 
@@ -40,24 +39,6 @@ class Senses:
         parts = layout_of(self.engine).parts(np.arange(self.inputs))
         names = sorted({"exceptions", "drained", "learned"} & parts.keys())
         return np.array([cell for name in names for cell in parts[name].flat], np.intp)
-
-    def kinds(self) -> Tensor:
-        """A row for each kind and manner of order, with 1 for its outputs. None has output 0."""
-        orders = self._orders()
-        rows = [
-            [order.kind == kind for order in orders] for kind in {o.kind: 0 for o in orders[1:]}
-        ]
-        rows += [
-            [order.manner == how for order in orders]
-            for how in {o.manner: 0 for o in orders}
-            if how
-        ]
-        kinds = np.zeros((len(rows), self.outputs), np.float32)
-        kinds[:, 1 : len(orders)] = np.array(rows)[:, 1:]
-        return kinds
-
-    def _orders(self) -> Sequence[Order]:
-        return self.engine.orders[self.side]
 
     def see(self, env: Any, games: Games) -> Tensor:
         tensors: Tensor = env.tensors(self.side, games)

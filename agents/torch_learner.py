@@ -33,8 +33,8 @@ from ..envs.core.saving import write_whole
 from ..envs.interfaces.openspiel import Game
 from .learner import Figures
 from .learning.arenas import Arena, arenas_of, senses_of
-from .learning.habits import Habits
 from .learning.judging import by_actions, by_states
+from .learning.league import LeagueLearner
 from .learning.opponents import Opponents
 from .learning.rollout import Experience, Floats, play_out
 from .learning.soap import Soap
@@ -86,33 +86,36 @@ class Networks(nn.Module):
 
 
 class TorchLearner:
-    """Self-play, or with `opponents`, the other side alone against them."""
+    """Self-play, or with `rivals`, only the sides that meet them."""
 
     def __init__(
-        self, config: PpoConfig, game: Game, opponents: Opponents | None = None, each: Any = map
+        self, config: PpoConfig, game: Game, rivals: Sequence[Opponents] = (), each: Any = map
     ) -> None:
         """`each` maps a function over things that can be worked on at the same time."""
         self.config, self.game, self._each = config, game, each
         self.device = chosen_device(config.device)
         self._precision = chosen_precision(config.precision, self.device)
-        self._senses = {side: senses_of(config, game, side) for side in Side}
-        self._sides = [opponents.side.opponent] if opponents else list(Side)
-        self._arenas = arenas_of(config, game, opponents)
+        self.senses = {side: senses_of(config, game, side) for side in Side}
+        self._sides = sorted(rival.side.opponent for rival in rivals) or list(Side)
+        self._arenas = arenas_of(config, game, rivals)
+        self.scores: Sequence[Floats] = ()  # Red's, in each arena of the last iteration
         self._mmd = config if isinstance(config, MmdConfig) else None
         generator = torch.Generator().manual_seed(config.seed)
-        self.networks = {side: Networks(config, self._senses[side], generator) for side in Side}
+        self.networks = {side: Networks(config, self.senses[side], generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
         trained = [p for p in self._all.parameters() if p.requires_grad]
         self._optimiser = Soap(trained, config.momentum)
 
-    def iterate(self, iteration: int) -> Figures:
+    def iterate(self, iteration: int, arenas: Sequence[Arena] = ()) -> Figures:
         config, began = self.config, perf_counter()
         # Dice that depend on the iteration alone leave no random state for a checkpoint to keep.
         dice = np.random.default_rng([config.seed, iteration])
         progress = (iteration - 1) / max(1, config.iterations - 1)
         self._optimiser.param_groups[0]["lr"] = config.value(config.learning_rate, progress)
-        arenas = [arena for arena in self._arenas if progress >= arena.after]
-        scores, rows = zip(*self._each(self._play, arenas, dice.spawn(len(arenas))), strict=True)
+        arenas = arenas or [arena for arena in self._arenas if progress >= arena.after]
+        self.scores, rows = zip(
+            *self._each(self._play, arenas, dice.spawn(len(arenas))), strict=True
+        )
         met = {side: [each[side] for each in rows if side in each] for side in self._sides}
 
         def learn(side: Side, dice: np.random.Generator) -> dict[str, float]:
@@ -123,7 +126,7 @@ class TorchLearner:
             self._update_averages(self.networks[side], iteration)
             return {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
 
-        figures = {"red_score": float(np.concatenate(scores).mean())}
+        figures = {"red_score": float(np.concatenate(self.scores).mean())}
         for logged in self._each(learn, self._sides, dice.spawn(len(self._sides))):
             figures |= logged
         visits = [actor.weights for own in met.values() for actor, _ in own]
@@ -173,13 +176,11 @@ class TorchLearner:
         self, arena: Arena, dice: np.random.Generator
     ) -> tuple[Floats, dict[Side, tuple[ActorRows, CriticRows]]]:
         env, fixed, _ = arena
-        config, learners = self.config, {}
-        for side in [fixed.side.opponent] if fixed else Side:
-            senses, actor = self._senses[side], partial(self._chances, side)
-            habits = Habits(senses, env.games, config.habits, dice) if config.habits else None
-            learners[side] = Experience(
-                senses, actor, config.critic != "view", config.exploration, habits
-            )
+        options = self.config.critic != "view", self.config.exploration
+        learners = {
+            side: Experience(self.senses[side], partial(self._chances, side), *options)
+            for side in ([fixed.side.opponent] if fixed else Side)
+        }
         rival = {fixed.side: fixed.seated(env, dice)} if fixed else {}
         scores = play_out(env, {**learners, **rival}, dice)
         return scores, self._rows({s: met for s, met in learners.items() if met.steps}, scores)
@@ -241,8 +242,11 @@ class TorchLearner:
         objective = rows.gains * ratio.clamp(max=1 + clip) + rows.losses * ratio.clamp(min=1 - clip)
         cost = config.value(config.entropy, progress) * logs
         if mmd:
-            magnet = networks.magnet.log_chances(rows.tensors, rows.masks)
-            cost = cost + mmd.proximal * change + mmd.magnet * (logs - magnet)
+            cost = cost + mmd.proximal * change
+        if mmd and mmd.magnet:
+            cost = cost + mmd.magnet * (
+                logs - networks.magnet.log_chances(rows.tensors, rows.masks)
+            )
         least = config.value(config.barrier, progress)
         raised = least * (config.rare / rows.reach.clamp_min(RAREST)).sqrt()
         height = raised.clamp(least, max(least, HIGHEST_BARRIER))[:, None]
@@ -283,8 +287,8 @@ def _joined(parts: Sequence[Sequence[Tensor]]) -> list[Tensor]:
 
 @contextmanager
 def learning(
-    config: PpoConfig, game: Game, opponents: Opponents | None = None
-) -> Iterator[TorchLearner]:
+    config: PpoConfig, game: Game, rivals: Sequence[Opponents] = ()
+) -> Iterator[TorchLearner | LeagueLearner]:
     """A new learner, with torch held to the config's threads for as long as it is in use.
 
     Two lanes, each with half of the threads, keep the cores far busier than one would.
@@ -293,7 +297,13 @@ def learning(
     torch.set_num_threads(config.threads // lanes)
     try:
         with ThreadPoolExecutor(lanes) as pool:
-            yield TorchLearner(config, game, opponents, pool.map if lanes > 1 else map)
+            each = pool.map if lanes > 1 else map
+
+            def respond(own: PpoConfig, policy: Any) -> TorchLearner:
+                return TorchLearner(own, game, [Opponents(game, s, [policy]) for s in Side], each)
+
+            learner = TorchLearner(config, game, rivals, each)
+            yield LeagueLearner(learner, respond) if config.league and not rivals else learner
     finally:
         torch.set_num_threads(threads)
 
@@ -306,7 +316,7 @@ def learned_response(
     weights: Sequence[float] | None = None,
 ) -> Any:
     """Train one side against a fixed mixture of policies. Its other side is left untrained."""
-    with learning(config, game, Opponents(game, side.opponent, opponents, weights)) as learner:
+    with learning(config, game, [Opponents(game, side.opponent, opponents, weights)]) as learner:
         for iteration in range(1, config.iterations + 1):
             learner.iterate(iteration)
         if not (policy := learner.policy()).finite:

@@ -1,5 +1,6 @@
 """The batches that the torch learners play in each iteration, and who sits in them."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ...envs.core import Side
@@ -25,25 +26,34 @@ def senses_of(config: PpoConfig, game: Game, side: Side) -> Senses:
     return Senses(game.engine, side, config.talk)
 
 
-def arenas_of(config: PpoConfig, game: Game, only: Opponents | None) -> list[Arena]:
-    """With `only`, every game is against them."""
+def arena_of(
+    config: PpoConfig, game: Game, games: int, opponents: Opponents | None, exceptions: float = 0
+) -> Arena:
+    blue, red = (
+        opponents.control if opponents and opponents.side is side else config.control
+        for side in Side
+    )
+    options: Any = {"exceptions": exceptions} if exceptions else {"talk": config.talk}
+    env = batch_env(game.scenario, games, auto_reset=False, control=(blue, red), **options)
+    return Arena(env, opponents)
 
-    def arena(games: int, opponents: Opponents | None, after: float = 0, **options: Any) -> Arena:
-        blue, red = (
-            opponents.control if opponents and opponents.side is side else config.control
-            for side in Side
-        )
-        env = batch_env(game.scenario, games, auto_reset=False, control=(blue, red), **options)
-        return Arena(env, opponents, after)
 
-    arenas, left = [], config.games
-    if config.opponent and not only:
+def arenas_of(config: PpoConfig, game: Game, rivals: Sequence[Opponents]) -> list[Arena]:
+    """With `rivals`, every game is against one of them."""
+    share = 1.0 if rivals else config.opponent.share if config.opponent else 0.0
+    if config.opponent and not rivals:
         policy = load_policy(config.opponent.policy, game)
-        if games := round(config.games * config.opponent.share / len(Side)):
-            arenas = [arena(games, Opponents(game, s, [policy]), talk=config.talk) for s in Side]
-            left = 0 if config.opponent.share == 1 else max(0, left - games * len(Side))
-    if left or not arenas:
-        arenas.append(arena(max(1, left), only, talk=config.talk))
+        rivals = [Opponents(game, side, [policy]) for side in Side]
+    games = [share / len(rivals) for _ in rivals] + [1 - share]
+    arenas = [
+        arena_of(config, game, max(1, round(part * config.games)), rival)
+        for part, rival in zip(games, [*rivals, None], strict=True)
+        if part
+    ]
     if (extra := config.exceptions) and game.scenario.effects:
-        arenas.append(arena(extra.games, only, extra.after, exceptions=extra.chance))
+        meeting = [arena.opponents for arena in arenas] if share == 1 else [None]
+        arenas += [
+            arena_of(config, game, extra.games, rival, extra.chance)._replace(after=extra.after)
+            for rival in meeting
+        ]
     return arenas

@@ -15,7 +15,6 @@ from ...envs.core import Side
 from ...envs.interfaces.batch import BatchEnv, Games
 from ...envs.tensors import Tensor
 from ..senses import Numbers, Senses
-from .habits import Habits
 
 Floats = NDArray[np.float64]
 Actor = Callable[[Tensor, NDArray[np.bool_]], NDArray[Any]]  # tensors and masks to chances
@@ -43,15 +42,10 @@ class Experience:
     """
 
     def __init__(
-        self,
-        senses: Senses,
-        actor: Actor,
-        whole_state: bool = False,
-        exploration: float = 0,
-        habits: Habits | None = None,
+        self, senses: Senses, actor: Actor, whole_state: bool = False, exploration: float = 0
     ) -> None:
         self.senses, self.side, self.whole_state = senses, senses.side, whole_state
-        self._actor, self._exploration, self._habits = actor, exploration, habits
+        self._actor, self._exploration = actor, exploration
         self.tensors: list[Tensor] = []
         self.masks: list[NDArray[np.bool_]] = []
         self.chances: list[NDArray[Any]] = []
@@ -65,14 +59,8 @@ class Experience:
 
     def decide(self, env: BatchEnv, games: Games, time: int, dice: np.random.Generator) -> Numbers:
         senses, keys = self.senses, env.keys[games]
-        if self._habits:
-            barred = self._habits.barred(env, games)
-            keys[:, self.side] += barred @ np.cumprod(np.full(senses.outputs, ODD))
         chosen, row = distinct(keys[:, self.side])
         tensors, masks = senses.see(env, games[chosen]), senses.masks(env, games[chosen])
-        if self._habits:
-            left = masks & ~barred[chosen]
-            masks = np.where(left.any(axis=1, keepdims=True), left, masks)
         chances = drawn = self._actor(tensors, masks)
         if share := self._exploration:
             drawn = (1 - share) * chances + masks * (share / masks.sum(axis=1, keepdims=True))

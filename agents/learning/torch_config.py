@@ -30,6 +30,28 @@ class Exceptions(Section):
     after: Rate = 0.0  # the share of the run that passes without them
 
 
+class League(Section):
+    """Responses to the learner, trained afresh and kept as opponents."""
+
+    share: Rate = 0.5  # of the iterations, which are played against them
+    every: Positive = 40  # iterations between two
+    iterations: Positive = 80  # for each
+
+    def response(self, config: "PpoConfig", seed: int) -> "PpoConfig":
+        """The learner's settings, less what would only slow it against a fixed opponent."""
+        changes = {
+            "seed": seed,
+            "iterations": self.iterations,
+            "learning_rate": Schedule(start=(rate := config.learning_rate.start), end=rate / 2),
+            "averaging": 0.3,
+            "exceptions": None,
+            "talk": {},
+        }
+        return config.model_copy(
+            update=changes | ({"magnet": 0.0} if hasattr(config, "magnet") else {})
+        )
+
+
 class PpoConfig(OpposedConfig):
     maker: ClassVar[str | None] = "ssa_wargame.agents.torch_learner:learning"
     fixed: ClassVar[tuple[str, ...]] = (
@@ -43,11 +65,11 @@ class PpoConfig(OpposedConfig):
 
     games: Games = 4096  # played out in each iteration
     exceptions: Exceptions | None = None
+    league: League | None = None
     control: Literal["side", "asset"] = "side"
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
     exploration: float = Field(0.0, strict=True, ge=0, le=0.5)  # the share of actions drawn evenly
-    habits: Rate = 0.0  # the share of games in which a side goes without some kinds of order
     epochs: Positive = 1
     minibatches: Positive = 2
     hidden_layers: Widths = (128, 128)

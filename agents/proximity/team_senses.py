@@ -1,6 +1,5 @@
 """How the network that a side's assets share reads a batch environment, by asset."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -44,12 +43,6 @@ class TeamSenses(Senses):
 
     def unheeded(self) -> Numbers:
         return np.zeros(0, np.intp)
-
-    def _orders(self) -> Sequence[Order]:
-        orders = self.engine.orders[self.side]
-        if self.side is Side.BLUE:
-            return list({order.kind: order for order in orders}.values())
-        return [o._replace(kind=f"{o.kind} target") if o.target == 1 else o for o in orders]
 
     def see(self, env: "CompiledBatchEnv", games: Games) -> Tensor:
         return env.local(self.side, games, pasts=self.sees == "side")

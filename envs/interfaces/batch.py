@@ -96,11 +96,6 @@ class BatchEnv(ABC):
             )
         return self._advance(chosen.astype(np.intp, copy=False))
 
-    @property
-    def turns(self) -> NDArray[Any]:
-        """Each game's turn."""
-        return np.array([self.game_state(game).turn for game in range(self.games)])
-
     def hindmost(self) -> NDArray[np.int8]:
         """`side`, but -1 in any game that `catch_up` would hold back."""
         return self.side

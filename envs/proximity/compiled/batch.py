@@ -62,10 +62,6 @@ class CompiledBatchEnv(BatchEnv):
         return np.where(g["phase"] == records.BLUE, g["up"], g["slot"]).astype(np.intp)
 
     @property
-    def turns(self) -> NDArray[Any]:
-        return np.array(self.positions["turn"])
-
-    @property
     def keys(self) -> NDArray[np.uint64]:
         keys: NDArray[np.uint64] = self.positions["key"].copy()
         if self.by_asset[Side.BLUE]:
