@@ -32,7 +32,7 @@ class Senses:
         self.state_size = 2 * self.inputs
         # An opponent who chooses what to declare would find the worst of a network's guesses at it.
         told = layout_of(engine).parts(np.arange(self.inputs)).get("exceptions") if talk else None
-        self._ignored = [] if told is None else told[:, side.opponent].ravel()
+        self._ignored: Any = [] if told is None else told[:, side.opponent].ravel()
 
     def unheeded(self) -> Numbers:
         """The inputs of which a network takes no notice until it has learned to."""

@@ -34,8 +34,8 @@ class League(Section):
     """Responses to the learner, trained afresh and kept as opponents."""
 
     share: Rate = 0.5  # of the iterations, which are played against them
-    every: Positive = 40  # iterations between two
-    iterations: Positive = 80  # for each
+    every: Positive = 90  # iterations between two
+    iterations: Positive = 140  # for each. With too few it is weaker than the learner
 
     def response(self, config: "PpoConfig", seed: int) -> "PpoConfig":
         """The learner's settings, less what would only slow it against a fixed opponent."""
@@ -43,7 +43,10 @@ class League(Section):
             "seed": seed,
             "iterations": self.iterations,
             "learning_rate": Schedule(start=(rate := config.learning_rate.start), end=rate / 2),
-            "averaging": 0.3,
+            "entropy": Schedule(start=config.entropy.start, end=config.entropy.end / 3),
+            "barrier": Schedule(start=config.barrier.start, end=config.barrier.end / 3),
+            "averaging": 0.2,
+            "sees": "side",
             "exceptions": None,
             "talk": {},
         }

@@ -1,6 +1,7 @@
-"""Teams trained on several seeds, each in the script's place against the script."""
+"""Teams trained on several seeds, each in the script's place."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 from pathlib import Path
 from typing import Annotated, NamedTuple
 
@@ -21,12 +22,15 @@ from ssa_wargame.experiments.training.seeds import Run, finish, placed, planned
 
 from ..options import Json, Runs, Seeds
 
+TEAM = "team"
+
 
 class Gain(NamedTuple):
     """What a team scores in one seat, less what the script scores there."""
 
     team: str
     side: str
+    against: str  # the script, or the team's own other side
     mean: float
     low: float  # of the 95% interval over seeds, which counts the luck of training and of the dice
     high: float
@@ -41,16 +45,23 @@ def without_cover(scenario: Scenario) -> Scenario:
 
 def gains(runs: Sequence[Run], games: int) -> Iterator[Gain]:
     """The runs are one config's. Each seed has games of its own, and so has the script."""
-    game, found = load_game(runs[0].scenario), dict[Side, list[float]]()
-    scripts = dict.fromkeys(Side, load_policy(SCRIPT, game))
+    game, found = load_game(runs[0].scenario), dict[tuple[Side, str], list[float]]()
     for run in runs:
-        team, seed = load_policy(run.folder / POLICY, game), run.config.seed
-        scripted = scores_of(game, scripts, games, seed).mean()
-        for side in getattr(run.config, "sides", Side):
-            score = scores_of(game, scripts | {side: team}, games, seed).mean()
-            found.setdefault(side, []).append(sign(side) * float(score - scripted))
-    for side, own in found.items():
-        yield Gain(runs[0].name, side.key, *estimate(own), np.round(own, 2).tolist())
+        players = {SCRIPT: load_policy(SCRIPT, game), TEAM: load_policy(run.folder / POLICY, game)}
+        sides = getattr(run.config, "sides", Side)
+        able = {side: [SCRIPT, TEAM] if side in sides else [SCRIPT] for side in Side}
+        scores = {
+            pair: scores_of(
+                game, dict(zip(Side, map(players.get, pair), strict=True)), games, run.config.seed
+            ).mean()
+            for pair in product(*able.values())
+        }
+        for side in sides:
+            for rival in able[side.opponent]:
+                own, scripted = (scores[(rival, n) if side else (n, rival)] for n in (TEAM, SCRIPT))
+                found.setdefault((side, rival), []).append(sign(side) * float(own - scripted))
+    for (side, rival), gained in found.items():
+        yield Gain(runs[0].name, side.key, rival, *estimate(gained), np.round(gained, 2).tolist())
 
 
 def teams(
@@ -59,7 +70,7 @@ def teams(
     ] = None,
     seeds: Seeds = 5,
     iterations: Annotated[int | None, typer.Option(help="Replaces the config's number.")] = None,
-    games: Annotated[int, typer.Option(min=2, max=10**6, help="For each seat and seed.")] = 2000,
+    games: Annotated[int, typer.Option(min=2, max=10**6, help="For each seat and seed.")] = 1000,
     cover: Annotated[bool, typer.Option(help="Whether jammers can cover each other.")] = True,
     out: Runs = Path("runs/teams"),
     as_json: Json = False,

@@ -42,7 +42,7 @@ def test_the_team_benchmark_gives_each_seats_gain_and_trains_each_run_once(rows,
     teams = sorted(tmp_path.rglob("policy.safetensors"))
     as_blue = [scripted - evaluate(game, team, "doctrine").value for team in teams]
     as_red = [evaluate(game, "doctrine", team).value - scripted for team in teams]
-    assert [row["by_seed"] for row in found] == [
+    assert [row["by_seed"] for row in found if row["against"] == "doctrine"] == [
         pytest.approx(e, abs=0.04) for e in (as_blue, as_red)
     ]
     assert min(as_blue + as_red) > 0.05

@@ -157,7 +157,8 @@ def numbers_of(
         ],
     }
     for name, value in values.items():
-        table[name][(0, *map(slice, np.shape(value)))] = value
+        corner: Any = (0, *map(slice, np.shape(value)))
+        table[name][corner] = value
     _write_trials(engine, table[0])
     _write_actions(engine, table[0], chosen)
     return table
