@@ -110,6 +110,7 @@ one-exception:
   about: What one chosen exception wins, and the least that it could
   seconds: 900
   commands:
+    - ssa-wargame evaluate mmd-wary --with-exception --json
     - ssa-wargame evaluate mmd --with-exception --json
     - ssa-wargame evaluate cfr-nearest --with-exception --json
     - ssa-wargame evaluate doctrine --with-exception --json
@@ -122,7 +123,7 @@ one-exception:
 
 hybrid:
   about: The hybrid benchmark; asks the model
-  seconds: 450
+  seconds: 120
   commands:
     - ssa-wargame run hybrid --out run --backend embedded
     - python -m benchmarks words run --out out

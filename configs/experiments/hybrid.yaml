@@ -2,7 +2,7 @@ version: 1
 description: What a talker who chooses its exceptions wins. It asks the real adjudicator.
 scenarios: [capstone]
 agents: [mmd-talker, mmd]
-opponents: [cfr-nearest, doctrine, mmd]
+opponents: [cfr-nearest, doctrine, mmd, mmd-wary]
 seeds: [0]
 games: 4000
 
@@ -17,5 +17,5 @@ objections: true
 skip:
   - {agent: mmd, talk: [chosen, spoken]}
   - {agent: mmd-talker, talk: random}
-  - {talk: [spoken, random], opponent: [doctrine, mmd]}
-  - {agent: mmd, opponent: mmd}
+  - {talk: [spoken, random], opponent: [doctrine, mmd, mmd-wary]}
+  - {agent: mmd, opponent: [doctrine, mmd, mmd-wary]}
