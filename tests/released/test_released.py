@@ -6,13 +6,16 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from ruamel.yaml import YAML
+from safetensors.numpy import load_file
 from stand_ins import StandInJudge, StandInModel
 from typer.testing import CliRunner
 
 from ssa_wargame.adjudicator import Adjudicator, load_settings
 from ssa_wargame.agents import load_policy
+from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Side, load_game, load_scenario, ssa_proximity_v0
 from ssa_wargame.envs.proximity.migrations import COSTS_AT_BASE_RATES
@@ -252,8 +255,16 @@ def test_a_training_config_trains(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("folder", EXPECTED["checkpoints"])
-def test_a_checkpoint_resumes_to_the_same_policy(folder):
+def test_a_checkpoint_opens_whole_and_resumes(folder):
     then, scenario = EXPECTED["checkpoints"][folder], f"{folder}/scenario.yaml"
+    config, rules = load_training(f"{folder}/config.yaml")
+    stored, again = Path(folder, "checkpoint-2", "learner"), Path("again")
+    again.mkdir()
+    with config.start(load_game(rules)) as learner:
+        learner.restore(stored)
+        learner.save(again)
+    for file in stored.glob("*.safetensors"):
+        np.testing.assert_equal(load_file(again / file.name), load_file(file))
     run("train", "--resume", folder)
     before, after = (
         rows((root / folder / "progress.csv").read_text(encoding="utf-8"))
@@ -262,7 +273,8 @@ def test_a_checkpoint_resumes_to_the_same_policy(folder):
     assert_holds(after[: len(before)], before)  # with their times, so they were not done again
     assert len(after) == read(HERE / folder / "config.yaml")["iterations"]
     found = chances(f"{folder}/policy.safetensors", scenario, then["histories"])
-    assert_holds(found, then["chances"], 1e-5)
+    # The learners that sample play other games now, so their last steps differ.
+    assert_holds(found, then["chances"], 1e-5 if config.learner == "psro" else 0.05)
 
 
 # Runs
