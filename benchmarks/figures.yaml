@@ -140,10 +140,9 @@ hybrid:
 
 learning:
   about: Exploitability of mmd in training
-  seconds: 2000
+  seconds: 600
   commands:
-    - ssa-wargame train mmd --seeds 2 --out out
-    - ssa-wargame train mmd --seed 1 --iterations 1500 --out short
+    - ssa-wargame train mmd --seeds 3 --out out
   small:
     - ssa-wargame train ppo-smoke --seeds 1 --out out
 
