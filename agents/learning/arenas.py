@@ -29,10 +29,9 @@ def senses_of(config: PpoConfig, game: Game, side: Side) -> Senses:
 def arena_of(
     config: PpoConfig, game: Game, games: int, opponents: Opponents | None, exceptions: float = 0
 ) -> Arena:
-    blue, red = (
-        opponents.control if opponents and opponents.side is side else config.control
-        for side in Side
-    )
+    by_side = exceptions or config.talk  # which a team can play too, but more slowly
+    theirs = opponents.control if opponents and not by_side else "side"
+    blue, red = (theirs if opponents and opponents.side is s else config.control for s in Side)
     options: Any = {"exceptions": exceptions} if exceptions else {"talk": config.talk}
     env = batch_env(game.scenario, games, auto_reset=False, control=(blue, red), **options)
     return Arena(env, opponents)

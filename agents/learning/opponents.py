@@ -47,7 +47,7 @@ class Opponents:
         self.control = controls.pop() if len(controls) == 1 else "side"
 
     def seated(self, env: BatchEnv, dice: np.random.Generator) -> Player:
-        """The player of one game in each place of an environment that has this `control`."""
+        """The player of one game in each place of an environment, which is fastest with its `control`."""
         seats = dice.choice(len(self._shares), env.games, p=self._shares)
 
         def play(games: Games) -> Numbers:
@@ -56,7 +56,7 @@ class Opponents:
                 own, senses = games[at := seated == number], self._senses[number]
                 chosen, rows = distinct(keys[own, self.side])
                 asked = own[chosen]
-                if senses and senses.control == self.control:
+                if senses and senses.control == env.controls[self.side]:
                     seen = senses.see(env, asked), senses.masks(env, asked), np.float32
                     chances = self.policies[number].tensor_probabilities(self.side, *seen)
                     actions[at] = senses.actions(env, own, draw(chances, rows, dice))

@@ -61,11 +61,13 @@ class BatchEnv(ABC):
             raise InputError(f"{engine.scenario.name} has no effects to draw exceptions from.")
         if options.exceptions and options.talk:
             raise InputError("Exceptions are random or chosen. Give `exceptions` or `talk`.")
+        if not isinstance(options.tries, int | np.integer) or not 1 <= options.tries <= 1000:
+            raise InputError(f"tries is a whole number, from 1 to 1,000, not {options.tries!r}.")
         self.engine = engine
         self.games = int(games)
         self.auto_reset, self.exceptions = options.auto_reset, float(options.exceptions)
         self.attempts = chosen_attempts(engine.scenario, options.talk)
-        self._tries = options.tries
+        self.controls, self._tries = options.controls, options.tries
         self.observation_size = layout_of(engine).size
         self.num_actions = engine.num_actions + max(map(len, self.attempts))
         self._all: Games = np.arange(games)
@@ -88,13 +90,16 @@ class BatchEnv(ABC):
 
     def advance(self, actions: ArrayLike) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
         """`step`, without observing: Red's reward in each game, and which games ended."""
+        return self._advance(self._numbers_in(actions))
+
+    def _numbers_in(self, actions: ArrayLike) -> NDArray[np.intp]:
         chosen = np.asarray(actions)
         if chosen.shape != (self.games,) or chosen.dtype.kind not in "iu":
             raise IllegalMoveError(
                 f"Give {self.games:,} whole numbers, one for each game, not an array of "
                 f"{chosen.dtype} with shape {chosen.shape}."
             )
-        return self._advance(chosen.astype(np.intp, copy=False))
+        return chosen.astype(np.intp, copy=False)
 
     def hindmost(self) -> NDArray[np.int8]:
         """`side`, but -1 in any game that `catch_up` would hold back."""
@@ -102,7 +107,7 @@ class BatchEnv(ABC):
 
     def catch_up(self, actions: NDArray[np.intp]) -> NDArray[np.float64]:
         """Red's rewards, from advancing the hindmost games. Games in step ask a network less."""
-        return self._advance(actions)[0]
+        return self.advance(actions)[0]
 
     def state(self, games: Games | None = None) -> Tensor:
         """Blue's tensor and then Red's, as in PettingZoo's `state()`. For critics, not players."""
@@ -111,7 +116,7 @@ class BatchEnv(ABC):
 
     def tensors(self, side: Side, games: Games) -> Tensor:
         """One side's information-state tensor, whoever is to move."""
-        return self._tensors(games, np.full(len(games), side))
+        return self._tensors(games, np.full(len(games), Side(side)))
 
     def move(self, side: Side, action: int) -> int | Attempt:
         """A side's action as the engine takes it."""

@@ -65,3 +65,10 @@ def test_it_takes_no_notice_of_what_its_opponent_declares(talker):
         weights = talker.layers[side][0].weight
         assert weights[:, cells[:, side].ravel()].any()
         assert not weights[:, cells[:, side.opponent].ravel()].any()
+
+
+def test_it_can_learn_against_a_team(tmp_path):
+    team = train(config(talk={}, control="asset", iterations=1), RULES, tmp_path)
+    extra = {"opponent": {"policy": str(team)}, "exceptions": {"games": 4, "chance": 0.2}}
+    with config(games=8, **extra).start(load_game(RULES)) as learner:
+        assert learner.iterate(1)["decisions"] > 8

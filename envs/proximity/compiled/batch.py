@@ -97,7 +97,7 @@ class CompiledBatchEnv(BatchEnv):
 
         The asset is the one that is up, unless `assets` names others.
         """
-        layout, games = local_layout(self.engine, side), self._checked(games)
+        layout, games = local_layout(self.engine, Side(side)), self._checked(games)
         assets = self.asset[games] if assets is None else assets
         if len(assets) != len(games) or ((assets < 0) | (assets >= layout.assets)).any():
             raise InputError(f"{side.label}'s assets are 0 to {layout.assets - 1}, one a game.")
@@ -133,7 +133,11 @@ class CompiledBatchEnv(BatchEnv):
 
     def _checked(self, games: Games) -> Games:
         """Compiled code would read past the end."""
-        return games if games is self._all else self._all[games]
+        if games is self._all:
+            return games
+        if np.ndim(games) != 1 or np.asarray(games).dtype == bool:
+            raise InputError("Name games by a list of their places in the batch.")
+        return self._all[games]
 
     def _write_local(
         self, games: Games, sides: NDArray[Any], assets: Games, rows: Tensor, pasts_at: int = 0
@@ -160,7 +164,7 @@ class CompiledBatchEnv(BatchEnv):
         return sides
 
     def catch_up(self, actions: NDArray[np.intp]) -> NDArray[np.float64]:
-        return self._advance(actions, self.hindmost())[0]
+        return self._advance(self._numbers_in(actions), self.hindmost())[0]
 
     def _advance(
         self, actions: NDArray[np.intp], movers: NDArray[np.int8] | None = None

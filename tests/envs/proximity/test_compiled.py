@@ -122,7 +122,7 @@ def test_each_side_has_its_own_control():
             assert np.array_equal(batch.observation[game, : len(own)], own)
 
 
-def test_an_assets_bad_action_is_explained():
+def test_a_bad_call_is_explained_and_never_reaches_compiled_code():
     env = batch_env("campaign", 2, 0, control="asset")
     with pytest.raises(IllegalMoveError, match="Game 1, action 1: blue_radar has no such"):
         env.step([0, 1])
@@ -131,5 +131,13 @@ def test_an_assets_bad_action_is_explained():
         env.step([3, 0])
     with pytest.raises(IndexError):
         env.observe(np.array([2]))
+    with pytest.raises(InputError, match="list of their places"):
+        env.tensors(Side.RED, np.array([True, False]))
+    with pytest.raises(IllegalMoveError, match="Give 2 whole numbers"):
+        env.catch_up(np.zeros(1, int))
+    with pytest.raises(ValueError, match="2"):
+        env.tensors(2, np.arange(2))
+    with pytest.raises(InputError, match="tries is a whole number"):
+        batch_env("campaign", tries=1.5)
     with pytest.raises(InputError, match="control='side'"):
         batch_env("campaign", control="asset", exceptions=0.1)
