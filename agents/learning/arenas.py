@@ -8,9 +8,10 @@ from ...envs.interfaces.batch import BatchEnv
 from ...envs.interfaces.makers import batch_env
 from ...envs.interfaces.openspiel import Game
 from ..policies.loading import load_policy
+from ..policies.policy import RandomPolicy
 from ..policies.tactics import tactics_of
 from ..senses import Senses
-from .opponents import Opponents
+from .opponents import Opponents, scores_of
 from .torch_config import PpoConfig
 
 
@@ -21,9 +22,14 @@ class Arena(NamedTuple):
 
 
 def senses_of(config: PpoConfig, game: Game, side: Side) -> Senses:
+    tactics = tactics_of(game.scenario)
     if config.control == "asset":
-        return tactics_of(game.scenario).team_senses(game.engine, side, config.sees)
-    return Senses(game.engine, side, config.talk)
+        return tactics.team_senses(game.engine, side, config.sees)
+    senses = Senses(game.engine, side, config.talk)
+    # So that one config's entropy and magnet suit games with stakes of any size.
+    at_random = dict.fromkeys(Side, RandomPolicy(game))
+    senses.unit = tactics.score_unit or float(scores_of(game, at_random, 512).std()) or 1.0
+    return senses
 
 
 def arena_of(

@@ -47,7 +47,7 @@ class Opponents:
         self.control = controls.pop() if len(controls) == 1 else "side"
 
     def seated(self, env: BatchEnv, dice: np.random.Generator) -> Player:
-        """The player of one game in each place of an environment, which is fastest with its `control`."""
+        """The player of one game in each place. It is fastest under its own `control`."""
         seats = dice.choice(len(self._shares), env.games, p=self._shares)
 
         def play(games: Games) -> Numbers:

@@ -42,6 +42,8 @@ class Tactics:
     script: ClassVar[type[ScriptedPolicy]] = ScriptedPolicy
     forces: ClassVar[tuple[str, ...]] = ()  # the names of its trained policies that ship
     inert_changes: ClassVar[tuple[str, ...]] = ("story",)  # kinds that have no bearing on play
+    # In which the torch learners count points. By default, the spread of random games' scores.
+    score_unit: ClassVar[float | None] = None
     usual = SOLVER  # the opponent, if none is chosen
 
     def __init__(self, scenario: Scenario) -> None:

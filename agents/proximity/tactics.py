@@ -31,6 +31,7 @@ class ProximityTactics(Tactics):
     scenario: Settings
     likeness, script = ProximityLikeness, ProximityScript
     forces = (*FORCES, *TEAMS)
+    score_unit = 1.0
     usual = FORCES[0]
     inert_changes = ("story", "score")
 

@@ -3,7 +3,6 @@ from itertools import repeat
 import pytest
 from goldens import measured, stored
 
-
 # Solving again after an exception magnifies the last digits, which differ between processors.
 LOOSER = {"cfr plays capstone": 0.02}
 
