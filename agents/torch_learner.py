@@ -34,7 +34,6 @@ from ..envs.interfaces.openspiel import Game
 from .learner import Figures
 from .learning.arenas import Arena, arenas_of, senses_of
 from .learning.judging import by_actions, by_states
-from .learning.league import LeagueLearner
 from .learning.opponents import Opponents
 from .learning.rollout import Experience, Floats, play_out
 from .learning.soap import Soap
@@ -95,27 +94,24 @@ class TorchLearner:
         self.config, self.game, self._each = config, game, each
         self.device = chosen_device(config.device)
         self._precision = chosen_precision(config.precision, self.device)
-        self.senses = {side: senses_of(config, game, side) for side in Side}
+        self._senses = {side: senses_of(config, game, side) for side in Side}
         self._sides = sorted(rival.side.opponent for rival in rivals) or list(Side)
         self._arenas = arenas_of(config, game, rivals)
-        self.scores: Sequence[Floats] = ()  # Red's, in each arena of the last iteration
         self._mmd = config if isinstance(config, MmdConfig) else None
         generator = torch.Generator().manual_seed(config.seed)
-        self.networks = {side: Networks(config, self.senses[side], generator) for side in Side}
+        self.networks = {side: Networks(config, self._senses[side], generator) for side in Side}
         self._all = nn.ModuleDict({s.key: n for s, n in self.networks.items()}).to(self.device)
         trained = [p for p in self._all.parameters() if p.requires_grad]
         self._optimiser = Soap(trained, config.momentum)
 
-    def iterate(self, iteration: int, arenas: Sequence[Arena] = ()) -> Figures:
+    def iterate(self, iteration: int) -> Figures:
         config, began = self.config, perf_counter()
         # Dice that depend on the iteration alone leave no random state for a checkpoint to keep.
         dice = np.random.default_rng([config.seed, iteration])
         progress = (iteration - 1) / max(1, config.iterations - 1)
         self._optimiser.param_groups[0]["lr"] = config.value(config.learning_rate, progress)
-        arenas = arenas or [arena for arena in self._arenas if progress >= arena.after]
-        self.scores, rows = zip(
-            *self._each(self._play, arenas, dice.spawn(len(arenas))), strict=True
-        )
+        arenas = [arena for arena in self._arenas if progress >= arena.after]
+        scores, rows = zip(*self._each(self._play, arenas, dice.spawn(len(arenas))), strict=True)
         met = {side: [each[side] for each in rows if side in each] for side in self._sides}
 
         def learn(side: Side, dice: np.random.Generator) -> dict[str, float]:
@@ -126,7 +122,7 @@ class TorchLearner:
             self._update_averages(self.networks[side], iteration)
             return {f"{side.key}_{k}": v for k, v in zip(LOGGED, logged.tolist(), strict=True)}
 
-        figures = {"red_score": float(np.concatenate(self.scores).mean())}
+        figures = {"red_score": float(np.concatenate(scores).mean())}
         for logged in self._each(learn, self._sides, dice.spawn(len(self._sides))):
             figures |= logged
         visits = [actor.weights for own in met.values() for actor, _ in own]
@@ -178,7 +174,7 @@ class TorchLearner:
         env, fixed, _ = arena
         options = self.config.critic != "view", self.config.exploration
         learners = {
-            side: Experience(self.senses[side], partial(self._chances, side), *options)
+            side: Experience(self._senses[side], partial(self._chances, side), *options)
             for side in ([fixed.side.opponent] if fixed else Side)
         }
         rival = {fixed.side: fixed.seated(env, dice)} if fixed else {}
@@ -288,7 +284,7 @@ def _joined(parts: Sequence[Sequence[Tensor]]) -> list[Tensor]:
 @contextmanager
 def learning(
     config: PpoConfig, game: Game, rivals: Sequence[Opponents] = ()
-) -> Iterator[TorchLearner | LeagueLearner]:
+) -> Iterator[TorchLearner]:
     """A new learner, with torch held to the config's threads for as long as it is in use.
 
     Two lanes, each with half of the threads, keep the cores far busier than one would.
@@ -297,13 +293,7 @@ def learning(
     torch.set_num_threads(config.threads // lanes)
     try:
         with ThreadPoolExecutor(lanes) as pool:
-            each = pool.map if lanes > 1 else map
-
-            def respond(own: PpoConfig, policy: Any) -> TorchLearner:
-                return TorchLearner(own, game, [Opponents(game, s, [policy]) for s in Side], each)
-
-            learner = TorchLearner(config, game, rivals, each)
-            yield LeagueLearner(learner, respond) if config.league and not rivals else learner
+            yield TorchLearner(config, game, rivals, pool.map if lanes > 1 else map)
     finally:
         torch.set_num_threads(threads)
 

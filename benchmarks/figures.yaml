@@ -189,11 +189,14 @@ qualification:
 
 responses:
   about: The shipped teams against each other, and lower bounds on exploitability
-  seconds: 180
+  seconds: 400
   commands:
     - ssa-wargame cross-play doctrine mappo mappo-selfplay --scenario campaign --games 300
     - ssa-wargame exploit mappo
-    - ssa-wargame exploit mmd-easy
+    - ssa-wargame exploit mappo --iterations 125
+    - ssa-wargame exploit mmd-easy --games 200000
+    - ssa-wargame exploit mmd-medium --games 200000
+    - ssa-wargame exploit doctrine --games 200000
   small:
     - ssa-wargame exploit mappo --iterations 2 --games 20
 
@@ -240,7 +243,7 @@ teams:
   about: Learned teams against the script, over five seeds
   seconds: 700
   commands:
-    - python -m benchmarks teams --out teams
+    - python -m benchmarks teams --iterations 60 --out teams
   small:
     - python -m benchmarks teams --seeds 2 --iterations 2 --games 20 --out teams
 

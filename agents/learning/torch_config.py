@@ -30,31 +30,6 @@ class Exceptions(Section):
     after: Rate = 0.0  # the share of the run that passes without them
 
 
-class League(Section):
-    """Responses to the learner, trained afresh and kept as opponents."""
-
-    share: Rate = 0.5  # of the iterations, which are played against them
-    every: Positive = 90  # iterations between two
-    iterations: Positive = 140  # for each. With too few it is weaker than the learner
-
-    def response(self, config: "PpoConfig", seed: int) -> "PpoConfig":
-        """The learner's settings, less what would only slow it against a fixed opponent."""
-        changes = {
-            "seed": seed,
-            "iterations": self.iterations,
-            "learning_rate": Schedule(start=(rate := config.learning_rate.start), end=rate / 2),
-            "entropy": Schedule(start=config.entropy.start, end=config.entropy.end / 3),
-            "barrier": Schedule(start=config.barrier.start, end=config.barrier.end / 3),
-            "averaging": 0.2,
-            "sees": "side",
-            "exceptions": None,
-            "talk": {},
-        }
-        return config.model_copy(
-            update=changes | ({"magnet": 0.0} if hasattr(config, "magnet") else {})
-        )
-
-
 class PpoConfig(OpposedConfig):
     maker: ClassVar[str | None] = "ssa_wargame.agents.torch_learner:learning"
     fixed: ClassVar[tuple[str, ...]] = (
@@ -68,7 +43,6 @@ class PpoConfig(OpposedConfig):
 
     games: Games = 4096  # played out in each iteration
     exceptions: Exceptions | None = None
-    league: League | None = None
     control: Literal["side", "asset"] = "side"
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)

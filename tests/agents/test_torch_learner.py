@@ -90,7 +90,6 @@ def test_the_exported_file_gives_the_trained_networks_chances(tmp_path):
         {"exceptions": EXCEPTIONS, "minibatches": 2, "precision": "bfloat16"},
         {"learner": "ppo", "critic": "state", "epochs": 2, "precision": "float32"},
         {"control": "asset", "critic": "action", "opponent": {"policy": "cfr", "share": 0.5}},
-        {"control": "asset", "league": {"every": 2, "iterations": 2, "share": 0.9}},
     ],
 )
 def test_a_resumed_run_ends_with_the_same_bytes_as_an_unbroken_one(tmp_path, changes):

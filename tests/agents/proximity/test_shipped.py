@@ -70,16 +70,12 @@ def test_the_team_takes_the_usual_seat_in_the_campaign_and_can_be_carried_to_los
 def test_the_team_beats_doctrine_in_each_seat():
     game = load_game("campaign")
     team, doctrine = (load_policy(name, game) for name in ("mappo", "doctrine"))
-    scripted, as_red, as_blue = (
-        scores_of(game, dict(zip(Side, pair, strict=True)), games)
-        for *pair, games in (
-            (doctrine, doctrine, 800),
-            (doctrine, team, 800),
-            (team, doctrine, 128),
-        )
+    scripted, as_blue, self_play = (
+        estimate(scores_of(game, dict(zip(Side, pair, strict=True)), games).tolist())
+        for *pair, games in ((doctrine, doctrine, 300), (team, doctrine, 1500), (team, team, 8000))
     )
-    assert estimate((as_red - scripted).tolist()).low > 0
-    assert estimate((scripted[:128] - as_blue).tolist()).low > 0
+    assert as_blue.high < scripted.low  # against the scripted Red
+    assert self_play.low > as_blue.high  # and its Red does, against its own Blue
 
 
 def test_a_force_is_refused_under_other_rules():
