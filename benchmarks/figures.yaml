@@ -191,7 +191,7 @@ responses:
   about: The shipped teams against each other, and lower bounds on exploitability
   seconds: 400
   commands:
-    - ssa-wargame cross-play doctrine mappo mappo-selfplay --scenario campaign --games 300
+    - ssa-wargame cross-play doctrine mappo --scenario campaign --games 600
     - ssa-wargame exploit mappo
     - ssa-wargame exploit mappo --iterations 125
     - ssa-wargame exploit mmd-easy --games 200000
@@ -241,9 +241,9 @@ solvers:
 
 teams:
   about: Learned teams against the script, over five seeds
-  seconds: 700
+  seconds: 1000
   commands:
-    - python -m benchmarks teams --iterations 60 --out teams
+    - python -m benchmarks teams --out teams
   small:
     - python -m benchmarks teams --seeds 2 --iterations 2 --games 20 --out teams
 

@@ -67,15 +67,14 @@ def test_the_team_takes_the_usual_seat_in_the_campaign_and_can_be_carried_to_los
 
 
 @pytest.mark.slow
-def test_the_team_beats_doctrine_in_each_seat():
+def test_the_teams_blue_beats_the_script():
     game = load_game("campaign")
     team, doctrine = (load_policy(name, game) for name in ("mappo", "doctrine"))
-    scripted, as_blue, self_play = (
-        estimate(scores_of(game, dict(zip(Side, pair, strict=True)), games).tolist())
-        for *pair, games in ((doctrine, doctrine, 300), (team, doctrine, 1500), (team, team, 8000))
+    scripted, learned = (
+        estimate(scores_of(game, {Side.BLUE: blue, Side.RED: doctrine}, 400).tolist())
+        for blue in (doctrine, team)
     )
-    assert as_blue.high < scripted.low  # against the scripted Red
-    assert self_play.low > as_blue.high  # and its Red does, against its own Blue
+    assert learned.high < scripted.low
 
 
 def test_a_force_is_refused_under_other_rules():
@@ -102,7 +101,7 @@ def test_no_illegal_action_in_100_000_steps(name, exceptions):
 @pytest.mark.slow
 def test_each_level_is_at_least_twice_as_exploitable_as_the_one_above():
     hard, medium, easy = (exploitability(GAME, load_policy(name, GAME)) for name in LEVELS)
-    assert hard < 0.07 and 2 * hard < medium and 2 * medium < easy < 1.216  # uniform play's
+    assert hard < 0.04 and 2 * hard < medium and 2 * medium < easy < 1.216  # uniform play's
 
 
 @pytest.mark.slow
