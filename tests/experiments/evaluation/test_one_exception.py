@@ -133,10 +133,11 @@ def test_the_whole_catalogue_gives_what_enumeration_finds(name):
 def test_so_do_the_figures_for_one_effect_and_for_secrets():
     game = load_game("drill")
     found = one_exception(game, policy := Whimsical(game), chances := best_chances(game.scenario))
+    assert any(seat.if_secret < seat.with_one - 0.001 for seat in found)
     for side in Side:
         secret = enumerated(game, policy, side, chances, [False])
         assert found[side].if_secret == pytest.approx(secret)
-        assert secret < found[side].with_one
+        assert found[side].with_one == pytest.approx(enumerated(game, policy, side, chances))
         for name, figure in found[side].by_effect.items():
             assert figure == pytest.approx(enumerated(game, policy, side, {name: chances[name]}))
 
