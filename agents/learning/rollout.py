@@ -5,6 +5,7 @@ once, and a decision is kept as the number of a row.
 """
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -89,8 +90,9 @@ class Experience:
         """Red's scores as this side's, in its critic's unit."""
         return scores * (sign(self.side) / self.senses.unit)
 
-    @property
+    @cached_property
     def decisions(self) -> Decisions:
+        """All the steps as one, once the games are over."""
         return Decisions(*map(np.concatenate, zip(*self.steps, strict=True)))
 
     def advantages(self, values: NDArray[Any], scores: Floats, decay: float) -> Floats:

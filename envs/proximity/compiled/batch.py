@@ -90,16 +90,11 @@ class CompiledBatchEnv(BatchEnv):
             rows[at, : seen.shape[1]] = seen
         return rows
 
-    def local(
-        self, side: Side, games: Games, assets: NDArray[np.intp] | None = None, pasts: bool = False
-    ) -> Tensor:
-        """An asset's observation in each game, and with `pasts`, then each asset's past.
-
-        The asset is the one that is up, unless `assets` names others.
-        """
+    def local(self, side: Side, games: Games, pasts: bool = False) -> Tensor:
+        """The observation of the asset that is up, and with `pasts`, then each asset's past."""
         layout, games = local_layout(self.engine, Side(side)), self._checked(games)
-        assets = self.asset[games] if assets is None else assets
-        if len(assets) != len(games) or ((assets < 0) | (assets >= layout.assets)).any():
+        assets = self.asset[games]
+        if (assets >= layout.assets).any():
             raise InputError(f"{side.label}'s assets are 0 to {layout.assets - 1}, one a game.")
         width = layout.size + pasts * layout.assets * (layout.past.stop - layout.past.start)
         rows = np.zeros((len(games), width), np.float32)
