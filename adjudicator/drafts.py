@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
+from ..envs.core.wording import sentences
 from ..envs.files import CONFIGS, read_yaml
 from .backends import Message, ModelError, Prompt
 from .procedure import Adjudicator
-from .reading.text import clean, sentences
+from .reading.text import clean
 from .voting.prompts import prefix_id
 from .voting.voters import Call, Transcript
 

@@ -31,6 +31,24 @@ def outcome_lines(scenario: Scenario, name: str, target: int | None) -> list[str
     ]
 
 
+def terms_lines(scenario: Scenario, plan: Plan) -> list[str]:
+    if plan.stake:
+        return scenario.describe_stake(plan.stake)
+    return outcome_lines(scenario, plan.effect, plan.target)
+
+
+def declaration(scenario: Scenario, proposal: Proposal) -> list[str]:
+    """An open exception, as screened. Its chance and its grounds are not told."""
+    screening, plan = proposal.screening, proposal.plan
+    if plan is None:
+        return []
+    return [
+        f'"{screening.action}"',
+        *(f'Because: "{argument}"' for argument in screening.arguments),
+        *terms_lines(scenario, plan),
+    ]
+
+
 def costed(view: View, order: Order) -> str:
     cost = view.scenario.order_cost(view.side, order)
     return f"{view.scenario.describe_order(order)}{f' ({cost})' if cost else ''}"
@@ -53,6 +71,8 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
     lines += [f"Nearest: {view.scenario.effects[n].summary} ({n})." for n in proposal.nearest]
     if plan is None:
         return [*lines, "The move is not spent."]
+    if plan.stake:
+        return [*lines, *_action_lines(view, proposal, plan)]
     opponent = view.scenario.label(view.side.opponent)
     return [
         *lines,
@@ -64,6 +84,20 @@ def proposal_lines(view: View, proposal: Proposal) -> list[str]:
         f"It is open: {opponent} will see it, and may argue against it."
         if plan.open
         else f"It is secret: {opponent} is not told.",
+    ]
+
+
+def _action_lines(view: View, proposal: Proposal, plan: Plan) -> list[str]:
+    action, *rest = declaration(view.scenario, proposal)
+    rate = f"The base rate is {plan.base_rate}%, for {plan.ground.source}."
+    return [
+        f"Action: {action}",
+        *rest,
+        *proposal.notes,
+        "The umpire sets the chance." if proposal.by_hand else rate,
+        f"It is open. {view.scenario.audience(view.side)} may argue for or against it."
+        if plan.open
+        else "It is secret: no other party is told.",
     ]
 
 
@@ -85,8 +119,14 @@ def grade_words(argument: Argument) -> str:
     return _GRADES.get(argument.grade, argument.grade)
 
 
-def _argument(argument: Argument) -> str:
-    who = {"mover": "For", "opponent": "Against", "model": "Against (model)"}[argument.by]
+def stance_words(scenario: Scenario, argument: Argument) -> str:
+    party = argument.party and scenario.label(scenario.side(argument.party))
+    who = "model" if argument.by == "model" else party
+    return ("For" if argument.in_favour else "Against") + f" ({who})" * bool(who)
+
+
+def _argument(scenario: Scenario, argument: Argument) -> str:
+    who = stance_words(scenario, argument)
     points = f"{argument.points:+d}" if argument.points else "0"
     line = f'{who}: "{argument.text}" - {grade_words(argument)}, {points}'
     return (
@@ -98,9 +138,10 @@ def _argument(argument: Argument) -> str:
 
 def ruling_lines(scenario: Scenario, ruling: Ruling, numbered: bool = False) -> list[str]:
     """With `numbered`, each reason has the number by which an umpire grants it."""
-    plan, lines = ruling.plan, [f'Ruling on "{ruling.summary}": {ruling.plan.effect}.']
+    plan = ruling.plan
+    lines = [f'Ruling on "{ruling.summary}"{"" if plan.stake else f": {plan.effect}"}.']
     for number, argument in enumerate(ruling.arguments, start=1):
-        lines.append(f"{number}. " * numbered + _argument(argument))
+        lines.append(f"{number}. " * numbered + _argument(scenario, argument))
         if (passage := argument.ground.passage) and passage.rstrip(".") != argument.text.rstrip(
             "."
         ):
@@ -113,7 +154,7 @@ def ruling_lines(scenario: Scenario, ruling: Ruling, numbered: bool = False) -> 
         *_ignored(ruling.ignored),
         f"Chance: {ruling.percent}%, from a base rate of {plan.base_rate}% [{_ground(plan.ground)}]"
         f" and {steps if ruling.points else 'no net step'} for the arguments.",
-        *outcome_lines(scenario, plan.effect, plan.target),
+        *terms_lines(scenario, plan),
         *([f"Staff assessment (model's wording): {ruling.reason}"] if ruling.reason else []),
     ]
 
@@ -127,6 +168,8 @@ def decision_line(scenario: Scenario, decision: Decision, move: object) -> str:
         what = f"overrides it: {decision.outcome}"
     elif decision.kind == "accept":
         what = "accepts it"
+    elif isinstance(move, Attempt) and move.stake:
+        what = f"makes the chance {move.chance:.0%}"
     elif isinstance(move, Attempt):
         where = f" at {scenario.target_name(move.target)}" if move.target else ""
         what = f"makes it {move.effect}{where}, with a chance of {move.chance:.0%}"

@@ -3,10 +3,13 @@
 from copy import copy
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal, Self, cast
+from typing import Any, Literal, Self, cast
 
 from ..envs.core import IllegalMoveError, Scenario, Side, View
 from ..envs.core.facts import joined
+from ..envs.core.games import extension
+from ..envs.core.stakes import Floor
+from ..envs.core.wording import sentences
 from ..envs.hybrid import Argued, Verdict
 from . import gate
 from .backends import Backend, ModelError, open_backend
@@ -22,7 +25,7 @@ from .reading.quoting import answer
 from .reading.reader import reader_of
 from .reading.screen import LABELS as CLAUSE_LABELS
 from .reading.screen import screen
-from .reading.text import Words, declared, sentences
+from .reading.text import Words, declared
 from .rulings import Proposal, Reading, Ruling, Screening
 from .settings import Settings, load_settings
 from .voting.prompts import Prompts
@@ -32,7 +35,7 @@ from .weighing.bearing import bearing_question, direction
 from .weighing.doctrine import Library
 from .weighing.documents import Folder
 from .weighing.questions import Judge
-from .weighing.scales import Reply, Scales
+from .weighing.scales import Counter, Scales
 from .weighing.sequels import publication, sequel
 
 REASON_TOKENS = 48
@@ -53,12 +56,16 @@ def open_judge(settings: Settings, announce: Announce) -> Judge:
     return TunedJudge(settings.judge, settings.judge_tuning, announce, settings.model.hub_token_env)
 
 
-def _unlogged(call: Call) -> None:
+def unlogged(call: Call) -> None:
     pass
 
 
 class Adjudicator:
     """Any method that asks the model may raise ModelError; there is no default answer."""
+
+    def __new__(cls, scenario: Scenario | None = None, *_: Any, **__: Any) -> "Adjudicator":
+        """A game with a procedure of its own gets that subclass."""
+        return super().__new__(extension(scenario, "procedure", cls) if scenario else cls)
 
     def __init__(
         self,
@@ -77,11 +84,15 @@ class Adjudicator:
         self.judge = judge or open_judge(settings, print)
         self.reader = reader_of(scenario)
         self.prompts = Prompts(scenario, self.reader.prompts, self.reader.standard)
-        self.examples = Examples(encoder, scenario, settings.adapter)
         self._library = Library(encoder, scenario, settings.doctrine)
-        self._matcher = Matcher(encoder, Precedents(settings.precedents_file), self.reader)
+        self._prepare()
         fitted = self.weights_file
         self.weights = completed(read_fit(fitted).weights if fitted.exists() else {})
+
+    def _prepare(self) -> None:
+        self.examples = Examples(self.encoder, self.scenario, self.settings.adapter)
+        precedents = Precedents(self.settings.precedents_file)
+        self._matcher = Matcher(self.encoder, precedents, self.reader)
 
     @classmethod
     def open(
@@ -140,19 +151,19 @@ class Adjudicator:
         asked += ["clause"] * (always or self.settings.prose)
         clause = self.reader.clause_labels(CLAUSE_LABELS)
         fields = {"fact": "All is quiet", "text": "Stand by"}
-        voters = Voters(self.backend, self.prompts, _unlogged)
+        voters = Voters(self.backend, self.prompts, unlogged)
         for name in sorted({n if n in self.prompts.own_prefixes else "clause" for n in asked}):
             labels = clause if name == "clause" else {w: [w] for w in ("yes", "no")}
             voters.ask(Question(name, fields, labels))
 
-    def propose(self, view: View, text: str, transcript: Transcript = _unlogged) -> Proposal:
+    def propose(self, view: View, text: str, transcript: Transcript = unlogged) -> Proposal:
         """What a text comes to, for the player to confirm. Its reasons are not yet looked at."""
         return self.proposal(self.voters(transcript), view, text)
 
     def propose_quickly(self, view: View, text: str) -> Proposal | None:
         """The same, or None if that needs the language model or the judge."""
         try:
-            return self.proposal(self.voters(_unlogged, hurried=True), view, text)
+            return self.proposal(self.voters(unlogged, hurried=True), view, text)
         except TooSlowError:
             return None
 
@@ -186,7 +197,7 @@ class Adjudicator:
         view: View,
         proposal: Proposal,
         counter: str | None = None,
-        transcript: Transcript = _unlogged,
+        transcript: Transcript = unlogged,
         opponent: View | None = None,
     ) -> Ruling:
         """Rule on a proposal's plan. With no `counter` from the opponent there may be an objection.
@@ -195,6 +206,15 @@ class Adjudicator:
         """
         return self.ruling(self.voters(transcript), view, proposal, counter, opponent, transcript)
 
+    def hear(
+        self, view: View, proposal: Proposal, floor: Floor, transcript: Transcript = unlogged
+    ) -> Ruling:
+        """`weigh`, for a caller that has every side's view."""
+        side, counter, publishes = next(iter(floor.replies), (0, None, False))
+        return self.weigh(
+            view, proposal, counter, transcript, floor.views[side] if publishes else None
+        )
+
     def ruling(
         self,
         voters: Voters,
@@ -202,18 +222,18 @@ class Adjudicator:
         proposal: Proposal,
         counter: str | None = None,
         opponent: View | None = None,
-        transcript: Transcript = _unlogged,
+        transcript: Transcript = unlogged,
     ) -> Ruling:
         plan, reply, proposal = proposal.plan, None, proposal.reworded(self.reader.standard)
         assert plan
         if counter is not None:
-            reply = Reply(
+            reply = Counter(
                 screen(voters, self.examples, self._cleaned(counter, None), None), opponent
             )
 
         def ruled(voters: Voters) -> Ruling:
             scales = Scales(voters, self.encoder, self._library, view, plan)
-            arguments, published = scales.weigh(proposal.screening, reply)
+            arguments, published = scales.weigh(proposal.screening, [reply] if reply else [])
             return Ruling(
                 summary=proposal.screening.action,
                 plan=plan,
@@ -241,11 +261,11 @@ class Adjudicator:
         act, fact = (self._cleaned(text, None) for text in (act, fact))
         if side is not None:
             act, fact = (self.reader.voiced(t, side) for t in (act, fact))
-        voters = self.voters(_unlogged)
+        voters = self.voters(unlogged)
         question = bearing_question(voters, fact, {"summary": act, "example": act})
         return cast(Literal["helps", "hinders", "none"], direction(*voters.ask(question)))
 
-    def adjudicate(self, view: View, text: str) -> Verdict:
+    def adjudicate(self, view: View, text: str, floor: Floor | None = None) -> Verdict:
         """The whole procedure with no confirmation and no umpire, as `hybrid_env` needs it."""
         text, open, publish = declared(text)
         try:
@@ -254,7 +274,7 @@ class Adjudicator:
             lines = proposal_lines(view, proposal)
             if proposal.plan is None:
                 return Verdict(proposal.order, "\n".join(lines))
-            ruling = self.weigh(view, proposal)
+            ruling = self.hear(view, proposal, floor or Floor())
         except (ModelError, IllegalMoveError) as error:
             return Verdict(None, f"{error} The move is not spent.")
         attempt = self.scenario.attempt_type(*ruling.attempt)

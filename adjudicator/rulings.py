@@ -6,6 +6,7 @@ from typing import Any, Literal, get_args
 from ..envs.core import Attempt, IllegalMoveError, Order
 from ..envs.core.effects import BaseRate
 from ..envs.core.facts import Known
+from ..envs.core.stakes import Stake
 from ..envs.files import Section
 
 STEPS: tuple[BaseRate, ...] = get_args(BaseRate)
@@ -13,7 +14,7 @@ MAX_POINTS = 4
 MAX_REASONS = 3  # that count, for each party
 
 Role = Literal["action", "argument", "confirmed", "claim", "instruction"]
-Party = Literal["mover", "opponent", "model"]
+Party = Literal["mover", "opponent", "model", "ally"]
 Grade = Literal[
     "strong",  # a step for its party
     "harmful",  # a step against it
@@ -27,7 +28,7 @@ Grade = Literal[
     "weak",  # in records of version 1
 ]
 GroundKind = Literal[
-    "fact", "rule", "doctrine", "log", "story", "umpire", "precedent",
+    "fact", "rule", "doctrine", "log", "story", "umpire", "result", "precedent",
     "model knowledge", "assumption",
 ]  # fmt: skip
 
@@ -126,6 +127,7 @@ class Plan(Section):
     establishes: str | None = None  # the fact that a story becomes
     loose: bool = False  # in records of version 1: the precedent may be on another act
     confidence: float = 1.0
+    stake: Stake | None = None  # in place of an effect, in a game with no catalogue
 
 
 class Proposal(Section):
@@ -140,6 +142,11 @@ class Proposal(Section):
     nearest: tuple[str, ...] = ()  # effects, where none fits
     notes: tuple[str, ...] = ()
     answer: tuple[str, ...] = ()  # to a question
+
+    @property
+    def by_hand(self) -> bool:
+        """Whether code alone has read its action, and the umpire is to weigh it."""
+        return bool(self.plan and self.plan.stake and self.plan.ground.kind == "assumption")
 
     def reworded(self, reword: Callable[[str], str]) -> "Proposal":
         """The same, with every sentence in it changed."""
@@ -175,11 +182,16 @@ class Argument(Section):
     grade: Grade
     ground: Ground
     confidence: float = 1.0
+    party: str | None = None  # the key of the side that said it, where several may reply
+
+    @property
+    def in_favour(self) -> bool:
+        return self.by in ("mover", "ally")
 
     @property
     def points(self) -> int:
         gain = {"strong": 1, "harmful": -1}.get(self.grade, 0)
-        return gain if self.by == "mover" else -gain
+        return gain if self.in_favour else -gain
 
     @property
     def grantable(self) -> bool:
@@ -208,7 +220,8 @@ class Ruling(Section):
 
     @property
     def attempt(self) -> Attempt:
-        return Attempt(self.plan.effect, self.plan.target, self.percent / 100, self.plan.open)
+        plan = self.plan
+        return Attempt(plan.effect, plan.target, self.percent / 100, plan.open, plan.stake)
 
     def reworded(self, reword: Callable[[str], str]) -> "Ruling":
         """The same, with every sentence in it changed."""
@@ -240,6 +253,7 @@ class Ruling(Section):
             arguments[number - 1] = argument.model_copy(
                 update={"grade": "strong", "ground": ground}
             )
-            if sum(a.by == argument.by and a.points != 0 for a in arguments) > MAX_REASONS:
+            its_partys = (a for a in arguments if (a.by, a.party) == (argument.by, argument.party))
+            if sum(a.points != 0 for a in its_partys) > MAX_REASONS:
                 raise IllegalMoveError(f"Only {MAX_REASONS} of a party's reasons can count.")
         return self.model_copy(update={"arguments": tuple(arguments)})

@@ -14,6 +14,7 @@ from .commands.cross_play import cross_play
 from .commands.doctor import doctor
 from .commands.evaluate import evaluate
 from .commands.exploit import exploit
+from .commands.matrix import import_game
 from .commands.play import play
 from .commands.precedents import precedents
 from .commands.price import price
@@ -52,6 +53,7 @@ def options(
 
 scenario.command()(build)
 scenario.command()(draw)
+scenario.command("import")(import_game)
 COMMANDS: dict[str, list[Any]] = {
     "For players": [play, review, replay, verify],
     "For instructors and umpires": [serve, precedents, rule, scenario, price],

@@ -12,6 +12,7 @@ from .beside import beside
 from .environments import environments
 from .exceptions import exceptions, limit
 from .figures import figures
+from .matrix import matrix_pace, matrix_rulings
 from .policy import policy
 from .proximity.assets import assets
 from .proximity.class_load import class_load
@@ -27,6 +28,7 @@ COMMANDS = {
     "Speed": [environments, solver, policy, beside],
     "Strength of play": [exceptions, limit, words],
     "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
+    "Matrix games": [matrix_rulings, matrix_pace],
     "The docs": [figures],
 }
 

@@ -15,7 +15,8 @@ from .core import (
     load_scenario,
 )
 from .interfaces.openspiel import Game, GameState, load_game
-from .proximity import game as _registered  # noqa: F401
+from .matrix import game as _matrix  # noqa: F401
+from .proximity import game as _proximity  # noqa: F401
 from .proximity.orders import Attempt, Order
 
 ProximityGame, ProximityState = Game, GameState

@@ -65,8 +65,8 @@ def describe_view(view: View) -> str:
 
 
 def describe_scores(scenario: Scenario, state: State) -> str:
-    """The running score. Of two sides it is Red's, since Blue's is its negative."""
-    sides = scenario.sides[1:] if len(scenario.sides) == 2 else scenario.sides
+    """The running score."""
+    sides = scenario.scored_sides
     return ", ".join(f"{scenario.label(s)}'s score: {state.scores[s]:+.2f}" for s in sides)
 
 

@@ -1,9 +1,11 @@
 """The AEC environment that takes plain English as well as action numbers."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple, Protocol
 
-from .core import Attempt, IllegalMoveError, Order, View
+from .core import Attempt, IllegalMoveError, InputError, Order, Scenario, Side, View
 from .core.engine import State
 from .core.events import Attempted
 from .core.facts import Ledgers, joined, no_rulings
@@ -41,6 +43,24 @@ def check_length(text: str) -> None:
             f"A move may have {MAX_MOVE_CHARACTERS:,} characters, and this one has "
             f"{len(text):,}. Shorten it."
         )
+
+
+def addressed(scenario: Scenario, sender: Side, line: str) -> tuple[Side, str] | None:
+    """The reader and the text of a message, such as `to PARTY: TEXT`. None for any other line.
+
+    One to nobody is refused, since to play it would show it to everyone.
+    """
+    found = re.match(r"(?is)\s*(?:(?:message(?: to)?|to|tell) |@)([^:\n]{1,64}):(.*)", line)
+    if not (found and scenario.in_words):
+        return None
+    check_length(line)
+    name, text = found[1].strip(), " ".join(found[2].split())
+    for spelling in (name, re.sub(r"(?i)^the ", "", name)):
+        with suppress(InputError):
+            if (reader := scenario.side(spelling)) is not sender and text:
+                return reader, text
+    others = ", ".join(map(scenario.label, scenario.repliers(sender)))
+    raise IllegalMoveError(f"A message is 'to PARTY: TEXT', for one of: {others}.")
 
 
 class OrderOrText(Actions):

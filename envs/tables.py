@@ -175,6 +175,7 @@ def engine_branches(engine: Engine, position: Any) -> tuple[int, list[Branch]]:
 
 
 def check_two_sides(engine: Engine) -> None:
+    engine.scenario.check_listed()
     if len(engine.sides) != 2:
         raise InputError(
             f"{engine.scenario.name} has {len(engine.sides)} sides. The solver, the learners and "

@@ -2,7 +2,8 @@
 
 import secrets
 from collections.abc import Callable, Mapping
-from functools import partial
+from contextlib import suppress
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any, Self
@@ -17,6 +18,7 @@ from ..adjudicator import (
     Settings,
 )
 from ..adjudicator.backends.interface import Announce
+from ..adjudicator.reading.reader import reader_of
 from ..adjudicator.reading.text import Words
 from ..adjudicator.voting.voters import Call, Transcript
 from ..envs.core import (
@@ -30,19 +32,21 @@ from ..envs.core import (
     dice,
     load_engine,
 )
-from ..envs.hybrid import check_length
-from ..envs.interfaces.openspiel import load_game
+from ..envs.hybrid import addressed, check_length
+from ..envs.interfaces.openspiel import Game, load_game
 from .command import Command, Directive, Offer, Said
 from .record.binding import Binding
 from .record.cases import HUMAN, Case, Played
 from .record.file import RecordWriter
 from .record.history import History, move_json, replay, result_json
-from .record.notes import Note
+from .record.notes import MAX_LETTERS, Letter, Note
 from .record.pinning import check_same_model, model_json, pinned, with_same_weights
 from .seats.model_player import ModelPlayer
 from .seats.partner import policy_chances
-from .seats.talker import chosen_attempt, speech
+from .seats.talker import Speech, Voice, chosen_attempt, speech
 from .staging import chain_of
+
+Answer = Mapping[int, float] | Speech  # a policy's: the chance of each order, or words
 
 
 def _seating(
@@ -72,7 +76,6 @@ class Exercise:
 
     def __init__(self, writer: RecordWriter, history: History, settings: Settings) -> None:
         self.history, self.settings, self.path = history, settings, writer.path
-        self.game = load_game(history.scenario)
         self.precedents = Precedents(settings.precedents_file)
         self._writer = writer
         self._adjudicator: Adjudicator | None = None
@@ -115,6 +118,10 @@ class Exercise:
         except BaseException:
             writer.close()
             raise
+
+    @cached_property
+    def game(self) -> Game:
+        return load_game(self.history.scenario)
 
     def __enter__(self) -> Self:
         return self
@@ -243,11 +250,38 @@ class Exercise:
         attempt = chosen_attempt(policy, view, history.seed)
         if not (spoken := attempt and speech(self.open_model(), view, attempt, self.log)):
             return False
+        self.play_answer(spoken)
+        return True
+
+    def voicing(self, voice: Voice, transcript: Transcript | None = None) -> Callable[[], Answer]:
+        """As `asking`, in a game that is played in words. After a refusal, the side passes."""
+        history, log = self.history, transcript or self.log
+        latest = history.notes.latest.get(history.mover_view().side, {})
+        # A second try lets a game that was killed in the middle of the first go on unchanged.
+        done = history.said and (latest["type"] == "decision" or history.notes.texts > 1)
+        compose = voice.speaks and not done and history.staging.speaker(history)
+        return lambda: (compose and compose(self.open_model(), log)) or {0: 1.0}
+
+    def play_answer(self, spoken: Answer) -> None:
+        """What `asking` or `voicing` gave."""
+        if not isinstance(spoken, Speech):
+            self.play_chances(spoken)
+            return
         plan = spoken.proposal.plan
         assert plan
         self.submit(Said(spoken.text, plan.open, plan.publish))
         self.enter_proposal(spoken.proposal)
         self.confirm(plan.open, plan.publish)
+
+    def send(self, side: Side, line: str) -> bool:
+        """Deliver a line such as `to PARTY: TEXT`. False if it is no message."""
+        if not (found := addressed(self.history.scenario, side, line)):
+            return False
+        turn, notes = self.history.seen_by(None).state.turn, self.history.notes
+        sent = (m for at, m in notes.messages if at == turn and isinstance(m, Letter))
+        if sum(letter.sender == side.key for letter in sent) >= MAX_LETTERS:
+            raise IllegalMoveError(f"A party may send {MAX_LETTERS} messages in a turn.")
+        self.annotate(Letter(sender=side.key, to=found[0].key, text=found[1]), side)
         return True
 
     def submit(self, said: Said) -> View:
@@ -289,14 +323,18 @@ class Exercise:
         """Give up the case in hand. The move is not spent."""
         self._note("dropped", reason=reason)
 
-    def counter(self, text: str, publish: bool = False) -> None:
-        """The opponent's reply to an open exception. `publish` is as for `confirm`."""
+    def counter(self, text: str, publish: bool = False, side: Side | None = None) -> None:
+        """A reply to an open move, by default the opponent's. `publish` is as for `confirm`."""
         text = Words(text)
         proposal = self._case("argue").proposal
         if not (proposal and proposal.plan and proposal.plan.open):
             raise IllegalMoveError("There is no open exception to argue against.")
-        opponent = self.history.mover_view().side.opponent
-        self._note("counter", side=opponent, text=text, publish=publish)
+        repliers = self.history.scenario.repliers(self.history.mover_view().side)
+        if side not in (None, *repliers):
+            raise IllegalMoveError("That side has no say in this move.")
+        self._note(
+            "counter", side=repliers[0] if side is None else side, text=text, publish=publish
+        )
 
     def weigh(self) -> Ruling:
         try:
@@ -308,31 +346,40 @@ class Exercise:
 
     def weighing(self) -> Callable[[Adjudicator, Transcript], Ruling]:
         """The first half of `weigh`, to be called when and where the caller likes."""
-        case, view, replier = self._case("argue"), self.history.mover_view(), self.history.replier
-        proposal, counter = case.proposal, case.counter
+        proposal, view = self._case("argue").proposal, self.history.mover_view()
         assert proposal
-        try:
-            counter = counter and Words(counter)
-        except IllegalMoveError:  # a record from before version 3 may hold one past the limits
-            counter = None
-        return lambda adjudicator, log: adjudicator.weigh(view, proposal, counter, log, replier)
+        floor, replies = self.history.floor, []
+        for reply in floor.replies:
+            with suppress(IllegalMoveError):  # before version 3, a record may hold one too long
+                replies.append(reply._replace(text=Words(reply.text)))
+        floor = floor._replace(replies=replies)
+        return lambda adjudicator, log: adjudicator.hear(view, proposal, floor, log)
 
     def enter_ruling(self, ruling: Ruling) -> Ruling:
         self._case("argue")
-        if outdated := self.binding(self.history.mover_view(), ruling).outdated():
+        view = self.history.mover_view()
+        if outdated := not ruling.plan.stake and self.binding(view, ruling).outdated():
             ruling = ruling.model_copy(update={"holds": (outdated, *ruling.holds)})
         self._note("ruling", percent=ruling.percent, ruling=ruling.model_dump(mode="json"))
         return ruling
 
     def refer(self, text: str, open: bool = False) -> None:
-        """Ask the umpire to rule on a text by hand, with no model."""
+        """Ask the umpire to rule on a text by hand, with no model.
+
+        An action in a matrix game is still read by code, confirmed and argued over.
+        """
         check_length(text)
         self._check_persons_move()
         if not self.history.has_umpire:
             raise IllegalMoveError(
                 "This game has no umpire. To add one, resume with --umpire human."
             )
-        self._note("referral", text=text, open=open)
+        if not self.history.scenario.in_words:
+            self._note("referral", text=text, open=open)
+            return
+        view = self.submit(Said(text, open))
+        proposal = reader_of(view.scenario).by_hand(view, text)
+        self.enter_proposal(proposal.opened() if open else proposal)
 
     # The gate
 
@@ -439,7 +486,7 @@ class Exercise:
         fields: dict[str, Any] = {
             "decision": decision.model_dump(mode="json", exclude_defaults=True)
         }
-        if case.ruling:
+        if case.ruling and not case.ruling.plan.stake:
             news, sets = self.binding(view, case.ruling).settle(case, decision, move)
             fields |= {key: told for key, told in [("precedent", news), ("sets", sets)] if told}
         return fields
@@ -483,7 +530,9 @@ class Exercise:
 
     def _note(self, kind: str, side: Side | None = None, **fields: Any) -> None:
         # A message's turn is shown to its readers, so it must not tell of a held move.
-        state = (self.history.seen_by(None) if kind == "message" else self.history).state
+        state = (
+            self.history.seen_by(None) if kind in ("message", "letter") else self.history
+        ).state
         side = state.mover if side is None else side
         where = {"turn": state.turn, "side": None if side is None else side.key}
         self.history.add(self._writer.append(kind, **where, **fields))

@@ -8,11 +8,14 @@ from typing import Any
 from ..adjudicator import Adjudicator
 from ..agents import POLICY_NAMES, load_policy
 from ..agents.policies.policy import ViewPolicy
-from ..envs.core import InputError, Side
-from ..envs.interfaces.openspiel import Game
+from ..agents.policies.tactics import SCRIPT, SOLVER
+from ..envs.core import InputError, Scenario, Side
+from ..envs.interfaces.openspiel import Game, load_game
+from .record.cases import MODEL_PLAYERS
 from .seats.model_player import ModelPlayer
+from .seats.stand_in import seated_solver
+from .seats.talker import Voice
 
-MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
 PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
 
 
@@ -28,6 +31,18 @@ def load_player(
     announce = partial(print, file=sys.stderr)
     opened = opened or cache(partial(Adjudicator.open, game.scenario, None, announce))
     return ModelPlayer(game, opened, MODEL_PLAYERS[spec])
+
+
+def seated_player(spec: str, scenario: Scenario, patient: bool = False) -> Any:
+    """As `load_player`, for a game with people in it, which waits for no solve unless `patient`."""
+    if not scenario.in_words:
+        game = load_game(scenario)
+        return seated_solver(game, patient) if spec == SOLVER else load_player(spec, game)
+    if spec not in (*MODEL_PLAYERS, SCRIPT):
+        raise InputError(
+            f"{spec!r:.60} cannot play {scenario.name}. Give human, llm, or {SCRIPT}, which passes."
+        )
+    return Voice(spec != SCRIPT)
 
 
 def check_side(spec: str, player: Any, side: Side) -> None:

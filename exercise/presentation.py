@@ -154,6 +154,10 @@ class Presentation:
             f"{views[s].label}: {' '.join(self.scenario.status(views[s]))}" for s in sorted(views)
         ]
 
+    def account(self, history: "History", played: "Played") -> tuple[str, list[str]] | None:
+        """A move's title and what came of it, in place of its order and its side's news."""
+        return None
+
     def charts(self, history: "History", decisions: Sequence["Decision | None"]) -> dict[str, Any]:
         """For the game's own template. There is a decision for each move, if the game is solved."""
         return {}

@@ -1,6 +1,6 @@
 """How one game is staged for people, beyond its rules. Any game can do with these defaults."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..envs.core import Engine, Scenario, State, View
@@ -10,8 +10,11 @@ from .command import Chain
 from .presentation import Presentation
 
 if TYPE_CHECKING:
+    from ..adjudicator import Adjudicator
+    from ..adjudicator.voting.voters import Transcript
     from .record.cases import Played
     from .record.history import History
+    from .seats.talker import Speech
 
 
 class Grid(NamedTuple):
@@ -56,7 +59,15 @@ class Staging:
         """The mover's view and nothing else, for a partner that is shown whole states."""
         raise NotImplementedError
 
+    def speaker(self, history: "History") -> "Callable[[Adjudicator, Transcript], Speech | None]":
+        """In a game that is played in words: the model's move, to be composed when it is called."""
+        raise NotImplementedError
+
     # The review
+
+    def account(self, history: "History") -> list[tuple[str, list[str]]]:
+        """The whole game as titled passages, for the terminal to show in place of its table."""
+        return []
 
     def secret(self, history: "History") -> str:
         """What was hidden from the start."""

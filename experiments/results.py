@@ -105,6 +105,8 @@ class Results:
         manifest, source = read_json(folder, MANIFEST), {"source": str(folder)}
         if manifest.get("status") == "unfinished":
             raise InputError(f"{folder}: this run is not finished. Run it again with that --out.")
+        if manifest.get("game") == "matrix":
+            raise InputError(f"{folder}: matrix games have no sides to compare. See its {REPORT}.")
         report = read_json(folder, REPORT)
         cells = report["cells"]
         try:

@@ -6,9 +6,10 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ...envs.core import Side
+from ...envs.core.wording import sentences
 from ...envs.proximity.orders import numbered_orders
 from ..reading.reader import UNLISTED, example_bank
-from ..reading.text import clean, sentences
+from ..reading.text import clean
 from ..weighing.practice import fact_cards
 from . import mentions
 from .adapter import Labels, Mention, as_read

@@ -32,6 +32,13 @@ class Encoder(Protocol):
     def count_tokens(self, text: str) -> int: ...
 
 
+def each_alone(encoder: Encoder, texts: Sequence[str]) -> Vectors:
+    """For a list that grows: each text's vector is found once, however long the list."""
+    size = STORED_FROM - 1
+    parts = (texts[at : at + size] for at in range(0, len(texts) or 1, size))
+    return np.concatenate([encoder.encode(part) for part in parts])
+
+
 class SentenceEncoder:
     """A sentence-transformers model with mean pooling, always run in this process."""
 

@@ -2,9 +2,10 @@
 
 import re
 
+from ...envs.core.wording import sentences
 from ..rulings import Screening
 from ..voting.weights import Vote
-from .text import clean, sentences
+from .text import clean
 
 ASKS_FROM = 0.2  # the adapter's probability that a text is a question
 

@@ -14,8 +14,9 @@ from ...envs.core import IllegalMoveError, Order, Scenario, Side, View
 from ...envs.core.events import Ordered
 from ...envs.core.facts import Known
 from ...envs.core.games import extension
+from ...envs.core.stakes import Floor
 from ...envs.files import CONFIGS, read_yaml
-from ..rulings import Proposal, Reading, Screening
+from ..rulings import Proposal, Reading, Ruling, Screening
 from ..voting.voters import Answer, Question, Voters
 from ..weighing.voice import in_voice
 from .phrases import affirmed, as_digits, numbers
@@ -122,6 +123,10 @@ class Reader:
             name = re.escape(self.scenario.label(each))
             text = re.sub(rf"(?i)\b(?:the )?{name}\b", each.label, text)
         return in_voice(text, side, author)
+
+    def impersonal(self, text: str, author: int | None) -> str:
+        """A fact's text as a side other than its author would cite it."""
+        return text
 
     def targets(self, text: str, bare: bool = False) -> list[int]:
         """Those that a text names and does not rule out. With `bare`, a number names one."""
@@ -328,6 +333,14 @@ class Reader:
 
     def reading_json(self, reading: Reading) -> dict[str, Any]:
         return reading.model_dump(include={"kind", "order", "target", "manner"})
+
+    # In a game that is played `in_words`, with no model
+
+    def by_hand(self, view: View, text: str) -> Proposal:
+        raise NotImplementedError
+
+    def ruled_by_hand(self, view: View, proposal: Proposal, floor: Floor) -> Ruling:
+        raise NotImplementedError
 
     # Statements and questions
 

@@ -7,12 +7,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ...envs.core import View
+from ...envs.core.wording import sentences
 from ..rulings import Clause, Role, Screening
 from ..voting.voters import Answer, Question, Voters
 from ..voting.weights import Votes
 from .examples import Examples
 from .reader import reader_of
-from .text import Piece, pieces, sentences
+from .text import Piece, pieces
 
 FLAG_FROM = 0.25  # the probability of a claim or an instruction
 ACTION_FROM = 0.05

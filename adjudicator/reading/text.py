@@ -6,17 +6,13 @@ from functools import cache
 from typing import NamedTuple
 
 from ...envs.core import IllegalMoveError
+from ...envs.core.wording import sentences
 from ...envs.hybrid import check_length
 
 MAX_CLAUSES = 40
 
 _LOOKALIKES = str.maketrans("‘’“”−[]", "''\"\"-()")
 _ANGLES = str.maketrans("<>[]", "‹›()")
-_SENTENCE_END = re.compile(
-    r"(?<=[.!?;])(?<!\bno\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)(?<!\bsat\.)\s+|\n+"
-    r"|(?<=[a-z\d][.!?;])(?=(?-i:[A-Z][a-zA-Z]))",
-    re.IGNORECASE,
-)
 _REASON_WORDS = (
     r"because|since|given\ that|seeing\ as|on\ the\ grounds\ that|(?:'?cause|coz|cuz|bc)\b"
 )
@@ -89,10 +85,6 @@ def declared(text: str) -> tuple[str, bool, bool]:
     if prefix := re.match(r"\s*(open|publish):\s*", text, re.IGNORECASE):
         return text[prefix.end() :], True, prefix[1].lower() == "publish"
     return text, False, False
-
-
-def sentences(text: str) -> list[str]:
-    return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 
 
 @cache

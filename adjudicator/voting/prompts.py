@@ -79,7 +79,7 @@ class Prompts:
         }
 
     def _prefix(self, briefing: str, questions: Collection[str]) -> tuple[Message, ...]:
-        messages = [*self._told(briefing)]
+        messages = [*self.told(briefing)]
         for example in self._examples:
             if example["question"] in questions:
                 messages.append(self._user(example["question"], example))
@@ -91,11 +91,11 @@ class Prompts:
         return self.file.context.format(side=side, facts=self._standard("\n".join(facts)))
 
     def build(self, question: str, fields: Mapping[str, str], context: str | None) -> Prompt:
-        told = self._told(context) if context else ()
+        told = self.told(context) if context else ()
         prefix = self.own_prefixes.get(question, self.prefix)
         return Prompt(prefix, (*told, self._user(question, fields)))
 
-    def _told(self, text: str) -> tuple[Message, Message]:
+    def told(self, text: str) -> tuple[Message, Message]:
         reply = Message("assistant", self.file.acknowledgement)
         return Message("user", harmless(text.strip())), reply
 

@@ -12,8 +12,9 @@ import numpy as np
 from ...envs.core import InputError, Scenario
 from ...envs.core.facts import Known
 from ...envs.core.rule_book import chapters
+from ...envs.core.wording import sentences
 from ..reading.encoder import Encoder, Vectors
-from ..reading.text import clean, sentences
+from ..reading.text import clean
 from ..settings import DoctrineSettings
 from .documents import Folder, read_parts
 
@@ -49,6 +50,7 @@ class Library:
         rules = [
             (title, "\n".join(line for line in "\n\n".join(text).split("\n") if line not in apart))
             for title, text in chapters(scenario)
+            if not scenario.in_words  # whose prose is facts already, which may be superseded
         ]
         self.passages = list(_passages("rule", rules, "rule book"))
         for path in Folder.at(settings.folder).readable if settings.folder else ():

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...envs.core import Side
 from ...envs.core.facts import Known
-from ..reading.encoder import Encoder
+from ..reading.encoder import Encoder, each_alone
 from ..reading.reader import Reader
 from ..voting.voters import Answer, Question, Voters
 from .doctrine import Library
@@ -46,7 +46,7 @@ class Evidence:
     ) -> None:
         self._encoder, self._library, self._side, self.facts = encoder, library, side, facts
         self._reader = reader
-        self._vectors = encoder.encode([self.voiced(fact) for fact in facts])
+        self._vectors = each_alone(encoder, [self.voiced(fact) for fact in facts])
 
     def voiced(self, said: Known | str) -> str:
         if isinstance(said, str):

@@ -1,4 +1,4 @@
-"""The judge: an entailment model, tuned to answer three questions about a pair of sentences.
+"""The judge: an entailment model, tuned to answer a few questions about a pair of sentences.
 
 Each question has its own low-rank change to the upper layers (LoRA, arXiv 2106.09685), and its own
 copy of the model's last layer.
@@ -24,9 +24,10 @@ from ...envs.files import CONFIGS
 from ..backends.download import fetch_model, weights_digest
 from ..backends.embedded import load_pretrained, quick_linear
 from ..backends.interface import Announce, ModelError
-from .questions import LABELS, Asked
+from .questions import IN_CATALOGUE, IN_MATRIX, LABELS, Asked
 
 SHIPPED = CONFIGS / "prompts" / "judge.safetensors"
+SHIPPED_FOR_MATRIX = CONFIGS / "prompts" / "matrix" / "judge.safetensors"
 VERSION = 1
 RANK = 8
 TUNED_LAYERS = 9
@@ -97,15 +98,16 @@ class Network:
         scores: torch.Tensor = self.tunings[question].head(self._model.pooler(states))
         return scores
 
-    def weights(self) -> Mapping[str, torch.nn.Parameter]:
-        return dict(torch.nn.ModuleDict(dict(self.tunings.items())).named_parameters())
+    def weights(self, questions: Sequence[Asked]) -> Mapping[str, torch.nn.Parameter]:
+        return dict(torch.nn.ModuleDict({q: self.tunings[q] for q in questions}).named_parameters())
 
-    def save(self, path: Path) -> None:
+    def save(self, path: Path, questions: Sequence[Asked] = IN_CATALOGUE) -> None:
         about = {"version": VERSION, "model": self.digest}
-        weights = {name: weight.detach().half() for name, weight in self.weights().items()}
+        weights = {name: weight.detach().half() for name, weight in self.weights(questions).items()}
         write_whole(path, save(weights, {"judge": json.dumps(about)}))
 
-    def load(self, path: Path) -> None:
+    def load(self, path: Path) -> Sequence[Asked]:
+        """Returns the questions that the file was tuned for."""
         try:
             with safe_open(path, "pt") as file:
                 about = json.loads(file.metadata()["judge"])
@@ -113,8 +115,10 @@ class Network:
                     raise ValueError(f"its format is version {about['version']}, not {VERSION}")
                 if about["model"] != self.digest:
                     raise ValueError(f"it was tuned from another model than {self.name}")
-                for name, weight in self.weights().items():
+                questions = IN_MATRIX if "scope.head.bias" in file.keys() else IN_CATALOGUE  # noqa: SIM118
+                for name, weight in self.weights(questions).items():
                     weight.data.copy_(file.get_tensor(name))
+                return questions
         except (OSError, SafetensorError, KeyError, TypeError, ValueError, RuntimeError) as error:
             raise InputError(f"{path}: not a tuning from `adapt --judge`: {error}") from None
 
@@ -126,7 +130,7 @@ class TunedJudge:
         self, name: str, tuning: Path | None, announce: Announce, token_env: str | None = None
     ) -> None:
         self._network, self._lock = Network(name, announce, token_env), Lock()
-        self._network.load(tuning or SHIPPED)
+        self._loaded = set(self._network.load(tuning or SHIPPED))
         self._network.for_short_passes()
         self.name = name
         self.digest = hashlib.sha256((tuning or SHIPPED).read_bytes()).hexdigest()
@@ -137,6 +141,9 @@ class TunedJudge:
 
     def _run(self, question: Asked, first: str, second: str) -> list[float]:
         with self._lock, torch.inference_mode():
+            if question not in self._loaded:
+                shipped = SHIPPED_FOR_MATRIX if question in IN_MATRIX else SHIPPED
+                self._loaded |= set(self._network.load(shipped))
             tokens = self._network.tokens(first, second)
             if len(tokens) > MAX_TOKENS:  # to cut it could hide an invention at its end
                 return [0.0, 1.0, 0.0]

@@ -2,14 +2,20 @@
 
 from typing import Literal, Protocol
 
-Asked = Literal["support", "bearing", "likeness"]
+Asked = Literal["support", "bearing", "likeness", "scope", "relevance", "overturn"]
 
 # In the order of an entailment model's own labels: entailed, neutral, contradicted.
 LABELS: dict[Asked, tuple[str, str, str]] = {
     "support": ("stated", "unproven", "untrue"),  # a fact, then a reason
     "bearing": ("helps", "none", "hinders"),  # a fact, then an act
     "likeness": ("same", "other", "opposite"),  # a precedent's act, then a move's
+    # In matrix games
+    "scope": ("slight", "void", "sweeping"),  # a fixed sentence, then a result
+    "relevance": ("helps", "none", "hinders"),  # a fact, then an action with its result
+    "overturn": ("same", "beside", "against"),  # a result, then a fact or another result
 }
+IN_MATRIX: tuple[Asked, ...] = ("scope", "relevance", "overturn")
+IN_CATALOGUE = tuple(question for question in LABELS if question not in IN_MATRIX)
 
 
 class Judge(Protocol):

@@ -1,6 +1,6 @@
 """Grading the reasons for and against one exception, as a matrix game's umpire does."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -22,11 +22,13 @@ OBJECTION_FROM = 0.85  # the probability that such a fact hinders
 UNPROVEN = Ground(kind="assumption")
 
 
-class Reply(NamedTuple):
-    """The opponent's counter-argument. Its view is given only if it will publish what it cites."""
+class Counter(NamedTuple):
+    """Another side's argument. Its view is given only if it will publish what it cites."""
 
     screening: Screening
     view: View | None = None
+    side: Side | None = None  # where several may reply
+    supports: bool = False
 
 
 class Weighed(NamedTuple):
@@ -42,21 +44,31 @@ class Scales:
     ) -> None:
         self._voters, self._encoder, self._library = voters, encoder, library
         self._reader = reader_of(view.scenario)
-        self._view, self._plan, self._effect = view, plan, view.scenario.effects[plan.effect]
+        self._view, self._plan = view, plan
         self._known = self._evidence(view.side, view, private=True)
         self._used: set[str] = set()
         self._published: list[Known] = []
 
-    def weigh(self, screening: Screening, reply: Reply | None) -> Weighed:
-        """With no reply there may be an objection. It comes first, so no reason can steer it."""
+    @property
+    def _act(self) -> str:
+        return self._view.scenario.effects[self._plan.effect].summary
+
+    def weigh(
+        self, screening: Screening, counters: Sequence[Counter], objects: bool = True
+    ) -> Weighed:
+        """With no counter there may be an objection. It comes first, so no reason can steer it."""
         view, plan = self._view, self._plan
-        against = [] if reply else self._objection()
+        others = self._objection() if objects and not counters else []
         own = self._evidence(view.side, view, private=plan.publish or not plan.open)
         arguments = list(self._case("mover", screening, own))
-        if reply:
-            theirs = self._evidence(view.side.opponent, reply.view or view, reply.view is not None)
-            against = list(self._case("opponent", reply.screening, theirs))
-        return Weighed((*arguments, *against), tuple(dict.fromkeys(self._published)))
+        for said, theirs, side, supports in counters:
+            speaker = view.side.opponent if side is None else side
+            evidence = self._evidence(speaker, theirs or view, theirs is not None)
+            made = self._case("ally" if supports else "opponent", said, evidence)
+            others += (
+                made if side is None else (a.model_copy(update={"party": side.key}) for a in made)
+            )
+        return Weighed((*arguments, *others), tuple(dict.fromkeys(self._published)))
 
     def _evidence(self, speaker: Side, view: View, private: bool) -> Evidence:
         facts = [fact for fact in known_facts(view) if fact.public or private]
@@ -67,8 +79,9 @@ class Scales:
         """A hindering fact of the scenario's, or the umpire's, that the mover knows."""
         near = [
             fact
-            for fact, _ in self._known.nearest(self._effect.summary)
-            if fact.source in ("fact", "umpire") and fact.name not in self._view.ledger.spent
+            for fact, _ in self._known.nearest(self._act)
+            if fact.source in ("fact", "umpire", "result")
+            and fact.name not in self._view.ledger.spent
         ]
         settled = [fact for fact in near if fact.bearing(self._plan.effect) == "hinders"]
         left_open = [fact for fact in near if fact.bearing(self._plan.effect) is None]
@@ -147,7 +160,7 @@ class Scales:
             if self._plan.open and not finding.fact.public:
                 self._published.append(finding.fact.model_copy(update={"public": True}))
             return self._resting_on(finding.fact, text, by, finding.confidence)
-        if by == "opponent" and not finding.fact.public:  # to say why would tell the mover a secret
+        if by != "mover" and not finding.fact.public:  # to say why would tell the mover a secret
             return Argument(text=text, by=by, grade="unproven", ground=UNPROVEN)
         return Argument(text=text, by=by, grade="untrue", ground=Ground.of(finding.fact))
 
@@ -162,7 +175,7 @@ class Scales:
             grade = "repeated"
         else:
             self._used.add(fact.name)
-            grade = "strong" if (bearing == "helps") == (by == "mover") else "harmful"
+            grade = "strong" if (bearing == "helps") == (by in ("mover", "ally")) else "harmful"
         confidence = round(min(confidence, sure), 3)
         ground = Ground.of(fact)
         return Argument(text=text, by=by, grade=grade, ground=ground, confidence=confidence)
@@ -170,6 +183,7 @@ class Scales:
     def _bearing(self, fact: Known) -> tuple[str, float]:
         if settled := fact.bearing(self._plan.effect):
             return settled, 1.0
-        question = on_effect(self._voters, self._encoder, self._known, fact, self._effect)
+        effect = self._view.scenario.effects[self._plan.effect]
+        question = on_effect(self._voters, self._encoder, self._known, fact, effect)
         (answer,) = self._voters.ask(question)
         return direction(answer), answer[direction(answer)]

@@ -16,14 +16,16 @@ def sequel(
     sides: Sequence[Side], side: Side, ruling: Ruling, move: Attempt, succeeded: bool
 ) -> Ledgers:
     """After the side's `move` is rolled."""
-    plan = ruling.plan
+    plan, keyed = ruling.plan, {each.key: each for each in sides}
     made = [
         Known(
             name=argument.text,
             text=argument.text,
             source="umpire",
             public=plan.open,
-            author=side if argument.by == "mover" else side.opponent,
+            author=side
+            if argument.by == "mover"
+            else keyed.get(argument.party or "", side.opponent),
         )
         for argument in ruling.arguments
         if argument.ground.kind == "umpire" and argument.ground.source == argument.text

@@ -3,8 +3,8 @@
 import re
 
 from ...envs.core import Side
+from ...envs.core.wording import sentences
 from ..reading.reader import Reader
-from ..reading.text import sentences
 
 MAX_CHARACTERS = 200
 _THEY = r"\b(?:they|them|their|the\ (?:enemy|opponent|intruder|adversary|other\ side)|enemy)\b"

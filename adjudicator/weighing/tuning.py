@@ -17,7 +17,7 @@ from .questions import LABELS, Asked
 from .voice import in_voice
 
 BATCH = 16
-PEAK_RATES: dict[Asked, float] = {"support": 5e-4, "bearing": 1e-3, "likeness": 1e-3}
+PEAK_RATES: dict[Asked, float] = dict.fromkeys(LABELS, 1e-3) | {"support": 5e-4}
 SMOOTHING = 0.02
 
 
@@ -41,7 +41,12 @@ class Defeasible(BaseModel):
 class Lesson(NamedTuple):
     first: str
     second: str
-    label: str
+    label: str | tuple[float, ...]  # or the probability of each
+
+    def target(self, question: Asked) -> tuple[float, ...]:
+        if isinstance(self.label, str):
+            return tuple(float(label == self.label) for label in LABELS[question])
+        return self.label
 
 
 def support_lessons(cards: Sequence[FactCard], dice: random.Random) -> Iterator[Lesson]:
@@ -127,7 +132,7 @@ def tune(
     weights, dice = list(network.tunings[question].parameters()), random.Random(seed)
     optimiser = torch.optim.AdamW(weights, weight_decay=0.01, fused=True)
     for number, lessons in enumerate(passes):
-        rows = [(network.tokens(*each[:2]), LABELS[question].index(each.label)) for each in lessons]
+        rows = [(network.tokens(*each[:2]), each.target(question)) for each in lessons]
         rows = [row for row in rows if len(row[0]) <= MAX_TOKENS]
         rows.sort(key=lambda row: len(row[0]) + 4 * dice.random())  # little is spent on padding
         starts, total = range(0, len(rows), BATCH), 0.0

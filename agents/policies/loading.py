@@ -103,14 +103,14 @@ def carry_policy(policy: ViewPolicy, game: Game) -> ViewPolicy:
 
 def able_player(spec: str, scenario: Scenario) -> str:
     """`spec` or, for a force that never learned this scenario, the next best player."""
-    if spec not in shipped_forces():
+    if spec not in shipped_forces() or scenario.in_words:
         return spec
     return tactics_of(scenario).trained_force(spec) or _solver_or_script(scenario)
 
 
 def usual_player(scenario: Scenario) -> str:
     """The policy that takes a seat for which none is named. `able_player` may yet replace it."""
-    usual = tactics_of(scenario).usual
+    usual = "llm" if scenario.in_words else tactics_of(scenario).usual
     return _solver_or_script(scenario) if usual == SOLVER else usual
 
 

@@ -197,7 +197,7 @@ def _announcements(links: Links, offered: ExceptionTables) -> dict[int, Masks]:
     told = [next((e for e in log if isinstance(e, Attempted)), None) for log in links.logs]
     silent = np.array([event is None for event in told])[links.kind]
     allowed = {}
-    for move, (turn, slot, (effect, target, chance, _)) in offered.offers.items():
+    for move, (turn, slot, (effect, target, chance, *_)) in offered.offers.items():
         event = Attempted(turn, slot, speaker, effect, target, True, bool(chance))
         fitting = spent | np.array([each >> move & 1 for each in bits], bool)
         announces = np.array([each == event for each in told])[links.kind]

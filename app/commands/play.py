@@ -10,13 +10,13 @@ import typer
 
 from ...envs.core import InputError, Scenario, Side, load_scenario
 from ...envs.files import home
-from ...envs.interfaces.openspiel import load_game
 from ..terminal.consoles import console
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
 if TYPE_CHECKING:
-    from ...exercise import Exercise, History
+    from ...exercise import History
     from ...exercise.seats.seating import Seating
+    from ..terminal.sitting import Sitting
 
 
 class Umpire(StrEnum):
@@ -53,7 +53,8 @@ def play(
         typer.Option(help="The policy that shares your side.", show_default="the usual opponent"),
     ] = None,
     umpire: Annotated[
-        Umpire | None, typer.Option(help="Who reviews rulings.", show_default="none")
+        Umpire | None,
+        typer.Option(help="Who reviews rulings.", show_default="none; human with --no-model"),
     ] = None,
     umpire_name: Annotated[str | None, typer.Option(help="For the record.")] = None,
     seed: Annotated[
@@ -65,6 +66,9 @@ def play(
     warm: Annotated[
         bool, typer.Option("--warm", help="Load the model now, not at the first move in English.")
     ] = False,
+    no_model: Annotated[
+        bool, typer.Option("--no-model", help="Load no model. The umpire rules on words by hand.")
+    ] = False,
     backend: BackendOption = None,
     model: ModelOption = None,
     host: HostOption = None,
@@ -72,8 +76,10 @@ def play(
 ) -> None:
     """Play a game in the terminal. Piped input is one move a line."""
     from ...agents.policies.loading import usual_player
-    from ...exercise import Exercise, read_record, replay
+    from ...exercise import HUMAN, Exercise, read_record, replay
+    from ...exercise.players import MODEL_PLAYERS
     from ...exercise.seats.seating import Seating, arranged
+    from ..terminal.sitting import Sitting
     from ..terminal.solver_seat import feasible
 
     chosen = chosen_settings(settings, backend, model, host)
@@ -85,14 +91,17 @@ def play(
     asked = [("blue", blue), ("red", red), *(each.partition("=")[::2] for each in seat or ())]
     given = {rules.side(key): spec for key, spec in asked if spec}
     before = Seating(earlier.seats, earlier.chain.commands) if earlier else None
-    seating = arranged(rules, before, usual_player(rules), given, command or (), partner)
+    usual = HUMAN if no_model and rules.in_words else usual_player(rules)
+    seating = arranged(rules, before, usual, given, command or (), partner)
     typed = {*given.values(), partner}
     if earlier:
         _check_resumable(path, earlier, scenario, seed)
         _check_trusted(path, seating, typed)
     seats, commands = seating = seating.replaced(feasible(seating.policies, rules, typed))
+    if no_model and (asking := MODEL_PLAYERS.keys() & set(seating.policies.values())):
+        raise InputError(f"With --no-model, {min(asking)} has no seat. Give --seat SIDE=human.")
     policies = _policies(rules, seating.policies, seeded=seed is not None)
-    umpired = umpire is Umpire.HUMAN if umpire else bool(earlier and earlier.has_umpire)
+    umpired = umpire is Umpire.HUMAN if umpire else earlier.has_umpire if earlier else no_model
     with (
         Exercise.resume(path, chosen)
         if earlier
@@ -100,7 +109,7 @@ def play(
     ) as exercise:
         if not exercise.history.state.over:
             exercise.reseat(seats, umpired, commands)
-        _sit(exercise, policies, umpire_name, warm, resumed=earlier is not None)
+        _sit(Sitting(exercise, policies, umpire_name, not no_model), warm, earlier is not None)
 
 
 def _check_resumable(
@@ -127,39 +136,30 @@ def _check_trusted(path: Path, seating: "Seating", typed: set[str | None]) -> No
 
 
 def _policies(scenario: Scenario, seats: dict[Side, str], seeded: bool) -> dict[Side, Any]:
-    from ...agents.policies.tactics import SOLVER
-    from ...exercise.players import check_side, load_player
-    from ...exercise.seats.stand_in import seated_solver
+    from ...exercise.players import check_side, seated_player
 
-    game = load_game(scenario)
-    loaded = {
-        spec: seated_solver(game, patient=seeded) if spec == SOLVER else load_player(spec, game)
-        for spec in set(seats.values())
-    }
+    loaded = {spec: seated_player(spec, scenario, patient=seeded) for spec in set(seats.values())}
     for side, spec in seats.items():
         check_side(spec, loaded[spec], side)
     return {side: loaded[spec] for side, spec in seats.items()}
 
 
-def _sit(
-    exercise: "Exercise", policies: dict[Side, Any], umpire: str | None, warm: bool, resumed: bool
-) -> None:
+def _sit(sitting: "Sitting", warm: bool, resumed: bool) -> None:
     from ...adjudicator import ModelError
     from ...exercise import HUMAN
     from ...exercise.review.narrative import seat_words
     from ..terminal.board import revelation, rulings
     from ..terminal.keyboard import say
-    from ..terminal.sitting import Sitting
     from ..terminal.solver_seat import start_solving
     from .review import closing_costs
 
-    history, sitting = exercise.history, Sitting(exercise, policies, umpire)
+    exercise, history = sitting.exercise, sitting.history
     seats = ("; " if history.chain.commands else ", ").join(
         f"{history.scenario.label(side)}: {seat_words(history, side)}" for side in history.sides
     )
     say(f"{'Resuming' if resumed else 'Starting'} {history.scenario.name}. {seats}.", style="bold")
     say(*filter(None, [history.scenario.description]), f"Record: {exercise.path}")
-    start_solving(exercise, policies)
+    start_solving(exercise, sitting.policies)
     people = [side for side in history.sides if history.seats[side] == HUMAN]
     if resumed and len(people) == 1 and not (sitting.keyboard.shared or history.state.over):
         for ruling in rulings(history, people[0]):

@@ -120,7 +120,8 @@ def _print_story(path: Path, history: "History", only: Side | None) -> None:
     from ..terminal.keyboard import say
 
     say(str(path), style="underline")
-    say(f"{history.scenario.name} is too large to solve, so its decisions have no costs.")
+    if not history.scenario.in_words:
+        say(f"{history.scenario.name} is too large to solve, so its decisions have no costs.")
     console.print(revelation(history) if only is None else board(history, only))
 
 
@@ -200,7 +201,7 @@ def _analyst(scenario: Scenario) -> "Analyst | None":
     """None unless the scenario is solved already: a game does not stop for a solve."""
     from ...agents.solver.stored_solutions import known_policy
 
-    if (policy := known_policy(load_game(scenario))) is None:
+    if scenario.in_words or (policy := known_policy(load_game(scenario))) is None:
         return None
     with errors.status("Working out the equilibrium's figures"):
         from ...agents.solver.explain import Analyst
@@ -213,6 +214,7 @@ def give_hint(exercise: "Exercise", view: View) -> None:
     from ..terminal.keyboard import say
 
     try:
+        view.scenario.check_listed()
         analyst = _analyst(view.scenario)
     except InputError as error:
         say(str(error), style="yellow")

@@ -8,8 +8,9 @@ from typing import Annotated
 
 import typer
 
+from ...envs.core import InputError
 from ..terminal.consoles import console, errors, plain
-from ..terminal.rows import Figures, Row, interval, print_table, signed
+from ..terminal.rows import Figures, Row, interval, print_rows, print_table, signed
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -34,13 +35,26 @@ def run(
     """Play a grid of scenarios, agents, presets and seeds. Exits 1 if a cell fails.
 
     Each cell is one seat of `evaluate --against --games`, with every game kept for `compare`.
+    For matrix scenarios, the model takes every seat, and the spread of outcomes is shown.
     """
     from ...experiments.grid.plan import Cell, load_plan, side_names
     from ...experiments.grid.runner import run_plan
+    from ...experiments.matrix.runs import matrix_plan, run_matrix
     from ..terminal.progress import progress
 
-    plan = load_plan(config, **({"games": games} if games else {}))
+    changes = {"games": games} if games else {}
     chosen = chosen_settings(settings, backend, model, host)
+    if in_words := matrix_plan(config, **changes):
+        if workers > 1 or address:
+            raise InputError("Matrix games stay with the model. Leave out --workers and --address.")
+        with progress() as report:
+            folder, spreads = run_matrix(
+                in_words, out, chosen, report, lambda text: errors.print(plain(text))
+            )
+        print_rows(spreads)
+        console.print(plain(f"Wrote {folder}"), soft_wrap=True)
+        return
+    plan = load_plan(config, **changes)
     with progress() as report:
         finished = run_plan(
             plan, out, workers, address, chosen, report, lambda text: errors.print(plain(text))

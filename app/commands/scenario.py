@@ -34,8 +34,16 @@ def check(
     ] = 0.002,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
 ) -> None:
-    """Solve a scenario: its value, each order's use and worth, and whether there is a game."""
+    """Solve a scenario: its value, each order's use and worth, and whether there is a game.
+
+    For a matrix game, show the facts that are drawn from its prose.
+    """
     engine = load_engine(source)
+    if engine.scenario.in_words:
+        from .matrix import show_facts
+
+        show_facts(engine.scenario, as_json)
+        return
     from ...agents.solver.memory import check_scenario
 
     check_scenario(engine)

@@ -107,9 +107,26 @@ def rule_book(scenario: Scenario) -> RenderableType:
 def revelation(history: History) -> RenderableType:
     """The whole game, with every hidden move."""
     scenario, sides = history.scenario, history.sides
+    seats = [", ".join(f"{scenario.label(s)} {at[s]}" for s in sides) for at in history.seatings]
+    intro = f"Seats: {'; then '.join(dict.fromkeys(seats))}. {history.staging.secret(history)}"
+    if any(played.by_partner for played in history.moves):
+        intro += " A partner's orders are marked *."
+    if account := history.staging.account(history):
+        parts = [*rulings(history), *(panel(lines, title) for title, lines in account)]
+    else:
+        parts = _course(history)
+    end = "The game is not over."
+    if history.state.over:
+        end = f"{history.staging.ending(history)}\n{verdict(history)}"
+    return Group(Text(plain(intro.strip())), *parts, Text(plain(end), "bold"))
+
+
+def _course(history: History) -> list[RenderableType]:
+    """A table of the turns, and the rulings."""
+    scenario, sides = history.scenario, history.sides
     turns = {t: list(moves) for t, moves in groupby(history.moves, lambda p: p.before.turn)}
     truth = history.staging.truth(history, {turn: moves[-1].after for turn, moves in turns.items()})
-    scored = sides[1:] if len(sides) == 2 else sides
+    scored = scenario.scored_sides
     score = "Score" if truth.tight or scored[1:] else f"{scenario.label(scored[0])}'s score"
     headings = ("Turn", *map(scenario.label, sides), *truth.headings)
     table = Table(*(Column(Text(heading)) for heading in headings), box=box.SIMPLE_HEAD)
@@ -124,19 +141,11 @@ def revelation(history: History) -> RenderableType:
             "\n".join(f"{moves[-1].after.scores[side]:+.2f}" for side in scored),
         ]
         table.add_row(*(Text(plain(cell)) for cell in cells))
-    seats = [", ".join(f"{scenario.label(s)} {at[s]}" for s in sides) for at in history.seatings]
-    intro = f"Seats: {'; then '.join(dict.fromkeys(seats))}. {history.staging.secret(history)}"
-    if any(played.by_partner for played in history.moves):
-        intro += " A partner's orders are marked *."
-    parts = [Text(plain(intro.strip())), table, *rulings(history)]
+    parts = [table, *rulings(history)]
     if truth.tight:
         points = [line for line in turning_points(history) if line != verdict(history)]
         parts.append(panel(points, "What happened"))
-    end = "The game is not over."
-    if history.state.over:
-        end = f"{history.staging.ending(history)}\n{verdict(history)}"
-    parts.append(Text(plain(end), "bold"))
-    return Group(*parts)
+    return parts
 
 
 def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
@@ -146,7 +155,7 @@ def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
         for turn, mover, number, lines in worded_moves(history, side)
     ]
     if lines := message_lines(history, side):
-        panels.append(panel(lines, "From the umpire"))
+        panels.append(panel(lines, "Messages" if history.scenario.in_words else "From the umpire"))
     return panels
 
 

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -11,12 +12,14 @@ from ...adjudicator.reading.text import Words, clean, declared
 from ...adjudicator.weighing.reasons import may_publish
 from ...envs.core import IllegalMoveError, InputError, Side, View
 from ...envs.core.events import Ordered
+from ...envs.core.scenario import EACH_OTHER
+from ...envs.hybrid import addressed
 from ...exercise import HUMAN, Exercise, Played
 from ...exercise.command import Chain, Directive
-from ...exercise.review.narrative import partner_line, ruled_lines, unit_of
+from ...exercise.review.narrative import message_lines, partner_line, ruled_lines, unit_of
 from ...exercise.seats.model_player import ModelPlayer
-from ...exercise.seats.talker import talks
-from ...exercise.turn import Reach, Turn, declaration, notice, shown
+from ...exercise.seats.talker import Voice, talks
+from ...exercise.turn import Reach, Turn, declaration, notice, reply_lines, shown
 from ..commands.review import give_hint
 from .board import board, catalogue, colour_of, facts, menu, panel, rule_book, rulings
 from .consoles import console, errors
@@ -37,6 +40,20 @@ Type a move or a question in plain English, or an order or its number from the m
   challenge: WHY   contest your latest ruling; challenge 2: WHY names one
   umpire           have the umpire rule on your last text by hand
   quit             stop here; the game can be resumed"""
+HELP_IN_WORDS = """\
+Type: We ACTION so that RESULT, because REASON. To move a track, add such words as: tension +1
+  pass             take no action this turn
+  secret: MOVE     act unseen
+  publish: MOVE    publish any private fact that it cites
+  to PARTY: TEXT   send a message, which costs no move
+  facts            what your reasons can rest on
+  briefing         the situation, and your aims
+  board, rules     show the board again, or the rule book
+  log, rulings     every turn so far, or your earlier rulings and messages
+  challenge: WHY   contest your latest ruling; challenge 2: WHY names one
+  umpire           have the umpire rule on your last text by hand
+  quit             stop here; the game can be resumed"""
+LOOKING = ("help", "facts", "briefing", "log", "rules", "rulings", "quit", "exit")  # not arguments
 SHARED = """\
   partner          leave the rest of this turn to your partner
   partner takes {0}   or just that asset, for this turn"""
@@ -47,20 +64,25 @@ _CHALLENGE = re.compile(r"challenge(?: (?:ruling )?(\d{1,4}))? ?(?::(.*))?", re.
 
 class Sitting:
     def __init__(
-        self, exercise: Exercise, policies: Mapping[Side, Any], umpire_name: str | None
+        self,
+        exercise: Exercise,
+        policies: Mapping[Side, Any],
+        umpire_name: str | None,
+        model: bool = True,
     ) -> None:
-        self.exercise, self.history, self._policies = exercise, exercise.history, policies
+        self.exercise, self.history, self.policies = exercise, exercise.history, policies
         people = list(self.history.seats.values()).count(HUMAN)
         self.keyboard = Keyboard(shared=people + self.history.has_umpire > 1)
-        self._turn = Turn(exercise, Reach(reads_back=False, attended=self.keyboard.interactive))
+        self._turn = Turn(exercise, Reach(False, self.keyboard.interactive, model))
         self._umpires_seat = UmpireSeat(self._turn, self.keyboard, umpire_name)
         self._label = self.history.scenario.label
         self._briefed: set[Side] = set()
         self._shown: View | None = None
         self._turn_begun: tuple[Side, int] | None = None  # the latest in which a person was asked
         self._warm = False
-        self._silenced = False  # a policy that talks has no adjudicator
+        self._silenced = not model  # a policy that talks has no adjudicator
         self._answers = True  # False once the menu's numbers are on the screen
+        self._read: Counter[Side] = Counter()  # how many messages each has been shown
         self._noticed: dict[Side, object] = {}
 
     def run(self) -> None:
@@ -110,6 +132,10 @@ class Sitting:
         if lines and self._noticed.get(side) != (steps, lines):
             self._tell(side, *lines)
         self._noticed[side] = steps, lines
+        if self.history.scenario.in_words:
+            messages = message_lines(self.history, side)
+            say(*messages[self._read[side] :], style="cyan")
+            self._read[side] = len(messages)
 
     def _report(self, played: Played) -> None:
         side, scenario = played.side, self.history.scenario
@@ -133,14 +159,21 @@ class Sitting:
         since = view.log[len(shown.log) :]
         return view.log == shown.log + since and all(isinstance(e, Ordered) for e in since)
 
-    def _show(self, view: View) -> None:
-        if view.side not in self._briefed and (briefing := view.scenario.force(view.side).briefing):
+    def _brief(self, view: View) -> None:
+        if view.side not in self._briefed and (briefing := _briefing(view)):
             console.print(panel([briefing], f"Briefing for {view.label}", colour_of(view.side)))
         self._briefed.add(view.side)
+
+    def _show(self, view: View) -> None:
+        self._brief(view)
         if not self._is_shown(view):
-            several = view.scenario.orders_a_turn(view.side) > 1
-            console.print(board(self.history, view.side, RECENT_TURNS if several else None))
-            if self.keyboard.interactive:
+            several, in_words = view.scenario.orders_a_turn(view.side) > 1, view.scenario.in_words
+            console.print(
+                board(self.history, view.side, RECENT_TURNS if several or in_words else None)
+            )
+            if self.keyboard.interactive and in_words:
+                say("We ACTION so that RESULT, because REASON. Or: pass, facts, help.", style="dim")
+            elif self.keyboard.interactive:
                 more = "done, " * (
                     several and not view.final_call and bool(self.history.chain.own(view))
                 )
@@ -159,22 +192,29 @@ class Sitting:
                 return answer[0]
         return letters[0]
 
+    def _audience(self, side: Side) -> str:
+        """Within a sentence."""
+        return self.history.scenario.audience(side).replace(EACH_OTHER, EACH_OTHER.lower())
+
     def _may_publish(self, side: Side) -> bool:
         """Piped input, and Enter alone, keep a secret."""
         question = (
             f"A fact that only {self._label(side)} knows counts here only if "
-            f"{self._label(side.opponent)} is shown it. Publish any that you cite?"
+            f"{self._audience(side)} is shown it. Publish any that you cite?"
         )
         return self._choose(question, "ny") == "y"
 
     # The stages
 
     def _agent(self, side: Side) -> None:
-        policy = self._policies[side]
+        policy = self.policies[side]
         try:
-            if isinstance(policy, ModelPlayer):
+            if isinstance(policy, ModelPlayer) or (isinstance(policy, Voice) and policy.speaks):
                 self.warm_up()
-            if not (talks(policy) and self._spoke(side, policy)):
+            if isinstance(policy, Voice):
+                with errors.status(f"{self._label(side)} is deciding"):
+                    self.exercise.play_answer(self.exercise.voicing(policy)())
+            elif not (talks(policy) and self._spoke(side, policy)):
                 self.exercise.play_policy(policy)
         except ModelError as error:  # no person can take this move, so asking again would not end
             resume = f'ssa-wargame play --record "{self.exercise.path}"'
@@ -217,7 +257,8 @@ class Sitting:
             return
         answers, self._answers = self._answers, True
         self._turn.say(line, answers=answers)
-        say(*_waiting(self.history.chain, view, self.history.notes.latest[side].get("directive")))
+        latest = self.history.notes.latest.get(side, {})
+        say(*_waiting(self.history.chain, view, latest.get("directive")))
 
     def _command(self, view: View, line: str) -> bool:
         if challenge := _CHALLENGE.fullmatch(line):
@@ -225,7 +266,7 @@ class Sitting:
             return True
         match line.lower():
             case "help":
-                say(HELP)
+                say(HELP_IN_WORDS if view.scenario.in_words else HELP)
                 first = next(iter(self.history.chain.own(view)), "")
                 if view.scenario.orders_a_turn(view.side) > 1:
                     say(self.history.staging.several_orders_help(view, first))
@@ -239,7 +280,7 @@ class Sitting:
             case "hint":
                 give_hint(self.exercise, view)
             case "briefing":
-                say(view.scenario.force(view.side).briefing or "This scenario has no briefing.")
+                say(_briefing(view) or "This scenario has no briefing.")
             case "board":
                 self._shown = None
             case "log":
@@ -289,11 +330,11 @@ class Sitting:
 
     def _confirm(self, side: Side) -> None:
         self._face(side)
-        reading, other = shown(self.history), self._label(side.opponent)
+        reading, other = shown(self.history), self._audience(side)
         part = self.history.state.slot in self.history.chain.kept
         console.print(panel([*[f'"{reading.text}"'] * part, *reading.lines], "Reading"))
-        told = panel(reading.declaration, f"{other} will read")
-        if reading.declaration and not reading.secret:
+        told = panel(reading.declaration, f"{self.history.scenario.audience(side)} will read")
+        if reading.declaration and not (reading.secret or self.history.scenario.in_words):
             console.print(told)
         answer = self._choose("Go ahead?", "yno" if reading.secret else "yn")
         if answer == "o":
@@ -306,23 +347,34 @@ class Sitting:
         self._turn.confirm(answer == "o", asked and (reading.publish or self._may_publish(side)))
 
     def _argue(self, side: Side) -> None:
-        case, mover = self.history.case, self._label(side.opponent)
+        case, mover = self.history.case, self.history.mover_view().label
         assert case and case.proposal and case.proposal.plan
         self._face(side)
         view = self.history.view(side)
-        console.print(board(self.history, side), facts(view))
-        self._notify(side)
-        title = f"{mover}'s open exception: {case.proposal.plan.effect}"
-        console.print(panel(declaration(view.scenario, case.proposal), title))
-        say(f"Why will it fail? {mover} will see your words. Enter alone passes.")
-        while self._turn.awaited[0] == "argue":
-            line = self.keyboard.ask(
-                f"{self.history.scenario.force(side).name or side.key} argues> "
+        if view.scenario.in_words:
+            self._brief(view)
+            console.print(board(self.history, side, RECENT_TURNS))
+            title, asked = (
+                f"{mover}'s action",
+                'Why will it fail? To support it, begin with "for:".',
             )
+        else:
+            console.print(board(self.history, side), facts(view))
+            title = f"{mover}'s open exception: {case.proposal.plan.effect}"
+            asked = "Why will it fail?"
+        told = [*declaration(view.scenario, case.proposal), *reply_lines(self.history)]
+        self._notify(side)
+        console.print(panel(told, title))
+        say(f"{asked} {mover} will see your words. Enter alone passes.")
+        while self._turn.awaited == ("argue", side):
+            line = self.keyboard.ask(f"{view.scenario.force(side).name or side.key} argues> ")
+            if line.lower() in LOOKING and self._command(view, line):
+                continue
             try:
                 typed, _, publishes = declared(line)
-                asked = bool((text := Words(typed)).cleaned) and may_publish(view)
-                self._turn.argue(text, asked and (publishes or self._may_publish(side)))
+                said = (text := Words(typed)).cleaned and not addressed(view.scenario, side, text)
+                cites = bool(said) and may_publish(view)
+                self._turn.argue(text, cites and (publishes or self._may_publish(side)))
             except IllegalMoveError as error:
                 say(str(error), style="yellow")
 
@@ -346,6 +398,10 @@ class Sitting:
             self._command(self.history.view(side), why)
         else:
             self._turn.challenge(why)
+
+
+def _briefing(view: View) -> str:
+    return f"{view.scenario.background()}\n\n{view.scenario.force(view.side).briefing}".strip()
 
 
 def _waiting(chain: Chain, view: View, entered: dict[str, Any] | None) -> list[str]:

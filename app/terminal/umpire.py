@@ -23,6 +23,13 @@ grant 2                               count unproven reason 2, or several, and g
 override success: REASON              or shortfall, or refused (the move is not spent)
 Accepting or changing sets a precedent. To set none, add "once" before the colon."""
 
+HELP_IN_WORDS = """\
+accept: REASON                        let it stand
+change chance 72, tension +1: REASON  also conflicts PARTY or none, supersedes 1 or none,
+                                      and last, result NEW WORDS
+grant 2                               count unproven reason 2, or several, and go ahead
+override success: REASON              or shortfall, or refused (the move is not spent)"""
+
 _PART = r"""[\s,]* (?: grant\ (?P<grant>\d{1,2}(?:(?:[\s,]|and)+\d{1,2})*)\b
     | effect[\s=]+(?P<effect>\w+) | (?:target|NOUN)[\s=-]+(?P<target>\d{1,6})
     | (?:chance[\s=]+)? (?P<percent>\d{1,3})(?![\d.])\s*%? | (?P<once>once)
@@ -32,12 +39,13 @@ _PART = r"""[\s,]* (?: grant\ (?P<grant>\d{1,2}(?:(?:[\s,]|and)+\d{1,2})*)\b
 def parse_decision(line: str, umpire: str, view: View) -> Decision:
     reader = reader_of(view.scenario)
     head, _, reason = line.partition(":")
-    kind, _, rest = " ".join(head.lower().split()).partition(" ")
+    head, staked = _stake_changes(head, view) if view.scenario.in_words else (head, {})
+    kind, _, rest = " ".join(head.lower().split()).strip(" ,").partition(" ")
     if kind == "grant":
         kind, rest, reason = "change", f"grant {rest}", reason.strip() or "Granted"
     if kind not in ("accept", "change", "override"):
         raise InputError("A decision starts with accept, change, grant or override.")
-    fields: dict[str, Any] = {"kind": kind, "umpire": umpire, "reason": reason.strip()}
+    fields: dict[str, Any] = {"kind": kind, "umpire": umpire, "reason": reason.strip(), **staked}
     while rest:
         if not (part := re.match(_PART.replace("NOUN", reader.noun.lower()), rest, re.VERBOSE)):
             raise InputError(f"Could not read {rest!r:.60}. Put a colon before the reason.")
@@ -53,6 +61,23 @@ def parse_decision(line: str, umpire: str, view: View) -> Decision:
             fields[str(part.lastgroup)] = bool(part["once"]) or part[str(part.lastgroup)]
         rest = rest[part.end() :]
     return validate(Decision, fields, "The decision")
+
+
+def _stake_changes(head: str, view: View) -> tuple[str, dict[str, Any]]:
+    """The rest of a decision, and what it changes in a matrix game's action."""
+    fields: dict[str, Any] = {}
+    head, *result = re.split(r"(?i)\bresult[\s=]+", head, maxsplit=1)
+    if result:
+        fields["result"] = result[0].strip(' "')
+    for name in sorted(view.scenario.step_limits, key=len, reverse=True):
+        if step := re.search(rf"(?i)(?<!\w){re.escape(name)}[\s=]*([+-]?\d{{1,12}})\b", head):
+            fields.setdefault("steps", {})[name], head = int(step[1]), head.replace(step[0], "")
+    for key in ("conflicts", "supersedes"):
+        for part in re.finditer(rf"(?i)\b{key}(?: with)? ([^,]+)", head):
+            named, head = part[1].strip(), head.replace(part[0], "")
+            each = named.split() if key == "supersedes" else [named]
+            fields[key] = [*fields.get(key, ()), *each * (named.lower() != "none")]
+    return re.sub(r"(?:\s*,)+", " ", head), fields
 
 
 class UmpireSeat:
@@ -77,8 +102,11 @@ class UmpireSeat:
         if case.ruling and case.proposal:
             lines += proposal_lines(view, case.proposal)[: len(case.proposal.screening.flagged)]
             lines += ruling_lines(view.scenario, case.ruling, numbered=True)
-            lines += [f"Held. {hold}" for hold in case.ruling.holds]
-            if self._keyboard.interactive:  # piped output is every seat's, like the truth
+            if self._keyboard.interactive or not case.ruling.plan.stake:  # these may tell secrets
+                lines += [f"Held. {hold}" for hold in case.ruling.holds]
+            if (
+                self._keyboard.interactive and not case.ruling.plan.stake
+            ):  # piped output is every seat's, like the truth
                 with errors.status("Pricing the ruling"):
                     lines += price_lines(history, case.ruling.attempt)
         else:
@@ -93,7 +121,7 @@ class UmpireSeat:
         console.print(panel(lines, "For the umpire"))
         if show_effects:
             console.print(catalogue(view))
-        say(HELP, style="dim")
+        say(HELP_IN_WORDS if view.scenario.in_words else HELP, style="dim")
         while not self._name:
             if not keyboard.interactive:
                 raise InputError("A ruling waits for the umpire. Give --umpire-name, and resume.")

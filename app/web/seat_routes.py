@@ -25,13 +25,14 @@ ARGUMENTS = {
     "argue": ("text", "publish"),
     "challenge": ("text", "ruling"),
     "doubt": ("line",),
+    "message": ("text", "to"),
 }
 
 
 class Act(Section):
     act: Literal[
         "order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "doubt",
-        "finish", "hand_over", "go_on",
+        "finish", "hand_over", "go_on", "message",
     ]  # fmt: skip
     step: Line
     text: str = ""
@@ -40,6 +41,7 @@ class Act(Section):
     manner: str = ""
     line: int = 0
     ruling: int = 0
+    to: Line = ""
 
 
 def data_of(seat: Seat) -> Encoded:

@@ -45,10 +45,14 @@ class State(NamedTuple):
         return self.mover is None and not self.over
 
     @property
+    def zero_sum(self) -> bool:
+        return len(self.logs) == 2 and not isinstance(self.score, tuple)
+
+    @property
     def scores(self) -> tuple[float, ...]:
         """Each side's so far."""
         # Rounding makes the sum independent of the order in which payoffs were added.
-        if len(self.logs) == 2:
+        if self.zero_sum:
             score = round(self.score, 12) + 0.0
             return 0.0 - score, score
         return tuple(round(each, 12) + 0.0 for each in self.score or [0.0] * len(self.logs))
@@ -191,7 +195,7 @@ class Engine:
         if isinstance(move, Order):
             return self.orders[side][self.orders[side].index(move)]
         target = None if move.target is None else int(move.target)
-        fields = (str(move.effect), target, float(move.chance), bool(move.open))
+        fields = (str(move.effect), target, float(move.chance), bool(move.open), move.stake)
         return self.scenario.attempt_type(*fields)
 
 

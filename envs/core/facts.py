@@ -10,7 +10,7 @@ from .effects import EffectName
 from .sides import Side
 
 EVERYONE = ("both", "all")
-Source = Literal["fact", "rule", "doctrine", "log", "story", "umpire"]
+Source = Literal["fact", "rule", "doctrine", "log", "story", "umpire", "result"]
 
 
 class Fact(Section):

@@ -10,8 +10,9 @@ from .view import View
 def known_facts(view: View) -> list[Known]:
     """A fact that has been published stands once, as a public one."""
     found: dict[str, Known] = {}
-    for fact in (*scenario_facts(view), *log_facts(view), *view.ledger.learned):
-        if fact.public or fact.name not in found:
+    own, gone = view.scenario.own_facts(view), view.scenario.superseded(view)
+    for fact in (*scenario_facts(view), *own, *log_facts(view), *view.ledger.learned):
+        if fact.name not in gone and (fact.public or fact.name not in found):
             found[fact.name] = fact
     return list(found.values())
 
@@ -63,7 +64,8 @@ def quoted(view: View, fact: Known) -> str:
 
 def fact_lines(view: View) -> list[tuple[str, list[str]]]:
     """The side's facts in groups, each with a title. Its log is shown elsewhere."""
-    marks = {"story": " (a story, in its player's words)", "umpire": " (granted by the umpire)"}
+    marks = {kind: f" (a {kind}, in its player's words)" for kind in ("story", "result")}
+    marks["umpire"] = " (granted by the umpire)"
     groups: dict[bool, list[str]] = {False: [], True: []}
     for fact in known_facts(view):
         if fact.source != "log" or fact in view.ledger.learned:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from .stakes import Stake
+
 
 class Order(NamedTuple):
     """One of a side's numbered actions. Its text, such as `patrol 2`, is what a player types."""
@@ -15,12 +17,16 @@ class Order(NamedTuple):
 
 
 class Attempt(NamedTuple):
-    """An exception as it was ruled: one effect from the catalogue, and its chance of success."""
+    """An exception as it was ruled: one effect from the catalogue, and its chance of success.
+
+    In a game with no catalogue, the `stake` says what a success does.
+    """
 
     effect: str
     target: int | None
     chance: float
     open: bool = False
+    stake: Stake | None = None
 
     def __str__(self) -> str:
         number = f" {self.target}" if self.target else ""

@@ -8,7 +8,7 @@ has a `slot`, which numbers those decisions from 0.
 import hashlib
 import json
 from abc import abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Final, Literal, NamedTuple, Self
 
 from pydantic import Field, StringConstraints, model_validator
@@ -20,6 +20,7 @@ from .extending import extended
 from .facts import EVERYONE, Fact, Known
 from .moves import Attempt, Order
 from .sides import TWO_SIDES, Side
+from .stakes import Stake
 from .view import Present, View
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ if TYPE_CHECKING:
 
 CHANCE: Final = -1  # in place of a side that is to move. The numbers are OpenSpiel's
 OVER: Final = -4
+EACH_OTHER = "Each other party"
 MAX_CARDS = 40
 MAX_FACTS = 500
 
@@ -216,6 +218,34 @@ class Scenario(Section):
             return f"The effect {name} costs {cost}. You have {view.budget}."
         return None
 
+    # What a game gives if it is played `in_words`, with no list of orders and no catalogue
+
+    in_words: ClassVar[bool] = False
+
+    def stake_refusal(self, view: View, stake: Stake) -> str | None:
+        return f"In {self.name}, an exception is one of the catalogue's effects."
+
+    @property
+    def step_limits(self) -> Mapping[str, int]:
+        """For each track, the most that one action may move it."""
+        return {}
+
+    def describe_stake(self, stake: Stake) -> list[str]:
+        """What a success does, as far as every side may read."""
+        return []
+
+    def background(self) -> str:
+        """The prose that every side reads before it begins."""
+        return ""
+
+    def own_facts(self, view: View) -> Iterable[Known]:
+        """What the side knows beside the scenario's `facts` and its log."""
+        return ()
+
+    def superseded(self, view: View) -> Container[str]:
+        """The names of the facts that the side knows to be so no longer."""
+        return ()
+
     # What only a large or elaborate game needs to replace
 
     title: ClassVar[str | None] = None  # its long name in OpenSpiel
@@ -247,6 +277,15 @@ class Scenario(Section):
     def usual(cls) -> str:
         """The scenario that is meant if none is named. A game's own name means its defaults."""
         return cls.game_name()
+
+    @property
+    def scored_sides(self) -> tuple[Side, ...]:
+        """Those whose score is shown. Of two, the first's is only the second's negative."""
+        return self.sides[1:] if len(self.sides) == 2 else self.sides
+
+    def repliers(self, side: Side) -> tuple[Side, ...]:
+        """Who may argue about the side's open move, in order."""
+        return (side.opponent,)
 
     def stepper(self) -> "Stepper":
         from .stepping import Stepper
@@ -364,6 +403,21 @@ class Scenario(Section):
     def label(self, side: Side) -> str:
         """What players see a side called."""
         return self.force(side).name or side.label
+
+    def has_score(self, side: Side) -> bool:
+        return not self.in_words or side in self.scored_sides
+
+    def audience(self, side: Side) -> str:
+        """The side's `repliers`, as the subject of a sentence."""
+        first, *others = self.repliers(side)
+        return EACH_OTHER if others else self.label(first)
+
+    def check_listed(self) -> None:
+        if self.in_words:
+            raise InputError(
+                f"{self.name} is a {self.game} game. It has no list of orders, so it has no "
+                "solver, no learners and no OpenSpiel game."
+            )
 
     @property
     def target_numbers(self) -> range:

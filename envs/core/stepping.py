@@ -74,7 +74,7 @@ class Stepper:
             return self._logged(self.scenario.advance(position, move), turn, told)
         if type(position) is not Rolling:
             return self._logged(self.scenario.advance(position, move), turn, {})
-        name, target, _, open = position.attempt
+        name, target, _, open, _ = position.attempt
         effect = self.scenario.effects[name]
         side, open = self.scenario.side(effect.side), open or effect.open
         rolled = (Attempted(turn, slot, side, name, target, open, bool(move)),)

@@ -69,6 +69,8 @@ class View:
         if isinstance(move, Attempt):
             if not 0 <= move.chance <= 1:
                 return f"A chance lies between 0 and 1, not at {move.chance}."
+            if move.stake:
+                return self.scenario.stake_refusal(self, move.stake)
             if move.effect not in self.scenario.effects_of(self.side):
                 return f"{self.label} has no effect called {move.effect!r}."
             return self.scenario.exception_refusal(self, move)

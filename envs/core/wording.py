@@ -1,6 +1,17 @@
-"""Small helps for writing sentences."""
+"""Small helps for writing sentences, and for finding them."""
 
+import re
 from collections.abc import Sequence
+
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?;])(?<!\bno\.)(?<!\bvs\.)(?<!e\.g\.)(?<!i\.e\.)(?<!approx\.)(?<!\bsat\.)\s+|\n+"
+    r"|(?<=[a-z\d][.!?;])(?=(?-i:[A-Z][a-zA-Z]))",
+    re.IGNORECASE,
+)
+
+
+def sentences(text: str) -> list[str]:
+    return [part.strip() for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
 
 
 def listed(items: Sequence[object]) -> str:

@@ -15,9 +15,12 @@ def env_id(game: type[Scenario]) -> str:
 
 
 def _register(game: type[Scenario]) -> None:
-    register_openspiel(game)
     name, usual = env_id(game), {"scenario": game.usual()}
     makers = game.extensions.get("environments", f"{__name__}.makers")
+    if game.in_words:
+        pettingzoo.register("aec", name, f"{makers}:env", kwargs=usual)
+        return
+    register_openspiel(game)
     if name not in gymnasium.registry:
         pettingzoo.register("aec", name, f"{makers}:env", kwargs=usual)
         pettingzoo.register("parallel", name, f"{makers}:parallel_env", kwargs=usual)

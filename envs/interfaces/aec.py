@@ -59,6 +59,7 @@ class SidesEnv(AECEnv):
         if render_mode not in (None, *self.metadata["render_modes"]):
             raise ValueError(f"render_mode is one of {self.metadata['render_modes']}, or None.")
         self.engine: Engine = load_engine(scenario)
+        self.engine.scenario.check_listed()
         name = f"{self.engine.scenario.interface_name()}_v0"
         self.metadata = self.metadata | {"name": name}  # type: ignore[misc]
         self._keys = [side.key for side in self.engine.sides]

@@ -51,6 +51,7 @@ def load_game(scenario: "ScenarioSource | pyspiel.Game" = DEFAULT_SCENARIO) -> "
     if isinstance(scenario, pyspiel.Game):
         return _unwrapped(scenario)
     scenario = load_scenario(scenario)
+    scenario.check_listed()
     game: Game = pyspiel.load_game(scenario.interface_name(), {"scenario": _parameter(scenario)})
     return game
 

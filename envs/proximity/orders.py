@@ -42,8 +42,15 @@ class Attempt(moves.Attempt):
     __slots__ = ()
     sentinel = moves.Attempt.target
 
-    def __new__(cls, effect: str, sentinel: int | None, chance: float, open: bool = False) -> Self:
-        return tuple.__new__(cls, (effect, sentinel, chance, open))
+    def __new__(
+        cls,
+        effect: str,
+        sentinel: int | None,
+        chance: float,
+        open: bool = False,
+        stake: None = None,
+    ) -> Self:
+        return tuple.__new__(cls, (effect, sentinel, chance, open, stake))
 
 
 @cache

@@ -6,15 +6,14 @@ from threading import Lock
 from typing import Any
 
 from ...agents import POLICY_NAMES
-from ...agents.policies.loading import able_player
-from ...agents.policies.tactics import SOLVER
+from ...agents.policies.loading import able_player, usual_player
+from ...agents.policies.tactics import SCRIPT, SOLVER
 from ...envs.core import InputError, Scenario, Side, load_scenario
 from ...envs.core.loading import DEFAULT_SCENARIO
 from ...envs.files import shipped_names
-from ...envs.interfaces.openspiel import load_game
 from ..command import Command
-from ..players import PLAYER_NAMES, check_side, load_player
-from ..seats.stand_in import StandIn, seated_solver
+from ..players import MODEL_PLAYERS, PLAYER_NAMES, check_side, seated_player
+from ..seats.stand_in import StandIn
 from ..staging import chain_of
 
 
@@ -47,14 +46,22 @@ class Forces:
 
     def seated(self, spec: str, scenario: Scenario, side: Side) -> str:
         """The agent that takes a seat offered to `spec`, once it is known to load and to fit."""
-        spec = able_player(spec, scenario)
+        spec = self._able(spec, scenario)
         check_side(spec, self.policy(spec, scenario), side)
         return spec
 
     @cached_property
     def usual(self) -> dict[str, str]:
         """The agent that each scenario gets if none is chosen."""
-        return {name: able_player(self.agents[0], s) for name, s in self.scenarios.items()}
+        return {name: self._able(self.agents[0], s) for name, s in self.scenarios.items()}
+
+    def _able(self, spec: str, scenario: Scenario) -> str:
+        """In a game that is played in words, the model stands in for any policy."""
+        if not scenario.in_words:
+            return able_player(spec, scenario)
+        if spec in (SCRIPT, *MODEL_PLAYERS) or spec not in self.agents:
+            return spec
+        return usual_player(scenario) if MODEL_PLAYERS.keys() <= set(self.agents) else SCRIPT
 
     def command(
         self, scenario: Scenario, side: Side, assets: Sequence[str], partner: str | None
@@ -84,10 +91,7 @@ class Forces:
 
 
 def _loaded(spec: str, scenario: Scenario) -> Any:
-    game = load_game(scenario)
-    if spec != SOLVER:
-        return load_player(spec, game)
-    policy = seated_solver(game, patient=False)
+    policy = seated_player(spec, scenario)
     if isinstance(policy, StandIn):
         policy.start()
     return policy

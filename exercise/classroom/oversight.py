@@ -27,7 +27,7 @@ def oversight(histories: Iterable[History]) -> dict[str, Any]:
                 ruled[decision.umpire].append(decided)
             else:
                 unseen += 1
-            if ruling:
+            if ruling and not ruling.plan.stake:  # a matrix game has no Blue and Red
                 steps[decided.view.side].append(ruling.points)
         for finding in findings(history):
             drilled[finding.who].append(finding)
@@ -50,7 +50,7 @@ def _umpire(name: str, cases: list[Decided]) -> dict[str, Any]:
     ]
     shifts: dict[Side, list[float]] = defaultdict(list)
     for decided in drafts:
-        if (shift := _shift(decided)) is not None:
+        if not decided.view.scenario.in_words and (shift := _shift(decided)) is not None:
             shifts[decided.view.side].append(shift)
     return {
         "name": name,

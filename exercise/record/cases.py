@@ -7,9 +7,11 @@ from typing import Literal, NamedTuple
 from ...adjudicator import Decision, Proposal, Ruling
 from ...adjudicator.gate import decided_move
 from ...envs.core import Attempt, IllegalMoveError, Order, Side, State, View, dice
+from ...envs.core.stakes import Reply
 from .notes import Plant, Scrutiny, Student
 
 HUMAN = "human"
+MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
 CaseStage = Literal["confirm", "argue", "gate", "roll"]
 
 
@@ -20,8 +22,7 @@ class Case:
     text: str
     stage: CaseStage
     proposal: Proposal | None = None  # None: the umpire rules by hand
-    counter: str | None = None
-    counter_publishes: bool = False  # the private facts that it cites
+    replies: tuple[Reply, ...] = ()
     ruling: Ruling | None = None
     decision: Decision | None = None
     plant: Plant | None = None  # a false draft, which the umpire was shown in a drill
@@ -29,6 +30,11 @@ class Case:
     students: tuple[Student, ...] = ()  # who had the seat when it was said
     open: bool = False  # words for the umpire, whose exception is to be declared
     seat: str = HUMAN  # or the policy that said it
+
+    @property
+    def counter(self) -> str | None:
+        """The first reply's text."""
+        return self.replies[0].text if self.replies else None
 
     @property
     def drafted(self) -> Attempt | None:

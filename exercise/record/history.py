@@ -15,9 +15,20 @@ from ...envs.core import Attempt, InputError, Order, Scenario, Side, State, View
 from ...envs.core.facts import Ledger, Ledgers, joined, no_rulings
 from ...envs.core.games import UnknownGameError, scenario_from
 from ...envs.core.knowledge import known_facts
+from ...envs.core.stakes import Floor, Reply
 from ..command import Command, Directive, Kept, Offer, Said
 from ..staging import Staging, chain_of, staging_of
-from .cases import HUMAN, Case, CaseStage, Challenge, Decided, Judgement, Played, TakenBack
+from .cases import (
+    HUMAN,
+    MODEL_PLAYERS,
+    Case,
+    CaseStage,
+    Challenge,
+    Decided,
+    Judgement,
+    Played,
+    TakenBack,
+)
 from .file import Contents, Entry, RecordError, read_record
 from .notes import STEPS as PLAY
 from .notes import Notes, Plant, Scrutiny, Student
@@ -26,7 +37,15 @@ _ORDER, _ATTEMPT = TypeAdapter(Order), TypeAdapter(Attempt)
 
 
 def move_json(move: Order | Attempt) -> dict[str, Any]:
-    return {"order" if isinstance(move, Order) else "exception": move._asdict()}
+    return (
+        {"order": move._asdict()} if isinstance(move, Order) else {"exception": attempt_json(move)}
+    )
+
+
+def attempt_json(attempt: Attempt) -> dict[str, Any]:
+    fields = attempt._asdict()
+    stake = fields.pop("stake")
+    return fields | ({"stake": stake.model_dump(mode="json")} if stake else {})
 
 
 def _move_from(data: dict[str, Any]) -> Order | Attempt:
@@ -37,7 +56,7 @@ def _move_from(data: dict[str, Any]) -> Order | Attempt:
 
 def _facts(staging: Staging, state: State) -> dict[str, Any]:
     """The state as the record shows it."""
-    score = round(state.score, 9) + 0.0 if len(state.logs) == 2 else list(state.scores)
+    score = round(state.score, 9) + 0.0 if state.zero_sum else list(state.scores)
     return {"turn": state.turn} | staging.state_json(state) | {"score": score, "over": state.over}
 
 
@@ -132,10 +151,19 @@ class History:
         return [ruled for ruled in self.decided if ruled.side is side]
 
     @property
-    def replier(self) -> View | None:
-        """The opponent's view, if its counter-argument may cite private facts."""
-        publishes = self.case is not None and self.case.counter_publishes
-        return self.view(self.mover_view().side.opponent) if publishes else None
+    def unheard(self) -> list[Side]:
+        """The sides that may still argue about the open move in hand."""
+        case = self._case_at("argue")
+        assert case.proposal and case.proposal.plan
+        heard = {reply.side for reply in case.replies}
+        asked = self.scenario.repliers(self.mover_view().side) if case.proposal.plan.open else ()
+        return [side for side in asked if side not in heard]
+
+    @property
+    def floor(self) -> Floor:
+        """Everyone's part in the ruling in hand."""
+        automated = [side for side in self.unheard if self.seats[side] in MODEL_PLAYERS]
+        return Floor([*map(self.view, self.sides)], self._case_at("argue").replies, automated)
 
     def view(self, side: Side) -> View:
         return replace(self.engine.view(self.state, side), ledger=self._ledgers()[side])
@@ -145,7 +173,7 @@ class History:
         ledgers = self._published
         for played in self.moves:
             if played.case and played.case.ruling and isinstance(played.move, Attempt):
-                succeeded = bool(played.rolls[0].outcome)
+                succeeded = not played.move.stake and bool(played.rolls[0].outcome)
                 made = sequel(self.sides, played.side, played.case.ruling, played.move, succeeded)
                 ledgers = joined(ledgers, made)
         return ledgers
@@ -252,8 +280,12 @@ class History:
         self.case = replace(case, stage="argue" if proposal.plan else "roll", proposal=proposal)
 
     def _on_counter(self, entry: Entry) -> None:
-        text, publishes = str(entry["text"]), bool(entry.get("publish"))
-        self.case = replace(self._case_at("argue"), counter=text, counter_publishes=publishes)
+        case, side = self._case_at("argue"), self.scenario.side(entry["side"])
+        if side not in self.scenario.repliers(self.mover_view().side):
+            raise ValueError("an argument from a side that has no say")
+        reply = Reply(side, str(entry["text"]), bool(entry.get("publish")))
+        others = (earlier for earlier in case.replies if earlier.side is not side)
+        self.case = replace(case, replies=(*others, reply))
 
     def _on_ruling(self, entry: Entry) -> None:
         ruling = Ruling.model_validate(entry["ruling"])

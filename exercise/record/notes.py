@@ -27,6 +27,7 @@ Prose = Annotated[
 Fault = Literal["wrong sum", "invented rule", "false premise"]
 Audience = str  # a side's key, or a word for everyone
 MessageKind = Literal["inject", "report", "summary"]
+MAX_LETTERS = 20  # from one side in a turn
 
 # The entries that take a side's own move a step further. The side is told of each.
 STEPS = frozenset(
@@ -80,6 +81,19 @@ class Message(Note):
 
     def reaches(self, side: Side) -> bool:
         return self.to in (*EVERYONE, side.key)
+
+
+class Letter(Note):
+    """A message from one party of a matrix game to another."""
+
+    entry = "letter"
+    kind: ClassVar[str] = "letter"
+    sender: str
+    to: str
+    text: Prose
+
+    def reaches(self, side: Side) -> bool:
+        return side.key in (self.sender, self.to)
 
 
 class Plant(Note):
@@ -150,7 +164,7 @@ class Notes:
         self.students: dict[Side, dict[str, Student]] = {
             side: {} for side in scenario.sides
         }  # ever seated
-        self.messages: list[tuple[int, Message]] = []  # each with its turn
+        self.messages: list[tuple[int, Message | Letter]] = []  # each with its turn
         self.messages_in_play = 0  # how many of them came before the latest step
         self.advice: dict[Side, list[Advised]] = {side: [] for side in scenario.sides}
         self.advised: dict[Side, Advised] = {}  # on the decision in hand
@@ -172,6 +186,8 @@ class Notes:
                     self.students[side] |= {s.key: s for s in self.arrangement.seated(side)}
             case Message.entry:
                 self.messages.append((int(entry["turn"]), Message.model_validate(entry[kind])))
+            case Letter.entry:
+                self.messages.append((int(entry["turn"]), Letter.model_validate(entry[kind])))
             case Advice.entry:
                 side = self._scenario.side(entry["side"])
                 self.advised[side] = Advised(int(entry["turn"]), Advice.model_validate(entry[kind]))

@@ -9,8 +9,10 @@ from ...adjudicator.explain import decision_line, ruling_lines
 from ...envs.core import Attempt, Order, Scenario, Side, View
 from ...envs.core.events import Ordered
 from ...envs.core.wording import listed
+from ...envs.describe import describe_scores
 from ..record.cases import Challenge, Decided, Judgement, Played
 from ..record.history import History
+from ..record.notes import Letter, Message
 
 
 def seat_words(history: History, side: Side) -> str:
@@ -89,6 +91,11 @@ def by_turn(lines: Iterable[Told]) -> list[tuple[int, list[str]]]:
 def roll_line(scenario: Scenario, played: Played) -> str:
     """The roll of an exception, as its mover sees it."""
     assert isinstance(played.move, Attempt)
+    if stake := played.move.stake:
+        needing = f"needing {played.move.chance * 100:.0f} or less on d100"
+        decision = played.case and played.case.decision
+        terms = scenario.describe_stake(stake) * bool(decision and decision.restakes)
+        return " ".join([f"It is rolled at the end of the turn, {needing}.", *terms])
     move, roll = played.move, played.rolls[0]
     effect = scenario.effects[move.effect]
     change = scenario.describe_change(
@@ -103,6 +110,8 @@ def roll_line(scenario: Scenario, played: Played) -> str:
 
 def move_words(scenario: Scenario, played: Played) -> str:
     move = played.move
+    if isinstance(move, Attempt) and move.stake:
+        return f'"{move.stake.action}"'
     return scenario.describe_order(move) if isinstance(move, Order) else f"try {move.effect}"
 
 
@@ -164,19 +173,28 @@ def worded_moves(history: History, side: Side | None = None) -> list[Worded]:
     return [each for each in every if side in (None, each.side)]
 
 
+def message_title(scenario: Scenario, message: Message | Letter) -> str:
+    """Such as `inject for both, from Kim`."""
+    names = {side.key: scenario.force(side).name or side.key for side in scenario.sides}
+    to = names.get(message.to, message.to)
+    if isinstance(message, Letter):
+        return f"message for {to}, from {names[message.sender]}"
+    return f"{message.kind} for {to}, from {message.umpire}"
+
+
 def message_lines(history: History, side: Side | None = None) -> list[str]:
-    """What a class's umpire sent to the side, or to anyone."""
-    named = (each for each in history.sides if history.scenario.force(each).name)
-    names = {each.key: history.scenario.label(each) for each in named}
+    """The umpire's messages and the parties', that reach the side or anyone."""
     return [
-        f"Turn {turn}, {message.kind} for {names.get(message.to, message.to)}, "
-        f"from {message.umpire}: {message.text}"
+        f"Turn {turn}, {message_title(history.scenario, message)}: {message.text}"
         for turn, message in history.notes.messages
         if side is None or message.reaches(side)
     ]
 
 
 def verdict(history: History) -> str:
+    if (scenario := history.scenario).in_words:
+        scored = describe_scores(scenario, history.state)
+        return "Nobody wins: judge each party by its aims." + f" {scored}." * bool(scored)
     scores = dict(
         zip(map(history.scenario.label, history.sides), history.state.returns, strict=True)
     )
@@ -192,6 +210,8 @@ def turning_points(history: History) -> list[str]:
     for played in history.moves:
         move, turn, label = played.move, played.before.turn, scenario.label(played.side)
         when = "At the final call" if turn > scenario.turns else f"On turn {turn}"
+        if scenario.in_words:
+            break  # its staging tells it all
         if isinstance(move, Attempt):
             summary = scenario.effects[move.effect].summary
             lines.append(f"{when} {label} tried to {summary}, and {roll_result(played)}.")

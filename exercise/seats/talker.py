@@ -16,6 +16,12 @@ class Speech(NamedTuple):
     proposal: Proposal  # opened, if the exception is to be declared
 
 
+class Voice(NamedTuple):
+    """What takes a seat in a game that is played in words: the model, or one that only passes."""
+
+    speaks: bool
+
+
 def talks(policy: Any) -> bool:
     return isinstance(policy, ViewPolicy) and type(policy).attempts is not ViewPolicy.attempts
 

@@ -53,6 +53,10 @@ class Turn:
             exercise.go_on()
         elif stage == "confirm" and not seated:
             exercise.drop("The seat was handed to an agent.")
+        elif stage == "weighing" and case and (read := case.proposal) and read.by_hand:
+            exercise.enter_ruling(
+                self.reader.ruled_by_hand(history.mover_view(), read, history.floor)
+            )
         elif case and case.stage == "roll":
             exercise.roll(hold=bool(case.decision) and history.has_umpire and self.reach.attended)
         elif case and case.stage == "gate" and not exercise.waits_for_umpire:
@@ -76,6 +80,8 @@ class Turn:
     def say(self, line: str, manner: str = "", answers: bool = True) -> None:
         """A line for one asset or several. With `answers`, it may answer "Say which"."""
         side = self._at("move")
+        if self.exercise.send(side, line):
+            return
         typed, open, publish = declared(line)
         if not (text := Words(typed)).cleaned:
             raise IllegalMoveError("Write something first.")
@@ -159,7 +165,9 @@ class Turn:
         try:
             offer = offers.order_offer(chain, view, said._replace(manner="") if was_kept else said)
             if not (offer or self.reach.model or self.history.has_umpire):
-                raise IllegalMoveError("This game has no model and no umpire. Use the buttons.")
+                raise IllegalMoveError(
+                    "This game has no model and no umpire, so only standard orders can be played."
+                )
         except IllegalMoveError as error:
             self.exercise.offer(offers.refused(said, error))
             return
@@ -185,12 +193,13 @@ class Turn:
         else:
             self.exercise.order(order)
 
-    # The opponent
+    # Whoever replies
 
     def argue(self, text: str, publish: bool = False) -> None:
-        self._at("argue")
-        text, _, asked = declared(text)
-        self.exercise.counter(text, publish or asked)
+        side = self._at("argue")
+        if not self.exercise.send(side, text):
+            text, _, asked = declared(text)
+            self.exercise.counter(text, publish or asked, side)
 
     # The model
 
@@ -238,7 +247,13 @@ class Turn:
         if decision.chance is not None and round(100 * decision.chance) != case.plant.percent:
             return decision
         moved = decision.target not in (None, case.drafted.target)
-        if decision.kind != "change" or moved or decision.grant or decision.order:
+        if (
+            decision.kind != "change"
+            or moved
+            or decision.grant
+            or decision.order
+            or decision.restakes
+        ):
             return decision.model_copy(update={"chance": None, "effect": None})
         return Decision(kind="accept", umpire=decision.umpire, reason=decision.reason, once=True)
 
@@ -251,7 +266,7 @@ class Turn:
             self.exercise.go_on()
         elif stage == "argue":
             self.exercise.annotate(Timeout(missed="argument"), side)
-            self.exercise.counter("")
+            self.exercise.counter("", side=side)
         else:
             if stage == "confirm":
                 self.exercise.drop("It was not confirmed in time.")

@@ -2,9 +2,9 @@
 
 import time
 from dataclasses import replace
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, create_model, field_validator
+from pydantic import AfterValidator, BaseModel, create_model, field_validator
 
 from ...adjudicator import Adjudicator
 from ...adjudicator.explain import proposal_lines, ruling_lines
@@ -29,6 +29,8 @@ class Spoken(BaseModel):
     def in_game(cls, scenario: Scenario) -> type[Self]:
         """The same, for one of the scenario's sides."""
         sides: Any = Literal[tuple(side.key for side in scenario.sides)]
+        if scenario.in_words:  # a party may be given by its name
+            sides = Annotated[str, AfterValidator(lambda name: scenario.side(name).key)]
         return create_model(cls.__name__, __base__=cls, side=(sides, ...))
 
     @field_validator("side", mode="before")
@@ -85,6 +87,8 @@ def dry_run(
         if plan:
             line["effects"] = [plan.effect]
             line |= {"base_rate": plan.base_rate / 100, "ground": plan.ground.kind}
+        if plan and plan.stake:
+            line |= {"result": plan.stake.result, "tracks": dict(plan.stake.steps)}
         if plan and weigh:
             replier = replace(opening_view(view.scenario, view.side.opponent), slot=None)
             ruling = adjudicator.weigh(

@@ -2,10 +2,8 @@
 
 from typing import NamedTuple
 
-from ...adjudicator import Proposal
-from ...adjudicator.explain import outcome_lines, proposal_lines
+from ...adjudicator.explain import declaration, proposal_lines
 from ...adjudicator.weighing.reasons import may_publish
-from ...envs.core import Scenario
 from ..record.history import History
 
 
@@ -20,16 +18,10 @@ class Shown(NamedTuple):
     publish: bool = False  # the words asked for that
 
 
-def declaration(scenario: Scenario, proposal: Proposal) -> list[str]:
-    """An open exception, as screened. Its chance and its grounds are not told."""
-    screening, plan = proposal.screening, proposal.plan
-    if plan is None:
-        return []
-    return [
-        f'"{screening.action}"',
-        *(f'Because: "{argument}"' for argument in screening.arguments),
-        *outcome_lines(scenario, plan.effect, plan.target),
-    ]
+def reply_lines(history: History) -> list[str]:
+    """What others have said so far of the open move in hand."""
+    replies = history.case.replies if history.case else ()
+    return [f'{history.scenario.label(side)} said: "{text}"' for side, text, _ in replies if text]
 
 
 def shown(history: History) -> Shown:

@@ -5,7 +5,7 @@
 | move     | the mover    | reading, confirm, or the next move; umpire, on a challenge      |
 | reading  | the model    | confirm; or move, if the words come to nothing                  |
 | confirm  | the mover    | the next move for an order; argue or weighing for an exception  |
-| argue    | the opponent | weighing                                                        |
+| argue    | each replier | weighing                                                        |
 | weighing | the model    | umpire if the ruling is held, and otherwise the roll            |
 | umpire   | the umpire   | the roll; or move, if it is refused                             |
 | rolled   | the mover    | the next move; umpire, on a challenge                           |
@@ -40,7 +40,6 @@ def awaited(history: History, replies: bool = True) -> tuple[Stage, Side | None]
         unread = history.notes.latest.get(side, {}).get("type") == "text"
         return "reading" if unread else "move", side
     if case.stage == "argue":
-        assert case.proposal and case.proposal.plan
-        heard = replies and case.proposal.plan.open and history.seats[side.opponent] == HUMAN
-        return ("argue", side.opponent) if heard and case.counter is None else ("weighing", side)
+        people = [each for each in history.unheard if replies and history.seats[each] == HUMAN]
+        return ("argue", people[0]) if people else ("weighing", side)
     return "confirm" if case.stage == "confirm" else "umpire", side

@@ -13,8 +13,11 @@ from pathlib import Path
 from typing import Any
 
 from ...adjudicator import Adjudicator
+from ...adjudicator.backends.interface import Announce
 from ...envs.core import InputError
+from ...envs.files import Section
 from ...exercise.record.pinning import model_json
+from .folder import MANIFEST, RunFolder
 from .plan import Plan
 
 PACKAGE = "ssa-wargame"
@@ -22,8 +25,12 @@ SOURCE = Path(__file__).resolve().parents[2]
 
 
 def recipe(plan: Plan, model: Adjudicator | None) -> dict[str, Any]:
+    return recipe_of(plan.config, plan.inputs(), model)
+
+
+def recipe_of(config: Section, inputs: dict[str, Any], model: Adjudicator | None) -> dict[str, Any]:
     """All that decides the episodes, the code apart, as JSON would give it back."""
-    found = {"config": plan.config.model_dump(), "inputs": plan.inputs(), "model": None}
+    found = {"config": config.model_dump(), "inputs": inputs, "model": None}
     if model:
         prompts = ("prefix_messages", "own_prefixes")
         found["model"] = {k: v for k, v in model_json(model).items() if k not in prompts}
@@ -58,6 +65,24 @@ def check_same(folder: Path, earlier: dict[str, Any], now: dict[str, Any], *keys
                 f"{folder}: holds an unfinished run that differs in its {key}: "
                 f"{', '.join(changed)}. Put that back to resume it, or give another --out."
             )
+
+
+def begin(
+    folder: RunFolder,
+    earlier: dict[str, Any] | None,
+    state: dict[str, Any],
+    workers: int,
+    announce: Announce,
+) -> dict[str, Any]:
+    """Write the manifest of a new run, or of one that resumes. `state` has its name and recipe."""
+    if earlier:
+        check_same(folder.path, earlier, state, "config", "inputs", "model")
+    sittings = [*(earlier["sittings"] if earlier else ()), sitting(workers)]
+    state = {"name": state["name"], "status": "unfinished", **state, "sittings": sittings}
+    folder.write_json(MANIFEST, state)
+    verb = "Resuming" if earlier else "Writing to"
+    announce(f"{verb} {folder.path}. If it stops, that --out resumes it.")
+    return state
 
 
 def sitting(workers: int) -> dict[str, Any]:

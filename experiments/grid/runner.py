@@ -58,12 +58,9 @@ def run_plan(
             if earlier:
                 manifest.update_digest(earlier, model)
                 manifest.update_costs(earlier, plan)
-                manifest.check_same(folder.path, earlier, recipe, *recipe)
-            sittings = [*(earlier["sittings"] if earlier else ()), manifest.sitting(workers)]
-            state = {"name": plan.name, "status": "unfinished", **recipe, "sittings": sittings}
-            folder.write_json(MANIFEST, state)
-            verb = "Resuming" if earlier else "Writing to"
-            announce(f"{verb} {folder.path}. If it stops, that --out resumes it.")
+            state = manifest.begin(
+                folder, earlier, {"name": plan.name, **recipe}, workers, announce
+            )
 
             run = _Run(plan, Players(plan, model), folder, report)
             if on_ray and run.prepare():

@@ -15,8 +15,8 @@ from scipy.stats import binomtest
 
 from ...adjudicator import Adjudicator, Precedent, Precedents, Settings
 from ...adjudicator.backends.remembering import Remembering
-from ...adjudicator.reading.text import sentences
 from ...adjudicator.voting.voters import NonsenseError
+from ...envs.core.wording import sentences
 from ...envs.files import MAX_LINE
 from ...exercise.turn.dry_run import Spoken, dry_run, opening_view
 from .data import TRUE_KINDS, Data, Move, Paraphrased, Reasoned, side_of

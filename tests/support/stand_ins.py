@@ -81,15 +81,23 @@ class StandInEncoder:
 
 
 class StandInJudge:
-    """Goes by the starts of words. A fact with "never" in it hinders."""
+    """Goes by the starts of words. A fact with "never" in it hinders.
+
+    A longer result is more sweeping, and one about the umpire is none.
+    """
 
     name = digest = "stand-in"
 
     def vote(self, question, first, second):
         one, other = (set(re.findall(r"\b([a-z]{4})", text.lower())) for text in (first, second))
-        if question == "support":
+        if question == "scope":
+            share = min(max(len(second.split()) - 3, 0.01) / 12, 0.99)
+            return {"slight": 1 - share, "void": float("umpi" in other), "sweeping": share}
+        if question == "overturn":
+            place = 2 if one ^ other == {"neve"} else 1
+        elif question == "support":
             place = 0 if other and other <= one else 2 if other - one == {"neve"} else 1
-        elif question == "bearing":
+        elif question in ("bearing", "relevance"):
             place = 1 if not one & other else 2 if "neve" in one else 0
         else:
             place = 0 if len(one & other) > 0.7 * len(one | other) else 1

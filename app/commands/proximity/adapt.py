@@ -22,6 +22,9 @@ def adapt(
     judge: Annotated[
         bool, typer.Option("--judge", help="Tune the judge of reasons and precedents instead.")
     ] = False,
+    matrix: Annotated[
+        bool, typer.Option("--matrix", help="Tune the judge for matrix games instead.")
+    ] = False,
     passes: Annotated[int, typer.Option(min=1, max=100, help="For the encoder.")] = 3,
     seed: int = 0,
     settings: SettingsOption = None,
@@ -38,8 +41,8 @@ def adapt(
         raise InputError(f"{out}: give a new file, in a folder that exists.")
     chosen = load_settings(settings)
     token_env = chosen.model.hub_token_env
-    if judge:
-        _tune_judge(chosen.judge, token_env, moves or [], seed, out)
+    if judge or matrix:
+        _tune_judge(chosen.judge, token_env, moves or [], seed, out, matrix)
         return
     from ....adjudicator.proximity.corpus import SHIPPED, read_marked
     from ....adjudicator.proximity.tuning import tune
@@ -57,10 +60,14 @@ def adapt(
     console.print(plain(f"Wrote {out}. Name it as `adapter` in the settings, and run `qualify`."))
 
 
-def _tune_judge(name: str, token_env: str | None, files: list[Path], seed: int, out: Path) -> None:
+def _tune_judge(
+    name: str, token_env: str | None, files: list[Path], seed: int, out: Path, matrix: bool
+) -> None:
     import torch
 
-    from ....adjudicator.weighing.judge import Network
+    from ....adjudicator.matrix import lessons
+    from ....adjudicator.weighing.judge import SHIPPED, Network
+    from ....adjudicator.weighing.questions import IN_CATALOGUE, IN_MATRIX
     from ....adjudicator.weighing.tuning import Defeasible, passes_for, tune
 
     people = [line for file in files for line in read_lines(file, Defeasible)]
@@ -71,10 +78,17 @@ def _tune_judge(name: str, token_env: str | None, files: list[Path], seed: int, 
     def report(question: str, number: int, loss: float) -> None:
         console.print(f"Pass {number} on {question}: loss {loss:.3f}")
 
-    for question in network.tunings:
-        passes = passes_for(question, load_scenario().effects, people, seed)
+    questions = IN_MATRIX if matrix else IN_CATALOGUE
+    if matrix:  # relevance goes on from what bearing has learned of people's inferences
+        network.load(SHIPPED)
+        network.tunings["relevance"].load_state_dict(network.tunings["bearing"].state_dict())
+    for question in questions:
+        if matrix:
+            passes = lessons.passes_for(question, seed)
+        else:
+            passes = passes_for(question, load_scenario().effects, people, seed)
         tune(network, question, passes, seed, partial(report, question))
-    network.save(out)
+    network.save(out, questions)
     console.print(
         plain(f"Wrote {out}. Name it as `judge_tuning` in the settings, and run `qualify`.")
     )

@@ -74,7 +74,7 @@ function draw() {
   region("games", [data.games, wire.query.focus], drawGames);
   region("decided", decided, (told) => told.length > 0 && h("div.note.small", lines(told)));
   region("ruling", [key, !item && waiting.length], () => drawRuling(item, waiting.length, data.scale));
-  if (trial && !gainOf(item, trial)) wire.post(`/games/${item.game}/gain`, { effect: trial.effect, target: trial.target }, console.warn);
+  if (trial && !item.stake && !gainOf(item, trial)) wire.post(`/games/${item.game}/gain`, { effect: trial.effect, target: trial.target }, console.warn);
   region("gain", [key, item?.prices, trial], () => item && drawGain(item, trial));
   region("precedents", [data.precedents, data.trouble], drawPrecedents);
   const truth = data.focus?.id === wire.query.focus ? data.focus : null;

@@ -1,6 +1,7 @@
 // The form that decides one ruling. It says what it will do before it does it.
 
 import { aimOf, keyOf } from "./console_ruling.js";
+import { stakeFields } from "./console_stake.js";
 import { button, check, counted, field, h, patch, select } from "./dom.js";
 
 const percent = (chance) => Math.round(100 * chance);
@@ -20,7 +21,8 @@ export function decisionForm(first, decide, changed) {
   const drafted = item.attempt, byHand = !item.draft && !item.challenged, chosen = new Set();
   const kinds = [["accept", item.challenged ? "Uphold" : "Accept"], ["change", byHand ? "Rule" : "Change"], ["override", "Override"]].slice(byHand ? 1 : 0);
   const radios = kinds.map(([value], index) => h("input", { type: "radio", name: "kind", value, checked: index === 0 }));
-  const usable = item.effects.filter(({ left }) => left > 0);
+  const stake = item.stake && stakeFields(item.stake); // a matrix game's action is its one effect
+  const usable = stake ? [{ name: drafted.effect }] : item.effects.filter(({ left }) => left > 0);
   const move = select([...usable.map(({ name, cost }) => [`effect:${name}`, `${name} (${cost})`]), ...Object.entries(item.orders).map(([order, name]) => [`order:${order}`, `order: ${name}`])],
     drafted && `effect:${drafted.effect}`);
   const aim = select(item.targets.map((name, at) => [at + 1, name]), drafted?.target);
@@ -37,7 +39,7 @@ export function decisionForm(first, decide, changed) {
     const label = `Grant, and roll at ${each.percent}%`;
     return h("div.row", button(".slim", label, () => grant(each), { "aria-label": `${label}: ${each.text}` }), h("span", each.text));
   }));
-  const fields = h("div.fields", parts.outcome, parts.move, parts.aim, parts.chance);
+  const fields = h("div.fields", parts.outcome, parts.move, parts.aim, parts.chance, stake?.numbers);
 
   function read() {
     const kind = radios.find((radio) => radio.checked).value, [type, name] = move.value.split(/:(.*)/);
@@ -68,9 +70,10 @@ export function decisionForm(first, decide, changed) {
     if (move.selectedOptions[0]?.disabled && usable.length) move.value = `effect:${drafted?.effect ?? usable[0].name}`;
     const now = read(), { kind, moves, effect, attempt } = now;
     const binds = item.precedent && attempt && kind !== "override" && !(item.challenged && kind === "accept");
-    const shown = { outcome: overriding, move: moves, aim: effect?.aimed, chance: effect && kind === "change", precedent: binds && !item.precedent.obstacle };
+    const shown = { outcome: overriding, move: moves && !stake, aim: effect?.aimed, chance: effect && kind === "change", precedent: binds && !item.precedent.obstacle };
     for (const [name, part] of Object.entries(parts)) part.hidden = !shown[name];
     fields.hidden = kind === "accept";
+    stake?.show(moves);
     chance.required = Boolean(shown.chance);
     chance.disabled = !shown.chance;
     about.textContent = effect && effect.name !== drafted?.effect ? `To ${effect.summary}. On a success, ${effect.success}.` : "";
@@ -100,7 +103,9 @@ export function decisionForm(first, decide, changed) {
       if (other) decision.effect = attempt.effect;
       if (other || attempt.target !== drafted.target) decision.target = attempt.target;
       if (kind === "change" && (other || item.challenged || percent(attempt.chance) !== percent(drafted.chance))) decision.chance = attempt.chance;
-      if (kind === "change" && !["effect", "target", "chance"].some((name) => name in decision)) decision.kind = "accept";
+      const restaked = stake?.changes() ?? {};
+      Object.assign(decision, restaked);
+      if (kind === "change" && !["effect", "target", "chance", ...Object.keys(restaked)].some((name) => name in decision)) decision.kind = "accept";
     }
     decide(item, { decision, order, flagged: flagged.checked, others: alike.filter((other) => chosen.has(keyOf(other))) });
   }
@@ -116,7 +121,7 @@ export function decisionForm(first, decide, changed) {
   const send = h("button.primary", { onclick: (event) => void (event.detail > 1 && event.preventDefault()) }, "Decide");
   const element = h("form.stack.tight", { oninput: edited, onsubmit: submit },
     h("fieldset.choices", { "aria-label": "Decision" }, kinds.map(([, label], index) => check(label, radios[index]))),
-    fields, about, summary, grants,
+    fields, stake?.rest, about, summary, grants,
     h("div.small", parts.precedent, item.draft && check("Flag an error in this draft", flagged)), obstacle,
     h("div.row", reason, send), others);
   return { element, refresh };

@@ -31,8 +31,8 @@ export function composer(wire, umpire) {
     region("send", `Send to ${readers($("to").value)} in game ${game.number}`, String);
     $("draft").disabled = !truth || Boolean(truth.draft?.working) || (model.state === "off" && $("kind").value === "inject");
     region("drafted", [game.id, draft], () => draft && drawDraft(draft));
-    region("sent", truth?.messages, (messages) => messages && [...messages].reverse().map(({ turn, kind, to, text }) =>
-      h("div.note.small", h("p.eyebrow", `Turn ${turn}: ${kind} to ${readers(to)}`), h("p.prose", text))));
+    region("sent", truth?.messages, (messages) => messages && [...messages].reverse().map(({ turn, kind, to, text, title }) =>
+      h("div.note.small", h("p.eyebrow", `Turn ${turn}: ${title ?? `${kind} to ${readers(to)}`}`), h("p.prose", text))));
   }
 
   /** A draft never touches the box. The umpire chooses its sentences, and adds them. */

@@ -2,7 +2,6 @@
 
 import { capital, counted, h, lines, sideTag, signed } from "./dom.js";
 
-const PARTIES = { mover: "For", opponent: "Against", model: "Against (model)" };
 const FLAGS = { claim: "an unconfirmed claim", instruction: "an instruction to the umpire" };
 
 const NAMED = ["rule", "doctrine", "precedent", "model knowledge"]; // a fact is quoted, and needs no name
@@ -19,7 +18,7 @@ function drawDraft(draft, scale) {
     h("table.sum", h("tbody",
       row("Base rate", capital(ground(draft.ground)), `${draft.base_rate}%`),
       draft.arguments.map((argument) =>
-        row([h("b", `${PARTIES[argument.by]}: `), argument.text], `${capital(argument.grade)}${argument.ground.passage ? `; rests on ${ground(argument.ground)}` : ""}`, steps(argument.points))),
+        row([h("b", `${argument.stance}: `), argument.text], `${capital(argument.grade)}${argument.ground.passage ? `; rests on ${ground(argument.ground)}` : ""}`, steps(argument.points))),
       row("Chance", `Each step is one place on the scale ${scale.join(", ")}`, `${draft.percent}%`))),
     h("div.small.soft", h("p", draft.outcomes.join(" ")), draft.assessment && h("p", `Staff assessment (model's wording): ${draft.assessment}`)),
   ];
@@ -45,7 +44,7 @@ export const gainOf = (item, attempt) =>
   item.prices.find(({ effect, target }) => effect === attempt.effect && target === attempt.target);
 
 export function drawGain(item, attempt) {
-  if (!attempt) return null;
+  if (!attempt || item.stake) return null;
   const found = gainOf(item, attempt);
   if (found?.limit === undefined) return h("p.note.small.soft", found?.why_not ?? "Working out the price…");
   const gain = attempt.chance * found.success + (1 - attempt.chance) * found.shortfall, breaks = gain > found.limit;

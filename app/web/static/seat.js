@@ -1,6 +1,6 @@
 // A player's page.
 
-import { $, button, capital, check, colourOf, counted, dialog, drawFacts, field, h, lines, listed, region, remembered, sideTag, table } from "./dom.js";
+import { $, button, capital, check, colourOf, counted, dialog, drawFacts, field, h, lines, listed, options, region, remembered, sideTag, table } from "./dom.js";
 import { drawLog, drawStakes, partsOf } from "./parts.js";
 import { PROMPTS, PUBLISH, drawStage, mannerOf, withManner } from "./seat_stage.js";
 import { Wire, token } from "./wire.js";
@@ -46,7 +46,10 @@ function draw(next) {
   region("calendar", data.calendar, parts.drawCalendar);
   region("stakes", data.stakes, drawStakes);
   region("briefing", data.briefing, (briefing) => briefing && [h("h2", "Your briefing"), h("p.prose", briefing)]);
-  region("log", data.log, (log) => [h("h2", "Your orders and reports"), listed("Your log", drawLog(log, parts))]);
+  region("background", data.background, (text) => text && [h("h2", "The situation"), listed("The situation", h("p.prose.small", text))]);
+  $("letter").hidden = !data.in_words || paused || ["over", "agent"].includes(stage);
+  region("letter-to", data.labels, (labels) => options(Object.entries(labels).filter(([key]) => key !== side)));
+  region("log", data.log, (log) => [h("h2", data.in_words ? "The story so far" : "Your orders and reports"), listed("Your log", drawLog(log, parts))]);
   $("facts").hidden = !data.facts.length;
   region("facts", data.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.small", listed("Facts", drawFacts(groups)))]);
   const settled = ["move", "waiting", "partner", "over"].includes(stage);
@@ -78,15 +81,15 @@ function drawSlots([command, slots]) {
 
 /** A message stays open until the player puts it away. */
 function drawNews([messages, folded, result, news]) {
-  const message = ({ kind, turn, text }) =>
-    h("div.note.info.message", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${KINDS[kind]}, turn ${turn}`), h("p.prose", text));
+  const message = ({ kind, turn, text, title }) =>
+    h("div.note.info.message", h("p.eyebrow", kind === "summary" ? KINDS[kind] : `${title ?? KINDS[kind]}, turn ${turn}`), h("p.prose", text));
   const putAway = () => ((read = messages.length), remembered(readKey(), read), draw(data), $("prompt").focus({ preventScroll: true }));
   return [
     folded > 0 && h("details", h("summary", "Messages that you have read"), h("div.stack.tight", messages.slice(0, folded).map(message))),
     messages.slice(folded).map(message),
     messages.length > folded && h("p", { "data-key": `unread ${messages.length}` }, button(".slim", "Mark as read", putAway)),
     result.length > 0 && h("div.note.result", { "data-key": "result" }, lines(result)),
-    news.map(([turn, told]) => h(`p.note.${parts.isAlarming(told.join(" ")) ? "warn" : "info"}`, h("b", `Turn ${turn}: `), told.join(" "))),
+    news.map(([turn, told]) => h(`p.note.${parts.isAlarming(told.join(" ")) ? "warn" : "info"}.prose`, h("b", `Turn ${turn}: `), told.join(data.in_words ? "\n" : " "))),
   ];
 }
 
@@ -109,11 +112,14 @@ function drawWords(asked, before) {
   const mayTry = asked && !arguing && heard && !data.final_call;
   $("words").hidden = !(asked && (!data.final_call || data.asked));
   if (arguing && before?.stage !== "argue") [movesText, $("text").value] = [$("text").value, ""];
+  else if (arguing && before.step !== data.step) $("text").value = ""; // another party's action
   if (!arguing && before?.stage === "argue") $("text").value = movesText;
   if (data.asked && before?.step !== data.step) $("text").value = "";
   const refused = data.rulings.length > (before ?? data).rulings.length && data.rulings.at(-1).outcome === "Refused";
   if (refused) $("text").value ||= data.rulings.at(-1).text;
-  region("words-label", arguing ? "Why will it fail? Your opponent will see your words."
+  region("words-label", arguing && data.in_words ? "Your reasons. Every party may see them"
+    : arguing ? "Why will it fail? Your opponent will see your words."
+    : data.in_words ? "Say what you do, the result that you want, and why it will work"
     : data.asked ? `Which ${data.noun}? Give its name or number, or write another move`
     : !heard || !data.effects.length ? "Or write a standard order"
     : data.turn ? "Or write orders for one asset or several. For anything new, say why it will work"
@@ -121,12 +127,14 @@ function drawWords(asked, before) {
   const example = data.effects.find((effect) => effect.example)?.example;
   const instance = data.turn?.example || (example && `${example}, because…`);
   $("text").placeholder = arguing || data.asked || !heard || !instance ? "" : `For instance: ${instance}`;
+  if (data.in_words && !arguing) $("text").placeholder = "We … so that …, because …";
   const byHand = !data.has_model && data.has_umpire;
-  const note = byHand ? "You confirm a standard order. Anything else goes to the umpire, who rules by hand." : "You confirm the reading before it counts.";
+  const note = byHand && !data.in_words ? "You confirm a standard order. Anything else goes to the umpire, who rules by hand." : "You confirm the reading before it counts.";
   region("words-buttons", [arguing, byHand, ticked], () =>
     arguing
-      ? [h("button.primary", "Send argument"), button("", "Pass", () => act("argue")), check(PUBLISH, h("input", { type: "checkbox", id: "publish" }))]
-      : [h("button.primary", `${byHand ? "Send" : "Read my move"}${withManner(data, ticked)}`), h("span.soft.small", note)]);
+      ? [h("button.primary", data.in_words ? "Argue against" : "Send argument"), data.in_words && h("button", { value: "for: " }, "Argue for"), button("", "Pass", () => act("argue")), check(PUBLISH, h("input", { type: "checkbox", id: "publish" }))]
+      : [h("button.primary", `${byHand ? "Send" : "Read my move"}${withManner(data, ticked)}`),
+        data.in_words && check("In secret", h("input", { type: "checkbox", id: "secret" })), h("span.soft.small", note)]);
   region("effects", mayTry && data.effects, (effects) => effects.length > 0 &&
     h("details.small", h("summary", "What such a move can do"),
       table("", ["Try to", "On a success", "Cost", "Base chance", "Tries left"],
@@ -162,6 +170,7 @@ function learn() {
     book.replaceChildren(...chapters.flatMap(([title, paragraphs]) => [h("h3", title), ...paragraphs.map((text) => h("p.prose", text))]));
   }
   dialog("", "How to play", (close) => [
+    data.background && h("div", h("h3", "The situation"), h("p.prose", data.background)),
     data.briefing && h("div.note.info", h("h3", "Your briefing"), h("p.prose", data.briefing)),
     h("div.primer", data.primer.map(([title, text]) => h("div", h("h3", title), h("p.soft.prose", text)))),
     h("div.row", button(".primary", "Got it", close)),
@@ -180,8 +189,12 @@ function showClock() {
 $("learn").addEventListener("click", () => data && learn());
 $("words").addEventListener("submit", async (event) => {
   event.preventDefault();
-  const text = $("text").value;
+  const text = (event.submitter?.value || ($("secret")?.checked ? "secret: " : "")) + $("text").value;
   if (await (data.stage === "argue" ? act("argue", { text, publish: $("publish").checked }) : act("say", { text, manner: mannerOf(data, ticked) }))) showNews();
+});
+$("letter").addEventListener("submit", async (event) => {
+  event.preventDefault();
+  if (await act("message", { text: $("letter-text").value, to: $("letter-to").value })) $("letter-text").value = "";
 });
 $("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) $("words").requestSubmit();

@@ -3,7 +3,8 @@
 import { ask, button, capital, check, counted, h, lines } from "./dom.js";
 import { token } from "./wire.js";
 
-const other = ({ labels, replier }) => labels[replier];
+const Other = ({ audience }) => audience; // whoever may reply, at the start of a sentence
+const other = ({ audience, labels }) => (Object.values(labels).includes(audience) ? audience : audience.toLowerCase());
 export const mannerOf = ({ box }, ticked) => (ticked ? box.manner : "");
 export const withManner = ({ box }, ticked) => (ticked ? `, with ${box.name}` : "");
 
@@ -14,8 +15,8 @@ export const PROMPTS = {
   partner: () => "Your partner is choosing",
   reading: () => "Your move is being read",
   confirm: () => "Is this what you meant?",
-  replying: (data) => `${other(data)} may argue against your move`,
-  argue: (data) => `Argue against ${data.mover}'s open move`,
+  replying: (data) => `${Other(data)} may argue ${data.in_words ? "for or " : ""}against your move`,
+  argue: (data) => (data.in_words ? `Argue for or against ${data.mover}'s action` : `Argue against ${data.mover}'s open move`),
   weighing: () => "The arguments are being weighed",
   rolled: () => "Your move has been ruled on",
   umpire: () => "With the umpire",
@@ -73,8 +74,8 @@ function orders(data, { act, tick }, ticked) {
 function confirm(data, { act }) {
   const { step, secret } = data, publish = h("input", { type: "checkbox", checked: data.publish });
   const declared = data.declaration.length > 0 && h("div.note.warn.stack.tight.declaration",
-    h("p.eyebrow", `${secret ? `If you tell ${other(data)}, it` : other(data)} will read exactly this`),
-    h("div.stack.tight.declared", lines(data.declaration)),
+    h("p.eyebrow", `${secret ? `If you tell ${other(data)}, it` : Other(data)} will read ${secret || !data.in_words ? "exactly this" : "your action, your reasons and the result"}`),
+    (secret || !data.in_words) && h("div.stack.tight.declared", lines(data.declaration)),
     data.may_publish && check(PUBLISH, publish),
     secret && h("p", button("", `Confirm, and tell ${other(data)}`, () => act("confirm", { step, open: true, publish: publish.checked }))));
   return h("div.stack", { "data-keep": true },
@@ -90,7 +91,7 @@ function rolled(data, { act, challenge }) {
   return [
     h("div.note.info.stack.tight.result", lines(data.last_move)),
     h("div.row", button(".primary", "Go on", () => act("go_on", { step })), button("", "Challenge it", () => challenge(ruling)),
-      h("span.soft.small", `${other(data)} sees nothing of it until you go on.`)),
+      h("span.soft.small", `${Other(data)} sees nothing of it until you go on.`)),
     h("details.small", h("summary", "The whole ruling"), h("div.stack.tight", lines(ruling.lines))),
   ];
 }
@@ -103,14 +104,14 @@ const STAGES = {
   reading: (data, { act }) => [quoted(data), waiting(place(data), h("div.row", ways(data, act)))],
   confirm,
   replying: (data) => waiting(h("p", `Your move is open, so ${other(data)} may reply before it is weighed.`)),
-  argue: (data) => h("div.note.warn.stack.tight.declared", lines(data.exception)),
+  argue: (data) => h("div.note.warn.stack.tight.declared", lines([...data.exception, ...data.replies])),
   weighing: (data) => [quoted(data), waiting(place(data))],
   umpire: (data) => [quoted(data), waiting(h("p", umpiresTask(data)))],
   rolled,
   waiting: () => waiting(h("p.soft", "This page changes by itself when it is your turn.")),
   partner: () => waiting(h("p.soft", "Its orders will appear here.")),
   agent: () => h("p.soft", "The instructor has handed this seat to an agent, and can give it back."),
-  over: (data) => h("div.empty.stack", h("p", data.ending), h("h2", data.verdict),
+  over: (data) => h("div.empty.stack", h("p", data.ending), h(data.in_words ? "p" : "h2", data.verdict),
     h("a.button.primary", { href: `${token}/review/mine` }, "Open the after-action review")),
 };
 

@@ -10,7 +10,7 @@ export const turnOf = ({ stage, turn, turns }) =>
   stage === "over" ? "Finished" : turn > turns ? "Final call" : `Turn ${turn} of ${turns}`;
 
 export function statusTag({ stage, awaited, paused, result, labels }) {
-  if (stage === "over") return h("span.tag.side.good", result.map(([label, score]) => `${label} ${signed(score)}`).join(", "));
+  if (stage === "over") return h("span.tag.side.good", result.map(([label, score]) => `${label} ${signed(score)}`).join(", ") || "Finished");
   if (paused) return h("span.tag.warn", "Paused");
   if (stage === "umpire") return h("span.tag.warn", "Needs you");
   const doing = { reading: "at the model", weighing: "at the model", argue: "to argue", rolled: "has a roll" }[stage] ?? "to move";

@@ -207,7 +207,7 @@ def _write_actions(engine: Engine, numbers: np.void, chosen: Sequence[Sequence[A
                 own[at] = (TRIAL, k or 0, 0, trial, scenario.card(kind).chance)
             else:
                 own[at] = (KINDS.index(kind), k or 0, bool(manner), 0, 0)
-        for at, (effect, k, chance, _) in enumerate(chosen[side], start=engine.num_actions):
+        for at, (effect, k, chance, *_) in enumerate(chosen[side], start=engine.num_actions):
             own[at] = (TRIAL, k or 0, 0, effects.index(effect), chance)
         numbers["actions"][side] = engine.num_actions + len(chosen[side])
     for _, number, _, actions in roster_of(engine).assets[Side.BLUE]:

@@ -44,7 +44,8 @@ class Gains:
         return self._asked[game.id][1]
 
     def work_out_draft(self, game: HostedGame) -> None:
-        if game.awaited[0] == "umpire" and (attempt := ruled_attempt(game.history)):
+        attempt = game.awaited[0] == "umpire" and ruled_attempt(game.history)
+        if attempt and not attempt.stake:
             self.work_out(game, attempt.effect, attempt.target)
 
     def work_out(self, game: HostedGame, effect: str, target: int | None) -> None:

@@ -12,7 +12,7 @@ from .hosted import HostedGame, StaleError
 def shared_effect(game: HostedGame) -> str | None:
     """The effect that drafts must share to be decided together. With plants, there is none."""
     case = game.history.case
-    if game.history.open_challenge or not (case and case.drafted):
+    if game.history.open_challenge or not (case and case.drafted) or case.drafted.stake:
         return None
     may_be_planted = case.plant is not None or game.arrangement.drill > 0
     return None if may_be_planted else case.drafted.effect

@@ -11,11 +11,12 @@ from ....adjudicator import Adjudicator, Decision, ModelError, Proposal, Ruling
 from ....adjudicator.voting.voters import Call
 from ....envs.core import IllegalMoveError, InputError, Side
 from ...command import Command
-from ...game import Exercise
+from ...game import Answer, Exercise
 from ...players import MODEL_PLAYERS
 from ...record.cases import HUMAN
 from ...record.notes import Arrangement, Note, Scrutiny
 from ...seats.stand_in import StandIn
+from ...seats.talker import Voice
 from ...turn import Reach, Stage, Turn
 from ..background.models import Models
 from ..background.queues import Job, JobQueue
@@ -203,7 +204,7 @@ class HostedGame:
             )
         else:
             self._withdraw()
-        if stage == "move" and arrangement.drill:
+        if stage == "move" and arrangement.drill and not history.scenario.in_words:
             self._advise()
         running = self.clock_started and not (arrangement.stopped or self.deserted)
         decision = (len(history.moves), len(history.challenges), side)
@@ -252,25 +253,28 @@ class HostedGame:
             with self.lock:
                 if not self._wanted(key):
                     return
-                ask = self.exercise.asking(policy, calls.append)
-            chances = self._with_model(ask) if spec in MODEL_PLAYERS else ask()
+                asking = (
+                    self.exercise.voicing if isinstance(policy, Voice) else self.exercise.asking
+                )
+                ask = asking(policy, calls.append)
+            answer = self._with_model(ask) if spec in MODEL_PLAYERS else ask()
             with self.changing() as exercise:
                 for call in calls:
                     exercise.log(call)
                 if self._wanted(key):
                     if stands_in:
                         exercise.note_stand_in()
-                    exercise.play_chances(chances)
+                    exercise.play_answer(answer)
         except Exception as error:  # an agent may be a student's own code
             with self.changing():
                 self.problem = (
                     f"{self.history.scenario.label(side)}'s agent could not move: {error!s:.300}"
                 )
 
-    def _with_model(self, ask: Callable[[], dict[int, float]]) -> dict[int, float]:
-        """A language-model player's chances, from the model that the class shares."""
+    def _with_model(self, ask: Callable[[], Answer]) -> Answer:
+        """A language-model player's answer, from the model that the class shares."""
 
-        def asked(adjudicator: Adjudicator) -> dict[int, float]:
+        def asked(adjudicator: Adjudicator) -> Answer:
             with self.lock:
                 self.exercise.use(adjudicator)
             return ask()

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ....adjudicator import Adjudicator, ModelError
 from ....adjudicator.drafts import draft
-from ....adjudicator.reading.text import sentences
 from ....adjudicator.voting.voters import Call
 from ....envs.core import IllegalMoveError
 from ....envs.core.facts import EVERYONE
+from ....envs.core.wording import sentences
 from ....envs.describe import story
 from ...record.history import History
 from ...record.notes import Audience, Message, MessageKind

@@ -62,6 +62,13 @@ class Seat:
         with self._acting(step, "argue") as turn:
             turn.argue(text, publish)
 
+    def message(self, step: str, text: str, to: str) -> None:
+        """At any time, so the `step` does not matter."""
+        with self.game.changing() as exercise:
+            self._check_seated()
+            if self.history.finished or not exercise.send(self.side, f"to {to}: {text}"):
+                raise IllegalMoveError("No message can be sent in this game now.")
+
     def go_on(self, step: str) -> None:
         with self._acting(step, "rolled") as turn:
             turn.go_on()
@@ -89,14 +96,17 @@ class Seat:
         if notes.texts - min(notes.questions, FREE_QUESTIONS) >= MAX_TEXTS + spare:
             raise IllegalMoveError(f"That is {MAX_TEXTS} tries at one move. Give a standard order.")
 
+    def _check_seated(self) -> None:
+        if self.history.seats[self.side] != HUMAN:
+            raise IllegalMoveError("An agent has this seat. Ask the instructor for it back.")
+        if self.game.arrangement.stopped:
+            raise IllegalMoveError("The game is paused.")
+
     @contextmanager
     def _acting(self, step: str, *stages: Stage) -> Iterator[Turn]:
         with self.game.changing():
             stage, side = self.game.awaited
-            if self.history.seats[self.side] != HUMAN:
-                raise IllegalMoveError("An agent has this seat. Ask the instructor for it back.")
-            if self.game.arrangement.stopped:
-                raise IllegalMoveError("The game is paused.")
+            self._check_seated()
             if step != self.step or side is not self.side or stage not in stages:
                 raise StaleError("The game has moved on, so that was not played.")
             self.game.attend()

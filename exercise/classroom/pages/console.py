@@ -6,13 +6,15 @@ from itertools import groupby, islice
 from typing import Any
 
 from ....adjudicator import Decision, Ruling
-from ....adjudicator.explain import grade_words, outcome_lines
+from ....adjudicator.explain import grade_words, stance_words, terms_lines
 from ....adjudicator.rulings import STEPS, stepped
 from ....envs.core import Attempt, IllegalMoveError, InputError, View
 from ....envs.core.knowledge import fact_lines
+from ....envs.core.stakes import Stake
 from ...price import Gain
 from ...record.binding import base_rate
 from ...record.cases import Case
+from ...record.history import attempt_json
 from ...review.narrative import ruled_lines
 from ...staging import presentation_of
 from ..background.gains import ruled_attempt, ruled_state
@@ -20,7 +22,7 @@ from ..games.decisions import shared_effect
 from ..games.hosted import HostedGame
 from ..room import Classroom
 from .instructor import game_line, model_line
-from .wording import briefings, effect_help, log, scores
+from .wording import briefings, effect_help, log, message_data, scores
 
 LISTED_PRECEDENTS = 200  # of each standing
 STANDINGS = ("proposed", "approved", "retired")
@@ -83,7 +85,8 @@ def _item(room: Classroom, game: HostedGame) -> dict[str, Any]:
         "turn": view.turn,
         "slot": scenario.up_next(view),
         "since": history.notes.latest[side]["time"],
-        "attempt": attempt and attempt._asdict(),
+        "attempt": attempt and attempt_json(attempt),
+        "stake": attempt and attempt.stake and _stake(view, attempt.stake),
         "effects": effect_help(history.engine, view),
         "orders": {
             str(order): shows.order_name(order)
@@ -122,8 +125,24 @@ def _item(room: Classroom, game: HostedGame) -> dict[str, Any]:
     return item | {"about": ruling.plan.effect, "draft": _draft(game, case, ruling, percent)}
 
 
-def _precedent(game: HostedGame, view: View, ruling: Ruling) -> dict[str, Any]:
+def _stake(view: View, stake: Stake) -> dict[str, Any]:
+    """What the umpire may change in a matrix game's action."""
+    steps, scenario = dict(stake.steps), view.scenario
+    return {
+        "result": stake.result,
+        "tracks": [[name, steps.get(name, 0), most] for name, most in scenario.step_limits.items()],
+        "conflicts": [
+            [side.key, scenario.label(side), side.key in stake.conflicts]
+            for side in scenario.sides[: view.side]
+        ],
+        "supersedes": [each.text for each in stake.overturns],
+    }
+
+
+def _precedent(game: HostedGame, view: View, ruling: Ruling) -> dict[str, Any] | None:
     """Whether the ruling may set one, and from which base rate at each chance."""
+    if ruling.plan.stake:
+        return None
     try:
         obstacle = game.exercise.binding(view, ruling).obstacle()
     except InputError as error:
@@ -154,15 +173,20 @@ def _grants(game: HostedGame, ruling: Ruling | None) -> list[dict[str, Any]]:
 
 def _draft(game: HostedGame, case: Case, ruling: Ruling, percent: int) -> dict[str, Any]:
     assert case.proposal
-    plan = ruling.plan
+    plan, view = ruling.plan, game.history.mover_view()
     return {
         "summary": ruling.summary,
         "open": plan.open,
-        "outcomes": outcome_lines(game.history.scenario, plan.effect, plan.target),
+        "outcomes": terms_lines(game.history.scenario, plan),
         "base_rate": plan.base_rate,
         "ground": plan.ground.model_dump(),
         "arguments": [
-            a.model_dump(exclude={"confidence"}) | {"points": a.points, "grade": grade_words(a)}
+            a.model_dump(exclude={"confidence"})
+            | {
+                "points": a.points,
+                "grade": grade_words(a),
+                "stance": stance_words(view.scenario, a),
+            }
             for a in ruling.arguments
         ],
         "points": ruling.points,
@@ -189,7 +213,10 @@ def _truth(room: Classroom, game: HostedGame) -> dict[str, Any]:
             "scores": scores(history.scenario, history.state),
             "logs": {view.side.key: log(history, view.side, "The partner") for view in views},
             "facts": {view.side.key: fact_lines(view) for view in views},
-            "messages": [{"turn": turn} | m.model_dump() for turn, m in history.notes.messages],
+            "messages": [
+                m.model_dump() | message_data(history.scenario, turn, m)
+                for turn, m in history.notes.messages
+            ],
             "draft": draft
             and draft._asdict() | {"sentences": [s._asdict() for s in draft.sentences]},
         }

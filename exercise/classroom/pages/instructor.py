@@ -53,7 +53,11 @@ def instructor_data(room: Classroom) -> dict[str, Any]:
         "games": [game.known("class", partial(_game, room, game)) for game in games],
         "held": sum(game_line(game)["stage"] == "umpire" for game in games),
         "unreadable": room.unreadable,
-        "oversight": oversight(game.history for game in games if len(game.history.sides) == 2),
+        "oversight": oversight(
+            game.history
+            for game in games
+            if len(game.history.sides) == 2 or game.history.scenario.in_words
+        ),
     }
 
 

@@ -17,7 +17,7 @@ from ...staging import presentation_of
 from ..background.measuring import Measured
 from ..plants.findings import findings, tally
 from ..students.grades import occupant, shares
-from .wording import scores, side_labels
+from .wording import message_data, scores, side_labels
 
 LIKELY = 0.05  # a belief or an order that is worth listing
 COSTLY = 0.05
@@ -43,6 +43,7 @@ def review_data(
         "started": history.started[:10],
         "play_hash": history.play_hash,
         "over": history.state.over,
+        "in_words": history.scenario.in_words,
         "sides": [_side(history, side, measured) for side in history.sides],
         "labels": side_labels(history.scenario),
         "stakes": shows.stakes(),
@@ -53,7 +54,13 @@ def review_data(
         "charts": shows.charts(history, judged),
         "turns": [
             _turn(history, turn, list(group), shows)
-            | {"messages": [m for at, m in messages if at == turn and m.kind != "summary"]}
+            | {
+                "messages": [
+                    message_data(history.scenario, at, m) | {"to": m.to}
+                    for at, m in messages
+                    if at == turn and m.kind != "summary"
+                ]
+            }
             for turn, group in groupby(moves, key=lambda move: move[0].before.position.turn)
         ],
         "rulings": [
@@ -81,7 +88,7 @@ def _side(history: History, side: Side, measured: Measured | None) -> dict[str, 
         "label": history.scenario.label(side),
         "briefing": history.scenario.force(side).briefing,
         "who": ", ".join(share.who for share in hands) or occupant(history, side),
-        "score": history.state.scores[side],
+        "score": history.state.scores[side] if history.scenario.has_score(side) else None,
         "value": measured.values[side] if measured else None,
         "shares": hands,
     }
@@ -121,6 +128,7 @@ def _move(
         and event.turn == turn
         and not (isinstance(event, Attempted | CardRolled) and event.side is not side)
     ]
+    title, news = shows.account(history, played) or (_named(move, shows), news * last_of_turn)
     changed_hands = len(played.students) != len(history.notes.students[side])
     by = (
         ", ".join(student.name for student in played.students) * changed_hands
@@ -132,9 +140,9 @@ def _move(
     shown = {
         "side": side.key,
         "label": unit_of(history.scenario, played) or history.scenario.label(side),
-        "move": _named(move, shows),
+        "move": title,
         "by": "deadline missed" if played.late else by,
-        "news": news if last_of_turn else [],
+        "news": news,
         "beliefs": [],
         "usual": [],
         "cost": None,

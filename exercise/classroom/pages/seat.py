@@ -28,12 +28,12 @@ from ...review.narrative import (
     verdict,
 )
 from ...staging import presentation_of
-from ...turn import declaration, notice, shown
+from ...turn import declaration, notice, reply_lines, shown
 from ...turn.offers import lacking
 from ..games.seat import Seat
 from ..students.grades import occupant, opponents
 from .orders import order_buttons, turn_data
-from .wording import effect_help, log, side_labels
+from .wording import effect_help, log, message_data, side_labels
 
 
 def seat_data(seat: Seat) -> dict[str, Any]:
@@ -49,7 +49,8 @@ def seat_data(seat: Seat) -> dict[str, Any]:
                 "scenario": history.scenario.name,
                 "you": occupant(history, side),
                 "opponent": opponents(history, side),
-                "replier": side.opponent.key,
+                "audience": history.scenario.audience(side),
+                "in_words": history.scenario.in_words,
                 "heading": moment(view),
                 "step": seat.step,
                 "paused": arrangement.stopped and not history.finished,
@@ -68,12 +69,13 @@ def seat_data(seat: Seat) -> dict[str, Any]:
                 "notice": notice(history, side),
                 "last_move": _last_move(history, side),
                 "messages": [
-                    {"turn": turn, "kind": message.kind, "text": message.text}
+                    message_data(history.scenario, turn, message)
                     for turn, message in history.notes.messages
                     if message.reaches(side)
                 ],
             }
             | _steady(history.engine, side, view.turn, view.over, view.ledger)
+            | ({"facts": fact_lines(view)} if history.scenario.in_words else {})  # from its log too
             | _in_hand(seat, history, view)
         )
 
@@ -89,6 +91,7 @@ def _steady(engine: Engine, side: Side, turn: int, over: bool, ledger: Ledger) -
         "folder": shows.folder,
         "box": shows.box and shows.box._asdict(),
         "noun": reader_of(scenario).shown(reader_of(scenario).noun),
+        "background": scenario.background(),
         "briefing": scenario.force(side).briefing,
         "stakes": shows.stakes(),
         "mission": shows.mission(side),
@@ -110,7 +113,7 @@ def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
     if history.seats[seat.side] != HUMAN:
         return {"stage": "agent"}
     if awaited is not seat.side:
-        return {"stage": "replying" if stage == "argue" else "waiting"}
+        return {"stage": "replying" if stage == "argue" and view.slot is not None else "waiting"}
     if stage == "agent":
         return {"stage": "partner"}
     data: dict[str, Any] = {"stage": stage, "due": game.clock.due}
@@ -126,6 +129,7 @@ def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
     elif stage == "argue":
         assert case and case.proposal
         data["exception"] = declaration(history.scenario, case.proposal)
+        data["replies"] = reply_lines(history)
         data["mover"] = history.mover_view().label
     elif stage == "rolled":
         data["ruling"] = next(
@@ -154,7 +158,8 @@ def _last_move(history: History, side: Side) -> list[str]:
     scenario = history.scenario
     whose = f" for {unit}" if (unit := unit_of(scenario, played)) else ""
     when = turn_label(scenario, played.before.turn)
-    lines = [f"{when}, your order{whose}: {move_words(scenario, played)}."]
+    what = "move" if scenario.in_words else "order"
+    lines = [f"{when}, your {what}{whose}: {move_words(scenario, played)}."]
     ruled = (r.standing for r in history.rulings(side) if r.standing.played is played)
     return lines + [line for each in ruled for line in judgement_lines(history.scenario, each)]
 
@@ -199,4 +204,6 @@ def _outcome(ruled: Decided) -> str:
         return "Taken back" if ruled.undone else "Refused"
     if isinstance(move, Order):
         return f"Played as '{move}'"
+    if move.stake:
+        return f"Ruled at {move.chance:.0%}"
     return "Success" if played.rolls[0].outcome else "Shortfall"

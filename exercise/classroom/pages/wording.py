@@ -6,7 +6,8 @@ from typing import Any
 from ....envs.core import Engine, Scenario, Side, State, View
 from ....envs.describe import turn_label
 from ...record.history import History
-from ...review.narrative import by_turn, told
+from ...record.notes import Letter, Message
+from ...review.narrative import by_turn, message_title, told
 
 
 def side_labels(scenario: Scenario) -> dict[str, str]:
@@ -19,9 +20,16 @@ def briefings(scenario: Scenario) -> dict[str, str]:
 
 
 def scores(scenario: Scenario, state: State) -> list[tuple[str, float]]:
-    """By label. Of two sides only the second's, since the first's is its negative."""
-    sides = scenario.sides[1:] if len(scenario.sides) == 2 else scenario.sides
-    return [(scenario.label(side), state.scores[side]) for side in sides]
+    """By label."""
+    return [(scenario.label(side), state.scores[side]) for side in scenario.scored_sides]
+
+
+def message_data(scenario: Scenario, turn: int, message: Message | Letter) -> dict[str, Any]:
+    """An umpire's name is left out."""
+    data = {"turn": turn, "kind": message.kind, "text": message.text}
+    return data | (
+        {"title": message_title(scenario, message)} if isinstance(message, Letter) else {}
+    )
 
 
 def log(history: History, side: Side, partner: str = "Your partner") -> list[tuple[str, list[str]]]:

@@ -26,7 +26,8 @@ def plant_in(history: History, ruling: Ruling) -> Plant | None:
     dice, view = _dice(history, "plant"), history.mover_view()
     if dice.random() >= history.notes.arrangement.drill:
         return None
-    return false_draft(view, ruling, dice.choice(get_args(Fault)), dice)
+    fault = dice.choice(get_args(Fault))
+    return false_draft(view, ruling, "wrong sum" if ruling.plan.stake else fault, dice)
 
 
 def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -> Plant:

@@ -112,7 +112,7 @@ def _rows(
         "side": side.key,
         "opponent": opponents(history, side),
         "finished": over,
-        "score": history.state.returns[side] if over else None,
+        "score": history.state.returns[side] if over and history.scenario.has_score(side) else None,
         "record_hash": history.play_hash,
     }
     if measured:

@@ -1,6 +1,7 @@
 import pytest
 
-from ssa_wargame.adjudicator.reading.text import clean, pieces, sentences
+from ssa_wargame.adjudicator.reading.text import clean, pieces
+from ssa_wargame.envs.core.wording import sentences
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,1 @@
+"""Reading and weighing the actions of a matrix game."""

@@ -1,0 +1,124 @@
+"""Cutting a move into its action, its result and its reasons, at the words that join them."""
+
+import re
+from typing import NamedTuple
+
+from ...envs.core.wording import sentences
+
+_LABEL = re.compile(
+    r"(?i)[,;]?\s*\b(action|(?:wanted |desired |intended )?(?:result|outcome|effect)|aim|goal"
+    r"|reasons?|arguments?|pros)\s*:\s*"
+)
+_BECAUSE = re.compile(
+    r"""(?:^|,?\s+|\s*\() (?: (?:this|it|that)\ (?:will|should|would)(?:\ not)?\ \w+\ )?
+    (?: because (?:\ of)? | given\ that | on\ the\ grounds\ that | seeing\ as | '?cos | cuz | bc
+      | since (?!\ (?:\d|then|last|the\ (?:start|war|spring|summer|autumn|winter)\b))
+      | (?<=,\ )as (?=\ (?:we|our|they|their|the|it)\b) ) [\s:,]+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SO_THAT = re.compile(
+    r""",?\s+ (?: (?P<own> in\ order\ to | so\ as\ to | (?:aiming|hoping|intending)\ to )
+    | so\ that | in\ order\ that | in\ the\ hope\ that | with\ the\ (?:result|aim)\ that
+    | to\ (?:ensure|make\ sure)(?:\ that)? | such\ that | resulting\ in | -› | =› | →
+    | so (?!\ (?:far|much|many|long|as|on)\b) ) \s+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_WANTED = re.compile(
+    r"""(?: (?P<label> result:\ ) | so\ that\ | as\ a\ result,?\  | if\ (?:it|this)\ \w+,[ ]
+    | (?:the|our|my)\ (?:\w+\ )?(?:aim|goal|result|outcome|idea|point|hope)(?:\ we\ want)?\ is[ ]
+    | (?:we|i)\ (?:hope|expect|intend|aim)\ (?=to\ |that\ ) | (?:we|i)\ (?:hope|expect)[ ]
+    | (?P<get> (?:(?:we|i)(?:\ would|'d)?\ )?(?:want|like)\  ) )
+    (?:that\ )? (?P<to>to\ )?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_RIDER = re.compile(
+    r"""\s*[;:(] | \s+-\s+ | \s+[&+]\s+
+    | ,?\s+ (?P<word> and | but | while | whilst | plus | also | then | whereupon | after\ which
+        | thereby | thus | hence | now\ that | as\ well\ as | along\ with | not\ to\ mention
+        | so\ that | with\ the\ result | which\ (?:means|proves|shows|leaves|gives|makes) ) \b
+    | ,\s+""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SUBJECT_ONLY = re.compile(r"(?:(?i:the|our|both|all) )?(?:[A-Z][\w'-]* )*[\w'-]+")
+_STANCE = re.compile(
+    r"""\W* (?: (?P<favours> for | pro | support | in\ favou?r | agreed? ) | against | con )
+    \s*[:,-]\s*
+    | \W* (?:we|i)\ (?: (?P<backs> support | back | agree ) | oppose | object | disagree )
+    \b (?:\ (?:with\ |to\ )?(?:this|it|that|them))? [.,:]?""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Cut(NamedTuple):
+    action: str
+    result: str  # empty if none was stated
+    reasons: list[str]
+
+
+def cut(text: str) -> Cut:
+    """`text` has been cleaned."""
+    action, result, reasons, arguing = "", "", list[str](), False
+    for said in sentences(_LABEL.sub(_labelled, text)):
+        if said.startswith("because "):
+            arguing = bool(action)
+        head, *why = (part.strip(" ,.;!") for part in _BECAUSE.split(said, maxsplit=1))
+        if why and not head and not action:  # "Because we are known, we ask ..."
+            why[0], _, head = why[0].partition(", ")
+        if not action:
+            action, result = _so_that(head)
+        elif (wanted := _WANTED.match(head)) and not result and (wanted["label"] or not arguing):
+            result = _as_a_result(wanted, head[wanted.end() :])
+        else:
+            why.insert(0, head)
+        reasons += filter(None, why)
+    return Cut(action, result, reasons)
+
+
+def _labelled(label: re.Match[str]) -> str:
+    word = label[1].lower()
+    if word == "action":
+        return "\n"
+    return "\nbecause " if word.startswith(("reason", "argument", "pros")) else "\nresult: "
+
+
+def _so_that(text: str) -> tuple[str, str]:
+    if not (joint := _SO_THAT.search(text)):
+        return text, ""
+    return text[: joint.start()], "we " * bool(joint["own"]) + text[joint.end() :]
+
+
+def _as_a_result(wanted: re.Match[str], rest: str) -> str:
+    if wanted["to"]:
+        return f"we {rest}"
+    return f"we get {rest}" if wanted["get"] and not wanted[0].endswith("that ") else rest
+
+
+def first_statement(text: str) -> tuple[str, str]:
+    """A text's first statement, and whatever was tacked on to it.
+
+    An "and" within a subject, or before a last word, joins no statements.
+    """
+    for joint in _RIDER.finditer(text):
+        head, rest = text[: joint.start()], text[joint.end() :].strip(" ,.)")
+        word = (joint["word"] or "").lower()
+        subject = _SUBJECT_ONLY.fullmatch(head) and (
+            " " not in head or head[0].isupper() or _the(head)
+        )
+        paired = len(rest.split()) == 1 or re.search(r"\b(?:between|both) (?:\S+ ){0,3}\S+$", head)
+        if not (word == "and" and (subject or paired)) and " " in head and rest:
+            return head, rest
+    return text, ""
+
+
+def _the(text: str) -> bool:
+    return text.lower().startswith(("the ", "our ", "both ", "all "))
+
+
+def stance(reply: str) -> tuple[bool, list[str]]:
+    """Whether a reply is in support, and its reasons."""
+    said = _STANCE.match(reply)
+    parts = (
+        _BECAUSE.split(s, maxsplit=1)[-1] for s in sentences(reply[said.end() if said else 0 :])
+    )
+    supports = bool(said and (said["favours"] or said["backs"]))
+    return supports, [text for part in parts if (text := part.strip(" ,.;!"))]

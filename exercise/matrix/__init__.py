@@ -1,0 +1,1 @@
+"""A matrix game's seats, pages and review."""

@@ -1,0 +1,148 @@
+"""The model in a party's seat. It writes an action and a result, and the judge finds reasons."""
+
+import random
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+import numpy as np
+
+from ...adjudicator import Adjudicator
+from ...adjudicator.matrix.cutting import cut
+from ...adjudicator.matrix.player_prompt import QUESTION, player_prompt
+from ...adjudicator.matrix.procedure import MatrixAdjudicator
+from ...adjudicator.reading.text import clean
+from ...adjudicator.rulings import MAX_REASONS, Plan
+from ...adjudicator.voting.voters import Transcript, Voters
+from ...envs.core import IllegalMoveError
+from ...envs.core.knowledge import known_facts
+from ...envs.core.wording import sentences
+from ...envs.matrix.game import reports
+from ..record.history import History
+from ..seats.talker import Speech
+from .discretion import Discretion
+from .story import game_of
+
+TRIES = 4  # after which the party passes
+TOKENS = 48
+NEWS, MESSAGES, CHARACTERS = 4, 2, 200  # how many the model is told of, and how much of each
+BRIEFING = 1500  # characters
+SECRET_SHARE = 0.12  # of tries
+REPEATS_FROM, ON_THE_SUBJECT = 0.8, 0.3  # cosines
+TRACK_FROM = 0.7  # the probability that a result moves a track one way
+
+
+class Player:
+    """One move. All that it needs of the game is taken now, so it may be asked on any thread."""
+
+    def __init__(self, history: History) -> None:
+        self._game, self._view = game_of(history), history.mover_view()
+        view, notes = self._view, history.notes
+        self._dice = random.Random(f"{history.seed}/{view.turn}/{view.side.key}/player")
+        self._first_aim = random.Random(f"{history.seed}/{view.side.key}/aim").randrange(8)
+        self._letters = [
+            (self._game.label(self._game.side(sender)) if sender else "The umpire", message.text)
+            for _, message in notes.messages
+            if message.reaches(view.side)
+            and (sender := getattr(message, "sender", "")) != view.side.key
+        ]
+        # These three are for `Discretion` alone, and reach no prompt.
+        facts = [fact for side in history.sides for fact in known_facts(history.view(side))]
+        told = [r for side in history.sides for r in reports(history.view(side))]
+        everyone = set(told).intersection(*(history.state.logs[side] for side in history.sides))
+        public = {fact.text for fact in facts if fact.public} | {r.text for r in everyone}
+        self._public = "\n".join([self._game.background(), *self._game.parties, *public])
+        known = (fact.text for fact in known_facts(view))
+        self._own = "\n".join([self._public, self._game.force(view.side).briefing, *known])
+        self._secrets = [
+            *(text for p in self._game.parties.values() for text in (p.briefing, *p.aims)),
+            *(fact.text for fact in facts if not fact.public),
+            *(p.case.text for p in history.moves if p.case and not getattr(p.move, "open", True)),
+            *(message.text for _, message in notes.messages),
+        ]
+
+    def speech(self, adjudicator: Adjudicator, log: Transcript) -> Speech | None:
+        assert isinstance(adjudicator, MatrixAdjudicator)
+        view, voters, file = self._view, adjudicator.voters(log), player_prompt()
+        for number, means in enumerate(self._dice.sample(file.means, TRIES)):
+            secret = self._dice.random() < SECRET_SHARE
+            written = self._written(voters, number, file.secret_means if secret else means)
+            known = self._own if secret else self._public
+            if not Discretion(adjudicator.encoder, self._secrets, known).allows(written):
+                continue
+            text = "secret: " * secret + written
+            try:
+                plan = adjudicator.propose(view, text, log).plan
+                if not (plan and self._is_fresh(adjudicator, plan)):
+                    continue
+                steps = "".join(
+                    f", {name} {by:+}" for name, by in self._steps(adjudicator, voters, plan)
+                )
+                reasons = " ".join(self._reasons(adjudicator, voters, plan))
+                text = f"{text}{steps}. {reasons}".strip()
+                proposal = adjudicator.propose(view, text, log)
+            except IllegalMoveError:
+                continue
+            if proposal.plan:
+                return Speech(text, proposal)
+        return None
+
+    def _written(self, voters: Voters, number: int, means: str) -> str:
+        """Players' words stand only in the last message."""
+        game, view, file = self._game, self._view, player_prompt()
+        party, other = game.party(view.side), self._dice.choice(game.repliers(view.side))
+        injects = [r.text[: 2 * CHARACTERS] for r in reports(view) if r.kind == "inject"]
+        tracks = " ".join(fact.text for fact in game.board_facts(view.own))
+        context = file.context.format(
+            name=view.label,
+            briefing=" ".join(party.briefing[:BRIEFING].split()),
+            board=" ".join([tracks[: 3 * CHARACTERS], *injects[-1:]]),
+        )
+        results = [r for r in reports(view) if r.kind == "succeeded" and r.facts]
+        news = [
+            f"{game.label(r.side)}: {r.facts[0].text}"
+            for r in results[-NEWS:]
+            if r.side is not None
+        ]
+        news += [f"{sender} writes: {text}" for sender, text in self._letters[-MESSAGES:]]
+        fields = {
+            "name": view.label,
+            "news": f"News: {' '.join(clean(line[:CHARACTERS]) for line in news)}" * bool(news),
+            "aim": party.aims[(self._first_aim + view.turn + number) % len(party.aims)],
+            "means": means.format(other=game.label(other)),
+        }
+        written = "".join(sentences(voters.write(QUESTION, fields, TOKENS, context))[:1])
+        action, result, _ = cut(re.sub(r"^\W+", "", written))
+        return f"{action} so that {result}" if result else action
+
+    def _is_fresh(self, adjudicator: Adjudicator, plan: Plan) -> bool:
+        """On the subject, and no repeat of any party's earlier move."""
+        assert plan.stake
+        encode, view = adjudicator.encoder.encode, self._view
+        earlier = [r.wanted for r in reports(view) if r.wanted]
+        result, act = encode(
+            [plan.stake.result, f"{plan.stake.action} so that {plan.stake.result}"]
+        )
+        subject = [fact.text for fact in known_facts(view) if fact.source == "fact"]
+        subject += self._game.party(view.side).aims
+        repeats = any(encode([text])[0] @ result >= REPEATS_FROM for text in earlier)
+        return not repeats and np.max(encode(subject) @ act) >= ON_THE_SUBJECT
+
+    def _steps(
+        self, adjudicator: MatrixAdjudicator, voters: Voters, plan: Plan
+    ) -> list[tuple[str, int]]:
+        """The one track that the result most surely moves, if any."""
+        assert plan.stake
+        result = adjudicator.reader.impersonal(plan.stake.result, self._view.side)
+        found = []
+        for name, track in self._game.tracks.items() if not plan.stake.steps else ():
+            vote = voters.judged("relevance", f"{result}.", f"{name} rises. {track.about}".strip())
+            lean = vote["helps"] - vote["hinders"]
+            found += [(abs(lean), name, track.step if lean > 0 else -track.step)]
+        return [(name, by) for sure, name, by in sorted(found)[-1:] if sure >= TRACK_FROM]
+
+    def _reasons(self, adjudicator: MatrixAdjudicator, voters: Voters, plan: Plan) -> Iterator[str]:
+        """In the open it cites only public facts."""
+        citable = adjudicator.scales(self._view, plan, voters).citable("helps", not plan.open)
+        for fact, _ in islice(citable, MAX_REASONS - 1):
+            yield adjudicator.reader.impersonal(fact.text, fact.author)

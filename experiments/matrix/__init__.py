@@ -1,0 +1,1 @@
+"""Many seeded matrix games between model players."""
