@@ -41,6 +41,7 @@ from ssa_wargame.agents.torch_learner import learned_response
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import Attempt, IllegalMoveError, Order, ProximityGame, Side, load_engine
 from ssa_wargame.envs import load_game, load_scenario, ssa_proximity_v0
+from ssa_wargame.envs import matrix_v0
 from ssa_wargame.envs.describe import describe_order, describe_view, order_cost
 from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.envs.hybrid import Verdict
@@ -150,6 +151,7 @@ def test_the_example_files_load(tmp_path):
         save_files(page, tmp_path)
     harbour = load_scenario(tmp_path / "harbour.yaml")
     assert "keys" not in harbour.facts and "Sudmark's economy" in harbour.facts["exports"].text
+    assert len(load_scenario(tmp_path / "mill.yaml").prose_facts(None)) == 3
     blue, red = load_engine(tmp_path / "two-cards.yaml").orders
     assert [str(order) for order in (blue[11], red[12])] == ["commercial_pass", "dash 1"]
     assert load_settings(tmp_path / "settings.yaml").model.api_key_env == "MODEL_KEY"

@@ -19,7 +19,7 @@ from .voice import sentence
 
 CANDIDATES = 4  # of the mover's facts, and again of the others', nearest to the result
 NEAR_FROM = 0.3  # cosine
-CONFLICTS_FROM, OVERTURNS_FROM = 0.5, 0.8  # probabilities
+CONFLICTS_FROM, OVERTURNS_FROM = 0.5, 0.9  # probabilities
 
 
 def with_contradictions(

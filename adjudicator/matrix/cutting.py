@@ -40,6 +40,25 @@ _RIDER = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _SUBJECT_ONLY = re.compile(r"(?:(?i:the|our|both|all) )?(?:[A-Z][\w'-]* )*[\w'-]+")
+_ASKED = re.compile(
+    r"""(?:we|i)?\ ?(?: ask | urge | press | lobby | persuade | convince | petition | pay | force
+    | get | invite | push | pressure | bribe | order | beg | tell | call\ on | appeal\ to )
+    \ (?P<who>.+?)\ to\ (?P<what>[a-z].*)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_TO_GAIN = re.compile(
+    r"""\S+\ \S.*?\ to\ (?P<what> (?: get | have | obtain | buy | win | raise | secure | add | gain
+    | bring | place | borrow | make | stop | keep | put | prevent | force | find | end | cut | prove
+    | block | delay | recover | restore | reduce | hire | recruit | protect | build ) \ .+)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NOT_THEIRS = re.compile(r"(?:have|get|the|an?|our|their|its|his|her|my|this|each|every|us|them)\b")
+_PRONOUN = re.compile(r"(?i)(?:it|they|he|she|its|their|his|her)(?= )")
+_NAME = re.compile(r"(?<= )(?:the )?(?!I\b)[A-Z][\w-]+(?: [A-Z][\w-]+)*(?:'s \w+)?")
+_THING = re.compile(
+    r"(?<= )(?:the|an?|our|their)"
+    r"(?: (?!(?:to|with|for|of|in|on|at|that|about|from|an?|the)\b)[\w'-]+){1,4}"
+)
 _STANCE = re.compile(
     r"""\W* (?: (?P<favours> for | pro | support | in\ favou?r | agreed? ) | against | con )
     \s*[:,-]\s*
@@ -91,6 +110,23 @@ def _as_a_result(wanted: re.Match[str], rest: str) -> str:
     if wanted["to"]:
         return f"we {rest}"
     return f"we get {rest}" if wanted["get"] and not wanted[0].endswith("that ") else rest
+
+
+def purpose(action: str) -> str | None:
+    """The result that an action such as "We ask the bank to wait" has within it."""
+    asked, gained = _ASKED.fullmatch(action), _TO_GAIN.fullmatch(action)
+    if asked and asked["what"][0].islower() and not _NOT_THEIRS.match(asked["what"]):
+        return f"{asked['who']} agree{'s' * (not asked['who'].endswith('s'))} to {asked['what']}"
+    return gained and f"we {gained['what']}"
+
+
+def standing_alone(result: str, action: str) -> str:
+    """A result that begins "it" or "they" gets the name, or else the thing, in its action."""
+    meant = _NAME.search(action) or _THING.search(action)
+    if not (meant and (pronoun := _PRONOUN.match(result))):
+        return result
+    owning = "'s" * (pronoun[0].lower() in ("its", "their", "his", "her"))
+    return f"{meant[0]}{owning}{result[pronoun.end() :]}"
 
 
 def first_statement(text: str) -> tuple[str, str]:

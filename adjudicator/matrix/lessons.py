@@ -13,7 +13,9 @@ from .scope import SUBJECT, TOP
 from .voice import as_we, sentence
 
 SHIPPED = CONFIGS / "prompts" / "matrix"
-PASSES = {"scope": 3, "relevance": 2, "overturn": 2}
+PASSES = {"scope": 3, "relevance": 2, "overturn": 2, "sequel": 2}
+# Two questions go on from what the shipped judge has learned of like ones.
+FROM: dict[Asked, Asked] = {"relevance": "bearing", "sequel": "support"}
 
 
 class Scoped(BaseModel):
@@ -43,18 +45,44 @@ class Overturning(BaseModel):
     beside: list[str]
 
 
+class Sequel(BaseModel):
+    result: str
+    rests: list[str]  # reasons
+    beyond: list[str]
+    helps: str  # these three are moves
+    none: str
+    hinders: str | None = None
+    rival: str  # these two are other parties' results
+    beside: str
+
+
 def passes_for(question: Asked, seed: int) -> list[list[Lesson]]:
-    dice = random.Random(seed)
+    dice, sequels = random.Random(seed), read_lines(SHIPPED / "sequel.jsonl", Sequel)
 
     def lessons() -> Iterator[Lesson]:
         path = SHIPPED / f"{question}.jsonl"
         if question == "scope":
-            return map(_scope, read_lines(path, Scoped))
-        if question == "relevance":
-            return _relevance(read_lines(path, World), dice)
-        return _overturn(read_lines(path, Overturning), dice)
+            yield from map(_scope, read_lines(path, Scoped))
+        elif question == "relevance":
+            yield from _relevance(read_lines(path, World), dice)
+        elif question == "overturn":
+            yield from _overturn(read_lines(path, Overturning), dice)
+        for card in sequels:
+            for text, label in _of_sequel(card, question, dice.choice(sequels)):
+                yield Lesson(sentence(card.result), sentence(text), label)
 
     return [list(lessons()) for _ in range(PASSES[question])]
+
+
+def _of_sequel(card: Sequel, question: Asked, another: Sequel) -> Iterator[tuple[str, str]]:
+    if question == "relevance":
+        yield from ((move, label) for label in LABELS[question] if (move := getattr(card, label)))
+    elif question == "overturn":
+        yield from ((card.rival, "against"), (card.beside, "beside"))
+    elif question == "sequel":
+        yield from ((reason, "stated") for reason in card.rests)
+        yield from ((reason, "unproven") for reason in card.beyond)
+        yield from [(another.rests[-1], "unproven")] * (another is not card)
 
 
 def _scope(card: Scoped) -> Lesson:

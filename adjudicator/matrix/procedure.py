@@ -19,7 +19,7 @@ from .cutting import stance
 from .player_prompt import add_players_prompt
 from .reader import NO_RESULT, MatrixReader, refusal, screening_of
 from .scales import MatrixScales
-from .scope import RATES, WORDS, level
+from .scope import OF_THE_GAME, RATES, WORDS, is_void, level
 
 CLASH_RATE = 72  # that two forces meet
 ACTION_ALLOWANCE = 2  # levels by which an action may be more sweeping than its result, for free
@@ -48,11 +48,11 @@ class MatrixAdjudicator(Adjudicator):
             return proposal
         rate, why = CLASH_RATE, "forces that seek each other"
         if not stake.clash:
-            said = (self.reader.voiced(part, view.side) for part in (stake.result, stake.action))
-            result, action = (level(voters, part) for part in said)
-            if result is None:
+            parts = stake.result, stake.action, whole(stake)
+            result, action, both = (self.reader.voiced(part, view.side) for part in parts)
+            if is_void(voters, result) and (is_void(voters, both) or OF_THE_GAME.search(result)):
                 return refusal(NO_RESULT)
-            place = round(max(result, (action or 0) - ACTION_ALLOWANCE))
+            place = round(max(level(voters, result), level(voters, action) - ACTION_ALLOWANCE))
             rate, why = RATES[place], f"a {WORDS[place]} result"
         if more := len(stake.steps[1:]):
             why += f", and {more + 1} tracks"

@@ -9,12 +9,12 @@ from ...envs.core.effects import BaseRate
 from ...envs.core.stakes import ACTION, Floor, Stake
 from ...envs.core.wording import listed
 from ...envs.matrix.game import PASS, Matrix
-from ..reading.phrases import affirmed, as_digits
+from ..reading.phrases import affirmed, as_digits, numbers
 from ..reading.reader import Reader
 from ..reading.text import Words, clean
 from ..rulings import Argument, Clause, Ground, Plan, Proposal, Reading, Ruling, Screening
 from ..weighing.scales import UNPROVEN
-from .cutting import cut, first_statement, stance
+from .cutting import cut, first_statement, purpose, stance, standing_alone
 from .voice import as_we, named, sentence
 
 MAX_WORDS, MAX_RESULT_WORDS, MAX_CHARACTERS = 45, 30, 280
@@ -54,10 +54,22 @@ class MatrixReader(Reader):
         """With the author's name in place of "we"."""
         if author is None:
             return clean(text)
-        return named(clean(text), clean(self.scenario.names(self.scenario.sides[author])[-1]))
+        return named(clean(text), clean(self.scenario.names(self.scenario.sides[author])[0]))
 
     def typed_order(self, view: View, line: str) -> Order | None:
         return PASS if _PASSES.fullmatch(clean(line).strip(" .!")) else None
+
+    def numbers_agree(self, fact: str, reason: str) -> bool:
+        """Only counts of one thing are compared, since a year may be put as twelve months."""
+
+        def counts(text: str) -> dict[str, set[float]]:
+            words = re.findall(r"[\w.,]*\w", clean(text).lower())
+            before = (" ".join(words[max(0, at - 3) : at]) for at in range(len(words)))
+            counted = zip(words, map(numbers, before), strict=True)
+            return {word: found for word, found in counted if found and word.endswith("s")}
+
+        known = counts(fact)
+        return all(said & known.get(word, said) for word, said in counts(reason).items())
 
     def about_orders(self, view: View, question: str) -> list[str]:
         return []
@@ -78,6 +90,7 @@ class MatrixReader(Reader):
         text, steps = self._steps(text[marked.end() if marked else 0 :])
         action, stated, reasons = cut(text)
         result, rider = first_statement(stated or action)
+        result = standing_alone(result, action) if stated else purpose(result) or result
         if _VICTORY.fullmatch(result) or _VICTORY.fullmatch(action):
             return refusal(NO_RESULT)
         if len(action.split()) < 2 or len(result.split()) < 2:

@@ -10,11 +10,11 @@ from ...envs.matrix.rules import whole
 from ..rulings import Argument, Party
 from ..weighing.evidence import Finding
 from ..weighing.scales import Scales
-from .scope import TOP, level
+from .scope import level
 
 BEARS_FROM = 0.5  # the probability that a fact helps or hinders
-CITES_FROM = 0.8  # the same, for a model to cite it
-CARES_FROM = 0.6  # the probability that a result helps or hinders an aim
+CITES_FROM = {"helps": 0.9, "hinders": 0.6}  # for a model to cite it
+CARES_FROM = 0.4  # the probability that a result helps or hinders an aim
 CANDIDATES = 6  # facts nearest to the action, among which a model looks for its reasons
 OVERCLAIM = 1.5  # levels by which a reason may be more sweeping than the result that it cites
 
@@ -43,7 +43,7 @@ class MatrixScales(Scales):
             paid, claimed = (
                 level(self._voters, self._known.voiced(t)) for t in (finding.fact, text)
             )
-            if (TOP if claimed is None else claimed) > (paid or 0) + OVERCLAIM:
+            if claimed > paid + OVERCLAIM:
                 finding = Finding("unproven")
         return super()._graded(text, by, finding)
 
@@ -53,7 +53,7 @@ class MatrixScales(Scales):
         near = (f for f, _ in self._known.nearest(self._act) if f.name not in spent)
         for fact in [fact for fact in near if fact.public or private][:CANDIDATES]:
             found, sure = self._bearing(fact)
-            if found == bearing and sure >= CITES_FROM and fact.name not in self._used:
+            if found == bearing and sure >= CITES_FROM[bearing] and fact.name not in self._used:
                 yield fact, sure
 
     def automated(self, views: Sequence[View]) -> Iterator[Argument]:

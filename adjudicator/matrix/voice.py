@@ -12,7 +12,11 @@ _PERSON = re.compile(
 _AS_A_NAME = {"'re": " is", "'m": " is", " are": " is", " am": " is", " were": " was"}
 _AS_A_NAME |= {"'ve": " has", " have": " has", "'ll": " will", " do": " does"}
 _AS_WE = {" is": " are", " was": " were", " has": " have", " does": " do"}
-_BEFORE_US = r"to|by|on|at|for|with|from|of|near|against|than|owes?|pays?|gives?|backs?"
+_BEFORE_WE = re.compile(
+    r"(?:^|[,;:(\"] ?|\b(?:and|but|so|that|which|whom?|if|when|where|because|while|(?:al)?though"
+    r"|since|until|unless|once|as|after|before|now|then|only|today|year|month|week|ago) )$",
+    re.IGNORECASE,
+)
 
 
 def named(text: str, name: str) -> str:
@@ -31,17 +35,19 @@ def as_we(text: str, names: Sequence[str]) -> str:
     """`text` with "we" in place of a party's names. The judge forgives the grammar."""
 
     def replaced(found: re.Match[str]) -> str:
-        lead, verb = found["lead"] or "", found["verb"] or ""
         if found["other"]:  # "another insurer"
             return found[0]
         if found["owning"]:
-            return f"{lead}our"
-        return f"{lead}us{verb}" if lead else f"we{_AS_WE.get(verb, verb)}"
+            return "our"
+        verb = found["verb"] or ""
+        is_subject = _BEFORE_WE.search(text, max(0, found.start() - 12), found.start())
+        return f"we{_AS_WE.get(verb.lower(), '')}" if is_subject or verb else "us"
 
     either = "|".join(re.escape(clean(name)) for name in sorted(names, key=len, reverse=True))
-    before = rf"(?:(?P<other>an?|another|other|every|each|no|rival) |(?P<lead>(?:{_BEFORE_US}) ))?"
-    after = r"(?![\w-])(?:(?P<owning>'s\b|(?<=s)')|(?P<verb> (?:is|was|has|does)\b))?"
-    return re.sub(rf"(?i)(?<![\w-]){before}(?:the )?(?:{either}){after}", replaced, text)
+    before = r"(?<![\w-])(?:(?P<other>an?|another|other|every|each|no|rival) )?(?:the )?"
+    # A name that runs on, such as "Avalon Guard", is another's.
+    after = r"(?![\w-]| (?-i:[A-Z]))(?:(?P<owning>'s\b|(?<=s)')|(?P<verb> (?:is|was|has|does)\b))?"
+    return re.sub(rf"(?i){before}(?:{either}){after}", replaced, text)
 
 
 def sentence(text: str) -> str:

@@ -69,7 +69,7 @@ class Evidence:
     def find(
         self, voters: Voters, reason: str, effect: str, spent: Collection[str] = ()
     ) -> Finding:
-        """The nearest facts are read, and the nearest that help the `effect` and that hinder it.
+        """The nearest facts are read, and the nearest result, help to the `effect` and hindrance.
 
         Of two facts that state a reason, one that is not `spent` is preferred.
         """
@@ -79,13 +79,17 @@ class Evidence:
         near = [pair for pair in self.nearest(reason) if pair[1] >= needed]
         by_bearing = {pair[0].bearing(effect): pair for pair in reversed(near)}
         also = [by_bearing.get("helps"), by_bearing.get("hinders")]
+        also.append(next((pair for pair in near if pair[0].source == "result"), None))
         near = [pair for place, pair in enumerate(near) if place < CANDIDATES or pair in also]
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
             author = self._side if fact.author is None else self._reader.scenario.sides[fact.author]
             if fact.source == "story" and about_the_opponent(self._reader, reason, author):
                 continue
-            (answer,) = voters.ask(self.question(voters, fact, reason))
+            if fact.source == "result":  # which a reason may describe, as well as restate
+                answer = Answer(voters.judged("sequel", self.voiced(fact), self.voiced(reason)))
+            else:
+                (answer,) = voters.ask(self.question(voters, fact, reason))
             verdict = _verdict(answer)
             if verdict == "stated" and self._reader.numbers_agree(fact.text, reason):
                 found = Finding(verdict, fact, answer[verdict])

@@ -2,7 +2,7 @@
 
 from typing import Literal, Protocol
 
-Asked = Literal["support", "bearing", "likeness", "scope", "relevance", "overturn"]
+Asked = Literal["support", "bearing", "likeness", "scope", "relevance", "overturn", "sequel"]
 
 # In the order of an entailment model's own labels: entailed, neutral, contradicted.
 LABELS: dict[Asked, tuple[str, str, str]] = {
@@ -13,8 +13,9 @@ LABELS: dict[Asked, tuple[str, str, str]] = {
     "scope": ("slight", "void", "sweeping"),  # a fixed sentence, then a result
     "relevance": ("helps", "none", "hinders"),  # a fact, then an action with its result
     "overturn": ("same", "beside", "against"),  # a result, then a fact or another result
+    "sequel": ("stated", "unproven", "untrue"),  # a result, then a reason that may rest on it
 }
-IN_MATRIX: tuple[Asked, ...] = ("scope", "relevance", "overturn")
+IN_MATRIX: tuple[Asked, ...] = ("scope", "relevance", "overturn", "sequel")
 IN_CATALOGUE = tuple(question for question in LABELS if question not in IN_MATRIX)
 
 

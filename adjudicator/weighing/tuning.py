@@ -11,9 +11,10 @@ from torch.nn.functional import cross_entropy
 
 from ...envs.core import Side
 from ...envs.core.effects import Effect
+from ..backends.embedded import fast_bfloat16
 from .judge import MAX_TOKENS, Network
 from .practice import ActCard, FactCard, act_cards, fact_cards, scenario_cards
-from .questions import LABELS, Asked
+from .questions import IN_MATRIX, LABELS, Asked
 from .voice import in_voice
 
 BATCH = 16
@@ -140,7 +141,8 @@ def tune(
             done = (number + (step + 1) / len(starts)) / len(passes)
             optimiser.param_groups[0]["lr"] = PEAK_RATES[question] * min(20 * done, 1 - done)
             tokens, right = zip(*rows[start : start + BATCH], strict=True)
-            scores = network.scores(question, tokens)
+            with torch.autocast("cpu", enabled=question in IN_MATRIX and fast_bfloat16()):
+                scores = network.scores(question, tokens).float()
             loss = cross_entropy(scores, torch.tensor(right), label_smoothing=SMOOTHING)
             optimiser.zero_grad()
             loss.backward()

@@ -55,6 +55,8 @@ def arenas_of(config: PpoConfig, game: Game, rivals: Sequence[Opponents]) -> lis
         for part, rival in zip(games, [*rivals, None], strict=True)
         if part
     ]
+    if share < 1:
+        arenas = [a._replace(after=config.opponent_after) if a.opponents else a for a in arenas]
     if (extra := config.exceptions) and game.scenario.effects:
         meeting = [arena.opponents for arena in arenas] if share == 1 else [None]
         arenas += [

@@ -43,6 +43,7 @@ class PpoConfig(OpposedConfig):
 
     games: Games = 4096  # played out in each iteration
     exceptions: Exceptions | None = None
+    opponent_after: Rate = 0.0  # the share of the run that passes before the opponent is met
     control: Literal["side", "asset"] = "side"
     sees: Sight = "local"  # by asset
     talk: dict[str, Rate] = {}  # noqa: RUF012 (effects that a side may choose, at these chances)
@@ -80,6 +81,12 @@ class PpoConfig(OpposedConfig):
     def _talks_by_side(self) -> Self:
         if self.control == "asset" and (self.talk or self.exceptions):
             raise ValueError("control: exceptions and talk need control by side")
+        return self
+
+    @model_validator(mode="after")
+    def _plays_from_the_start(self) -> Self:
+        if self.opponent_after and not (self.opponent and self.opponent.share < 1):
+            raise ValueError("opponent_after: it needs an opponent, with a share below 1")
         return self
 
     def value(self, schedule: Schedule, progress: float) -> float:

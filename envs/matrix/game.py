@@ -109,9 +109,14 @@ class Matrix(Scenario):
         return self.parties[self.label(side)]
 
     def names(self, side: Side) -> tuple[str, ...]:
-        """All that the prose may call a party, without any "the"."""
-        names = self.label(side), *self.party(side).called
-        return tuple(re.sub(r"(?i)^the ", "", name).replace("_", " ") for name in names)
+        """All that the prose may call a party. The Harbour Board is also "the Board"."""
+        label = self.label(side)
+        names = [
+            re.sub(r"(?i)^the ", "", n).replace("_", " ") for n in (label, *self.party(side).called)
+        ]
+        *first, last = names[0].split()
+        alone = sum(last in other.split() for other in self.parties) == 1
+        return (*names, *[f"the {last}"] * bool(first and alone and "of" not in first))
 
     def force(self, side: Side) -> Force:
         party = self.party(side)

@@ -43,10 +43,14 @@ def statements(prose: str, names: Sequence[str], about: str | None = None) -> li
     At the start of a paragraph, it stands for the party that the prose is `about`.
     """
     found: list[str] = []
+    # In a party's own prose that has no "we" or "you", "its" is the party's.
+    owner = None if _PERSONAL.search(prose) else about
     for paragraph in _NEW_LINE.split(prose):
         subject, first = about, len(found)
         for sentence in _sentences(" ".join(_MARKUP.sub("", paragraph.strip()).split())):
-            if subject and (pronoun := _PRONOUN.match(sentence)):
+            pronoun = _PRONOUN.match(sentence)
+            subject = subject or (owner if pronoun and pronoun["owning"] else None)
+            if subject and pronoun:
                 owned = "'s" * bool(pronoun["owning"])
                 found.append(f"{subject}{owned} {sentence[pronoun.end() :]}")
                 continue

@@ -1,15 +1,16 @@
 """Keeping secrets out of what a model says in the open, whatever the model writes."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from ...adjudicator.reading.encoder import Encoder
 from ...adjudicator.reading.text import clean
+from ...envs.core.wording import sentences
 
-RUN = 4  # words in a row, small ones apart, that count as a quotation
+RUN, AIMS_RUN = 2, 4  # words in a row, small ones apart, that count as a quotation
 _SMALL = re.compile(
     "an?|and|are|a[st]|b[ey]|for|from|ha(?:s|ve)|i[nst]?|its|o[fnr]|our|so|th(?:at|e|eir|ey|is)|to"
-    "|us|was|we|will|with|your?"
+    "|s|us|was|we|will|with|your?"
 )
 
 
@@ -17,35 +18,33 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", clean(text))
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
-    """A text that is shorter than a run is one itself."""
+def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     words = [word for word in map(str.casefold, _words(text)) if not _SMALL.fullmatch(word)]
-    return {
-        tuple(words[at : at + n]) for n in range(2, RUN + 1) for at in range(len(words) - n + 1)
-    }
+    return {tuple(words[at : at + length]) for at in range(len(words) - length + 1)}
 
 
 class Discretion:
-    """What only the `secrets` hold: runs of words, and single names, numbers and rare words."""
+    """What secrets hold and the `known` text does not: runs of words, names and rare words.
 
-    def __init__(self, encoder: Encoder, secrets: Iterable[str], public: str) -> None:
-        known, common = set(map(str.casefold, _words(public))), _runs(public)
-        self._words: set[str] = set()
-        self._runs: set[tuple[str, ...]] = set()
-        for said in (part for secret in secrets for part in re.split(r"[.!?;\n]", secret)):
-            runs = _runs(said)
-            longest = max(map(len, runs), default=0)
-            self._runs |= {run for run in runs if len(run) == longest} - common
-            for place, word in enumerate(_words(said)):
-                named = (
-                    not word.isalpha()
-                    or word[1:].isupper()
-                    or (place and word[1:] and word[0].isupper())
-                )
-                if word.casefold() not in known and (named or encoder.count_tokens(word) > 2):
-                    self._words.add(word.casefold())
+    An action must show its aim, so a longer run of an aim's words is allowed.
+    """
+
+    def __init__(
+        self, encoder: Encoder, secrets: Sequence[str], aims: Sequence[str], known: str
+    ) -> None:
+        barred: set[tuple[str, ...]] = set()
+        for text, length in (*((s, RUN) for s in secrets), *((aim, AIMS_RUN) for aim in aims)):
+            for said in sentences(text):
+                barred |= _runs(said, length)
+                for place, word in enumerate(_words(said)):
+                    named = not word.isalpha() or not word[place == 0 :].islower()
+                    if named or encoder.count_tokens(word) > 1:
+                        barred |= _runs(word, 1)
+        self._barred = barred - _every_run(known)
 
     def allows(self, text: str) -> bool:
-        return self._words.isdisjoint(map(str.casefold, _words(text))) and self._runs.isdisjoint(
-            _runs(text)
-        )
+        return self._barred.isdisjoint(_every_run(text))
+
+
+def _every_run(text: str) -> set[tuple[str, ...]]:
+    return _runs(text, 1) | _runs(text, RUN) | _runs(text, AIMS_RUN)

@@ -29,7 +29,7 @@ NEWS, MESSAGES, CHARACTERS = 4, 2, 200  # how many the model is told of, and how
 BRIEFING = 1500  # characters
 SECRET_SHARE = 0.12  # of tries
 REPEATS_FROM, ON_THE_SUBJECT = 0.8, 0.3  # cosines
-TRACK_FROM = 0.7  # the probability that a result moves a track one way
+TRACK_FROM = 0.6  # the probability that a result moves a track one way
 
 
 class Player:
@@ -55,7 +55,7 @@ class Player:
         known = (fact.text for fact in known_facts(view))
         self._own = "\n".join([self._public, self._game.force(view.side).briefing, *known])
         self._secrets = [
-            *(text for p in self._game.parties.values() for text in (p.briefing, *p.aims)),
+            *(party.briefing for party in self._game.parties.values()),
             *(fact.text for fact in facts if not fact.public),
             *(p.case.text for p in history.moves if p.case and not getattr(p.move, "open", True)),
             *(message.text for _, message in notes.messages),
@@ -64,11 +64,16 @@ class Player:
     def speech(self, adjudicator: Adjudicator, log: Transcript) -> Speech | None:
         assert isinstance(adjudicator, MatrixAdjudicator)
         view, voters, file = self._view, adjudicator.voters(log), player_prompt()
+        aims = [aim for party in self._game.parties.values() for aim in party.aims]
+        indiscreet = False  # once it has been, it writes open moves without its briefing
         for number, means in enumerate(self._dice.sample(file.means, TRIES)):
             secret = self._dice.random() < SECRET_SHARE
-            written = self._written(voters, number, file.secret_means if secret else means)
+            written = self._written(
+                voters, number, file.secret_means if secret else means, secret or not indiscreet
+            )
             known = self._own if secret else self._public
-            if not Discretion(adjudicator.encoder, self._secrets, known).allows(written):
+            if not Discretion(adjudicator.encoder, self._secrets, aims, known).allows(written):
+                indiscreet = True
                 continue
             text = "secret: " * secret + written
             try:
@@ -87,15 +92,19 @@ class Player:
                 return Speech(text, proposal)
         return None
 
-    def _written(self, voters: Voters, number: int, means: str) -> str:
+    def _written(self, voters: Voters, number: int, means: str, briefed: bool) -> str:
         """Players' words stand only in the last message."""
         game, view, file = self._game, self._view, player_prompt()
         party, other = game.party(view.side), self._dice.choice(game.repliers(view.side))
-        injects = [r.text[: 2 * CHARACTERS] for r in reports(view) if r.kind == "inject"]
+        injects = [
+            r.text[: 2 * CHARACTERS]
+            for r in reports(view)
+            if r.kind == "inject" and (briefed or all(f.public for f in r.facts))
+        ]
         tracks = " ".join(fact.text for fact in game.board_facts(view.own))
         context = file.context.format(
             name=view.label,
-            briefing=" ".join(party.briefing[:BRIEFING].split()),
+            briefing=" ".join(party.briefing[: BRIEFING * briefed].split()),
             board=" ".join([tracks[: 3 * CHARACTERS], *injects[-1:]]),
         )
         results = [r for r in reports(view) if r.kind == "succeeded" and r.facts]

@@ -95,7 +95,7 @@ class StandInJudge:
             return {"slight": 1 - share, "void": float("umpi" in other), "sweeping": share}
         if question == "overturn":
             place = 2 if one ^ other == {"neve"} else 1
-        elif question == "support":
+        elif question in ("support", "sequel"):
             place = 0 if other and other <= one else 2 if other - one == {"neve"} else 1
         elif question in ("bearing", "relevance"):
             place = 1 if not one & other else 2 if "neve" in one else 0

@@ -79,9 +79,10 @@ def _tune_judge(
         console.print(f"Pass {number} on {question}: loss {loss:.3f}")
 
     questions = IN_MATRIX if matrix else IN_CATALOGUE
-    if matrix:  # relevance goes on from what bearing has learned of people's inferences
+    if matrix:
         network.load(SHIPPED)
-        network.tunings["relevance"].load_state_dict(network.tunings["bearing"].state_dict())
+        for new, old in lessons.FROM.items():
+            network.tunings[new].load_state_dict(network.tunings[old].state_dict())
     for question in questions:
         if matrix:
             passes = lessons.passes_for(question, seed)

@@ -15,7 +15,7 @@ context: |
   You are {name}. {briefing}
   {board}
 
-ask: "{news}Your aim: {aim}\nMeans: {means}\n{name}'s new action:"
+ask: "{news}Your aim: {aim}\nMeans: {means}\nWrite {name}'s new action, so that someone does something:"
 
 examples:
   - name: Mill Union
@@ -29,7 +29,7 @@ examples:
   - name: Water Board
     aim: Do not be blamed for the leak.
     means: an inquiry
-    answer: We hire engineers to inspect the broken main so that their report names the contractor.
+    answer: We have the broken main inspected so that the mayor blames the contractor.
 
 # One is drawn for each try. {other} is another party.
 means:

@@ -78,7 +78,7 @@ def test_a_model_in_a_seat_argues_from_public_facts_for_its_own_aims(rule):
     ]
 
 
-def test_the_work_of_a_ruling_does_not_grow_with_the_game(adjudicator_with, model, monkeypatch):
+def test_the_work_of_a_ruling_does_not_grow_with_the_game(adjudicator_with, monkeypatch):
     parties = {f"Party {name}": {"aims": "Fill the ferry."} for name in "ABCDEFGH"}
     game = harbour(parties=parties, turns=12, forces={}, injects={})
     adjudicator, asked = adjudicator_with(scenario=game), []
@@ -87,7 +87,6 @@ def test_the_work_of_a_ruling_does_not_grow_with_the_game(adjudicator_with, mode
     work = []
     for turns in (1, 11):
         asked.clear()
-        model.prompts.clear()
         earlier = [action(f"the ferry fills berth {n}") for n in range(8 * turns)]
         ruled(
             adjudicator,
@@ -95,5 +94,5 @@ def test_the_work_of_a_ruling_does_not_grow_with_the_game(adjudicator_with, mode
             *earlier,
             automated=game.sides[1:],
         )
-        work.append((len(set(asked)), max(len(str(prompt.tail)) for prompt in model.prompts)))
+        work.append((len(set(asked)), max(len(str(q)) for q in asked)))
     assert work[1][0] <= work[0][0] and work[1][1] <= work[0][1] + 2

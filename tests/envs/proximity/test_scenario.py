@@ -94,7 +94,7 @@ def test_a_file_that_cannot_be_read_is_named(tmp_path, content, problem):
 
 @pytest.mark.parametrize("source", ["capston", "", "x" * 300, "~nobody-at-all/a.yaml"], ids=len)
 def test_a_missing_file_lists_the_shipped_names(source):
-    with pytest.raises(InputError, match=r"no such file.*capstone, drill"):
+    with pytest.raises(InputError, match=r"no such file.*capstone, debris"):
         load_scenario(source)
 
 

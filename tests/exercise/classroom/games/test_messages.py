@@ -38,7 +38,7 @@ def test_each_side_reviews_the_shared_summary_and_only_its_own_messages(new_game
     blue, red, staff = (review_data(game.history, None, reader) for reader in (*Side, None))
     for review in (blue, staff):
         assert [summary.text for summary in review["summaries"]] == ["Well played", "You rushed"]
-        assert review["turns"][0]["messages"][0].text == "Psst" and review["may_save_record"]
+        assert review["turns"][0]["messages"][0]["text"] == "Psst" and review["may_save_record"]
     assert [summary.text for summary in red["summaries"]] == ["Well played"]
     assert "Psst" not in str(red) and not red["may_save_record"]
 
