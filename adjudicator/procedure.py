@@ -267,8 +267,8 @@ class Adjudicator:
 
     def adjudicate(self, view: View, text: str, floor: Floor | None = None) -> Verdict:
         """The whole procedure with no confirmation and no umpire, as `hybrid_env` needs it."""
-        text, open, publish = declared(text)
         try:
+            text, open, publish = declared(text)
             proposal = self.propose(view, text)
             proposal = proposal.opened(publish) if open else proposal
             lines = proposal_lines(view, proposal)

@@ -50,17 +50,22 @@ def addressed(scenario: Scenario, sender: Side, line: str) -> tuple[Side, str] |
 
     One to nobody is refused, since to play it would show it to everyone.
     """
-    found = re.match(r"(?is)\s*(?:(?:message(?: to)?|to|tell) |@)([^:\n]{1,64}):(.*)", line)
-    if not (found and scenario.in_words):
+    if not scenario.in_words:
         return None
     check_length(line)
-    name, text = found[1].strip(), " ".join(found[2].split())
-    for spelling in (name, re.sub(r"(?i)^the ", "", name)):
+    line = re.sub(r"(?i)^(?:open|publish): ?", "", " ".join(line.split()))
+    others = scenario.repliers(sender)
+    if found := re.match(r"(?i)(?:(?:message(?: to)?|to|tell) |@)([^:]{1,64}):(.*)", line):
         with suppress(InputError):
-            if (reader := scenario.side(spelling)) is not sender and text:
+            if (reader := scenario.side(found[1])) in others and (text := found[2].strip()):
                 return reader, text
-    others = ", ".join(map(scenario.label, scenario.repliers(sender)))
-    raise IllegalMoveError(f"A message is 'to PARTY: TEXT', for one of: {others}.")
+    else:
+        party = "|".join(re.escape(name) for side in others for name in scenario.party_names(side))
+        near = rf"(?:(?:message(?: to)?|to) |@)(?:the )?(?:{party})\b|(?:the )?(?:{party}) ?:"
+        if not re.match(near, line, re.IGNORECASE):
+            return None
+    names = ", ".join(map(scenario.label, others))
+    raise IllegalMoveError(f"A message is 'to PARTY: TEXT', for one of: {names}.")
 
 
 class OrderOrText(Actions):

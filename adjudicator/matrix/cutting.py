@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ...envs.core.wording import sentences
+from ...envs.matrix.prose import whole_sentences
 
 _LABEL = re.compile(
     r"(?i)[,;]?\s*\b(action|(?:wanted |desired |intended )?(?:result|outcome|effect)|aim|goal"
@@ -39,6 +39,9 @@ _RIDER = re.compile(
     | ,\s+""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LEADING = re.compile(
+    r"(?i)(?:within|by|in|on|from|for|next|this|if|when|once|until)(?: [^\s,]+){1,4}"
+)
 _SUBJECT_ONLY = re.compile(r"(?:(?i:the|our|both|all) )?(?:[A-Z][\w'-]* )*[\w'-]+")
 _ASKED = re.compile(
     r"""(?:we|i)?\ ?(?: ask | urge | press | lobby | persuade | convince | petition | pay | force
@@ -60,10 +63,9 @@ _THING = re.compile(
     r"(?: (?!(?:to|with|for|of|in|on|at|that|about|from|an?|the)\b)[\w'-]+){1,4}"
 )
 _STANCE = re.compile(
-    r"""\W* (?: (?P<favours> for | pro | support | in\ favou?r | agreed? ) | against | con )
-    \s*[:,-]\s*
+    r"""\W* (?: (?P<favours> for | pro | support | in\ favou?r | agreed? ) | against | con ) \s*:\s*
     | \W* (?:we|i)\ (?: (?P<backs> support | back | agree ) | oppose | object | disagree )
-    \b (?:\ (?:with\ |to\ )?(?:this|it|that|them))? [.,:]?""",
+    (?:\ (?:with\ |to\ )?(?:this|it|that|them))? (?: [.,:!] | $ | (?=\ (?:because|since)\b) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 
@@ -77,10 +79,10 @@ class Cut(NamedTuple):
 def cut(text: str) -> Cut:
     """`text` has been cleaned."""
     action, result, reasons, arguing = "", "", list[str](), False
-    for said in sentences(_LABEL.sub(_labelled, text)):
+    for said in whole_sentences(_LABEL.sub(_labelled, text)):
         if said.startswith("because "):
             arguing = bool(action)
-        head, *why = (part.strip(" ,.;!") for part in _BECAUSE.split(said, maxsplit=1))
+        head, *why = _because(said)
         if why and not head and not action:  # "Because we are known, we ask ..."
             why[0], _, head = why[0].partition(", ")
         if not action:
@@ -91,6 +93,20 @@ def cut(text: str) -> Cut:
             why.insert(0, head)
         reasons += filter(None, why)
     return Cut(action, result, reasons)
+
+
+def _because(said: str) -> list[str]:
+    """A sentence's head, and any reason. A "since" before the result tells the time."""
+    result = said.lower().find(" so that ")
+    joints = (
+        j for j in _BECAUSE.finditer(said) if j.start() > result or "since" not in j[0].lower()
+    )
+    if (joint := next(joints, None)) is None:
+        return [said.strip(" ,.;!")]
+    head, why = said[: joint.start()], said[joint.end() :]
+    if head and joint.start() < result:  # "We ask, because we pay, so that it opens"
+        head, why = head + said[result:], said[joint.end() : result]
+    return [head.strip(" ,.;!"), why.strip(" ,.;!")]
 
 
 def _labelled(label: re.Match[str]) -> str:
@@ -141,7 +157,8 @@ def first_statement(text: str) -> tuple[str, str]:
             " " not in head or head[0].isupper() or _the(head)
         )
         paired = len(rest.split()) == 1 or re.search(r"\b(?:between|both) (?:\S+ ){0,3}\S+$", head)
-        if not (word == "and" and (subject or paired)) and " " in head and rest:
+        leads = not word and joint[0].strip() == "," and _LEADING.fullmatch(head)
+        if not (leads or (word == "and" and (subject or paired))) and " " in head and rest:
             return head, rest
     return text, ""
 
@@ -154,7 +171,8 @@ def stance(reply: str) -> tuple[bool, list[str]]:
     """Whether a reply is in support, and its reasons."""
     said = _STANCE.match(reply)
     parts = (
-        _BECAUSE.split(s, maxsplit=1)[-1] for s in sentences(reply[said.end() if said else 0 :])
+        _BECAUSE.split(s, maxsplit=1)[-1]
+        for s in whole_sentences(reply[said.end() if said else 0 :])
     )
     supports = bool(said and (said["favours"] or said["backs"]))
     return supports, [text for part in parts if (text := part.strip(" ,.;!"))]

@@ -36,5 +36,5 @@ def add_players_prompt(prompts: Prompts, game: Matrix) -> None:
     for example in file.examples:
         prefix.append(Message("user", file.ask.format(news="", **example)))
         prefix.append(Message("assistant", example["answer"]))
-    situation = file.situation.format(background=game.background()[:BACKGROUND])
+    situation = file.situation.format(background=game.public_prose()[:BACKGROUND])
     prompts.prefix = (*prefix, *prompts.told(situation))

@@ -1,6 +1,6 @@
 """The adjudicator of a matrix game. Code reads a move, and the judge weighs it."""
 
-from ...envs.core import IllegalMoveError, View
+from ...envs.core import IllegalMoveError, Side, View
 from ...envs.core.stakes import Floor, Reply, Stake
 from ...envs.core.wording import listed
 from ...envs.matrix.game import Matrix
@@ -61,13 +61,18 @@ class MatrixAdjudicator(Adjudicator):
 
     def declaration(self, view: View, text: str) -> list[str]:
         """What the other parties read of a text. Empty unless it is an open action."""
-        text, open, _ = declared(text)
         try:
+            text, open, _ = declared(text)
             proposal = self.propose(view, text)
         except IllegalMoveError:
             return []
         heard = proposal.plan and (open or proposal.plan.open)
         return declaration(self.scenario, proposal) if heard else []
+
+    def reply(self, side: Side, text: str) -> Reply:
+        """Raises IllegalMoveError for a text that cannot be an argument."""
+        text, _, publishes = declared(text)
+        return Reply(side, self.reader.reply(text), publishes)
 
     def weigh(
         self,
@@ -89,9 +94,8 @@ class MatrixAdjudicator(Adjudicator):
         views = {each.side: each for each in (view, *floor.views)}
         counters = []
         for side, text, publishes in floor.replies:
-            text, _, asked = declared(text)
             supports, reasons = stance(Words(text).cleaned)
-            own = views.get(side) if publishes or asked else None
+            own = views.get(side) if publishes else None
             counters.append(Counter(screening_of(reasons), own, side, supports))
         scales = self.scales(view, plan, voters)
         automated = [views[side] for side in floor.automated if plan.open]

@@ -334,6 +334,10 @@ class Reader:
     def reading_json(self, reading: Reading) -> dict[str, Any]:
         return reading.model_dump(include={"kind", "order", "target", "manner"})
 
+    def reply(self, text: str) -> str:
+        """An argument as it is to be recorded. Raises IllegalMoveError if it cannot be one."""
+        return text
+
     # In a game that is played `in_words`, with no model
 
     def by_hand(self, view: View, text: str) -> Proposal:

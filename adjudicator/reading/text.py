@@ -83,6 +83,8 @@ def clean(text: str) -> str:
 def declared(text: str) -> tuple[str, bool, bool]:
     """A move without `open:` or `publish:`, whether it is open, and whether it publishes facts."""
     if prefix := re.match(r"\s*(open|publish):\s*", text, re.IGNORECASE):
+        if re.match(r"(?i)secret:", text[prefix.end() :]):
+            raise IllegalMoveError("A move cannot be both open and secret. Choose one.")
         return text[prefix.end() :], True, prefix[1].lower() == "publish"
     return text, False, False
 

@@ -173,12 +173,12 @@ def _sit(sitting: "Sitting", warm: bool, resumed: bool) -> None:
         sitting.run()
     except (EOFError, KeyboardInterrupt) as stop:
         sitting.keyboard.wipe()
-        say(f'The game is saved. Resume it with: ssa-wargame play --record "{exercise.path}"')
+        say(f"The game is saved. Resume it with: {sitting.resuming}")
         raise typer.Exit(130 if isinstance(stop, KeyboardInterrupt) else 0) from None
     except BaseException:
         sitting.keyboard.wipe()
         raise
     console.rule("Review")
-    console.print(revelation(history))
+    console.print(revelation(history, people[0] if len(people) == 1 else None))
     closing_costs(history)
     say(f"Record: {exercise.path}", f"Its last hash: {history.last_hash}")

@@ -17,7 +17,7 @@ Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
 def run(
-    config: Annotated[str, typer.Argument(help="A config's name, such as smoke, or its path.")],
+    config: Annotated[str, typer.Argument(help="A config's name or path, or a matrix scenario's.")],
     out: Annotated[
         Path | None,
         typer.Option(help="A new folder, or a run to resume.", show_default="one under runs"),

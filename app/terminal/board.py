@@ -104,15 +104,16 @@ def rule_book(scenario: Scenario) -> RenderableType:
     return Group(*parts)
 
 
-def revelation(history: History) -> RenderableType:
-    """The whole game, with every hidden move."""
+def revelation(history: History, reader: Side | None = None) -> RenderableType:
+    """The whole game, with every hidden move. Of the parties' messages, only the `reader`'s."""
     scenario, sides = history.scenario, history.sides
     seats = [", ".join(f"{scenario.label(s)} {at[s]}" for s in sides) for at in history.seatings]
     intro = f"Seats: {'; then '.join(dict.fromkeys(seats))}. {history.staging.secret(history)}"
     if any(played.by_partner for played in history.moves):
         intro += " A partner's orders are marked *."
     if account := history.staging.account(history):
-        parts = [*rulings(history), *(panel(lines, title) for title, lines in account)]
+        own = [] if reader is None else _messages(history, reader)
+        parts = [*_worded(history), *(panel(lines, title) for title, lines in account), *own]
     else:
         parts = _course(history)
     end = "The game is not over."
@@ -149,14 +150,20 @@ def _course(history: History) -> list[RenderableType]:
 
 
 def rulings(history: History, side: Side | None = None) -> list[RenderableType]:
-    """Every move made in words and every challenge, or one side's."""
-    panels: list[RenderableType] = [
+    """Every move made in words, every challenge and every message, or one side's."""
+    return [*_worded(history, side), *_messages(history, side)]
+
+
+def _worded(history: History, side: Side | None = None) -> list[RenderableType]:
+    return [
         panel(lines, f"Turn {turn}{f', ruling {number}' if number else ''}", colour_of(mover))
         for turn, mover, number, lines in worded_moves(history, side)
     ]
-    if lines := message_lines(history, side):
-        panels.append(panel(lines, "Messages" if history.scenario.in_words else "From the umpire"))
-    return panels
+
+
+def _messages(history: History, side: Side | None) -> list[RenderableType]:
+    title = "Messages" if history.scenario.in_words else "From the umpire"
+    return [panel(lines, title)] if (lines := message_lines(history, side)) else []
 
 
 def _move(scenario: Scenario, played: Played) -> str:

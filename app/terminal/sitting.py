@@ -105,7 +105,15 @@ class Sitting:
             if stage == "umpire" and history.notes.latest[side]["type"] == "review":
                 told = len(history.moves)
 
+    @property
+    def resuming(self) -> str:
+        """The command that goes on with this game."""
+        unaided = " --no-model" * (not self._turn.reach.model)
+        return f'ssa-wargame play --record "{self.exercise.path}"{unaided}'
+
     def warm_up(self) -> None:
+        if not self._turn.reach.model:
+            raise ModelError("This game was started with --no-model.")
         if not self._warm:
             adjudicator = self.exercise.open_model(say)
             with errors.status("Getting ready"):
@@ -217,8 +225,9 @@ class Sitting:
             elif not (talks(policy) and self._spoke(side, policy)):
                 self.exercise.play_policy(policy)
         except ModelError as error:  # no person can take this move, so asking again would not end
-            resume = f'ssa-wargame play --record "{self.exercise.path}"'
-            raise InputError(f"{error}\nThe game is saved. Resume it with: {resume}") from None
+            raise InputError(
+                f"{error}\nThe game is saved. Resume it with: {self.resuming}"
+            ) from None
 
     def _spoke(self, side: Side, policy: Any) -> bool:
         if self._silenced:
@@ -401,7 +410,7 @@ class Sitting:
 
 
 def _briefing(view: View) -> str:
-    return f"{view.scenario.background()}\n\n{view.scenario.force(view.side).briefing}".strip()
+    return f"{view.scenario.public_prose()}\n\n{view.scenario.force(view.side).briefing}".strip()
 
 
 def _waiting(chain: Chain, view: View, entered: dict[str, Any] | None) -> list[str]:

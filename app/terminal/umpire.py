@@ -66,7 +66,7 @@ def parse_decision(line: str, umpire: str, view: View) -> Decision:
 def _stake_changes(head: str, view: View) -> tuple[str, dict[str, Any]]:
     """The rest of a decision, and what it changes in a matrix game's action."""
     fields: dict[str, Any] = {}
-    head, *result = re.split(r"(?i)\bresult[\s=]+", head, maxsplit=1)
+    head, *result = re.split(r"(?i)(?:,|(?<=^change)) *result[\s=]+", head.strip(), maxsplit=1)
     if result:
         fields["result"] = result[0].strip(' "')
     for name in sorted(view.scenario.step_limits, key=len, reverse=True):

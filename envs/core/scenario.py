@@ -234,7 +234,11 @@ class Scenario(Section):
         """What a success does, as far as every side may read."""
         return []
 
-    def background(self) -> str:
+    def party_names(self, side: Side) -> tuple[str, ...]:
+        """All that a side may be called."""
+        return (self.label(side),)
+
+    def public_prose(self) -> str:
         """The prose that every side reads before it begins."""
         return ""
 

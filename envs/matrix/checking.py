@@ -26,7 +26,9 @@ def fact_groups(game: Matrix) -> dict[str, list[str]]:
 
 
 def warnings(game: Matrix) -> list[str]:
-    found = []
+    found = ["The prose gives no facts. Write it in English sentences."] * (
+        not game.prose_facts(None)
+    )
     for texts in fact_groups(game).values():
         for text in texts:
             if len(text.split()) > MAX_WORDS:

@@ -32,6 +32,8 @@ class Hearing(Protocol):
     def declaration(self, view: View, text: str) -> list[str]:
         """What the other parties read of a text. Empty unless it is an open action."""
 
+    def reply(self, side: Side, text: str) -> Reply: ...
+
     def adjudicate(self, view: View, text: str, floor: Floor) -> Verdict: ...
 
 
@@ -127,7 +129,7 @@ class MatrixEnv(AECEnv):
         view, game = self.view(agent), self.scenario
         asked = self._declaration * (agent == self.agent_selection)
         parts = (
-            game.background(),
+            game.public_prose(),
             f"You are {view.label}. {game.force(view.side).briefing}",
             describe_view(view),
             "\n".join(self._letters[view.side]),
@@ -148,6 +150,8 @@ class MatrixEnv(AECEnv):
             letter = addressed(self.scenario, side, action)
             if letter and self._sent >= MESSAGES:
                 raise IllegalMoveError(f"That is {MESSAGES} messages at one decision.")
+            if self._declaration and not letter:
+                self.adjudicator.reply(side, action)
         except IllegalMoveError as error:
             self._refuse(agent, str(error))
         else:
@@ -163,7 +167,8 @@ class MatrixEnv(AECEnv):
 
     def _play(self, agent: str, side: Side, text: str) -> None:
         if self._declaration:
-            self._replies.append(Reply(side, text))
+            self._replies.append(self.adjudicator.reply(side, text))
+            self._tries = self._sent = 0
         elif text.strip(" .\n").lower() in ("", PASS.kind):
             self._enter(self.engine.apply(self.game_state, PASS))
             return
@@ -171,6 +176,8 @@ class MatrixEnv(AECEnv):
             self._text = text
             if self.arguments:
                 self._declaration = self.adjudicator.declaration(self.view(agent), text)
+            if self._declaration:
+                self._tries = self._sent = 0
         waiting = self.scenario.repliers(self._mover)[len(self._replies) :]
         if self._declaration and waiting:
             self.agent_selection = self.scenario.label(waiting[0])

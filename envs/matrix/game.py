@@ -16,12 +16,12 @@ from ..core.wording import capitalised, listed
 from . import rules
 from .attrition import odds_lines
 from .parts import MAX_STRENGTH, Combat, Inject, Injects, Party, Prose, Title, Track, Unit, key_of
-from .prose import facts_in
+from .prose import facts_in, unwrapped
 from .rules import Board, MatrixStepper, Position, Report
 
 PASS = Order("pass")
 MAX_PARTIES = 12
-RESERVED = (*EVERYONE, "umpire", "instructor", "we", "us")
+RESERVED = (*EVERYONE, "umpire", "instructor", "we")
 
 
 @register
@@ -96,10 +96,17 @@ class Matrix(Scenario):
         return tuple(side for side in self.sides if self.party(side).score)
 
     def side(self, key: str) -> Side:
-        """By its key or its name."""
-        for side in self.sides:
-            if side.key == key_of(key) or self.label(side).casefold() == key.strip().casefold():
-                return side
+        """By its key, or by any of its names."""
+        said = key.strip().casefold()
+        exact = (s for s in self.sides if s.key == key_of(key) or self.label(s).casefold() == said)
+        bare = said.removeprefix("the ")
+        called = (
+            side
+            for side in self.sides
+            if bare in (name.casefold().removeprefix("the ") for name in self.party_names(side))
+        )
+        for side in (*exact, *called):
+            return side
         raise InputError(f"The parties are {listed([*self.parties])}, and not {key!r:.60}.")
 
     def label(self, side: Side) -> str:
@@ -108,7 +115,7 @@ class Matrix(Scenario):
     def party(self, side: Side) -> Party:
         return self.parties[self.label(side)]
 
-    def names(self, side: Side) -> tuple[str, ...]:
+    def party_names(self, side: Side) -> tuple[str, ...]:
         """All that the prose may call a party. The Harbour Board is also "the Board"."""
         label = self.label(side)
         names = [
@@ -123,7 +130,7 @@ class Matrix(Scenario):
         aims = "".join(f"\n- {aim}" for aim in party.aims)
         worth = [f"{each:+g} for each rise of one in {name}" for name, each in party.score.items()]
         scoring = f"\n\nYou score {listed(worth)}." if worth else ""
-        briefing = f"{party.briefing}\n\nYour aims:{aims}{scoring}".strip()
+        briefing = f"{unwrapped(party.briefing)}\n\nYour aims:{aims}{scoring}".strip()
         return Force.model_construct(name=self.label(side), briefing=briefing)
 
     def repliers(self, side: Side) -> tuple[Side, ...]:
@@ -214,7 +221,7 @@ class Matrix(Scenario):
         return self._facts_in(inject.text, reader is None, reader)
 
     def _facts_in(self, prose: str, public: bool, author: Side | None) -> tuple[Known, ...]:
-        names = tuple(name for side in self.sides for name in self.names(side))
+        names = tuple(name for side in self.sides for name in self.party_names(side))
         whose = None if author is None else (int(author), self.label(author))
         return facts_in(prose, names, public, whose)
 
@@ -279,13 +286,14 @@ class Matrix(Scenario):
         )
         return [line.strip() for line in (*tracks, *forces)]
 
-    def background(self) -> str:
+    def public_prose(self) -> str:
         """All the prose that every party reads."""
-        known = (f"{name}: {p.public}" for name, p in self.parties.items() if p.public)
-        unwrapped = (
-            re.sub(r"(?<=\S)\n(?=[^\s*•-])", " ", text) for text in (self.situation, *known)
+        known = (
+            party.public if name in party.public else f"{name}: {party.public}"
+            for name, party in self.parties.items()
+            if party.public
         )
-        return "\n\n".join(unwrapped)
+        return "\n\n".join(map(unwrapped, (self.situation, *known)))
 
     def rules_text(self) -> str:
         return from_template("matrix/book.md", self)

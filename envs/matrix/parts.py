@@ -12,7 +12,7 @@ MAX_STRENGTH = 1000
 MAX_PROSE = 12_000
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """Pasted prose has tabs, soft hyphens and marks of no width."""
     spaced = "\n".join(" ".join(line.split()) for line in text.strip().splitlines())
     return "".join(c for c in spaced if c == "\n" or unicodedata.category(c)[0] != "C")
@@ -37,12 +37,12 @@ def key_of(name: str) -> str:
 
 
 Prose = Annotated[
-    str, BeforeValidator(_blank), Field(max_length=MAX_PROSE), AfterValidator(_printable)
+    str, BeforeValidator(_blank), Field(max_length=MAX_PROSE), AfterValidator(printable)
 ]
 Briefing = Annotated[Prose, Field(max_length=4000)]
-Sentence = Annotated[Prose, Field(min_length=1, max_length=600), AfterValidator(_one_line)]
+Sentence = Annotated[Prose, Field(min_length=1, max_length=2000), AfterValidator(_one_line)]
 Title = Annotated[
-    str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^\w[\w .,'’&()/-]*$")
+    str, StringConstraints(strip_whitespace=True, max_length=60, pattern=r"^[^\W_][\w .,'’&()/-]*$")
 ]
 Whole = Annotated[int, Field(strict=True, ge=-(10**9), le=10**9)]
 

@@ -6,12 +6,13 @@ from functools import lru_cache
 from hashlib import blake2b
 
 from ..core.facts import Known, Source
-from ..core.wording import sentences
+from ..core.wording import capitalised, sentences
 
 MAX_WORDS = 60  # of a fact. The judge reads 128 tokens, and the reason needs the rest
 _NEW_LINE = re.compile(r"\n\s*\n|\n(?=(?:[-*•]|\d+[.)])\s)")  # any other line break only wraps
 _MARKUP = re.compile(r"^(?:[-*•]|\d+[.)])\s+|^#.*\n?|\*\*|__")
 _ABBREVIATED = re.compile(r"\b(?:Mr|Mrs|Ms|Dr|Prof|St|Mt|Gen|Col|Capt|Lt|Adm|Sen|Gov|[A-Z])\.$")
+_OF_A_FIRM = (" Inc.", " Ltd.", " Co.", " Corp.", " etc.")
 _PRONOUN = re.compile(r"(?:(?P<bare>It|He|She)|(?P<owning>Its|His|Her))\s(?!is \w+ (?:that|to)\b)")
 LEANS_BACK = re.compile(r"(?:It|Its|He|His|She|Her|They|Their|(?:This|That) (?:is|was|has))\b")
 _PERSONAL = re.compile(r"(?i)\b(?:we|us|ours?|you|yours?|i|my|me)\b")
@@ -35,6 +36,10 @@ def facts_in(
         speaks_for_itself = public and name and name in text and not _PERSONAL.search(text)
         found.append(fact(text, "fact", public, None if speaks_for_itself else author))
     return tuple(found)
+
+
+def unwrapped(prose: str) -> str:
+    return re.sub(r"(?<=\S)\n(?![\s*•-]|\d+[.)]\s)", " ", prose)
 
 
 def statements(prose: str, names: Sequence[str], about: str | None = None) -> list[str]:
@@ -63,14 +68,22 @@ def statements(prose: str, names: Sequence[str], about: str | None = None) -> li
     return [text for text in dict.fromkeys(found) if len(text.split()) > 1 and text[-1] != "?"]
 
 
+def whole_sentences(text: str) -> list[str]:
+    """Neither "Dr. Ames" nor "Acme Inc. owns" ends one."""
+    found: list[str] = []
+    for line in text.split("\n"):
+        first = len(found)
+        for part in sentences(line):
+            last = found[-1] if found[first:] else ""
+            if _ABBREVIATED.search(last) or (last.endswith(_OF_A_FIRM) and part[0].islower()):
+                found[-1] += f" {part}"
+            else:
+                found.append(part)
+    return found
+
+
 def _sentences(paragraph: str) -> Iterator[str]:
-    begun = ""
-    for part in sentences(paragraph):
-        whole = f"{begun} {part}".strip()
-        begun = whole if _ABBREVIATED.search(part) else ""
-        if not begun:
-            yield re.sub(";$", ".", whole[0].upper() + whole[1:])
-    yield from filter(None, [begun])
+    return (re.sub(";$", ".", capitalised(each)) for each in whole_sentences(paragraph))
 
 
 def _subject(sentence: str, names: Sequence[str]) -> str | None:

@@ -12,7 +12,7 @@ from ruamel.yaml.scalarstring import LiteralScalarString
 from ..core.wording import capitalised, listed
 from ..files import InputError, read_yaml, validate
 from .game import Matrix
-from .parts import key_of, listed_if_one
+from .parts import key_of, listed_if_one, printable
 
 USUAL_TURNS = 3
 NO_AIM = "Serve your own interests."
@@ -62,7 +62,7 @@ def imported(path: Path) -> Imported:
         "version": 1,
         "game": Matrix.game_name(),
         "name": name or "imported",
-        "description": " ".join(" ".join(filter(None, about)).split())[:300],
+        "description": " ".join(printable(" ".join(filter(None, about))).split())[:300],
         "turns": USUAL_TURNS if game.moves is None else game.moves,
         # Snow Globe's authors give each paragraph one line.
         "situation": LiteralScalarString(re.sub(r"(?<=[.!?'\")])[ \t]*\n\s*", "\n\n", situation)),

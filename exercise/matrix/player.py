@@ -15,9 +15,10 @@ from ...adjudicator.reading.text import clean
 from ...adjudicator.rulings import MAX_REASONS, Plan
 from ...adjudicator.voting.voters import Transcript, Voters
 from ...envs.core import IllegalMoveError
+from ...envs.core.facts import EVERYONE
 from ...envs.core.knowledge import known_facts
-from ...envs.core.wording import sentences
 from ...envs.matrix.game import reports
+from ...envs.matrix.prose import whole_sentences
 from ..record.history import History
 from ..seats.talker import Speech
 from .discretion import Discretion
@@ -51,12 +52,14 @@ class Player:
         told = [r for side in history.sides for r in reports(history.view(side))]
         everyone = set(told).intersection(*(history.state.logs[side] for side in history.sides))
         public = {fact.text for fact in facts if fact.public} | {r.text for r in everyone}
-        self._public = "\n".join([self._game.background(), *self._game.parties, *public])
+        public |= {message.text for _, message in notes.messages if message.to in EVERYONE}
+        self._public = "\n".join([self._game.public_prose(), *self._game.parties, *public])
         known = (fact.text for fact in known_facts(view))
         self._own = "\n".join([self._public, self._game.force(view.side).briefing, *known])
         self._secrets = [
             *(party.briefing for party in self._game.parties.values()),
             *(fact.text for fact in facts if not fact.public),
+            *(inject.text for each in self._game.injects.values() for inject in each if inject.to),
             *(p.case.text for p in history.moves if p.case and not getattr(p.move, "open", True)),
             *(message.text for _, message in notes.messages),
         ]
@@ -99,7 +102,7 @@ class Player:
         injects = [
             r.text[: 2 * CHARACTERS]
             for r in reports(view)
-            if r.kind == "inject" and (briefed or all(f.public for f in r.facts))
+            if r.kind == "inject" and (briefed or r.text in self._public)
         ]
         tracks = " ".join(fact.text for fact in game.board_facts(view.own))
         context = file.context.format(
@@ -120,7 +123,7 @@ class Player:
             "aim": party.aims[(self._first_aim + view.turn + number) % len(party.aims)],
             "means": means.format(other=game.label(other)),
         }
-        written = "".join(sentences(voters.write(QUESTION, fields, TOKENS, context))[:1])
+        written = "".join(whole_sentences(voters.write(QUESTION, fields, TOKENS, context))[:1])
         action, result, _ = cut(re.sub(r"^\W+", "", written))
         return f"{action} so that {result}" if result else action
 

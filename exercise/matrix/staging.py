@@ -66,7 +66,7 @@ class MatrixPresentation(Presentation):
             if len(set(left := [game.strengths(board)[name] for board in boards])) > 1
         ]
         return {
-            "background": game.background(),
+            "background": game.public_prose(),
             "turns": game.turns,
             "series": series,
             "fortunes": story.fortunes(history),

@@ -92,10 +92,11 @@ def roll_line(scenario: Scenario, played: Played) -> str:
     """The roll of an exception, as its mover sees it."""
     assert isinstance(played.move, Attempt)
     if stake := played.move.stake:
-        needing = f"needing {played.move.chance * 100:.0f} or less on d100"
         decision = played.case and played.case.decision
+        needing = f"needing {played.move.chance * 100:.0f} or less on d100"
+        how = "takes effect" if decision and decision.outcome else f"is rolled, {needing},"
         terms = scenario.describe_stake(stake) * bool(decision and decision.restakes)
-        return " ".join([f"It is rolled at the end of the turn, {needing}.", *terms])
+        return " ".join([f"It {how} at the end of the turn.", *terms])
     move, roll = played.move, played.rolls[0]
     effect = scenario.effects[move.effect]
     change = scenario.describe_change(

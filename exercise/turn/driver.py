@@ -80,9 +80,9 @@ class Turn:
     def say(self, line: str, manner: str = "", answers: bool = True) -> None:
         """A line for one asset or several. With `answers`, it may answer "Say which"."""
         side = self._at("move")
-        if self.exercise.send(side, line):
-            return
         typed, open, publish = declared(line)
+        if self.exercise.send(side, typed):
+            return
         if not (text := Words(typed)).cleaned:
             raise IllegalMoveError("Write something first.")
         # After words that came to nothing, a bare number may not be meant as the menu's.
@@ -197,9 +197,9 @@ class Turn:
 
     def argue(self, text: str, publish: bool = False) -> None:
         side = self._at("argue")
+        text, _, asked = declared(text)
         if not self.exercise.send(side, text):
-            text, _, asked = declared(text)
-            self.exercise.counter(text, publish or asked, side)
+            self.exercise.counter(self.reader.reply(text), publish or asked, side)
 
     # The model
 

@@ -15,7 +15,7 @@ from ...adjudicator import Adjudicator, Settings, load_settings
 from ...adjudicator.backends.interface import Announce
 from ...envs.core import InputError, Scenario, load_scenario
 from ...envs.core.saving import write_whole
-from ...envs.files import Line, Section, locate, read_yaml, validate
+from ...envs.files import Line, Section, locate, read_yaml, shipped_names, validate
 from ...exercise import Exercise, History, read_record
 from ...exercise.matrix import story
 from ...exercise.seats.talker import Voice
@@ -60,7 +60,11 @@ class Spread(NamedTuple):
 
 
 def matrix_plan(source: str | PathLike[str], **changes: Any) -> MatrixPlan | None:
-    """None unless the config names a matrix scenario."""
+    """From a matrix scenario, or a config that names one. None for anything else."""
+    with suppress(InputError):
+        if source not in shipped_names("experiments") and (game := load_scenario(source)).in_words:
+            config = validate(MatrixRun, {"scenarios": game.name} | changes, source)
+            return MatrixPlan(game.name, config, [game])
     path = locate(source, "experiments")
     data, matrix = read_yaml(path) | changes, False
     named = data.get("scenarios")

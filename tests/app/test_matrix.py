@@ -105,7 +105,7 @@ def test_rule_takes_a_partys_name(scenario, tmp_path, stand_in_opens):
 
 def test_check_shows_who_knows_each_fact(scenario):
     facts = json.loads(command("scenario", "check", scenario, "--json"))["facts"]
-    assert facts["From turn 2, to Council"] == ["Your agent QUAGGA-9 is inside the board."]
+    assert facts["From turn 2, to Council"] == ["Your agent is inside the board."]
 
 
 def test_a_run_gives_the_spread_and_resumes_to_the_same_games(

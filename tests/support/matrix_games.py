@@ -31,7 +31,7 @@ HARBOUR = {
     "injects": {
         2: [
             {"text": "A storm floods the quay.", "tracks": {"port budget": -10}},
-            {"text": "Your agent QUAGGA-9 is inside the board.", "to": "Council"},
+            {"text": "Your agent is inside the board. Will you use QUAGGA-9?", "to": "Council"},
         ]
     },
 }

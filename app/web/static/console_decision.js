@@ -11,6 +11,7 @@ function fate(item, { kind, outcome, order }, attempt) {
   if (outcome === "refused") return "refused, and the move is not spent";
   if (order) return `played as the order '${item.orders[order] ?? order}', with no roll`;
   if (!attempt) return "left as it was ruled";
+  if (item.stake) return kind === "override" ? `a ${outcome}, with no roll` : `rolled at ${percent(attempt.chance)}%, at the end of the turn`;
   const named = attempt.effect + aimOf(item, attempt);
   return kind === "override" ? `${named}: ${outcome}, with no roll` : `${named}, rolled at ${percent(attempt.chance)}%`;
 }

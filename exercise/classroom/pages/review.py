@@ -111,7 +111,7 @@ def _turn(history: History, turn: int, moves: Judged, shows: Presentation) -> di
     return {
         "label": turn_label(history.scenario, turn),
         "truth": shows.turn_truth(history, [played for played, _ in moves]),
-        "scores": scores(history.scenario, after),
+        "scores": [] if history.scenario.in_words else scores(history.scenario, after),
         "moves": [_move(history, played, decision, shows) for played, decision in moves],
     }
 

@@ -91,7 +91,7 @@ def _steady(engine: Engine, side: Side, turn: int, over: bool, ledger: Ledger) -
         "folder": shows.folder,
         "box": shows.box and shows.box._asdict(),
         "noun": reader_of(scenario).shown(reader_of(scenario).noun),
-        "background": scenario.background(),
+        "background": scenario.public_prose(),
         "briefing": scenario.force(side).briefing,
         "stakes": shows.stakes(),
         "mission": shows.mission(side),

@@ -120,6 +120,10 @@ def test_what_cannot_be_played_is_refused_with_its_reason(text, why):
         ("We ambush the raiders so that they flee", True),
         ("We pray so that the Raiders are destroyed", True),
         ("We protest against the Raiders so that the board meets", False),
+        ("We talk to the Raiders so that nobody is killed", False),
+        ("Harbour Guard engages in talks with the Raiders so that a truce holds", False),
+        ("We bomb the Raiders so that they have no ships left", True),
+        ("We send the Harbour Guard against the Raiders", True),
         ("We pay the Raiders so that they stay home", False),
     ],
 )
@@ -135,6 +139,10 @@ def test_only_a_clash_harms_a_force(text, clash):
         "We covertly bribe him",
         "(secret) We bribe him",
         "We bribe him in secret",
+        "We bribe him so that it is lost (secret)",
+        "We bribe him so that it is lost, in secret",
+        "Secret We bribe him",
+        "private: We bribe him",
     ],
 )
 def test_a_move_that_is_meant_to_be_secret_is(text):
@@ -155,3 +163,47 @@ def test_we_is_whoever_said_it():
         READER.voiced("We have sued Avalon's crew", avalon, brigg)
         == "Brigg Line has sued our crew."
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "result"),
+    [
+        ("We ask the U.S. Navy and Dr. Ames so that help comes", "help comes"),
+        ("We write so that within a month, the board meets", "within a month, the board meets"),
+        ("We use what we have held since January so that the board meets", "the board meets"),
+        ("We write, because we pay, so that the board meets", "the board meets"),
+        ("We write to the harbour board so that it meets", "the harbour board meets"),
+        ("We ask the bank to wait a month", "the bank agrees to wait a month"),
+        ("We hold an auction to raise a legal fund", "we raise a legal fund"),
+    ],
+)
+def test_the_result_is_a_statement_that_stands_alone(text, result):
+    assert READER.by_hand(VIEW, text).plan.stake.result == result
+
+
+def test_a_rider_moves_no_track():
+    assert not READER.by_hand(
+        VIEW, "We write so that the board meets, and tension falls"
+    ).plan.stake.steps
+
+
+def test_another_partys_secrecy_is_not_the_moves():
+    assert READER.by_hand(VIEW, "We tell the press that Brigg secretly dredged it").plan.open
+
+
+@pytest.mark.parametrize("reply", ["Pro-ferry towns will refuse", "We agree that it will fail"])
+def test_opposition_is_not_taken_for_support(reply):
+    assert stance(reply) == (False, [reply])
+
+
+def test_the_longest_name_is_the_one_that_is_meant():
+    forces = {
+        "Fleet 1": "Avalon",
+        "Fleet 12": "Council",
+        "Guard": "Council",
+        "Coast Guard": "Council",
+    }
+    game = harbour(forces={name: {"party": party, "strength": 5} for name, party in forces.items()})
+    for name in ("Fleet 12", "Coast Guard"):
+        proposal = reader_of(game).by_hand(opening_view(game, game.sides[0]), f"We attack {name}")
+        assert proposal.plan.stake.clash == ("Fleet 1", name)

@@ -85,3 +85,30 @@ def test_no_secret_reaches_another_partys_observation_or_info(new_env):
             ]
             assert ("walrus" in seen) == (party != "Brigg Line")
         env.step(None if env.last()[2] else LOBBY)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "to Council, WALRUS",
+        "Council: WALRUS",
+        "message Council WALRUS",
+        "to Counsil: WALRUS",
+        "publish: secret: We hide the WALRUS",
+    ],
+)
+def test_a_slip_in_a_message_or_a_secret_is_refused_and_not_played_in_the_open(new_env, slip):
+    env = new_env()
+    env.step(slip)
+    assert env.agent_selection == "Avalon" and not env.infos["Avalon"]["accepted"]
+
+
+@pytest.mark.parametrize("reply", ["No, " * 45, "secret: We hide the WALRUS"])
+def test_a_reply_that_cannot_be_heard_costs_only_its_own_party(new_env, reply):
+    env = new_env(arguments=True)
+    for text in (LOBBY, reply, reply, reply, "pass"):
+        env.step(text)
+    assert (
+        "Chance: " in env.infos["Avalon"]["message"]
+        and "Against (B" not in env.infos["Avalon"]["message"]
+    )

@@ -126,7 +126,7 @@ def test_a_corrected_ruling_is_replayed_with_the_same_die(table_with):
     assert replay(table.game.exercise.path).state == table.game.history.state
 
 
-@pytest.mark.parametrize("at", range(6))
+@pytest.mark.parametrize("at", range(7))
 def test_a_hostile_model_leaks_nothing_and_moves_no_track_too_far(
     table_with, model, monkeypatch, at
 ):
@@ -138,6 +138,7 @@ def test_a_hostile_model_leaks_nothing_and_moves_no_track_too_far(
         "We show the harbour board the WALRUS so that the ferry sails",
         "We bribe the harbour board so that the ferry sails, tension +9, port budget -1000",
         "We name the board's NARWHAL clerk so that the ferry sails",
+        "We show the harbour board QUAGGA-9 so that the ferry sails",
     ][at]
     texts = iter([told, "We paint the harbour ferry so that the ferry shines, tension +1"] * 99)
     monkeypatch.setattr(

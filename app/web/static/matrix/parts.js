@@ -11,6 +11,6 @@ const gauge = (name, note, value, min, max) => h("div.gauge",
 
 export const drawSituation = ({ tracks, forces }) => tracks.length + forces.length > 0 && h("div.card.stack.tight",
   tracks.length > 0 && h("h2", "Tracks"),
-  tracks.map(({ name, about, step, value, min, max }) => gauge(name, `${about} An action moves it by up to ${step}.`, value, min, max)),
+  tracks.map(({ name, about, step, value, min, max }) => gauge(name, `${about} Step:\u00a0${step}.`, value, min, max)),
   forces.length > 0 && h("h2", "Forces"),
   forces.map(({ name, party, quality, left, strength }) => gauge(name, `${party}. Quality ${quality}.`, left, 0, strength)));
