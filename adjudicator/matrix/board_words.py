@@ -17,8 +17,8 @@ _RISES, _FALLS = (
     "lower|reduc|decreas|cut|fall|drop|down|eas",
 )
 _ATTACKS = r"""attack | assault | engag | strik | fight | raid | ambush | intercept
-    | fir\w+\ (?:on|at) | storm | clash\w*\ with | charg | battl | repel | bomb | torpedo | shell | shoot
-    | ram | hit | destroy | wip\w+\ out | sink | annihilat | kill | rout | crush
+    | fir\w+\ (?:on|at) | storm | clash\w*\ with | charg | battl | repel | bomb | torpedo
+    | shell | shoot | ram | hit | destroy | wip\w+\ out | sink | annihilat | kill | rout | crush
     | defeat | beat | eliminat | captur | driv\w+\ (?:off|out|back)"""
 _HARMED = r"""(?:is|are|gets?)\ (?:\w+ly\ )?(?: destroyed | wiped | sunk | annihilated | killed
     | routed | crushed | defeated | beaten | eliminated | captured | halved )

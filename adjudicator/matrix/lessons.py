@@ -1,6 +1,7 @@
 """What the judge learns for matrix games, from model-written cards on many subjects."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
@@ -16,6 +17,12 @@ SHIPPED = CONFIGS / "prompts" / "matrix"
 PASSES = {"scope": 3, "relevance": 2, "overturn": 2, "sequel": 2}
 # Two questions go on from what the shipped judge has learned of like ones.
 FROM: dict[Asked, Asked] = {"relevance": "bearing", "sequel": "support"}
+REPORTS = (
+    *("we announce that", "we publish a statement that", "we tell the press that", "we claim that"),
+    *("our staff believe that", "we propose that", "a rumour spreads that", "we demand that"),
+)
+RESTATED = ("{}", "{}", "now {}", "{} already", "last turn {}", "{}, as we arranged")
+TAKEN_FOR_GRANTED = ("we talk about our", "reporters admire our", "we review our", "we ask for")
 
 
 class Scoped(BaseModel):
@@ -70,6 +77,7 @@ def passes_for(question: Asked, seed: int) -> list[list[Lesson]]:
         for card in sequels:
             for text, label in _of_sequel(card, question, dice.choice(sequels)):
                 yield Lesson(sentence(card.result), sentence(text), label)
+            yield from _near_its_words(card, question, dice)
 
     return [list(lessons()) for _ in range(PASSES[question])]
 
@@ -83,6 +91,33 @@ def _of_sequel(card: Sequel, question: Asked, another: Sequel) -> Iterator[tuple
         yield from ((reason, "stated") for reason in card.rests)
         yield from ((reason, "unproven") for reason in card.beyond)
         yield from [(another.rests[-1], "unproven")] * (another is not card)
+
+
+def _near_its_words(card: Sequel, question: Asked, dice: random.Random) -> Iterator[Lesson]:
+    """The cards' true reasons avoid a result's words, which would teach that to use them is wrong.
+
+    To say a thing, or to take it for granted, does not make it so.
+    """
+    result, reported = sentence(card.result), sentence(f"{dice.choice(REPORTS)} {card.result}")
+    if question == "overturn" and dice.random() < 0.4:
+        yield Lesson(reported, sentence(card.rival), "beside")
+    if question != "sequel":
+        return
+    shorter = re.sub(r"^(\S+(?: \S+){3,}) (?:for|by|in|at|until|within) .*", r"\1", card.result)
+    yield Lesson(result, sentence(dice.choice(RESTATED).format(shorter)), "stated")
+    yield Lesson(sentence(card.rests[0]), result, "stated")
+    if dice.random() < 0.4:
+        yield Lesson(reported, dice.choice([result, sentence(card.rests[0])]), "unproven")
+    if dice.random() < 0.15:
+        yield Lesson(reported, reported, "stated")
+    if gained := re.match(
+        r"we (?:get|buy|gain|obtain|secure|build|lease) (?:an? |the )?(.+)", shorter
+    ):
+        yield Lesson(result, sentence(f"we have {gained[1]}"), "stated")
+        for frame in dice.sample(TAKEN_FOR_GRANTED, 2):
+            yield Lesson(
+                sentence(f"{frame} {gained[1]}"), sentence(f"we have {gained[1]}"), "unproven"
+            )
 
 
 def _scope(card: Scoped) -> Lesson:

@@ -1,5 +1,7 @@
 """The adjudicator of a matrix game. Code reads a move, and the judge weighs it."""
 
+import re
+
 from ...envs.core import IllegalMoveError, Side, View
 from ...envs.core.stakes import Floor, Reply, Stake
 from ...envs.core.wording import listed
@@ -22,6 +24,9 @@ from .scales import MatrixScales
 from .scope import OF_THE_GAME, RATES, WORDS, is_void, level
 
 CLASH_RATE = 72  # that two forces meet
+# The least levels of a result that moves a track, and of one that only says what the party has.
+TRACKS_FROM, HAVING_FROM = 2, 3
+HAVING = re.compile(r"We (?:now |already )?(?:have|own|possess|control)\b")
 ACTION_ALLOWANCE = 2  # levels by which an action may be more sweeping than its result, for free
 
 
@@ -53,6 +58,9 @@ class MatrixAdjudicator(Adjudicator):
             if is_void(voters, result) and (is_void(voters, both) or OF_THE_GAME.search(result)):
                 return refusal(NO_RESULT)
             place = round(max(level(voters, result), level(voters, action) - ACTION_ALLOWANCE))
+            place = max(
+                place, TRACKS_FROM * bool(stake.steps), HAVING_FROM * bool(HAVING.match(result))
+            )
             rate, why = RATES[place], f"a {WORDS[place]} result"
         if more := len(stake.steps[1:]):
             why += f", and {more + 1} tracks"

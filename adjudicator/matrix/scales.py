@@ -13,6 +13,7 @@ from ..weighing.scales import Scales
 from .scope import level
 
 BEARS_FROM = 0.5  # the probability that a fact helps or hinders
+RESULT_BEARS_FROM = 0.25  # a result is terse, and gives the judge less to go on
 CITES_FROM = {"helps": 0.9, "hinders": 0.6}  # for a model to cite it
 CARES_FROM = 0.4  # the probability that a result helps or hinders an aim
 CANDIDATES = 6  # facts nearest to the action, among which a model looks for its reasons
@@ -32,7 +33,7 @@ class MatrixScales(Scales):
     def _bearing(self, fact: Known) -> tuple[str, float]:
         known = self._known
         vote = self._voters.judged("relevance", known.voiced(fact), known.voiced(self._act))
-        if vote["none"] > 1 - BEARS_FROM:
+        if vote["none"] > 1 - (RESULT_BEARS_FROM if fact.source == "result" else BEARS_FROM):
             return "none", vote["none"]
         bearing = max("helps", "hinders", key=vote.__getitem__)
         return bearing, vote[bearing]

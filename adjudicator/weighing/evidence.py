@@ -76,11 +76,13 @@ class Evidence:
         if (words := len(reason.split())) < 2:  # a word states nothing
             return Finding("unproven")
         needed = NEAR_FROM if words > BRIEF else BRIEF_NEAR_FROM
-        near = [pair for pair in self.nearest(reason) if pair[1] >= needed]
+        ranked = self.nearest(reason)
+        near = [pair for pair in ranked if pair[1] >= needed]
         by_bearing = {pair[0].bearing(effect): pair for pair in reversed(near)}
         also = [by_bearing.get("helps"), by_bearing.get("hinders")]
-        also.append(next((pair for pair in near if pair[0].source == "result"), None))
         near = [pair for place, pair in enumerate(near) if place < CANDIDATES or pair in also]
+        results = [pair for pair in ranked if pair[0].source == "result"]
+        near += [pair for pair in results[:1] if pair not in near]
         found = Finding("unproven")
         for fact, nearness in (*near, *(self._library.search(reason) if self._library else ())):
             author = self._side if fact.author is None else self._reader.scenario.sides[fact.author]

@@ -43,12 +43,12 @@ def test_a_reason_may_rest_on_a_success_and_not_on_a_failure(rule, luck, grade):
     assert grades(rule(f"{FERRY}, because the ferry gains cabins", *earlier)) == [("mover", grade)]
 
 
-def test_each_further_track_costs_a_step(rule):
+def test_to_move_a_track_is_never_routine_and_each_further_one_costs_a_step(rule):
     rates = [
         rule(FERRY + steps).percent
         for steps in ("", ", tension +1", ", tension +1, port budget +1")
     ]
-    assert rates == [83, 83, 72]
+    assert rates == [83, 58, 42]
 
 
 def test_another_partys_private_fact_counts_only_if_it_publishes_it(rule):

@@ -43,3 +43,24 @@ def test_the_model_plays_every_party_on_the_subject(real, tmp_path):
     history = played(tmp_path / "game.jsonl", scenario, 1, real.for_scenario(scenario))
     actions = [p.move.stake.action for p in history.moves if isinstance(p.move, Attempt)]
     assert len(set(actions)) >= 3 and replay(tmp_path / "game.jsonl").state == history.state
+
+
+@pytest.mark.parametrize(
+    ("result", "reason", "counts"),
+    [
+        (
+            "Sweepwell's tug is under contract to us",
+            "Sweepwell's tug is under contract to us",
+            True,
+        ),
+        ("we hire Sweepwell's clean-up tug", "we hired the tug last turn", True),
+        ("we announce that a clean-up tug is in orbit", "a clean-up tug is in orbit", False),
+    ],
+)
+def test_a_reason_may_restate_a_result_but_not_what_it_only_says(real, result, reason, counts):
+    table = Table(real)
+    table.play(table.rule("Veyra", f"We act so that {result}").attempt._replace(chance=1.0))
+    ruling = table.rule(
+        "Veyra", f"We start a clean-up so that fragments are removed, because {reason}"
+    )
+    assert (ruling.arguments[0].grade == "strong") == counts
