@@ -20,6 +20,7 @@ from .voice import sentence
 CANDIDATES = 4  # of the mover's facts, and again of the others', nearest to the result
 NEAR_FROM = 0.3  # cosine
 CONFLICTS_FROM, OVERTURNS_FROM = 0.5, 0.9  # probabilities
+SURE, UNTRUE_FROM = 0.97, 0.3  # below the first, the question of support must agree
 
 
 def with_contradictions(
@@ -35,7 +36,13 @@ def with_contradictions(
     result = sentence(reader.impersonal(stake.result, view.side))
 
     def against(text: str) -> float:
-        return voters.judged("overturn", result, text)["against"]
+        chance = voters.judged("overturn", result, text)["against"]
+        doubted = CONFLICTS_FROM <= chance < SURE
+        return (
+            0
+            if doubted and voters.judged("support", result, text)["untrue"] < UNTRUE_FROM
+            else chance
+        )
 
     def nearest(facts: Sequence[Known]) -> list[Known]:
         texts = [sentence(reader.impersonal(fact.text, fact.author)) for fact in facts]
@@ -59,7 +66,7 @@ def with_contradictions(
         )
     ]
     rivals = {
-        report.side.key: sentence(reader.impersonal(report.wanted, report.side))
+        report.side.key: sentence(reader.impersonal(report.wanted[-1], report.side))
         for each in views
         for report in reports(each)
         if report.turn == view.turn and report.wanted and report.side is not None

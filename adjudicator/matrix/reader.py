@@ -7,7 +7,7 @@ from ...envs.core import IllegalMoveError, Order, Side, View
 from ...envs.core.effects import BaseRate
 from ...envs.core.stakes import ACTION, Floor, Stake
 from ...envs.matrix.game import PASS, Matrix
-from ..reading.phrases import numbers
+from ..reading.phrases import negated, numbers
 from ..reading.reader import Reader
 from ..reading.text import Words, clean
 from ..rulings import Argument, Clause, Plan, Proposal, Reading, Ruling, Screening
@@ -50,6 +50,13 @@ class MatrixReader(Reader):
 
     def typed_order(self, view: View, line: str) -> Order | None:
         return PASS if _PASSES.fullmatch(clean(line).strip(" .!")) else None
+
+    def abridges(self, fact: str, reason: str) -> bool:
+        """Prose has long sentences. It is the whole fact that is then weighed, so nothing is won."""
+        words, said = (re.findall(r"[\w']+", text.lower()) for text in (fact, reason))
+        rest = iter(words)
+        in_order = len(said) >= 5 and all(word in rest for word in said)
+        return in_order and bool(negated(fact)) == bool(negated(reason))
 
     def numbers_agree(self, fact: str, reason: str) -> bool:
         """Only counts of one thing are compared, since a year may be put as twelve months."""

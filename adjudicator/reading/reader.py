@@ -362,6 +362,10 @@ class Reader:
         """A reason about one target, as one about any, if the fact is about them all."""
         return reason
 
+    def abridges(self, fact: str, reason: str) -> bool:
+        """Whether to count a reason that only leaves some of a fact's words out."""
+        return False
+
     def numbers_agree(self, fact: str, reason: str) -> bool:
         """Whether a reason has no number, and names no target, that the fact does not."""
         named = self.every_target(fact)

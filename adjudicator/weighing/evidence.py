@@ -18,6 +18,7 @@ CANDIDATES = 3  # the facts nearest to a reason, which the judge then reads
 NEAR_FROM, BRIEF_NEAR_FROM, CONTRADICTS_FROM = 0.15, 0.35, 0.5  # cosines
 BRIEF = 4  # words, which give the judge little to go on
 STATED_FROM, UNTRUE_FROM = 0.7, 0.9  # probabilities
+ABRIDGED_FROM = 0.03  # the same, for a reason that is a fact with some words left out
 _WORDS = {"stated": ["yes"], "unproven": ["no"], "untrue": ["no"]}
 
 
@@ -93,6 +94,9 @@ class Evidence:
             else:
                 (answer,) = voters.ask(self.question(voters, fact, reason))
             verdict = _verdict(answer)
+            quotes = self._reader.abridges(self.voiced(fact), self.voiced(reason))
+            if quotes and answer["stated"] >= ABRIDGED_FROM:
+                verdict = "stated"
             if verdict == "stated" and self._reader.numbers_agree(fact.text, reason):
                 found = Finding(verdict, fact, answer[verdict])
                 if fact.name not in spent:

@@ -36,7 +36,7 @@ class Report:
     text: str
     facts: tuple[Known, ...] = ()
     overturns: tuple[str, ...] = ()  # facts, by name
-    wanted: str = ""  # the result of an action that is still to be rolled
+    wanted: tuple[str, ...] = ()  # an action that is still to be rolled, and its result
     was: tuple[str, int] | None = None  # a track that has moved, and its value before
 
     def __str__(self) -> str:
@@ -139,7 +139,7 @@ class _Turn:
             now = now._replace(declared=(*now.declared, made))
             verb = "acts" if made.open else "acts in secret"
             text = f'{self._game.label(side)} {verb}: "{whole(made.stake)}" ({made.percent}%)'
-            gist, wanted = f"{side.key} {made.percent}", made.stake.result
+            gist, wanted = f"{side.key} {made.percent}", (made.stake.action, made.stake.result)
             self._tell(self._readers(made), "declared", side, gist, text, wanted=wanted)
         else:
             self._seen[side] += (Ordered(now.turn, 0, move),)

@@ -8,6 +8,7 @@ from ...adjudicator.reading.text import clean
 from ...envs.core.wording import sentences
 
 RUN, AIMS_RUN = 2, 4  # words in a row, small ones apart, that count as a quotation
+LONG = 9  # letters, from which even a common word of a secret is taken to give it away
 _SMALL = re.compile(
     "an?|and|are|a[st]|b[ey]|for|from|ha(?:s|ve)|i[nst]?|its|o[fnr]|our|so|th(?:at|e|eir|ey|is)|to"
     "|s|us|was|we|will|with|your?"
@@ -38,7 +39,11 @@ class Discretion:
                 barred |= _runs(said, length)
                 for place, word in enumerate(_words(said)):
                     named = not word.isalpha() or not word[place == 0 :].islower()
-                    if named or encoder.count_tokens(word) > 1:
+                    if (
+                        named
+                        or encoder.count_tokens(word) > 1
+                        or (length == RUN and len(word) >= LONG)
+                    ):
                         barred |= _runs(word, 1)
         self._barred = barred - _every_run(known)
 

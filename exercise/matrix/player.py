@@ -11,6 +11,8 @@ from ...adjudicator import Adjudicator
 from ...adjudicator.matrix.cutting import cut
 from ...adjudicator.matrix.player_prompt import QUESTION, player_prompt
 from ...adjudicator.matrix.procedure import MatrixAdjudicator
+from ...adjudicator.reading.encoder import each_alone
+from ...adjudicator.reading.reader import reader_of
 from ...adjudicator.reading.text import clean
 from ...adjudicator.rulings import MAX_REASONS, Plan
 from ...adjudicator.voting.voters import Transcript, Voters
@@ -19,6 +21,7 @@ from ...envs.core.facts import EVERYONE
 from ...envs.core.knowledge import known_facts
 from ...envs.matrix.game import reports
 from ...envs.matrix.prose import whole_sentences
+from ...envs.matrix.rules import whole
 from ..record.history import History
 from ..seats.talker import Speech
 from .discretion import Discretion
@@ -31,6 +34,7 @@ BRIEFING = 1500  # characters
 SECRET_SHARE = 0.12  # of tries
 REPEATS_FROM, ON_THE_SUBJECT = 0.8, 0.3  # cosines
 TRACK_FROM = 0.6  # the probability that a result moves a track one way
+_PUBLICITY = re.compile(r"(?i)\b(?:press|publi|television|announc|report|newspaper)")
 
 
 class Player:
@@ -68,20 +72,25 @@ class Player:
         assert isinstance(adjudicator, MatrixAdjudicator)
         view, voters, file = self._view, adjudicator.voters(log), player_prompt()
         aims = [aim for party in self._game.parties.values() for aim in party.aims]
+        openly, secretly = (
+            Discretion(adjudicator.encoder, self._secrets, aims, known)
+            for known in (self._public, self._own)
+        )
         indiscreet = False  # once it has been, it writes open moves without its briefing
         for number, means in enumerate(self._dice.sample(file.means, TRIES)):
             secret = self._dice.random() < SECRET_SHARE
             written = self._written(
                 voters, number, file.secret_means if secret else means, secret or not indiscreet
             )
-            known = self._own if secret else self._public
-            if not Discretion(adjudicator.encoder, self._secrets, aims, known).allows(written):
-                indiscreet = True
+            if not (secret or openly.allows(written)):  # it may still be done in secret
+                secret = indiscreet = True
+            if secret and (_PUBLICITY.search(written) or not secretly.allows(written)):
                 continue
             text = "secret: " * secret + written
             try:
                 plan = adjudicator.propose(view, text, log).plan
-                if not (plan and self._is_fresh(adjudicator, plan)):
+                aimless = plan and plan.stake and plan.stake.result == plan.stake.action
+                if not (plan and self._is_fresh(adjudicator, plan)) or (aimless and not number):
                     continue
                 steps = "".join(
                     f", {name} {by:+}" for name, by in self._steps(adjudicator, voters, plan)
@@ -110,12 +119,9 @@ class Player:
             briefing=" ".join(party.briefing[: BRIEFING * briefed].split()),
             board=" ".join([tracks[: 3 * CHARACTERS], *injects[-1:]]),
         )
-        results = [r for r in reports(view) if r.kind == "succeeded" and r.facts]
-        news = [
-            f"{game.label(r.side)}: {r.facts[0].text}"
-            for r in results[-NEWS:]
-            if r.side is not None
-        ]
+        results = [fact for r in reports(view) if r.kind == "succeeded" for fact in r.facts]
+        # With names for "we", or the model would copy them as its own.
+        news = [reader_of(game).impersonal(fact.text, fact.author) for fact in results[-NEWS:]]
         news += [f"{sender} writes: {text}" for sender, text in self._letters[-MESSAGES:]]
         fields = {
             "name": view.label,
@@ -130,15 +136,14 @@ class Player:
     def _is_fresh(self, adjudicator: Adjudicator, plan: Plan) -> bool:
         """On the subject, and no repeat of any party's earlier move."""
         assert plan.stake
-        encode, view = adjudicator.encoder.encode, self._view
-        earlier = [r.wanted for r in reports(view) if r.wanted]
-        result, act = encode(
-            [plan.stake.result, f"{plan.stake.action} so that {plan.stake.result}"]
-        )
+        encoder, view = adjudicator.encoder, self._view
+        earlier = [text for r in reports(view) if r.wanted for text in r.wanted]
+        parts = encoder.encode([plan.stake.result, plan.stake.action])
         subject = [fact.text for fact in known_facts(view) if fact.source == "fact"]
         subject += self._game.party(view.side).aims
-        repeats = any(encode([text])[0] @ result >= REPEATS_FROM for text in earlier)
-        return not repeats and np.max(encode(subject) @ act) >= ON_THE_SUBJECT
+        nearest = np.max(each_alone(encoder, subject) @ encoder.encode([whole(plan.stake)])[0])
+        repeats = np.any(each_alone(encoder, earlier) @ parts.T >= REPEATS_FROM)
+        return not repeats and nearest >= ON_THE_SUBJECT
 
     def _steps(
         self, adjudicator: MatrixAdjudicator, voters: Voters, plan: Plan
@@ -148,6 +153,9 @@ class Player:
         result = adjudicator.reader.impersonal(plan.stake.result, self._view.side)
         found = []
         for name, track in self._game.tracks.items() if not plan.stake.steps else ():
+            about, said = adjudicator.encoder.encode([f"{name}. {track.about}", whole(plan.stake)])
+            if about @ said < ON_THE_SUBJECT:
+                continue
             vote = voters.judged("relevance", f"{result}.", f"{name} rises. {track.about}".strip())
             lean = vote["helps"] - vote["hinders"]
             found += [(abs(lean), name, track.step if lean > 0 else -track.step)]
@@ -157,4 +165,5 @@ class Player:
         """In the open it cites only public facts."""
         citable = adjudicator.scales(self._view, plan, voters).citable("helps", not plan.open)
         for fact, _ in islice(citable, MAX_REASONS - 1):
-            yield adjudicator.reader.impersonal(fact.text, fact.author)
+            own = fact.source == "result" and fact.author == self._view.side
+            yield fact.text if own else adjudicator.reader.impersonal(fact.text, fact.author)

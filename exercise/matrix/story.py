@@ -71,7 +71,7 @@ def fortunes(history: History) -> list[Fortune]:
     game, found = game_of(history), []
     for side in history.sides:
         reports, party = own_reports(history, side), game.party(side)
-        wanted = {report.turn: report.wanted for report in reports if report.wanted}
+        wanted = {report.turn: report.wanted[-1] for report in reports if report.wanted}
         lines: dict[bool, list[str]] = {True: [], False: []}
         for report in reports:
             if report.kind in ROLLED:

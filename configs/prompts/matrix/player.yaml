@@ -15,7 +15,7 @@ context: |
   You are {name}. {briefing}
   {board}
 
-ask: "{news}Your aim: {aim}\nMeans: {means}\nWrite {name}'s new action, so that someone does something:"
+ask: "{news}Your aim: {aim}\nMeans: {means}\n{name}'s new action, and its first small result:"
 
 examples:
   - name: Mill Union

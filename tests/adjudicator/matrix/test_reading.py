@@ -207,3 +207,10 @@ def test_the_longest_name_is_the_one_that_is_meant():
     for name in ("Fleet 12", "Coast Guard"):
         proposal = reader_of(game).by_hand(opening_view(game, game.sides[0]), f"We attack {name}")
         assert proposal.plan.stake.clash == ("Fleet 1", name)
+
+
+def test_a_reason_may_leave_out_words_of_a_fact_but_not_its_denial():
+    said = "Thirty states have promised to sign."
+    assert READER.abridges("Thirty states have privately promised to sign the code.", said)
+    assert not READER.abridges("Thirty states have not promised to sign the code.", said)
+    assert not READER.abridges("Three states have promised to sign the code.", said)
