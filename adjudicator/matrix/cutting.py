@@ -62,6 +62,7 @@ _THING = re.compile(
     r"(?<= )(?:the|an?|our|their)"
     r"(?: (?!(?:to|with|for|of|in|on|at|that|about|from|an?|the)\b)[\w'-]+){1,4}"
 )
+_THINGS = re.compile(r"(?<= )(?:the|our|their|both)(?: [a-z]+)? [a-z]{3,}[^\Wsu]s\b")
 _STANCE = re.compile(
     r"""\W* (?: (?P<favours> for | pro | support | in\ favou?r | agreed? ) | against | con ) \s*:\s*
     | \W* (?:we|i)\ (?: (?P<backs> support | back | agree ) | oppose | object | disagree )
@@ -138,8 +139,10 @@ def purpose(action: str) -> str | None:
 
 def standing_alone(result: str, action: str) -> str:
     """A result that begins "it" or "they" gets the name, or else the thing, in its action."""
-    meant = _NAME.search(action) or _THING.search(action)
-    if not (meant and (pronoun := _PRONOUN.match(result))):
+    if not (pronoun := _PRONOUN.match(result)):
+        return result
+    several = _THINGS.search(action) if pronoun[0].lower() in ("they", "their") else None
+    if not (meant := several or _NAME.search(action) or _THING.search(action)):
         return result
     owning = "'s" * (pronoun[0].lower() in ("its", "their", "his", "her"))
     return f"{meant[0]}{owning}{result[pronoun.end() :]}"

@@ -52,7 +52,7 @@ class MatrixReader(Reader):
         return PASS if _PASSES.fullmatch(clean(line).strip(" .!")) else None
 
     def abridges(self, fact: str, reason: str) -> bool:
-        """Prose has long sentences. It is the whole fact that is then weighed, so nothing is won."""
+        """Prose has long sentences. The whole fact is then weighed, so nothing is won."""
         words, said = (re.findall(r"[\w']+", text.lower()) for text in (fact, reason))
         rest = iter(words)
         in_order = len(said) >= 5 and all(word in rest for word in said)

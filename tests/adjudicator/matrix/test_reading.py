@@ -173,6 +173,7 @@ def test_we_is_whoever_said_it():
         ("We use what we have held since January so that the board meets", "the board meets"),
         ("We write, because we pay, so that the board meets", "the board meets"),
         ("We write to the harbour board so that it meets", "the harbour board meets"),
+        ("We ask Brigg to tow the trawlers out so that they stop", "the trawlers stop"),
         ("We ask the bank to wait a month", "the bank agrees to wait a month"),
         ("We hold an auction to raise a legal fund", "we raise a legal fund"),
     ],
