@@ -1,11 +1,17 @@
 """Keeping secrets out of what a model says in the open, whatever the model writes."""
 
 import re
-from collections.abc import Sequence
+from typing import NamedTuple
 
 from ...adjudicator.reading.encoder import Encoder
 from ...adjudicator.reading.text import clean
+from ...envs.core import Side
+from ...envs.core.facts import EVERYONE
+from ...envs.core.knowledge import known_facts
 from ...envs.core.wording import sentences
+from ...envs.matrix.game import reports
+from ..record.history import History
+from .story import game_of
 
 RUN, AIMS_RUN = 2, 4  # words in a row, small ones apart, that count as a quotation
 LONG = 9  # letters, from which even a common word of a secret is taken to give it away
@@ -24,17 +30,45 @@ def _runs(text: str, length: int) -> set[tuple[str, ...]]:
     return {tuple(words[at : at + length]) for at in range(len(words) - length + 1)}
 
 
+class Secrets(NamedTuple):
+    texts: list[str]  # every party's
+    aims: list[str]
+    public: str  # all that every party has read
+    own: str  # and with it, all that one party has
+
+
+def secrets_of(history: History, side: Side) -> Secrets:
+    game, messages = game_of(history), [message for _, message in history.notes.messages]
+    views = [history.view(each) for each in history.sides]
+    facts = [known_facts(view) for view in views]
+    public = [game.public_prose(), *game.parties, *(f.text for f in facts[side] if f.public)]
+    public += (report.text for report in set.intersection(*(set(reports(v)) for v in views)))
+    public += (message.text for message in messages if message.to in EVERYONE)
+    own = [*public, game.force(side).briefing, *(fact.text for fact in facts[side])]
+    own += (message.text for message in messages if message.reaches(side))
+    texts = [
+        *(party.briefing for party in game.parties.values()),
+        *(fact.text for known in facts for fact in known if not fact.public),
+        *(inject.text for each in game.injects.values() for inject in each if inject.to),
+        *(p.case.text for p in history.moves if p.case and not getattr(p.move, "open", True)),
+        *(message.text for message in messages),
+    ]
+    aims = [aim for party in game.parties.values() for aim in party.aims]
+    return Secrets(texts, aims, "\n".join(public), "\n".join(own))
+
+
 class Discretion:
     """What secrets hold and the `known` text does not: runs of words, names and rare words.
 
     An action must show its aim, so a longer run of an aim's words is allowed.
     """
 
-    def __init__(
-        self, encoder: Encoder, secrets: Sequence[str], aims: Sequence[str], known: str
-    ) -> None:
+    def __init__(self, encoder: Encoder, secrets: Secrets, known: str) -> None:
         barred: set[tuple[str, ...]] = set()
-        for text, length in (*((s, RUN) for s in secrets), *((aim, AIMS_RUN) for aim in aims)):
+        for text, length in (
+            *((s, RUN) for s in secrets.texts),
+            *((a, AIMS_RUN) for a in secrets.aims),
+        ):
             for said in sentences(text):
                 barred |= _runs(said, length)
                 for place, word in enumerate(_words(said)):

@@ -17,14 +17,13 @@ from ...adjudicator.reading.text import clean
 from ...adjudicator.rulings import MAX_REASONS, Plan
 from ...adjudicator.voting.voters import Transcript, Voters
 from ...envs.core import IllegalMoveError
-from ...envs.core.facts import EVERYONE
 from ...envs.core.knowledge import known_facts
 from ...envs.matrix.game import reports
 from ...envs.matrix.prose import whole_sentences
 from ...envs.matrix.rules import whole
 from ..record.history import History
 from ..seats.talker import Speech
-from .discretion import Discretion
+from .discretion import Discretion, secrets_of
 from .story import game_of
 
 TRIES = 4  # after which the party passes
@@ -51,30 +50,14 @@ class Player:
             if message.reaches(view.side)
             and (sender := getattr(message, "sender", "")) != view.side.key
         ]
-        # These three are for `Discretion` alone, and reach no prompt.
-        facts = [fact for side in history.sides for fact in known_facts(history.view(side))]
-        told = [r for side in history.sides for r in reports(history.view(side))]
-        everyone = set(told).intersection(*(history.state.logs[side] for side in history.sides))
-        public = {fact.text for fact in facts if fact.public} | {r.text for r in everyone}
-        public |= {message.text for _, message in notes.messages if message.to in EVERYONE}
-        self._public = "\n".join([self._game.public_prose(), *self._game.parties, *public])
-        known = (fact.text for fact in known_facts(view))
-        self._own = "\n".join([self._public, self._game.force(view.side).briefing, *known])
-        self._secrets = [
-            *(party.briefing for party in self._game.parties.values()),
-            *(fact.text for fact in facts if not fact.public),
-            *(inject.text for each in self._game.injects.values() for inject in each if inject.to),
-            *(p.case.text for p in history.moves if p.case and not getattr(p.move, "open", True)),
-            *(message.text for _, message in notes.messages),
-        ]
+        self._secrets = secrets_of(history, view.side)  # for `Discretion`. They reach no prompt
 
     def speech(self, adjudicator: Adjudicator, log: Transcript) -> Speech | None:
         assert isinstance(adjudicator, MatrixAdjudicator)
         view, voters, file = self._view, adjudicator.voters(log), player_prompt()
-        aims = [aim for party in self._game.parties.values() for aim in party.aims]
         openly, secretly = (
-            Discretion(adjudicator.encoder, self._secrets, aims, known)
-            for known in (self._public, self._own)
+            Discretion(adjudicator.encoder, self._secrets, known)
+            for known in (self._secrets.public, self._secrets.own)
         )
         indiscreet = False  # once it has been, it writes open moves without its briefing
         for number, means in enumerate(self._dice.sample(file.means, TRIES)):
@@ -111,7 +94,7 @@ class Player:
         injects = [
             r.text[: 2 * CHARACTERS]
             for r in reports(view)
-            if r.kind == "inject" and (briefed or r.text in self._public)
+            if r.kind == "inject" and (briefed or r.text in self._secrets.public)
         ]
         tracks = " ".join(fact.text for fact in game.board_facts(view.own))
         context = file.context.format(

@@ -214,3 +214,15 @@ def test_red_learns_to_play_a_card_that_is_worth_it():
     game = load_game(DRILL.changed(cards={"gift": gift}, effects=rich, comms="heavy"))
     policy = trained(config(iterations=30), game).policy()
     assert evaluate(game, policy).value > 2.5
+
+
+def test_an_opponent_is_met_only_after_its_share_of_the_run():
+    def decisions(**changes):
+        settings = config(opponent={"policy": "doctrine", "share": 0.5}, **changes)
+        with settings.start(load_game(DRILL)) as learner:
+            return [learner.iterate(number)["decisions"] for number in (1, settings.iterations)]
+
+    (early, late), (always, _) = decisions(opponent_after=0.5), decisions()
+    assert early < 0.8 * min(late, always)
+    with pytest.raises(ValueError, match="opponent_after"):
+        config(opponent_after=0.5)
