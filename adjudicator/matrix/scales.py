@@ -12,8 +12,8 @@ from ..weighing.evidence import Finding
 from ..weighing.scales import Scales
 from .scope import level
 
-BEARS_FROM = 0.5  # the probability that a fact helps or hinders
-RESULT_BEARS_FROM = 0.25  # a result is terse, and gives the judge less to go on
+BEARS_FROM = 0.2  # the probability that a fact helps or hinders
+BACKFIRES_FROM = 3  # the odds against its speaker, below which it counts as the speaker meant
 CITES_FROM = {"helps": 0.9, "hinders": 0.6}  # for a model to cite it
 CARES_FROM = 0.4  # the probability that a result helps or hinders an aim
 CANDIDATES = 6  # facts nearest to the action, among which a model looks for its reasons
@@ -30,12 +30,12 @@ class MatrixScales(Scales):
     def _act(self) -> str:
         return whole(self._stake)
 
-    def _bearing(self, fact: Known) -> tuple[str, float]:
+    def _bearing(self, fact: Known, meant: str | None = None) -> tuple[str, float]:
         known = self._known
         vote = self._voters.judged("relevance", known.voiced(fact), known.voiced(self._act))
-        if vote["none"] > 1 - (RESULT_BEARS_FROM if fact.source == "result" else BEARS_FROM):
+        if vote["none"] > 1 - BEARS_FROM:
             return "none", vote["none"]
-        bearing = max("helps", "hinders", key=vote.__getitem__)
+        bearing = max("helps", "hinders", key=lambda b: vote[b] * BACKFIRES_FROM ** (b == meant))
         return bearing, vote[bearing]
 
     def _graded(self, text: str, by: Party, finding: Finding) -> Argument:

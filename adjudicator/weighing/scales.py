@@ -165,7 +165,8 @@ class Scales:
         return Argument(text=text, by=by, grade="untrue", ground=Ground.of(finding.fact))
 
     def _resting_on(self, fact: Known, text: str, by: Party, confidence: float) -> Argument:
-        bearing, sure = self._bearing(fact)
+        meant = "helps" if by in ("mover", "ally") else "hinders"
+        bearing, sure = self._bearing(fact, meant)
         grade: Grade
         if bearing == "none":
             grade = "irrelevant"
@@ -175,12 +176,13 @@ class Scales:
             grade = "repeated"
         else:
             self._used.add(fact.name)
-            grade = "strong" if (bearing == "helps") == (by in ("mover", "ally")) else "harmful"
+            grade = "strong" if bearing == meant else "harmful"
         confidence = round(min(confidence, sure), 3)
         ground = Ground.of(fact)
         return Argument(text=text, by=by, grade=grade, ground=ground, confidence=confidence)
 
-    def _bearing(self, fact: Known) -> tuple[str, float]:
+    def _bearing(self, fact: Known, meant: str | None = None) -> tuple[str, float]:
+        """`meant` is how its speaker takes it to bear, which a catalogue need not heed."""
         if settled := fact.bearing(self._plan.effect):
             return settled, 1.0
         effect = self._view.scenario.effects[self._plan.effect]
