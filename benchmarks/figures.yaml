@@ -191,7 +191,6 @@ responses:
   about: The shipped teams against each other, and lower bounds on exploitability
   seconds: 400
   commands:
-    - ssa-wargame cross-play doctrine mappo --scenario campaign --games 600
     - ssa-wargame exploit mappo
     - ssa-wargame exploit mappo --iterations 125
     - ssa-wargame exploit mmd-easy --games 200000
@@ -241,11 +240,21 @@ solvers:
 
 teams:
   about: Learned teams against the script, over five seeds
-  seconds: 1000
+  seconds: 4500
   commands:
-    - python -m benchmarks teams --out teams
+    - python -m benchmarks teams --games 2500 --out teams
   small:
     - python -m benchmarks teams --seeds 2 --iterations 2 --games 20 --out teams
+
+matrix:
+  about: How well and how fast the actions of matrix games are weighed
+  seconds: 1400
+  commands:
+    - python -m benchmarks matrix-rulings --split test
+    - python -m benchmarks matrix-pace
+  small:
+    - python -m benchmarks matrix-rulings --subjects 1
+    - python -m benchmarks matrix-pace --turns 1
 
 training:
   about: RLlib's PPO, and PSRO

@@ -129,12 +129,13 @@ def subjects_of(split: Split) -> list[Subject]:
 
 def matrix_rulings(
     split: Annotated[Split, typer.Option(help="Tune on dev alone.")] = Split.DEV,
+    subjects: Annotated[int | None, typer.Option(min=1, help="Only the first so many.")] = None,
     show: Annotated[bool, typer.Option("--show", help="Print each trial.")] = False,
     as_json: Json = False,
 ) -> None:
     """Weigh actions on subjects that the judge never learned from."""
     adjudicator, found = Adjudicator.open(load_scenario("matrix")), defaultdict(list)
-    for subject in subjects_of(split):
+    for subject in subjects_of(split)[:subjects]:
         for measure, held, text in trials(adjudicator.for_scenario(subject.scenario()), subject):
             found[measure].append(held)
             if show:
@@ -149,12 +150,14 @@ class Pace(NamedTuple):
     longest_prompt: int  # in characters, beyond the prefix that is cached
 
 
-def matrix_pace(as_json: Json = False) -> None:
-    """Time each ruling of a game with 8 parties and 12 turns, in which every action succeeds."""
+def matrix_pace(
+    turns: Annotated[int, typer.Option(min=1, max=12)] = 12, as_json: Json = False
+) -> None:
+    """Time each ruling of a game with 8 parties, in which every action succeeds."""
     subjects = subjects_of(Split.DEV)
     parties = dict([*(party for subject in subjects for party in subject.parties.items())][:8])
     situation = "\n\n".join(subject.situation for subject in subjects[:2])
-    game = subjects[0].scenario(parties=parties, situation=situation, turns=12)
+    game = subjects[0].scenario(parties=parties, situation=situation, turns=turns)
     adjudicator, moves = Adjudicator.open(game), (m for s in subjects for m in s.moves)
     adjudicator.warm_up_model()
     table, engine, rows = Table(adjudicator), load_engine(game), []

@@ -6,6 +6,7 @@ import pytest
 from benchmarks.exceptions import random_exceptions
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.learning.opponents import scores_of
+from ssa_wargame.agents.learning.rollout import sign
 from ssa_wargame.agents.learning.rollout import draw
 from ssa_wargame.agents.policies.loading import able_player, usual_player
 from ssa_wargame.agents.policies.policy_file import read_policy_file
@@ -67,14 +68,15 @@ def test_the_team_takes_the_usual_seat_in_the_campaign_and_can_be_carried_to_los
 
 
 @pytest.mark.slow
-def test_the_teams_blue_beats_the_script():
+@pytest.mark.parametrize("side", Side)
+def test_each_side_of_the_team_beats_the_script_against_the_other(side):
     game = load_game("campaign")
     team, doctrine = (load_policy(name, game) for name in ("mappo", "doctrine"))
     scripted, learned = (
-        estimate(scores_of(game, {Side.BLUE: blue, Side.RED: doctrine}, 400).tolist())
-        for blue in (doctrine, team)
+        estimate((sign(side) * scores_of(game, {side: own, side.opponent: team}, games)).tolist())
+        for own, games in ((doctrine, 2500), (team, 20_000))
     )
-    assert learned.high < scripted.low
+    assert learned.low > scripted.high
 
 
 def test_a_force_is_refused_under_other_rules():
