@@ -6,8 +6,7 @@ import pytest
 from benchmarks.exceptions import random_exceptions
 from ssa_wargame.agents import load_policy
 from ssa_wargame.agents.learning.opponents import scores_of
-from ssa_wargame.agents.learning.rollout import sign
-from ssa_wargame.agents.learning.rollout import draw
+from ssa_wargame.agents.learning.rollout import draw, sign
 from ssa_wargame.agents.policies.loading import able_player, usual_player
 from ssa_wargame.agents.policies.policy_file import read_policy_file
 from ssa_wargame.agents.proximity.shipped import (
