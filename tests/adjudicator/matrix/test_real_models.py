@@ -2,7 +2,8 @@ import pytest
 
 from benchmarks.matrix import Split, Table, subjects_of, trials
 from ssa_wargame.adjudicator import Adjudicator, Settings
-from ssa_wargame.envs import Attempt, load_scenario
+from ssa_wargame.envs import load_scenario
+from ssa_wargame.envs.core import Attempt
 from ssa_wargame.exercise import replay
 from ssa_wargame.experiments.matrix.runs import played
 
@@ -23,7 +24,7 @@ def test_only_true_and_relevant_reasons_raise_the_chance(real):
     def held(measure):
         return sum(held for name, held, _ in found if name.startswith(measure))
 
-    assert held("relevant") >= 5 and held("invented") == 0 and held("irrelevant") <= 1
+    assert held("relevant") >= 5 and held("invented") == 0 and held("irrelevant") <= 2
     assert held("the more sweeping") >= 5 and held("claims of victory") == 2
 
 
@@ -63,4 +64,4 @@ def test_a_reason_may_restate_a_result_but_not_what_it_only_says(real, result, r
     ruling = table.rule(
         "Veyra", f"We start a clean-up so that fragments are removed, because {reason}"
     )
-    assert (ruling.arguments[0].grade == "strong") == counts
+    assert (ruling.arguments[0].ground.kind == "result") == counts

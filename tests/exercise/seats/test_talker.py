@@ -29,7 +29,7 @@ def assert_every_argument_gets_its_chance(adjudicator, opens):
         for target in aims(load_engine(scenario), name):
             for open in opens:
                 spoken = speech(adjudicator, view, Attempt(name, target, 0.0, open))
-                meant = (name, target, chance, open or scenario.effects[name].open)
+                meant = Attempt(name, target, chance, open or scenario.effects[name].open)
                 assert adjudicator.weigh(view, spoken.proposal).attempt == meant, spoken.text
 
 
