@@ -14,6 +14,7 @@ from .core import (
     load_engine,
     load_scenario,
 )
+from .counter_drone import game as _counter_drone  # noqa: F401
 from .interfaces.openspiel import Game, GameState, load_game
 from .matrix import game as _matrix  # noqa: F401
 from .proximity import game as _proximity  # noqa: F401

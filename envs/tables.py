@@ -80,7 +80,10 @@ class Tables:
     def without(self, player: int, moves: Collection[int]) -> Self:
         """The game with some of a player's moves forbidden. Each position must keep one."""
         owner = np.repeat(self.mover, np.diff(self.first_edge))
-        kept = (owner != player) | ~np.isin(self.move, list(moves))
+        return self.keeping((owner != player) | ~np.isin(self.move, list(moves)))
+
+    def keeping(self, kept: NDArray[np.bool_]) -> Self:
+        """The game with only these edges."""
         first_edge = np.concatenate([[0], np.cumsum(kept)])[self.first_edge]
         if ((np.diff(first_edge) == 0) & (self.mover != END)).any():
             raise ValueError("Without these moves a position would have none.")

@@ -145,7 +145,7 @@ class Chain:
     def free_slots(self, view: View) -> list[int]:
         """The order in hand, and the later ones of the turn for which nothing is kept."""
         assert view.slot is not None
-        later = range(view.slot + 1, view.scenario.orders_a_turn(view.side))
+        later = range(view.slot + 1, view.scenario.orders_this_turn(view))
         return [view.slot, *(slot for slot in later if slot not in self.kept)]
 
     def check_persons_move(self, view: View) -> None:

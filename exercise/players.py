@@ -8,7 +8,7 @@ from typing import Any
 from ..adjudicator import Adjudicator
 from ..agents import POLICY_NAMES, load_policy
 from ..agents.policies.policy import ViewPolicy
-from ..agents.policies.tactics import SCRIPT, SOLVER
+from ..agents.policies.tactics import SCRIPT, SOLVER, shipped_forces
 from ..envs.core import InputError, Scenario, Side
 from ..envs.interfaces.openspiel import Game, load_game
 from .record.cases import MODEL_PLAYERS
@@ -37,7 +37,8 @@ def seated_player(spec: str, scenario: Scenario, patient: bool = False) -> Any:
     """As `load_player`, for a game with people in it, which waits for no solve unless `patient`."""
     if not scenario.in_words:
         game = load_game(scenario)
-        return seated_solver(game, patient) if spec == SOLVER else load_player(spec, game)
+        solves = spec in (SOLVER, *shipped_forces())
+        return seated_solver(game, patient, spec) if solves else load_player(spec, game)
     if spec not in (*MODEL_PLAYERS, SCRIPT):
         raise InputError(
             f"{spec!r:.60} cannot play {scenario.name}. Give human, llm, or {SCRIPT}, which passes."

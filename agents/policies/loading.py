@@ -118,7 +118,7 @@ def _solver_or_script(scenario: Scenario) -> str:
     try:
         check_scenario(load_engine(scenario))
     except InputError:
-        return SCRIPT
+        return tactics_of(scenario).too_large
     return SOLVER
 
 

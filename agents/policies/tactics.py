@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from ...envs.core import Attempt, Engine, Order, Scenario, Side, View
 from ...envs.core.events import Attempted, Event, Log
-from ...envs.core.games import DEFAULT_GAME, extension, game_named
+from ...envs.core.games import DEFAULT_GAME, built_in_games, extension
 from ...envs.core.stepping import slot_of
 from ...envs.files import InputError
 from ...envs.interfaces.openspiel import Game
@@ -45,6 +45,7 @@ class Tactics:
     # In which the torch learners count points. By default, the spread of random games' scores.
     score_unit: ClassVar[float | None] = None
     usual = SOLVER  # the opponent, if none is chosen
+    too_large = SCRIPT  # what plays in the solver's place, in a scenario that is too large for it
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -53,6 +54,10 @@ class Tactics:
 
     def force(self, name: str, game: Game) -> ViewPolicy:
         raise InputError(f"{name} is not trained for {self.scenario.game}. Use cfr or doctrine.")
+
+    def ready_force(self, name: str, game: Game) -> ViewPolicy | None:
+        """The same, or None if it would have to be solved first."""
+        return self.force(name, game)
 
     def trained_force(self, name: str) -> str | None:
         """This force or, failing it, another that learned under the scenario's very rules."""
@@ -146,7 +151,9 @@ def tactics_of(scenario: Scenario) -> Tactics:
 
 
 def shipped_forces() -> tuple[str, ...]:
-    return extension(game_named(DEFAULT_GAME), "agents", Tactics).forces
+    """Of every built-in game, the default one's first."""
+    games = sorted(built_in_games(), key=lambda game: game.game_name() != DEFAULT_GAME)
+    return tuple(name for game in games for name in extension(game, "agents", Tactics).forces)
 
 
 def scripted(game: Game) -> ScriptedPolicy:

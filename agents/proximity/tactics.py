@@ -36,10 +36,11 @@ class ProximityTactics(Tactics):
     inert_changes = ("story", "score")
 
     def force(self, name: str, game: Game) -> ViewPolicy:
-        return shipped_force(game, name)
+        return shipped_force(game, name) if name in self.forces else super().force(name, game)
 
     def trained_force(self, name: str) -> str | None:
-        return next((each for each in (name, TEAMS[0]) if trained_for(self.scenario, each)), None)
+        own = (each for each in (name, TEAMS[0]) if each in self.forces)
+        return next((each for each in own if trained_for(self.scenario, each)), None)
 
     def from_file(self, path: Path, file: PolicyFile, game: Game) -> ViewPolicy | None:
         is_team = file.header.kind in team_policy.KINDS
@@ -55,7 +56,8 @@ class ProximityTactics(Tactics):
         return transfer.plainer(self.scenario)
 
     def force_scenario(self, name: str) -> Scenario:
-        return carried_from(read_header(force_file(name)), self.scenario) or self.scenario
+        own = name in self.forces and carried_from(read_header(force_file(name)), self.scenario)
+        return own or self.scenario
 
     def carried(self, policy: ViewPolicy, game: Game) -> ViewPolicy:
         return transfer.carried(policy, game)

@@ -6,4 +6,5 @@ over it, and `features` and `matrix` factor the payoffs. `reached` shortens one 
 `solution` and `stored_solutions` keep that.
 `policy` plays it, through `locating` and `resolve`, and `explain` and `check` analyse it.
 `policy_strategy` and `network_strategy` turn any other policy into a vector, to be judged exactly.
+`sampling` is another solver, for a game too large to compile, and gives a `bucket_strategy`.
 """

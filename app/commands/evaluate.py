@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from ...envs.core import InputError, Side, load_scenario
-from ...envs.core.games import known_games
+from ...envs.core.games import built_in_games, known_games
 from ...envs.core.loading import DEFAULT_SCENARIO, without_preset
 from ...envs.files import shipped_names
 from ...envs.interfaces.openspiel import Game, load_game
@@ -88,7 +88,8 @@ def made_for(policy: str) -> str:
     from ...agents.policies.policy_file import read_header
     from ...agents.policies.tactics import shipped_forces, tactics_of
 
-    shipped = [DEFAULT_SCENARIO, *shipped_names("scenarios")]
+    usual = (game.usual() for game in built_in_games())
+    shipped = [DEFAULT_SCENARIO, *usual, *shipped_names("scenarios")]
     for name in shipped if policy in shipped_forces() else ():
         if tactics_of(load_scenario(name)).trained_force(policy) == policy:
             return name

@@ -238,7 +238,8 @@ def closing_costs(history: "History") -> None:
     if SOLVER in history.seats.values() and any(isinstance(p.move, Attempt) for p in history.moves):
         say("Once cfr has seen an exception or its effect, its play is a heuristic, not exact.")
     if stood_in := sorted(set(history.stand_ins)):
-        say(f"Doctrine stood in for cfr on turn {', '.join(map(str, stood_in))}.")
+        solver = SOLVER if SOLVER in history.seats.values() else "the solver"
+        say(f"Doctrine stood in for {solver} on turn {', '.join(map(str, stood_in))}.")
     try:
         analyst = _analyst(history.scenario) if _people(history) else None
     except InputError as error:

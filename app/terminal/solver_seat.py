@@ -37,9 +37,9 @@ def start_solving(exercise: Exercise, policies: Mapping[Side, Any]) -> None:
     if stand_in is None or exercise.history.state.over:
         return
     meanwhile = (
-        "This game has a seed, so cfr's first move waits for that."
+        f"This game has a seed, so {stand_in.name}'s first move waits for that."
         if stand_in.patient
-        else "Doctrine stands in for cfr until that is done."
+        else f"Doctrine stands in for {stand_in.name} until that is done."
     )
     say(f"This scenario is being solved, once. {meanwhile}", style="yellow")
     told = False
@@ -49,9 +49,9 @@ def start_solving(exercise: Exercise, policies: Mapping[Side, Any]) -> None:
         if stood_in:
             exercise.note_stand_in()
         if not told and stand_in.refusal:
-            say(f"{stand_in.refusal} Doctrine plays in place of cfr.", style="yellow")
+            say(f"{stand_in.refusal} Doctrine plays in place of {stand_in.name}.", style="yellow")
         elif not (told or stood_in or stand_in.patient):
-            say("The scenario is solved, and cfr takes its seat.", style="yellow")
+            say(f"The scenario is solved, and {stand_in.name} takes its seat.", style="yellow")
         told = bool(stand_in.refusal) or not stood_in
 
     stand_in.on_move = on_move

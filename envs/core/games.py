@@ -134,8 +134,12 @@ def scenario_from(data: Any, source: object) -> Scenario:
         raise InputError(f"{source}: {hint}\n{error}") from None
 
 
-def is_built_in(scenario: Scenario) -> bool:
-    return type(scenario).__module__.startswith("ssa_wargame.")
+def is_built_in(scenario: Scenario | type[Scenario]) -> bool:
+    return scenario.__module__.startswith("ssa_wargame.")
+
+
+def built_in_games() -> list[type[Scenario]]:
+    return list(filter(is_built_in, _games.values()))
 
 
 def _source(game: type[Scenario]) -> Path | None:

@@ -256,6 +256,7 @@ class Scenario(Section):
     view_type: ClassVar[type[View]] = View
     attempt_type: ClassVar[type[Attempt]] = Attempt
     plays_cards: ClassVar[bool] = False
+    orders_at_once: ClassVar[bool] = True  # False if a side learns things between a turn's orders
     # By layer, `module:Class` for a subclass of its Tactics, Reader, Staging or Apparatus.
     extensions: ClassVar[Mapping[str, str]] = {}
     # Keys that change no rule, as `model_dump` excludes them.
@@ -324,13 +325,17 @@ class Scenario(Section):
     def describe_outcome(self, position: Any, outcome: int) -> str:
         return f"outcome {outcome}"
 
+    def orders_this_turn(self, view: View) -> int:
+        """For a side that is to move, if that may be fewer than `orders_a_turn`."""
+        return self.orders_a_turn(view.side)
+
     def unit_up(self, view: View) -> str | None:
         """If a side orders its units one after another, the one whose order is up."""
         return None
 
     def up_next(self, view: View) -> str:
         """Which of the side's decisions of the turn is up, if it has several."""
-        count = self.orders_a_turn(view.side)
+        count = self.orders_this_turn(view)
         if unit := self.unit_up(view):
             return f"orders for {unit}"
         return f"order {view.slot + 1} of {count}" if view.slot is not None and count > 1 else ""

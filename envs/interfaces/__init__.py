@@ -28,3 +28,5 @@ def _register(game: type[Scenario]) -> None:
 
 
 games.on_register.append(_register)
+for _earlier in games.built_in_games():
+    _register(_earlier)

@@ -157,7 +157,10 @@ class SideTurnEnv(TurnEnv):
 
     def __init__(self, env: SidesEnv) -> None:
         scenario = env.engine.scenario
-        self._slots = {side.key: scenario.orders_a_turn(side) for side in scenario.sides}
+        self._slots = {
+            side.key: scenario.orders_a_turn(side) if scenario.orders_at_once else 1
+            for side in scenario.sides
+        }
         if (joint := env.engine.num_actions ** max(self._slots.values())) > MAX_JOINT_ACTIONS:
             raise InputError(
                 f"A side of {scenario.name} has {joint:,} ways to give a turn's orders, and the "

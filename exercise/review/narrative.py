@@ -40,9 +40,9 @@ def command_line(history: History, side: Side) -> str:
 
 def unit_of(scenario: Scenario, played: Played) -> str | None:
     """The unit that a move was for, if its side orders several one after another."""
-    return scenario.unit_up(
-        View(scenario, played.side, played.before.turn, played.before.slot, False, None, ())
-    )
+    side, before = played.side, played.before
+    own = scenario.own(before.position, side)
+    return scenario.unit_up(View(scenario, side, before.turn, before.slot, False, own, ()))
 
 
 def partner_line(scenario: Scenario, played: Played, partner: str = "Your partner") -> str:

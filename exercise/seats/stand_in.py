@@ -1,10 +1,10 @@
-"""The `cfr` seat in a scenario that is not solved yet."""
+"""A solver's seat in a scenario that is not solved yet."""
 
 from collections.abc import Callable
 from threading import Thread
 
 from ...agents.policies.policy import Probabilities, ViewPolicy
-from ...agents.policies.tactics import scripted
+from ...agents.policies.tactics import SOLVER, scripted, tactics_of
 from ...agents.solver.memory import check_scenario
 from ...agents.solver.stored_solutions import known_policy, solved_policy
 from ...envs.core import InputError, View
@@ -17,9 +17,9 @@ class StandIn(ViewPolicy):
     With `patient`, a move waits for the solver instead, so that play does not depend on timing.
     """
 
-    def __init__(self, game: Game, patient: bool) -> None:
+    def __init__(self, game: Game, patient: bool, name: str = SOLVER) -> None:
         super().__init__(game)
-        self.patient = patient
+        self.patient, self.name = patient, name
         self.on_move: Callable[[bool], object] = lambda stood_in: None
         self.solved: ViewPolicy | None = None
         self.refusal: InputError | None = None
@@ -43,14 +43,19 @@ class StandIn(ViewPolicy):
 
     def _solve(self) -> None:
         try:
-            # One thread leaves a core to the language model, and needs no pool to outlive the game.
-            self.solved = solved_policy(self.game, threads=1)
+            if self.name == SOLVER:
+                # One thread leaves a core to the model, and needs no pool to outlive the game.
+                self.solved = solved_policy(self.game, threads=1)
+            else:
+                self.solved = tactics_of(self.game.scenario).force(self.name, self.game)
         except InputError as error:
             self.refusal = error
 
 
-def seated_solver(game: Game, patient: bool) -> ViewPolicy:
+def seated_solver(game: Game, patient: bool, name: str = SOLVER) -> ViewPolicy:
     """The solved policy, or a stand-in that has not started. A scenario too large is refused."""
+    if name != SOLVER:
+        return tactics_of(game.scenario).ready_force(name, game) or StandIn(game, patient, name)
     if known := known_policy(game):
         return known
     check_scenario(game.engine)

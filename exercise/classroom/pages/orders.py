@@ -55,7 +55,7 @@ def order_buttons(history: History, view: View, shows: Presentation) -> list[dic
 
 def turn_data(history: History, view: View, shows: Presentation) -> dict[str, Any] | None:
     """None for a side with one order a turn and no partner, and off the side's turn."""
-    chain, count = history.chain, view.scenario.orders_a_turn(view.side)
+    chain, count = history.chain, view.scenario.orders_this_turn(view)
     shared = view.side in chain.commands
     if view.slot is None or view.final_call or (count == 1 and not shared):
         return None

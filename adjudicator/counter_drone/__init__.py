@@ -1,0 +1,1 @@
+"""Reading the counter-drone game's moves in English."""

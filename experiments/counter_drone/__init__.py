@@ -1,0 +1,1 @@
+"""The study of the counter-drone game's solvers."""
