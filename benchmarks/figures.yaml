@@ -57,6 +57,15 @@ cards:
     - ssa-wargame price extra_pass --scenario drill
     - ssa-wargame evaluate cfr --scenario drill+heavy --carry --json
 
+drone-solvers:
+  about: The counter-drone game's solvers, on Kuhn poker and tripwire
+  seconds: 200
+  commands:
+    - python -m benchmarks drone-sampling
+    - python -m benchmarks drone-solvers
+  small:
+    - python -m benchmarks drone-sampling --seeds 3 --seconds 0
+
 elements:
   about: The time to pick objects from 30,000, in each format
   seconds: 40
