@@ -9,6 +9,7 @@ import typer
 from ..adjudicator import ModelError
 from ..envs.core import InputError
 from ..envs.core.games import load_plugin
+from .commands.advise import advise
 from .commands.baselines import baselines
 from .commands.cross_play import cross_play
 from .commands.doctor import doctor
@@ -55,7 +56,7 @@ scenario.command()(build)
 scenario.command()(draw)
 scenario.command("import")(import_game)
 COMMANDS: dict[str, list[Any]] = {
-    "For players": [play, review, replay, verify],
+    "For players": [play, review, replay, verify, advise],
     "For instructors and umpires": [serve, precedents, rule, scenario, price],
     "For researchers": [solve, evaluate, train, run, compare, cross_play, exploit, baselines],
     "For whoever runs the model": [doctor, qualify, adapt],

@@ -9,6 +9,7 @@ from ssa_wargame.app.terminal.consoles import errors, plain
 from ssa_wargame.envs.core import InputError
 
 from .beside import beside
+from .counter_drone.advice import advice
 from .counter_drone.sampling import drone_sampling, drone_solvers
 from .environments import environments
 from .exceptions import exceptions, limit
@@ -29,7 +30,7 @@ COMMANDS = {
     "Speed": [environments, solver, policy, beside],
     "Strength of play": [exceptions, limit, words],
     "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
-    "The counter-drone game": [drone_sampling, drone_solvers],
+    "The counter-drone game": [advice, drone_sampling, drone_solvers],
     "Matrix games": [matrix_rulings, matrix_pace],
     "The docs": [figures],
 }

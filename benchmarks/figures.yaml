@@ -8,6 +8,14 @@ adapter:
   small:
     - ssa-wargame adapt --out adapter.safetensors --passes 1
 
+advice:
+  about: How soon the advice service replies while it solves; needs mosquitto
+  seconds: 65
+  commands:
+    - python -m benchmarks advice
+  small:
+    - python -m benchmarks advice --seconds 1
+
 assets:
   about: The cost of a step by the number of assets
   seconds: 20

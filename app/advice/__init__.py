@@ -1,0 +1,1 @@
+"""The advice service's transports: MQTT, and lines of text."""
