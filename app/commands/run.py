@@ -11,6 +11,7 @@ import typer
 from ...envs.core import InputError
 from ..terminal.consoles import console, errors, plain
 from ..terminal.rows import Figures, Row, interval, print_rows, print_table, signed
+from ..terminal.study import print_findings
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
@@ -36,7 +37,9 @@ def run(
 
     Each cell is one seat of `evaluate --against --games`, with every game kept for `compare`.
     For matrix scenarios, the model takes every seat, and the spread of outcomes is shown.
+    A config with the key `study` measures the counter-drone game's solvers.
     """
+    from ...experiments.counter_drone.config import load_study
     from ...experiments.grid.plan import Cell, load_plan, side_names
     from ...experiments.grid.runner import run_plan
     from ...experiments.matrix.runs import matrix_plan, run_matrix
@@ -52,6 +55,16 @@ def run(
                 in_words, out, chosen, report, lambda text: errors.print(plain(text))
             )
         print_rows(spreads)
+        console.print(plain(f"Wrote {folder}"), soft_wrap=True)
+        return
+    if study := load_study(config, **changes):
+        if workers > 1 or address:
+            raise InputError("A study runs in one process. Leave out --workers and --address.")
+        from ...experiments.counter_drone.runs import run_study
+
+        with progress() as report:
+            folder, findings = run_study(study, out, report)
+        print_findings(findings)
         console.print(plain(f"Wrote {folder}"), soft_wrap=True)
         return
     plan = load_plan(config, **changes)
