@@ -3,6 +3,8 @@
 from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import suppress
+from queue import Empty, Queue
+from threading import Thread
 from time import monotonic
 from typing import BinaryIO
 
@@ -42,10 +44,29 @@ def messages_in(stream: BinaryIO) -> Iterator[tuple[str, bytes]]:
             yield parts[0].decode(errors="replace"), b"".join(parts[1:])
 
 
+def _interruptibly(source: BinaryIO) -> Iterator[tuple[str, bytes]]:
+    """Another thread reads, since a signal that comes just as a read begins does not end it."""
+    waiting = Queue[tuple[str, bytes] | None](maxsize=16)
+
+    def read() -> None:
+        try:
+            for message in messages_in(source):
+                waiting.put(message)
+        finally:
+            waiting.put(None)
+
+    Thread(target=read, name="reader", daemon=True).start()
+    while True:
+        with suppress(Empty):
+            if (message := waiting.get(timeout=0.2)) is None:
+                return
+            yield message
+
+
 def serve_lines(service: AdviceService, source: BinaryIO, out: BinaryIO) -> None:
     """Until the source ends."""
     service.publish = LineWriter(out)
     service.announce()
     with service.solving():
-        for topic, payload in messages_in(source):
+        for topic, payload in _interruptibly(source):
             service.receive(topic, payload)

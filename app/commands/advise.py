@@ -56,7 +56,9 @@ def _on_lines(service: "AdviceService") -> None:
 
     if sys.stdin.isatty():
         _say(f'Type a topic and a message, as in: {service.prefix}/world/roe {{"roe": "red"}}')
-    serve_lines(service, sys.stdin.buffer, sys.stdout.buffer)
+    # Python aborts at its exit if a thread is still reading its own `sys.stdin`.
+    source = open(sys.stdin.fileno(), "rb", closefd=False)  # noqa: SIM115
+    serve_lines(service, source, sys.stdout.buffer)
 
 
 def _on_broker(service: "AdviceService", address: str) -> None:

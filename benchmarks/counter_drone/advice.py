@@ -4,6 +4,7 @@ import json
 import time
 from contextlib import closing
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ class Latency(NamedTuple):
     median_ms: float
     p99_ms: float
     worst_ms: float
-    within_50_ms: float
+    over_50_ms: int
     iterations: int | None  # that the solver made meanwhile
 
 
@@ -63,10 +64,11 @@ def advice(
     queries = sample_queries(rules)
     port, asked, echoed, changes = free_port(), list[float](), list[float](), 0
     with (
+        TemporaryDirectory() as empty,  # so that the replies during a compilation are timed too
         mosquitto(port),
         closing(Listener(port, f"{PREFIX}/solver/status")) as statuses,
         closing(Listener(port, f"{PREFIX}/solver/reply/+")) as client,
-        running(advise_command(scenario, port)) as service,
+        running(advise_command(scenario, port), NUMBA_CACHE_DIR=empty) as service,
     ):
 
         def round_trip(topic: str, query: str) -> bytes:
@@ -98,5 +100,5 @@ def advice(
 
 def _row(answerer: str, times: list[float], iterations: int | None) -> Latency:
     median, p99, worst = np.percentile(times, (50, 99, 100)).tolist()
-    within = float(np.mean(np.array(times) <= 50))
-    return Latency(answerer, len(times), median, p99, worst, within, iterations)
+    late = sum(each > 50 for each in times)
+    return Latency(answerer, len(times), median, p99, worst, late, iterations)

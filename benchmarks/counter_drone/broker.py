@@ -1,5 +1,6 @@
 """A Mosquitto of our own on loopback, and a client of it. The tests use these too."""
 
+import os
 import shutil
 import socket
 import subprocess
@@ -22,8 +23,11 @@ def free_port() -> int:
 
 
 @contextmanager
-def running(command: Sequence[str], quiet: bool = False) -> Iterator[subprocess.Popen[bytes]]:
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL if quiet else None) as process:
+def running(
+    command: Sequence[str], quiet: bool = False, **variables: str
+) -> Iterator[subprocess.Popen[bytes]]:
+    errors = subprocess.DEVNULL if quiet else None
+    with subprocess.Popen(command, stderr=errors, env=os.environ | variables) as process:
         try:
             yield process
         finally:

@@ -25,7 +25,7 @@ Postures = Annotated[
 ]
 Reading = Literal["friendly", "unknown", "hostile", "emitting"]
 Origin = Literal["script", "stored", "live"]
-Activity = Literal["starting", "solving", "full", "failed"]
+Activity = Literal["starting", "solving", "measuring", "full", "failed"]
 
 
 def about(description: str, default: Any = ..., **limits: Any) -> Any:
@@ -174,7 +174,7 @@ def read(model: type[ModelT], payload: bytes, topic: str) -> ModelT:
     if len(payload) > MAX_BYTES:
         raise InputError(f"{topic}: the message is over the limit of {MAX_BYTES:,} bytes.")
     try:
-        data = json.loads(payload, object_pairs_hook=_without_repeats)
+        data = json.loads(payload, object_pairs_hook=_without_repeats, parse_float=_number)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{topic}: not valid JSON in UTF-8: {error}.") from None
     if not isinstance(data, dict):
@@ -182,6 +182,11 @@ def read(model: type[ModelT], payload: bytes, topic: str) -> ModelT:
     if data.get("version", 1) != 1:
         raise InputError(f"{topic}: version: this service speaks 1, not {data['version']!r:.20}.")
     return validate(model, data, topic)
+
+
+def _number(text: str) -> float:
+    """To JSON Schema, 2.0 is an integer."""
+    return int(number) if (number := float(text)).is_integer() else number
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

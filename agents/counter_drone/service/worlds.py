@@ -43,16 +43,21 @@ class World:
 
     @property
     def measure_is_due(self) -> bool:
-        """At each doubling, so that measuring takes ever less of the solver's time."""
+        """At each fourfold growth, so that measuring takes ever less of the solver's time."""
         if self.measured_at is None:
             return self.iterations >= FIRST_MEASURE
-        return self.policy_iterations > 2 * self.measured_at
+        return self.policy_iterations > 4 * self.measured_at
+
+    @property
+    def activity(self) -> Activity:
+        if self.measure_is_due:
+            return "measuring"
+        return "full" if self.is_full else "solving" if self.iterations else "starting"
 
     def status(self, failed: bool) -> Status:
-        going: Activity = "full" if self.is_full else "solving" if self.iterations else "starting"
         return Status(
             world=self.conditions,
-            solver="failed" if failed else going,
+            solver="failed" if failed else self.activity,
             iterations=self.iterations,
             infosets=self.infosets,
             policy=self.origin,

@@ -225,6 +225,11 @@ def test_a_bad_message_gets_its_cause_and_changes_nothing():
     assert desk.ask(BLUE, QUERY) == before
 
 
+def test_numbers_may_have_a_point_and_names_any_case():
+    desk, typed = Desk(), track(sector="North") | {"turn": 3.0, "fuel": {"BIRCH": 0.0}}
+    assert desk.ask(BLUE, typed) == desk.ask(BLUE, QUERY | {"fuel": {"Birch": 0}})
+
+
 def test_a_fault_of_its_own_is_answered_too(monkeypatch):
     monkeypatch.setattr(service_module, "reply_to", lambda *_: 1 / 0)
     assert "ZeroDivisionError" in Desk().ask(BLUE, QUERY)["error"]
