@@ -106,6 +106,10 @@ class Presentation:
         """In a list, or in the review."""
         return self.scenario.describe_order(order)
 
+    def offered(self, view: View, order: Order) -> bool:
+        """Whether an order has a button now, be it legal or not."""
+        return True
+
     def order_group(self, order: Order) -> tuple[str, str]:
         """The title and the help over the buttons of this order's kind."""
         return capitalised(order.kind.replace("_", " ")), ""

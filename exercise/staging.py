@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
-from ..envs.core import Engine, Scenario, State, View
+from ..envs.core import Engine, Scenario, Side, State, View
 from ..envs.core.events import Attempted, Ordered
 from ..envs.core.games import extension
 from .command import Chain
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from ..adjudicator.voting.voters import Transcript
     from .record.cases import Played
     from .record.history import History
+    from .record.notes import Recommendation
     from .seats.talker import Speech
 
 
@@ -28,6 +29,8 @@ class Grid(NamedTuple):
 class Staging:
     chain: ClassVar[type[Chain]] = Chain
     presentation: ClassVar[type[Presentation]] = Presentation
+    adviser: ClassVar[str] = ""  # the policy that proposes orders, and explains them
+    advised: ClassVar[tuple[Side, ...]] = ()  # the sides that it does so for
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
@@ -55,6 +58,10 @@ class Staging:
         """What the language-model player is told beside its status and latest events."""
         return []
 
+    def recommendation(self, history: "History", policy: Any) -> "Recommendation":
+        """The adviser's, from the mover's view alone. `policy` is None until it is solved."""
+        raise NotImplementedError
+
     def blinded(self, engine: Engine, state: State) -> State:
         """The mover's view and nothing else, for a partner that is shown whole states."""
         raise NotImplementedError
@@ -68,6 +75,10 @@ class Staging:
     def account(self, history: "History") -> list[tuple[str, list[str]]]:
         """The whole game as titled passages, for the terminal to show in place of its table."""
         return []
+
+    def time_score(self, played: "Played") -> float:
+        """What the time taken over a move scores, outside the game's own score."""
+        return 0.0
 
     def secret(self, history: "History") -> str:
         """What was hidden from the start."""

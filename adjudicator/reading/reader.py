@@ -28,8 +28,7 @@ if TYPE_CHECKING:
 PROMPTS = CONFIGS / "prompts"
 BANK = PROMPTS / "proximity"  # whose examples of chat and of stray acts every game borrows
 UNLISTED = "unlisted"  # the label of an exception that fits no effect
-IDLE_KINDS = ("wait", "hold", "pass", "rest", "stay", "skip")  # orders that do nothing
-NAMING_ODDS = 5  # how much likelier an order that takes a target is, if the text names one
+IDLE_KINDS = ("wait", "hold", "withhold", "pass", "rest", "stay", "skip")  # orders to do nothing
 SURE_FROM = 0.5  # the probability below which a text is not taken for an order
 NO_ACTION = "The move has no action in it. Say what your forces do."
 UNREAD = "That does not read as an order or as an exception. Try other words."
@@ -75,6 +74,7 @@ def _words(text: str) -> list[str]:
 class Reader:
     prompts: ClassVar[Path | None] = None  # a folder of prompt files, laid over the shared ones
     noun = "target"
+    naming_odds = 5  # how much likelier an order that takes a target is, if the text names one
     unit = r"[a-z]+-\d+"  # a pattern for the name of something that a side owns
     tables: Known | None = None  # the fact on which `checked` rests
 
@@ -264,7 +264,7 @@ class Reader:
         (answer,) = voters.ask(self.order_question(examples, view.side, screening))
         if self.targets(affirmed(screening.action)):
             aimed = {order.kind for order in view.orders if order.target}
-            odds = {kind: p * (NAMING_ODDS if kind in aimed else 1) for kind, p in answer.items()}
+            odds = {k: p * (self.naming_odds if k in aimed else 1) for k, p in answer.items()}
             answer = Answer({kind: each / sum(odds.values()) for kind, each in odds.items()})
         kind, confidence = answer.best, round(answer.confidence, 3)
         if kind == "unclear" or confidence < SURE_FROM:

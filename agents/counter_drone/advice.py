@@ -33,7 +33,7 @@ class Advice(NamedTuple):
 
     def rules_for(self, order: Order) -> list[str]:
         """What an operator prefers who gives this order instead: the named rules, if any fits."""
-        giving = [each.rule for each in self.rules if each.order == order != self.order]
+        giving = [each.rule for each in self.rules if each.order == order]
         return [rule for rule in giving if rule in RULES[: doctrine.ENGAGE]] or giving
 
 

@@ -97,6 +97,8 @@ def reds_bucket(site: Site, raid: Raid) -> int:
             weakest = sector
     key = 64 * rules.launches_left(site, raid) + raid.left
     key = 2 * (32 * key + raid.last) + raid.held
+    for sector in range(site.sectors if is_small(site) else 0):
+        key = 3 * key + raid.bands[sector]
     key = 3 * key + (raid.bands[(raid.last - 1) % site.sectors] if raid.last else 0)
     return 3 * (8 * key + weakest) + raid.bands[weakest]
 

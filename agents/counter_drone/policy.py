@@ -21,7 +21,7 @@ from . import buckets
 
 NAME, KIND = "doctrine-cfr", "doctrine-buckets"
 SHIPPED = CONFIGS / "policies" / "counter_drone"
-ITERATIONS = 1_000_000
+ITERATIONS = 1_000_000  # and twice that in a small scenario, whose buckets are finer
 
 
 class Mix(NamedTuple):
@@ -134,7 +134,8 @@ def solve(game: Game, iterations: int = ITERATIONS, seed: int = 0) -> DoctrinePo
 def solved_policy(game: Game) -> DoctrinePolicy:
     if known := known_policy(game):
         return known
-    policy = solve(game, ITERATIONS)
+    scenario: Any = game.scenario
+    policy = solve(game, ITERATIONS * (1 + buckets.is_small(scenario.site)))
     with suppress(OSError):  # a folder that cannot be written costs only a second solve
         policy.save(home() / "solved" / file_name(game))
     return policy

@@ -33,8 +33,9 @@ BOARD_SHAPES = {
     "bands": (MAX_SECTORS,),
     **dict.fromkeys(("kind", "sector", "first", "second", "tried"), (PLACES,)),
 }
-WINDOWS = 2, 1
-SLIPS = (0.0, 0.02), (0.0, 0.4)
+# In a large scenario Red has too many orders to try them all twice over, so it explores more.
+SMALL = (2, 2), ((0.0, 0.03), (0.0, 0.1))
+LARGE = (2, 1), ((0.0, 0.02), (0.0, 0.4))
 
 
 def _record(fields: Mapping[str, Any], shapes: Mapping[str, tuple[int, ...]]) -> NDArray[Any]:
@@ -45,12 +46,14 @@ def _record(fields: Mapping[str, Any], shapes: Mapping[str, tuple[int, ...]]) ->
     ]
     record = np.zeros(1, kinds)
     for name, array in arrays.items():
-        record[name][(0, *map(slice, array.shape))] = array
+        corner: Any = (0, *map(slice, array.shape))
+        record[name][corner] = array
     return record
 
 
 def sampled_game(scenario: Any) -> SampledGame:
     site, tracks = scenario.site, scenario.arrivals
+    windows, slips = SMALL if buckets.is_small(site) else LARGE
     return SampledGame(
         RULES,
         (board, rules, doctrine, buckets),
@@ -59,8 +62,8 @@ def sampled_game(scenario: Any) -> SampledGame:
         widths=widths(site),
         outcomes=scenario.bounds().outcomes,
         decisions=(2 * tracks, tracks),
-        windows=WINDOWS,
-        slips=SLIPS,
+        windows=windows,
+        slips=slips,
     )
 
 

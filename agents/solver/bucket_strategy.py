@@ -32,7 +32,7 @@ class BucketStrategy(NamedTuple):
         """For one that was read from a file."""
         shape, kinds = (self.keys.size, width), (np.int64, np.uint8, np.float16)
         return (
-            all(array.dtype == kind for array, kind in zip(self, kinds, strict=True))
+            (self.keys.dtype, self.levels.dtype, self.costs.dtype) == kinds
             and (self.keys.shape, self.levels.shape, self.costs.shape) == (shape[:1], shape, shape)
             and bool((np.diff(self.keys, prepend=-1) > 0).all() and np.isfinite(self.costs).all())
         )

@@ -2,16 +2,18 @@
 
 An iteration plays one game for each side that learns, its *hero*. Chance and the opponent are
 sampled. At the hero's decisions every move is tried, and with v(c) the sampled value of choice c
-and σ the strategy by regret matching, the regret of c grows by t · (v(c) − Σ σ v) on iteration t.
-The opponent's σ, weighted by t², is added to its average as it is met.
+and s the strategy by regret matching, the regret of c grows by t · (v(c) − Σ s v) on iteration t.
+The opponent's s, weighted by t², is added to its average as it is met.
 
-Three things suit it to a large game:
+Four things suit it to a large game:
 
 - Regrets belong to *choices* in *buckets*. The game says which bucket a decision is in, and which
   move each choice comes to. Choices that come to one move share one trial.
 - Trying every move at each of n decisions takes time exponential in n. So the hero tries them all
   only in a `window` of consecutive decisions, placed at random, and is sampled elsewhere. A window
   that covers the whole game gives the textbook algorithm.
+- What a bucket holds changes as the strategy does, so an old regret can mislead. Regrets have a
+  floor, as in CFR+, but far enough below 0 that noise seldom reaches it.
 - Each die is keyed by its moment in the game, so the branches of a trial share their luck. That
   biases no value, and takes most of the noise out of their differences.
 """
@@ -37,6 +39,7 @@ REGRET, TOTAL, WORTH, WEIGHT = range(
 )  # a bucket's rows. WEIGHT has what WORTH is to be divided by
 EMPTY, NO_MOVE = -1, -1
 FIRST_CAPACITY = 2**12
+DEEPEST = 60.0  # a regret's floor, in points on one trial
 TRUSTED = 20  # trials, below which a bucket is left to the script
 
 
@@ -74,7 +77,7 @@ class Table(NamedTuple):
     keys: NDArray[np.int64]
     trials: NDArray[np.int64]
     cells: NDArray[np.float64]  # places × the four rows × choices
-    count: NDArray[np.int64]  # of places in use
+    used: NDArray[np.int64]  # how many places
 
 
 def empty_table(width: int, capacity: int = FIRST_CAPACITY) -> Table:
@@ -168,7 +171,8 @@ def _learn(cells: Any, moves: Any, shares: Any, values: Any, sign: int, weight: 
             value += shares[choice] * values[choice]
     for choice in range(cells.shape[1]):
         if moves[choice] != NO_MOVE:
-            cells[REGRET, choice] += weight * sign * (values[choice] - value)
+            regret = cells[REGRET, choice] + weight * sign * (values[choice] - value)
+            cells[REGRET, choice] = max(regret, -DEEPEST * weight)
             cells[WORTH, choice] += weight * sign * values[choice]
             cells[WEIGHT, choice] += weight
     return value
@@ -208,7 +212,7 @@ def _compiled(rules: Rules, modules: tuple[ModuleType, ...]) -> Callable[..., in
             if not learns[hero] and learns[1 - hero]:
                 continue
             for table in tables:
-                if 2 * table.count[0] > len(table.keys):
+                if 2 * table.used[0] > len(table.keys):
                     return number - first
             stream = _scrambled(_scrambled(seed) + np.uint64(number))
             decisions, window = spans[hero, 0], spans[hero, 1] * learns[hero]
@@ -309,7 +313,7 @@ class Sampler:
     @property
     def infosets(self) -> int:
         """The buckets that have been met."""
-        return sum(int(table.count[0]) for table in self._tables)
+        return sum(int(table.used[0]) for table in self._tables)
 
     def iterate(self, count: int = 1) -> None:
         self._play(2 * self.iterations, 2 * count)
@@ -348,12 +352,12 @@ def _filled(keys: NDArray[np.int64], width: int) -> tuple[Table, NDArray[np.int6
     """A table that is at most a third full of these keys, and their places in it."""
     table = empty_table(width, max(FIRST_CAPACITY, 1 << (3 * len(keys)).bit_length()))
     _insert(table.keys, keys, places := np.zeros(len(keys), np.int64))
-    table.count[0] = len(keys)
+    table.used[0] = len(keys)
     return table, places
 
 
 def _roomier(old: Table) -> Table:
-    if 2 * old.count[0] <= len(old.keys):
+    if 2 * old.used[0] <= len(old.keys):
         return old
     used = old.keys != EMPTY
     table, places = _filled(old.keys[used], old.cells.shape[2])

@@ -210,9 +210,18 @@ def _analyst(scenario: Scenario) -> "Analyst | None":
 
 
 def give_hint(exercise: "Exercise", view: View) -> None:
+    from ...agents.policies.tactics import tactics_of
     from ...exercise.review.costs import too_large
     from ..terminal.keyboard import say
 
+    if view.side in (staging := exercise.history.staging).advised:
+        from ...exercise.recommendations import recommend, worded
+        from ..terminal.analysis import proposal_panel
+
+        adviser = tactics_of(view.scenario).ready_force(staging.adviser, load_game(view.scenario))
+        exercise.note_hint()
+        console.print(proposal_panel(view, worded(view.scenario, recommend(exercise, adviser))))
+        return
     try:
         view.scenario.check_listed()
         analyst = _analyst(view.scenario)

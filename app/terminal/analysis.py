@@ -1,6 +1,7 @@
 """Hints and decision costs, drawn for the terminal."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from rich import box
 from rich.console import Group, RenderableType
@@ -34,6 +35,17 @@ def hint_panel(view: View, analyst: Analyst) -> RenderableType:
     if explanation.estimate:
         note += f" All this is {ESTIMATE}."
     parts = Group(_beliefs(explanation), table, Text(note, "dim"))
+    return Panel(parts, title="Hint", title_align="left", border_style=colour_of(view.side))
+
+
+def proposal_panel(view: View, proposal: dict[str, Any]) -> RenderableType:
+    weight = Column("Weight", justify="right")
+    table = Table(weight, "Rule", "Order", "Since", box=box.SIMPLE_HEAD, pad_edge=False)
+    for reason in proposal["reasons"]:
+        cells = (Text(reason[key]) for key in ("weight", "rule", "order", "because"))
+        table.add_row(*cells, style="bold" if reason["drawn"] else None)
+    order = Text(f"{proposal['words']}. To approve, type: {proposal['order']}", "bold")
+    parts = Group(order, table, *(Text(note, "dim") for note in proposal["notes"]))
     return Panel(parts, title="Hint", title_align="left", border_style=colour_of(view.side))
 
 

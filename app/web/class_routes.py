@@ -142,3 +142,12 @@ async def results(room: InstructorsRoom) -> Response:
     measured = [(history, await asyncio.wrap_future(future)) for history, future in games]
     headers = {"content-disposition": 'attachment; filename="results.csv"'}
     return Response(grades_csv(measured, room.register), headers=headers, media_type="text/csv")
+
+
+@router.get("/standings.csv")
+def standings(room: InstructorsRoom) -> Response:
+    from ...experiments.standings import standings_csv
+
+    histories = [game.history for game in room.games.values()]
+    headers = {"content-disposition": 'attachment; filename="standings.csv"'}
+    return Response(standings_csv(histories), headers=headers, media_type="text/csv")

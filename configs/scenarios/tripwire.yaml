@@ -44,6 +44,11 @@ effects:
       - Resupply the effector with more fuel
       - Top up the empty one with spare rounds
       - Recharge it from the generator
+      - Reload the jammer
+      - Reload the interceptor
+      - Refuel the jammer
+      - Get more rounds to the interceptor
+      - Rearm the interceptor
   identify:
     side: blue
     summary: find out for certain what a track is

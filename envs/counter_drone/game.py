@@ -9,6 +9,7 @@ from ..core.events import Event, News
 from ..core.rule_book import from_template
 from ..core.stepping import Stepper
 from ..core.wording import listed
+from ..files import CONFIGS, read_yaml
 from ..tables import TooLargeError
 from . import doctrine, events, rules, words
 from .board import (
@@ -191,6 +192,9 @@ class CounterDrone(Settings):
     @property
     def targets(self) -> Sequence[str]:
         return [effector.name for effector in self.blue.effectors]
+
+    def example_moves(self, side: Side) -> Mapping[str, Sequence[str]]:
+        return read_yaml(CONFIGS / "prompts" / "counter_drone" / "orders.yaml")
 
     def describe_order(self, order: Order) -> str:
         return words.describe_order(self, order)

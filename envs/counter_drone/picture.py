@@ -84,4 +84,5 @@ def _tracks(scenario: Settings, scope: Scope) -> Iterator[str]:
             number = _text(0, 4.5, str(track_number(site, scope.turn, at)), 'fill="#fff"')
             kind, chance = next(iter(beliefs(scenario, scope, at).items()))
             guess = _text(0, 31, f"{kind} {chance:.0%}", 'font-size="11"') * (at == scope.at)
-            yield f'<g transform="translate({x} {y})">{ring * (at == scope.at)}{mark}{number}{guess}</g>'
+            drawn = ring * (at == scope.at) + mark + number + guess
+            yield f'<g transform="translate({x} {y})">{drawn}</g>'

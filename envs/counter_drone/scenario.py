@@ -255,8 +255,8 @@ def _site(key: _Identity) -> Site:
     scenario = key.scenario
     blue, red, traffic, pay = scenario.blue, scenario.red, scenario.traffic, scenario.payoffs
     mix = (0.0, red.mix.attacker, red.mix.decoy, red.mix.jammer, 0.0, 0.0)
-    civil = (max(0.0, 1 - traffic.friend - traffic.neutral), 0.0, 0.0, 0.0)
-    civil += (traffic.friend, traffic.neutral)
+    nothing = max(0.0, 1 - traffic.friend - traffic.neutral)
+    civil = (nothing, 0.0, 0.0, 0.0, traffic.friend, traffic.neutral)
     empty = scenario.arrivals - red.drones
     expected = [red.drones * r + empty * c for r, c in zip(mix, civil, strict=True)][1:]
     soft = [getattr(blue.soft_kill, kind) for kind in KINDS[1:]]

@@ -62,6 +62,7 @@ class Plan(Section):
     umpire: bool = True
     deadline: Seconds | None = None
     drill: Chance = 0.0
+    proposals: bool = True  # in a game that has an adviser
     after: int | None = None  # the class's number of games, so that a repeated plan is refused
 
 
@@ -161,7 +162,7 @@ class Classroom:
                 names, keys = zip(
                     *(enrol(s, o.students) for s, o in occupants.items()), strict=True
                 )
-                chosen = plan.model_dump(include={"deadline", "drill"})
+                chosen = plan.model_dump(include={"deadline", "drill", "proposals"})
                 chosen["links"] = [0] * len(sides)
                 exercise.annotate(Arrangement(number=number, students=names, keys=keys, **chosen))
                 made += self._seat([exercise])

@@ -8,7 +8,7 @@ from ...adjudicator import Decision, Proposal, Ruling
 from ...adjudicator.gate import decided_move
 from ...envs.core import Attempt, IllegalMoveError, Order, Side, State, View, dice
 from ...envs.core.stakes import Reply
-from .notes import Plant, Scrutiny, Student
+from .notes import Plant, Recommendation, Scrutiny, Student
 
 HUMAN = "human"
 MODEL_PLAYERS = {"llm": False, "llm-mixed": True}  # whether each mixes its answers
@@ -69,6 +69,20 @@ class Played:
     by_partner: bool = False
     late: bool = False  # a deadline passed, and it was given for the person
     students: tuple[Student, ...] = ()  # who had the seat, even if a policy moved for them
+    recommended: Recommendation | None = None
+    seconds: float = field(default=0.0, compare=False)  # since the move before
+
+    @property
+    def approved(self) -> bool:
+        return self._answers(same=True)
+
+    @property
+    def modified(self) -> bool:
+        return self._answers(same=False)
+
+    def _answers(self, same: bool) -> bool:
+        made = self.recommended if self.seat == HUMAN and not self.late else None
+        return made is not None and (made.order == str(self.move)) == same
 
 
 @dataclass(eq=False)

@@ -14,7 +14,7 @@ from ...envs.core import InputError
 from ...envs.core.saving import append_whole, writing
 
 FORMAT = "ssa-wargame-record"
-VERSION = 4  # `Staging.upgraded` brings the entries of earlier versions up to date
+VERSION = 5  # `Staging.upgraded` brings the entries of earlier versions up to date
 MAX_BYTES = 256 * 1024**2
 
 Entry = dict[str, Any]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
+from datetime import datetime
 from pathlib import Path
 from typing import Any, cast
 
@@ -31,7 +32,7 @@ from .cases import (
 )
 from .file import Contents, Entry, RecordError, read_record
 from .notes import STEPS as PLAY
-from .notes import Notes, Plant, Scrutiny, Student
+from .notes import Notes, Plant, Recommendation, Scrutiny, Student
 
 _ORDER, _ATTEMPT = TypeAdapter(Order), TypeAdapter(Attempt)
 
@@ -93,6 +94,8 @@ class History:
         self.challenges: list[Challenge] = []
         self.seatings: list[dict[Side, str]] = []
         self.hints: set[tuple[object, ...]] = set()  # the moves before each hinted decision
+        self.recommended: Recommendation | None = None  # for the decision in hand
+        self._moved_at = datetime.fromisoformat(self.started)
         self.stand_ins: list[
             int
         ] = []  # the turns on which the script moved for a solver not yet ready
@@ -254,6 +257,10 @@ class History:
         _check(self.scenario.side(entry["side"]), self.state.mover)
         self.hints.add(self.state.history)
 
+    def _on_recommendation(self, entry: Entry) -> None:
+        _check(self.scenario.side(entry["side"]), self.state.mover)
+        self.recommended = Recommendation.model_validate(entry["recommendation"])
+
     def _on_stand_in(self, entry: Entry) -> None:
         self.stand_ins.append(self.state.turn)
 
@@ -393,6 +400,7 @@ class History:
             later.undone = True
         self._forget_the_undone()
         self.notes.advised.clear()
+        self.recommended = None
         self.chain.end_turn()
         self.taken_back[ruled.side] = TakenBack(kept=kept)
 
@@ -424,7 +432,10 @@ class History:
         if self.chain.due(self.mover_view()):
             students = self._keepers[self.state.slot]
         who = seat, "partner" in entry, self._late, students
-        self.moves.append(Played(side, self.state, move, rolls, after, case, *who))
+        since, self._moved_at = self._moved_at, datetime.fromisoformat(entry["time"])
+        how = self.recommended, max(0.0, (self._moved_at - since).total_seconds())
+        self.moves.append(Played(side, self.state, move, rolls, after, case, *who, *how))
+        self.recommended = None
         if seat == HUMAN and not self._late and entry["type"] == "move":
             self.notes.heed(side)
             self.taken_back.pop(side, None)

@@ -59,6 +59,7 @@ class Arrangement(Note):
     class_paused: bool = False
     deadline: Seconds | None = None  # for each decision
     drill: Chance = 0.0  # the share of drafts and advice that carry a plant
+    proposals: bool = False  # whether the game's adviser, if it has one, proposes each order
 
     @property
     def stopped(self) -> bool:
@@ -131,6 +132,24 @@ class Doubt(Note):
 
     entry = "doubt"
     line: int = Field(ge=0)
+
+
+class Reason(Section):
+    rule: Line
+    weight: Chance
+    order: Line
+    because: Line
+
+
+class Recommendation(Note):
+    """The order that an adviser proposes, as it was shown, with the weights that chose it."""
+
+    entry = "recommendation"
+    order: Line
+    rule: Line  # the one that was drawn
+    reasons: tuple[Reason, ...]
+    source: Literal["solver", "script"]
+    note: Line = ""
 
 
 class Timeout(Note):

@@ -34,6 +34,7 @@ function draw(next) {
   region("top", data.links.umpire, (link) => [
     h("a.button", { href: link, target: "_blank" }, "Open the umpire's console"),
     h("a.button", { href: `${wire.base}/results.csv`, download: "results.csv" }, "Export CSV"),
+    h("a.button", { href: `${wire.base}/standings.csv`, download: "standings.csv" }, "Export against the solver"),
   ]);
   region("warnings", warnings, () => warnings.map((text) => h("p.note.bad", { role: "alert" }, text)));
   region("tiles", [

@@ -61,6 +61,7 @@ export function setUp(wire, data, created) {
     const { agents, usual } = data(), name = $("scenario").value, { assets, stakes } = scenario(), sides = Object.entries(scenario().labels);
     commands = sides.map(([side, label]) => commandField(label, assets[side], agents, usual[name], null));
     $("sharing").hidden = !Object.values(assets).flat().length;
+    $("proposing").hidden = !scenario().advised;
     $("new-stakes").replaceChildren(...lines(stakes));
     const against = sides.length === 2 ? sides.map(([side, label]) => [side, `${label}, against the agent`]) : [];
     $("pairing").replaceChildren(...options([["pairs", "each other"], ...against], $("pairing").value));
@@ -104,7 +105,7 @@ export function setUp(wire, data, created) {
     event.preventDefault();
     const occupant = ({ agent, students }, side) => (agent ? { agent } : { students, ...commands[side].read() });
     const made = await wire.post("/games", {
-      scenario: $("scenario").value, umpire: $("umpired").checked, after: data().games.length,
+      scenario: $("scenario").value, umpire: $("umpired").checked, proposals: $("proposals").checked, after: data().games.length,
       games: games.map((game) => game.map((seat, side) => occupant(seat.read(), side))),
       ...deadline.read(), ...drill.read(),
     }, problem);

@@ -57,6 +57,7 @@ function draw(next) {
   region("slots", [data.command, data.turn?.slots], drawSlots);
   region("notice", [data.notice, asked && data.unplayed], drawNotice);
   region("advice", asked && data.advice, drawAdvice);
+  region("proposal", [asked && data.proposal, data.step], drawProposal);
   region("stage", [{ ...data, messages: null, advice: null, due: null }, ticked], () => drawStage(data, seat, ticked));
   region("rulings", [data.rulings, paused], drawRulings);
   drawWords(asked, before);
@@ -105,6 +106,20 @@ function drawAdvice(advice) {
       : advice.doubted === line && h("span.tag.warn", "Flagged");
   return advice && h("div.note.stack.tight.small", h("p.eyebrow", "Staff advice: check it before you rely on it"),
     h("ul.plain.advice.stack.tight", advice.lines.map((text, line) => h("li", h("span", text), line < advice.lines.length - 1 && flag(line)))));
+}
+
+function drawProposal([proposal, step]) {
+  if (!proposal) return null;
+  const reason = ({ rule, weight, order, because, drawn }) =>
+    h("li", h("b", weight), h("span", h("b", rule), `: ${order}, since ${because}. `, drawn && h("span.tag", "drawn")));
+  const list = (reasons) => h("ul.plain.reasons.small", reasons.map(reason));
+  const idle = proposal.reasons.filter(({ weight }) => weight === "0%");
+  return h("div.note.info.stack.tight", h("p.eyebrow", "Proposed order"),
+    h("div.row", h("h3", proposal.words), button(".primary.push", "Approve", () => act("order", { step, text: proposal.order }))),
+    list(proposal.reasons.filter((each) => !idle.includes(each))),
+    idle.length > 0 && h("details.small", h("summary", "Rules that apply, and have no weight"), list(idle)),
+    proposal.notes.map((note) => h("p.small", note)),
+    h("p.soft.small", "To modify it, give any other order below."));
 }
 
 function drawWords(asked, before) {

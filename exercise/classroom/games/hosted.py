@@ -13,6 +13,7 @@ from ....envs.core import IllegalMoveError, InputError, Side
 from ...command import Command
 from ...game import Answer, Exercise
 from ...players import MODEL_PLAYERS
+from ...recommendations import recommend
 from ...record.cases import HUMAN
 from ...record.notes import Arrangement, Note, Scrutiny
 from ...seats.stand_in import StandIn
@@ -206,6 +207,9 @@ class HostedGame:
             self._withdraw()
         if stage == "move" and arrangement.drill and not history.scenario.in_words:
             self._advise()
+        if stage == "move" and arrangement.proposals and side in history.staging.advised:
+            adviser = self.services.forces.policy(history.staging.adviser, history.scenario)
+            recommend(self.exercise, adviser)
         running = self.clock_started and not (arrangement.stopped or self.deserted)
         decision = (len(history.moves), len(history.challenges), side)
         step = self.ticket if stage in ("argue", "rolled") else None

@@ -5,7 +5,7 @@ from typing import Any
 
 from ....envs.core import Scenario, Side
 from ...record.cases import HUMAN
-from ...staging import chain_of, presentation_of
+from ...staging import chain_of, presentation_of, staging_of
 from ..games.hosted import HostedGame
 from ..links import STAFF
 from ..oversight import oversight
@@ -101,4 +101,5 @@ def _offered(scenario: Scenario) -> dict[str, Any]:
         "labels": side_labels(scenario),
         "assets": _assets(scenario),
         "stakes": presentation_of(scenario).stakes(),
+        "advised": bool(staging_of(scenario).advised),
     }

@@ -48,7 +48,7 @@ def order_buttons(history: History, view: View, shows: Presentation) -> list[dic
 
     kinds: dict[str, list[Order]] = {}
     for order in every:
-        if order.manner != boxed:
+        if order.manner != boxed and shows.offered(view, order):
             kinds.setdefault(order.kind, []).append(order)
     return [group(orders) for orders in kinds.values()]
 

@@ -8,6 +8,7 @@ from ....envs.core import Attempt, Order, Side
 from ....envs.core.events import Attempted, CardRolled, Ordered
 from ....envs.describe import turn_label
 from ...presentation import Presentation
+from ...recommendations import outcome
 from ...record.cases import HUMAN, Played
 from ...record.history import History
 from ...review.costs import Decision
@@ -143,6 +144,7 @@ def _move(
         "move": title,
         "by": "deadline missed" if played.late else by,
         "news": news,
+        "proposal": outcome(history.scenario, played),
         "beliefs": [],
         "usual": [],
         "cost": None,

@@ -15,6 +15,7 @@ from ....envs.core.events import Ordered
 from ....envs.core.facts import Ledger
 from ....envs.core.knowledge import fact_lines
 from ....envs.describe import moment, turn_label
+from ...recommendations import worded
 from ...record.cases import HUMAN, Decided
 from ...record.history import History
 from ...review.narrative import (
@@ -121,6 +122,8 @@ def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
         data |= {"asked": lacking(history, seat.side) is not None, "unplayed": _unplayed(seat)}
         if advised := history.notes.advised.get(seat.side):
             data["advice"] = {"lines": advised.advice.lines, "doubted": advised.doubted}
+        if history.recommended:
+            data["proposal"] = worded(history.scenario, history.recommended)
     elif stage in ("reading", "weighing"):
         data |= {"ahead": game.ahead, "loading": game.services.models.state == "loading"}
         data["text"] = said and said.text

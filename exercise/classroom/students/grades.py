@@ -1,7 +1,5 @@
 """Who made which of a game's moves, and the CSV with a row for each student and game."""
 
-import csv
-import io
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -11,7 +9,7 @@ from ...record.history import History
 from ...record.notes import Student
 from ..background.measuring import Measured
 from ..plants.findings import findings, tally
-from ..spreadsheet import ENCODING, as_text
+from ..spreadsheet import csv_of
 from .register import Register
 
 COLUMNS = (
@@ -90,14 +88,8 @@ def _has(students: Iterable[Student], student: Student) -> bool:
 def grades_csv(
     games: Iterable[tuple[History, Measured | None]], register: Register | None = None
 ) -> bytes:
-    text = io.StringIO()
-    writer = csv.DictWriter(text, COLUMNS)
-    writer.writeheader()
-    for history, measured in games:
-        for side in history.sides:
-            for row in _rows(history, side, measured, register):
-                writer.writerow({column: _cell(value) for column, value in row.items()})
-    return text.getvalue().encode(ENCODING)
+    seats = ((history, side, measured) for history, measured in games for side in history.sides)
+    return csv_of(COLUMNS, (row for seat in seats for row in _rows(*seat, register)))
 
 
 def _rows(
@@ -141,11 +133,3 @@ def _rows(
             enrolled = register.look_up(history.id_in_class, side, student)
             row |= {"student_id": enrolled.id, "email": enrolled.email}
         yield row | tally([f for f in found if f.side is side and _has(f.students, student)])
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, float):
-        return f"{round(value, 3) + 0.0:.3f}"
-    return as_text(value) if isinstance(value, str) else value

@@ -1,0 +1,87 @@
+# Ways to put each kind of order, written by a model. Code reads the effector and the sector.
+withhold:
+  - Hold fire
+  - Weapons hold
+  - Let it pass
+  - Leave that track alone
+  - Do not engage
+  - Don't shoot, it may be one of ours
+  - Just keep watching it
+  - Track it but take no action
+  - Ignore this one
+  - Save the ammunition
+  - Stand down
+  - Let it come closer first
+  - Check fire
+  - Let it through
+jam:
+  - Jam it
+  - Jam the track
+  - Engage with the jammer
+  - Use the jammer
+  - Assign the jammer to it
+  - Put the jammer on that drone
+  - The jammer, take it
+  - Take it down with the jammer
+  - Go for a soft kill
+  - Cut its control link
+  - Disrupt its signal
+  - Start jamming
+  - Use electronic attack on it
+  - Engage it non-kinetically
+intercept:
+  - Intercept it
+  - Intercept the track
+  - Shoot it down
+  - Engage with the interceptor
+  - Use the interceptor
+  - Assign the interceptor to it
+  - Put the interceptor on that drone
+  - The interceptor, take it
+  - Take it down with the interceptor
+  - Launch an interceptor at it
+  - Open fire
+  - Fire
+  - Fire at will
+  - Fire now
+  - Fire at the drone
+  - Go kinetic
+  - Go for a hard kill
+  - Destroy it
+  - Take it out
+hold:
+  - Launch nothing
+  - Keep the drones on the ground
+  - Hold the raid back
+  - Not yet
+  - Save them for later
+  - Wait for their fuel to run down
+  - Send nothing this turn
+  - Stay grounded
+attacker:
+  - Attack from the north
+  - Send an attacker from the south
+  - Launch an attack drone
+  - Send in a strike drone from the east
+  - Strike the site from the west
+  - Fly an armed drone in from the north
+  - Send the real one
+  - Hit them from the south
+  - Go for the site
+decoy:
+  - Send a decoy from the south
+  - Launch a decoy
+  - Feint from the north
+  - Fly a dummy drone in from the east
+  - Bait them from the west
+  - Draw their fire with a fake
+  - Make them waste a shot on a cheap drone
+  - Send a diversion from the north
+jammer:
+  - Send a jammer from the south
+  - Launch a jamming drone
+  - Jam their links from the north
+  - Fly the electronic warfare drone in from the east
+  - Disrupt their communications from the west
+  - Put a jammer up
+  - Blind their radios from the south
