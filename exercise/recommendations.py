@@ -9,7 +9,7 @@ from .record.cases import Played
 from .record.notes import Recommendation
 from .seats.stand_in import StandIn
 
-FROM_THE_SCRIPT = "The solver has no policy here yet, so this is the script's answer."
+FROM_THE_SCRIPT = "The solver has not learned this situation, so this is the script's answer."
 
 
 def recommend(exercise: Exercise, adviser: Any) -> Recommendation:
@@ -53,4 +53,4 @@ def outcome(scenario: Scenario, played: Played) -> str:
         return ""
     what = f"{_words(scenario, made.order)}, by the rule '{made.rule}'"
     verb = "Modified" if played.modified else "Approved" if played.approved else "Not answered"
-    return f"{verb}: the {made.source} proposed to {what}."
+    return f"{verb}: the proposal was to {what}."

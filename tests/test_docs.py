@@ -31,6 +31,8 @@ from ssa_wargame.adjudicator import Adjudicator, register_backend
 from ssa_wargame.adjudicator.explain import outcome_lines
 from ssa_wargame.agents import ViewPolicy, carry_policy, load_policy
 from ssa_wargame.agents import save_policy
+from ssa_wargame.agents.counter_drone.advice import advise
+from ssa_wargame.agents.counter_drone.service import query_of
 from ssa_wargame.agents.learner import Figures, LearnerConfig, Positive, Schedule, Width
 from ssa_wargame.agents.network import Layer, NetworkPolicy
 from ssa_wargame.agents.solver.anytime import run
@@ -41,7 +43,7 @@ from ssa_wargame.agents.torch_learner import learned_response
 from ssa_wargame.agents.training_config import load_training
 from ssa_wargame.envs import Attempt, IllegalMoveError, Order, ProximityGame, Side, load_engine
 from ssa_wargame.envs import load_game, load_scenario, ssa_proximity_v0
-from ssa_wargame.envs import matrix_v0
+from ssa_wargame.envs import counter_drone_v0, matrix_v0
 from ssa_wargame.envs.describe import describe_order, describe_view, order_cost
 from ssa_wargame.envs.files import CONFIGS
 from ssa_wargame.envs.hybrid import Verdict
@@ -152,6 +154,7 @@ def test_the_example_files_load(tmp_path):
     harbour = load_scenario(tmp_path / "harbour.yaml")
     assert "keys" not in harbour.facts and "Sudmark's economy" in harbour.facts["exports"].text
     assert len(load_scenario(tmp_path / "mill.yaml").prose_facts(None)) == 3
+    assert load_scenario(tmp_path / "quarry.yaml").targets == ["Ash", "Oak"]
     blue, red = load_engine(tmp_path / "two-cards.yaml").orders
     assert [str(order) for order in (blue[11], red[12])] == ["commercial_pass", "dash 1"]
     assert load_settings(tmp_path / "settings.yaml").model.api_key_env == "MODEL_KEY"

@@ -12,6 +12,7 @@ from ...envs.counter_drone.game import CounterDrone
 from ..solver.bucket_strategy import BucketStrategy
 from .policy import Mix, mix_at
 
+Source = Literal["solver", "script", "forced"]  # the last: every rule gives the same order
 LEANING = 0.5  # the share of the weight that goes to the rules which the operator prefers
 TOLERATED = 0.15  # points, above which a preferred rule costs too much to lean towards
 
@@ -28,7 +29,7 @@ class Advice(NamedTuple):
     rule: str  # the one that was drawn
     rules: list[Weighted]  # all that apply, the heaviest first
     beliefs: dict[str, float]  # of the track in hand. Red has none
-    source: Literal["solver", "script"]
+    source: Source
     note: str  # what came of the operator's preference
 
     def rules_for(self, order: Order) -> list[str]:
@@ -59,7 +60,8 @@ def advise(
         if (die := die - drawn.weight) < 0:
             break
     beliefs = words.beliefs(scenario, own, own.at) if isinstance(own, Scope) else {}
-    source: Literal["solver", "script"] = "script" if mix.costs is None else "solver"
+    source: Source = "script" if mix.costs is None else "solver"
+    source = "forced" if len({each.order for each in rules}) == 1 else source
     return Advice(drawn.order, drawn.rule, rules, beliefs, source, note)
 
 

@@ -64,6 +64,7 @@ def sampled_game(scenario: Any) -> SampledGame:
         decisions=(2 * tracks, tracks),
         windows=windows,
         slips=slips,
+        emphasis=2,
     )
 
 

@@ -3,7 +3,7 @@
 An iteration plays one game for each side that learns, its *hero*. Chance and the opponent are
 sampled. At the hero's decisions every move is tried, and with v(c) the sampled value of choice c
 and s the strategy by regret matching, the regret of c grows by t · (v(c) − Σ s v) on iteration t.
-The opponent's s, weighted by t², is added to its average as it is met.
+The opponent's s, weighted by t or a power of it, is added to its average as it is met.
 
 Four things suit it to a large game:
 
@@ -69,6 +69,7 @@ class SampledGame(NamedTuple):
     # How often each side chooses at random, so that buckets off the beaten path are learned too:
     # as the opponent, and as the hero on the way to its window.
     slips: tuple[tuple[float, float], ...] = ((0.0, 0.0), (0.0, 0.0))
+    emphasis: int = 1  # the power of t in the average. A higher one forgets early play sooner
 
 
 class Table(NamedTuple):
@@ -196,6 +197,7 @@ def _compiled(rules: Rules, modules: tuple[ModuleType, ...]) -> Callable[..., in
         learns: Any,
         spans: Any,
         slips: Any,
+        emphasis: int,
         seed: int,
         first: int,
         scores: Any,
@@ -243,7 +245,9 @@ def _compiled(rules: Rules, modules: tuple[ModuleType, ...]) -> Callable[..., in
                     if not mine or skipped > 0 or level >= window:
                         early, skipped = mine and skipped > 0, skipped - mine
                         for choice in range(width if side != hero and learns[side] else 0):
-                            cells[at, TOTAL, choice] += weight**2 * mix[choice] * (keys[at] >= 0)
+                            cells[at, TOTAL, choice] += (
+                                weight**emphasis * mix[choice] * (keys[at] >= 0)
+                            )
                         die = _die(stream, moment(game, state))
                         slip = slips[side, int(side == hero)] * (
                             learns[side] and (side != hero or early)
@@ -329,7 +333,13 @@ class Sampler:
         while True:
             known = game.numbers, game.opening, tuple(self._tables), self._learns, self._spans
             done += self._walk(
-                *known, self._slips, self.seed, first + done, scores[done:], self._scratch
+                *known,
+                self._slips,
+                game.emphasis,
+                self.seed,
+                first + done,
+                scores[done:],
+                self._scratch,
             )
             if done == games:
                 return scores

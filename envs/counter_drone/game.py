@@ -151,7 +151,7 @@ class CounterDrone(Settings):
         return own.favours
 
     def currency(self, side: Side) -> str:
-        return "favours"
+        return "favour"
 
     def exception_refusal(self, view: View, attempt: Attempt) -> str | None:
         kind, own = self.effects[attempt.effect].success.kind, view.own

@@ -58,7 +58,7 @@ class DroneStaging(Staging):
 
     def ending(self, history: "History") -> str:
         strikes = sum(story.struck for story in stories(history))
-        return f"The raid is over. Of its {self.scenario.red.drones}, {strikes} struck the site."
+        return f"The raid is over. Drones that struck the site: {strikes} of {self.scenario.red.drones}."
 
     def truth(self, history: "History", turns: Mapping[int, State]) -> Grid:
         return Grid(["The tracks"], [["\n".join(told_of_turn(history, turn))] for turn in turns])

@@ -148,7 +148,7 @@ class Recommendation(Note):
     order: Line
     rule: Line  # the one that was drawn
     reasons: tuple[Reason, ...]
-    source: Literal["solver", "script"]
+    source: Literal["solver", "script", "forced"]
     note: Line = ""
 
 

@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 
 from ....envs.counter_drone.board import MAX_LANES, MAX_TURNS
 from ....envs.files import Chance, Count, InputError, ModelT, Section, validate
+from ..advice import Source
 
 MAX_BYTES = 16 * 1024
 
@@ -135,7 +136,7 @@ class Reply(Message):
     rule: str = about("The one that was drawn.")
     rules: list[WeightedRule] = about("All that apply, with the weights of the draw.")
     beliefs: dict[str, float] = about("Of the track in hand.")
-    source: Literal["solver", "script"] = about("The script answers where no policy does.")
+    source: Source = about("The script answers where no policy does. Forced: there is no choice.")
     iterations: int = about("Of the policy that was asked; 0 if there is none yet.")
     world: Conditions
     note: str = about("What came of `prefer`.")

@@ -137,7 +137,7 @@ function drawWords(asked, before) {
     : data.in_words ? "Say what you do, the result that you want, and why it will work"
     : data.asked ? `Which ${data.noun}? Give its name or number, or write another move`
     : !heard || !data.effects.length ? "Or write a standard order"
-    : data.turn ? "Or write orders for one asset or several. For anything new, say why it will work"
+    : data.turn?.has_assets ? "Or write orders for one asset or several. For anything new, say why it will work"
     : "Or try anything else, and say why it will work. A question costs nothing", String);
   const example = data.effects.find((effect) => effect.example)?.example;
   const instance = data.turn?.example || (example && `${example}, because…`);

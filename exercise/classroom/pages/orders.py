@@ -66,6 +66,7 @@ def turn_data(history: History, view: View, shows: Presentation) -> dict[str, An
     several = len(mine) > 1 and len(assets) > 1
     return {
         "unit": unit,
+        "has_assets": bool(own),
         "slots": [_slot(history, view, slot, shows) for slot in range(count)],
         "hand_over": shared and (unit or "the rest"),
         "may_finish": len(mine) > 1 and bool(own) and bool(unit or not chain.partners(view)),

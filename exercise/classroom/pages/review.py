@@ -120,8 +120,9 @@ def _turn(history: History, turn: int, moves: Judged, shows: Presentation) -> di
 def _move(
     history: History, played: Played, decision: Decision | None, shows: Presentation
 ) -> dict[str, Any]:
-    last_of_turn = played.after.mover is not played.side or played is history.moves[-1]
     side, move, turn = played.side, played.move, played.before.position.turn
+    goes_on = played.after.mover is side and played.after.position.turn == turn
+    last_of_turn = not goes_on or played is history.moves[-1]
     news = [
         history.scenario.describe_event(side, event)
         for event in history.state.logs[side]

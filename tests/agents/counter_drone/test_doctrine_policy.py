@@ -74,7 +74,9 @@ def test_with_no_policy_the_script_answers_and_says_so():
         if state.mover is Side.BLUE:
             view = engine.view(state, Side.BLUE)
             given = advise(scenario, policy.scripts(scenario.site), view.own, 0.9)
-            assert (given.source, {given.order: 1.0}) == ("script", scenario.script(view))
+            assert {given.order: 1.0} == scenario.script(view)
+            choice = len({rule.order for rule in given.rules}) > 1
+            assert given.source == ("script" if choice else "forced")
 
 
 def test_a_policy_file_loads_by_its_path_and_only_for_its_own_rules(tmp_path):

@@ -33,6 +33,6 @@ def test_an_operator_modifies_and_approves_proposals_against_a_raider(room, page
         blue.order(blue.step, game.history.recommended.order)
         room.settle()
     ada.page.get_by_text("Open the after-action review").click()
-    ada.sees("Approved: the solver proposed")
+    ada.sees("Approved: the proposal was")
     ada.audit("drone-review")
     page_of("instructor").audit("drone-class")

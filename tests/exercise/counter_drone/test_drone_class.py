@@ -30,6 +30,8 @@ def test_the_operator_approves_each_proposal_and_the_record_keeps_them(new_game,
     assert len(told) == len(own)
     assert all(line.startswith("Approved: the ") for line in told)
     assert len(review["points"]) >= 6
+    moves = [move for turn in review["turns"] for move in turn["moves"] if move["side"] == "blue"]
+    assert sum(len(move["news"]) for move in moves) == len(history.state.logs[Side.BLUE]) - len(own)
 
 
 def test_a_modification_informs_the_next_proposal(new_game):
