@@ -74,6 +74,17 @@ drone-solvers:
   small:
     - python -m benchmarks drone-sampling --seeds 3 --seconds 0
 
+drone-study:
+  about: The counter-drone game's agents, responses and convergence
+  seconds: 750
+  commands:
+    - ssa-wargame run drone-grid --out grid
+    - ssa-wargame compare grid --by agent
+    - ssa-wargame run drone-responses --out responses
+    - ssa-wargame run drone-convergence --out convergence
+  small:
+    - ssa-wargame run drone-grid --games 2 --out grid
+
 elements:
   about: The time to pick objects from 30,000, in each format
   seconds: 40
@@ -164,7 +175,7 @@ learning:
     - ssa-wargame train ppo-smoke --seeds 1 --out out
 
 notebooks:
-  about: The five notebooks, with their plots
+  about: The notebooks, with their plots
   seconds: 180
   commands:
     - python -m ssa_wargame.experiments.teaching.rerun --out notebooks

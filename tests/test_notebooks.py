@@ -16,6 +16,7 @@ PLOTS = {
     "3-price-of-words": 5,
     "4-three-decisions": 4,
     "5-workbook": 1,
+    "6-counter-drone": 1,
 }
 LOCAL_PATH = re.compile(r"(?<![\w.:])/(tmp|home|root|work|Users|usr|var|opt)/|\b[A-Z]:\\")
 

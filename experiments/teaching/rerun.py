@@ -25,6 +25,7 @@ NAMES = (
     "3-price-of-words",
     "4-three-decisions",
     "5-workbook",
+    "6-counter-drone",
 )
 CELL_SECONDS = 3600
 

@@ -2,12 +2,13 @@ import pytest
 
 from ssa_wargame.envs import InputError
 from ssa_wargame.envs.files import shipped_names
+from ssa_wargame.experiments.counter_drone.config import load_study
 from ssa_wargame.experiments.grid.plan import Cell, load_plan
 
 
 @pytest.mark.parametrize("name", shipped_names("experiments"))
 def test_shipped_configs_load_with_no_model(name):
-    assert load_plan(name).cells
+    assert load_study(name) or load_plan(name).cells
 
 
 def test_the_grid_is_a_product_less_what_is_skipped(config):
