@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from ssa_wargame.agents import POLICY_NAMES, load_policy
 from ssa_wargame.agents.policies.search import SearchPolicy
-from ssa_wargame.agents.proximity.shipped import FORCES, TEAMS
+from ssa_wargame.agents.policies.tactics import shipped_forces
 from ssa_wargame.envs import Attempt, load_game, load_scenario
 
 EFFECTS = load_scenario("drill").effects
@@ -16,7 +16,7 @@ EFFECTS = load_scenario("drill").effects
 
 @pytest.fixture(scope="module")
 def drill_agents(drill, untrained):
-    names = [name for name in POLICY_NAMES if name not in ("openspiel-ismcts", *FORCES, *TEAMS)]
+    names = [name for name in POLICY_NAMES if name not in ("openspiel-ismcts", *shipped_forces())]
     return [untrained(drill), SearchPolicy(drill, 3), *(load_policy(n, drill) for n in names)]
 
 

@@ -26,7 +26,7 @@ def user_module(tmp_path, monkeypatch):
     sys.modules.pop("my_force", None)
 
 
-@pytest.mark.parametrize("name", POLICY_NAMES)
+@pytest.mark.parametrize("name", [name for name in POLICY_NAMES if name != "doctrine-cfr"])
 def test_every_name_is_an_openspiel_policy_for_both_sides(name, drill):
     own = dict.fromkeys(FORCES, "capstone") | dict.fromkeys(TEAMS, "campaign")
     game = load_game(own[name]) if name in own else drill

@@ -132,8 +132,8 @@ def test_another_file_is_refused_and_left_alone(tmp_path, exercise_with, content
 
 def test_a_later_version_is_refused_by_name(played):
     entries = read_record(played.path).entries
-    rewrite(played.path, [entries[0] | {"version": 5}])
-    with pytest.raises(RecordError, match="record version 5"):
+    rewrite(played.path, [entries[0] | {"version": 999}])
+    with pytest.raises(RecordError, match="record version 999"):
         read_record(played.path)
 
 
