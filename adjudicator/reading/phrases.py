@@ -53,6 +53,24 @@ NEGATED = re.compile(
         | (?<! \bnot | n't ) (?<! dont | wont | ever ) (?<! \bto | \bno | \bor ) \ use\b )""",
     re.IGNORECASE | re.VERBOSE,
 )
+# In a *marked* text each name is its number in angle brackets, which a cleaned text never has.
+MARK = re.compile(r"<(\d+)>")
+_NEXT_MARK = r"(?:(?:the|with|from)\ )* <\d+>"
+_LIST = re.compile(
+    rf"<\d+> (?: [,.]\ {_NEXT_MARK} )* (?: [,.]?\ (?:and|n?or|&)\ {_NEXT_MARK} )+",
+    re.IGNORECASE | re.VERBOSE,
+)
+_EXCEPT = re.compile(
+    rf"""\b (?: (?: any(?:thing|where|one)? | every(?:thing|where)? ) (?:\ \w+)? \.?\ but
+        | all\.?\ but (?= \ {_NEXT_MARK} )
+        | avoid(?:ing)? | exclud(?:e|ing) | other\ than | besides | (?:apart|aside|away)\ from
+        | cannot | (?:must|may)n'?t
+        | (?: sav | spar | conserv ) (?:e|ing) (?= \ {_NEXT_MARK} )
+        | (?: keep | leave | hold ) (?= \ {_NEXT_MARK} \ (?: back | out | alone | in\ reserve )\b )
+    ) \b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_AT_ONCE = re.compile(r"\bwithout (?:delay|hesitation|fail|warning)\b", re.IGNORECASE)
 
 
 def number_of(number: str) -> int:
@@ -67,6 +85,14 @@ def affirmed(text: str) -> str:
 
 def negated(text: str) -> str:
     return " ".join(NEGATED.findall(text))
+
+
+def wanted_and_not(marked: str) -> tuple[list[int], set[int]]:
+    """The marks that a text affirms, and those that it rules out, as "any but <1> and <2>" does."""
+    text = _LIST.sub(lambda names: " ".join(m[0] for m in MARK.finditer(names[0])), marked)
+    text = _EXCEPT.sub("except", _AT_ONCE.sub("", text))
+    wanted, unwanted = (map(int, MARK.findall(part(text))) for part in (affirmed, negated))
+    return list(dict.fromkeys(wanted)), set(unwanted)
 
 
 def amount_of(match: re.Match[str]) -> float:

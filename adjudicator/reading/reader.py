@@ -15,12 +15,13 @@ from ...envs.core.events import Ordered
 from ...envs.core.facts import Known
 from ...envs.core.games import extension
 from ...envs.core.stakes import Floor
+from ...envs.core.wording import sentences
 from ...envs.files import CONFIGS, read_yaml
 from ..rulings import Proposal, Reading, Ruling, Screening
 from ..voting.voters import Answer, Question, Voters
 from ..weighing.voice import in_voice
-from .phrases import affirmed, as_digits, numbers
-from .text import clean
+from .phrases import MARK, UNITS, affirmed, as_digits, numbers, wanted_and_not
+from .text import clean, pieces
 
 if TYPE_CHECKING:
     from .examples import Examples
@@ -71,6 +72,20 @@ def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.casefold())
 
 
+def _name_pattern(name: str) -> re.Pattern[str]:
+    """A whole name, however it is spaced or its number spelled: Gun 1, gun-1, Gun1, gun one."""
+    spelt = {str(number): word for number, word in enumerate(UNITS, start=1)}
+    parts = re.findall(r"\d+|[^\W\d_]+", as_digits(name))
+    words = (f"(?:{part}|{spelt[part]})" if part in spelt else part for part in parts)
+    whole = r"[^\w<>]{0,2}".join(words) or re.escape(name)
+    return re.compile(rf"(?<![\w<]){whole}(?!\w)", re.IGNORECASE)
+
+
+def whole_text(screening: Screening) -> str:
+    """Every clause, since a name that is ruled out stays so whatever its clause was taken for."""
+    return ". ".join(clause.text for clause in screening.clauses)
+
+
 class Reader:
     prompts: ClassVar[Path | None] = None  # a folder of prompt files, laid over the shared ones
     noun = "target"
@@ -80,15 +95,18 @@ class Reader:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        # A word that is in one target's name alone stands for it.
+        # A word that is in one target's name alone stands for it, unless it is a place in the list.
         names = [set(_words(name)) for name in scenario.targets]
         taken = {w for s in scenario.sides for o in scenario.orders(s) for w in _words(o.kind)}
+        taken |= {str(number) for number in range(1, len(names) + 1)}
         self._marks = {
             word: number
             for number, name in enumerate(names, start=1)
             for word in name - taken - {"the", "a", "an", "of", "and"}
             if sum(word in other for other in names) == 1
         }
+        longest_first = sorted(enumerate(scenario.targets, start=1), key=lambda t: -len(t[1]))
+        self._whole_names = {number: _name_pattern(name) for number, name in longest_first}
 
     # Names
 
@@ -130,13 +148,33 @@ class Reader:
 
     def targets(self, text: str, bare: bool = False) -> list[int]:
         """Those that a text names and does not rule out. With `bare`, a number names one."""
-        for scope in (affirmed(text), text):
-            near = (get_close_matches(word, self._marks, 1, 0.85) for word in _words(scope))
-            if named := [self._marks[found[0]] for found in near if found]:
-                return list(dict.fromkeys(named))
-            if bare and (named := re.findall(r"\b\d{1,3}\b", scope)):
-                return list(dict.fromkeys(map(int, named)))
-        return []
+        return self._wanted_and_not(text, bare)[0]
+
+    def ruled_out(self, screening: Screening) -> set[int]:
+        """The targets that a move says not to use. A reason does not undo what its action names."""
+        anywhere = self._wanted_and_not(whole_text(screening), bare=True)[1]
+        named, unwanted = self._wanted_and_not(screening.action, bare=True)
+        return unwanted | anywhere.difference(named)
+
+    def _wanted_and_not(self, text: str, bare: bool) -> tuple[list[int], set[int]]:
+        named, unwanted = wanted_and_not(marked := self.marked(text))
+        if named or not bare:
+            return named, unwanted
+        stems = re.findall(r"([^\W\d_]+)\W?\d", " ".join(self.scenario.targets))
+        for stem in stems:  # "Gun 3", where there is none, is not the third in the list
+            marked = re.sub(rf"(?i)\b{stem}\W?\d+", "<0>", marked)
+        return wanted_and_not(re.sub(r"(?<!<)\b\d{1,3}\b", r"<\g<0>>", marked))
+
+    def marked(self, text: str, likeness: float = 0.85) -> str:
+        """A text with each target as its number, "<2>": by its whole name, or else by a word."""
+        for number, name in self._whole_names.items():
+            text = name.sub(f"<{number}>", text)
+
+        def mark(word: re.Match[str]) -> str:
+            near = get_close_matches(word[0].casefold(), self._marks, 1, likeness)
+            return f"<{self._marks[near[0]]}>" if near else word[0]
+
+        return re.sub(r"[^\W_]+", mark, text)
 
     def ends_a_list(self, words: str) -> bool:
         """Whether these words only add a name to those before them."""
@@ -239,7 +277,7 @@ class Reader:
         """The line that an answer such as "3" makes of an order. None if it is no answer."""
         named = self.targets(as_digits(text), bare=True) if len(_words(text)) < 5 else []
         kinds = {word for each in view.orders for word in _words(each.kind)}
-        is_answer = len(named) == 1 and kinds.isdisjoint(_words(text))
+        is_answer = len(named) == 1 and named != [0] and kinds.isdisjoint(_words(text))
         return str(order._replace(target=named[0])) if is_answer else None
 
     def order_question(self, examples: "Examples", side: Side, screening: Screening) -> Question:
@@ -262,7 +300,7 @@ class Reader:
                 return Reading(kind="order", order=idle)
             return unclear("That says only what not to do. Say what your forces do.")
         (answer,) = voters.ask(self.order_question(examples, view.side, screening))
-        if self.targets(affirmed(screening.action)):
+        if self.targets(screening.action):
             aimed = {order.kind for order in view.orders if order.target}
             odds = {k: p * (self.naming_odds if k in aimed else 1) for k, p in answer.items()}
             answer = Answer({kind: each / sum(odds.values()) for kind, each in odds.items()})
@@ -272,10 +310,14 @@ class Reader:
         orders = [order for order in view.orders if order.kind == kind]
         aims = {order.target for order in orders}
         named = self.targets(screening.action, bare=any(aims)) or self.targets(screening.honest)
+        unwanted = self.ruled_out(screening)
+        named = [number for number in named if number not in unwanted]
         if kind == "exception":
             target = named[0] if len(named) == 1 else None
             return Reading(kind="exception", target=target, confidence=confidence)
         named = [number for number in named if number in aims]
+        if aims <= unwanted:
+            return unclear(f"That reads as '{kind}', but rules out every {self.noun} for it.")
         if len(named) != 1 and len(aims) > 1 and (named or None not in aims):
             return unclear(self.which(view.side, kind), kind)
         manner = self.manner_in(view.side, screening.honest)
@@ -325,7 +367,26 @@ class Reader:
         self, voters: Voters, examples: "Examples", view: View, text: str, proposal: Proposal
     ) -> Proposal:
         """The proposal, with anything that the whole text adds to it."""
-        return proposal
+        if not proposal.plan:
+            return proposal
+        if proposal.plan.target in self.ruled_out(proposal.screening):
+            why = f"Say it again with the {self.noun} that you do mean."
+            return Proposal(screening=proposal.screening, reading=unclear(why), refusal=why)
+        return proposal.model_copy(update={"screening": self._with_reasons(text, proposal)})
+
+    def _with_reasons(self, text: str, proposal: Proposal) -> Screening:
+        """What follows "because" is still a reason, though it was needed to read the action."""
+        said = [(each, pieces(each, self.noun)) for each in sentences(clean(text))]
+        reasons = [each[part.start :] for each, parts in said for part in parts if part.reason]
+        screening = Screening(
+            clauses=tuple(
+                clause.model_copy(update={"role": "argument"})
+                if clause.role == "action" and any(r.startswith(clause.text) for r in reasons)
+                else clause
+                for clause in proposal.screening.clauses
+            )
+        )
+        return screening if screening.action else proposal.screening
 
     def at_opening(self, view: View, text: str) -> View:
         """The decision that a move in a dry run is meant for."""
@@ -374,14 +435,15 @@ class Reader:
         return self.quantities(reason) - {1} <= self.quantities(fact)  # "one of them" is none
 
     def every_target(self, text: str) -> set[int]:
-        return {self._marks[word] for word in _words(text) if word in self._marks}
+        return set(map(int, MARK.findall(self.marked(text, likeness=1))))
 
     def quantities(self, text: str) -> set[float]:
         return numbers(clean(text))
 
     def about_orders(self, view: View, question: str) -> list[str]:
         """Whether each order that a question names can be given now."""
-        said, named = set(_words(question)), (None, *self.targets(question, bare=True))
+        said, (wanted, unwanted) = set(_words(question)), self._wanted_and_not(question, bare=True)
+        named = (None, *(wanted or unwanted))  # "Why can't I patrol the bay?"
         asked = (o for o in view.orders if said.issuperset(_words(o.kind)) and o.target in named)
         return [self.availability(view, order) for order in asked if not order.manner]
 

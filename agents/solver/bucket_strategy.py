@@ -30,9 +30,9 @@ class BucketStrategy(NamedTuple):
 
     def is_sound(self, width: int) -> bool:
         """For one that was read from a file."""
-        shape, kinds = (self.keys.size, width), (np.int64, np.uint8, np.float16)
+        shape, kinds = (self.keys.size, width), ("int64", "uint8", "float16")
         return (
-            (self.keys.dtype, self.levels.dtype, self.costs.dtype) == kinds
+            (self.keys.dtype.name, self.levels.dtype.name, self.costs.dtype.name) == kinds
             and (self.keys.shape, self.levels.shape, self.costs.shape) == (shape[:1], shape, shape)
             and bool((np.diff(self.keys, prepend=-1) > 0).all() and np.isfinite(self.costs).all())
         )

@@ -117,8 +117,7 @@ def check_scenario(engine: Engine) -> None:
         sequences = estimated_sequences(engine)
     with naming(engine):
         check_sequences(sequences, "an estimated ")
-        if engine.scenario.cards:
-            engine.rules.check_size(engine)
+        engine.rules.check_size(engine)
 
 
 @contextmanager

@@ -63,6 +63,9 @@ effects:
       - Hail it on the radio and ask it to identify itself
       - Get a visual identification of the contact
       - Verify whose drone that is
+      - Ask the observation post what it is
+      - Ask the lookout what that drone is
+      - Find out what it is
   sabotage:
     side: red
     summary: sabotage one of the effectors
@@ -92,7 +95,7 @@ effects:
 facts:
   stores: {text: Spare rounds and batteries are stored beside each effector., known_to: blue, helps: [reload]}
   crew: {text: Half of the ground crew is off sick., known_to: blue, hinders: [reload]}
-  post: {text: An observation post with good optics overlooks the approaches., known_to: both, helps: [identify]}
+  post: {text: The observation post has good optics., known_to: both, helps: [identify]}
   plans: {text: Every friendly flight files its plan with air traffic control., known_to: blue, helps: [identify]}
   haze: {text: A low haze lies over the valley., known_to: both, hinders: [identify, scout]}
   agent: {text: We have an agent among the site's contractors., known_to: red, helps: [sabotage, scout]}

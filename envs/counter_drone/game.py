@@ -1,7 +1,9 @@
 """The counter-drone game, as the protocol asks for it."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
+from operator import add, sub
 from typing import Any, ClassVar
 
 from ..core import CHANCE, OVER, Attempt, Bounds, Engine, Order, Present, Side, Step, View, register
@@ -10,17 +12,19 @@ from ..core.rule_book import from_template
 from ..core.stepping import Stepper
 from ..core.wording import listed
 from ..files import CONFIGS, read_yaml
-from ..tables import TooLargeError
+from ..tables import TooLargeError, engine_branches
 from . import doctrine, events, rules, words
 from .board import (
     CONFIRMED,
     DECIDE,
     EMITTING,
     ENDED,
+    FIRE,
     KINDS,
     LAUNCH,
     TALLIES,
     Board,
+    Numbers,
     Position,
     Raid,
     Scope,
@@ -34,6 +38,7 @@ BLUE, RED = Side.BLUE, Side.RED
 WITHHOLD, HOLD = Order("withhold"), Order("hold")
 MOVERS = {LAUNCH: RED, DECIDE: BLUE, ENDED: OVER}
 TABULATED_TRACKS = 4  # in a game, above which its tables are hopeless
+COUNTED_BOARDS = 40_000  # past which a count of positions is no longer quick
 
 
 class DroneStepper(Stepper):
@@ -42,6 +47,46 @@ class DroneStepper(Stepper):
     def check_size(self, engine: Engine) -> None:
         if (tracks := self.scenario.arrivals) > TABULATED_TRACKS:
             raise TooLargeError(f"up to {tracks} tracks, where {TABULATED_TRACKS} is the most")
+        if (found := count_positions(engine)) is None:
+            raise TooLargeError("too many positions to count")
+        if found > self.max_positions:
+            raise TooLargeError(f"over {self.max_positions:,} positions")
+
+
+@lru_cache(maxsize=8)
+def count_positions(engine: Engine) -> int | None:
+    """The size of the tables, counted no further than their limit. None if that would be slow.
+
+    Fuel and the tally multiply the positions, but a move only adds to them or takes from them. So
+    each board is played once, with full tanks and no tally, for all the stocks that it can have.
+    """
+    start = engine.opening().position
+    tank, blank = start.fuel, {"fuel": start.fuel, "tally": start.tally, "bands": start.bands}
+    stages: dict[Numbers, dict[Position, frozenset[Numbers]]] = defaultdict(dict)
+    stages[()][start] = frozenset([tank + start.tally])
+
+    @cache
+    def moved(stocks: frozenset[Numbers], fuel: Numbers, tally: Numbers) -> frozenset[Numbers]:
+        change = (*map(sub, fuel, tank), *tally)
+        after = (tuple(map(add, stock, change)) for stock in stocks)
+        return frozenset(stock for stock in after if min(stock) >= 0)
+
+    positions = boards = 0
+    while stages:
+        for board, stocks in stages.pop(min(stages)).items():
+            positions += len(stocks)
+            if positions > engine.rules.max_positions:
+                return positions
+            for *_, child in engine_branches(engine, board)[1]:
+                if reached := moved(stocks, child.fuel, child.tally):
+                    phase = DECIDE if child.phase == FIRE else child.phase  # they alternate
+                    stage = stages[child.turn, phase, child.at, child.phase]
+                    known = stage.get(child := child._replace(**blank))
+                    stage[child] = known | reached if known else reached
+                    boards += not known
+            if boards > COUNTED_BOARDS:
+                return None
+    return positions
 
 
 @cache

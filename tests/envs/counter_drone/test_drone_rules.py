@@ -14,15 +14,19 @@ from drone_games import (
     after,
     launch,
     random_decisions,
+    small,
 )
 from pettingzoo.test import api_test, parallel_api_test, seed_test
 
+from ssa_wargame.agents.policies.loading import usual_player
 from ssa_wargame.envs import InputError, Side, counter_drone_v0, load_game, load_scenario
-from ssa_wargame.envs.core import Attempt, Order
+from ssa_wargame.envs.core import Attempt, Order, load_engine
 from ssa_wargame.envs.core.conformance import check_rules
 from ssa_wargame.envs.counter_drone import doctrine, words
 from ssa_wargame.envs.counter_drone.board import DOWNED, MISSED, STRAYED
+from ssa_wargame.envs.counter_drone.game import count_positions
 from ssa_wargame.envs.interfaces.openspiel import information_state
+from ssa_wargame.envs.tables import engine_tables
 
 ALDER, BIRCH, CEDAR = Order("jam", 1), Order("intercept", 2), Order("intercept", 3)
 
@@ -173,3 +177,25 @@ def test_the_picture_is_svg_and_marks_each_track():
 def test_a_scenario_that_does_not_fit_together_is_refused(changes, problem):
     with pytest.raises(InputError, match=problem):
         load_scenario("tripwire").changed(**changes)
+
+
+@pytest.mark.parametrize(
+    "changes", [{}, {"turns": 4}, {"turns": 2, "lanes": 2}, {"sensor": {"looks": 2}}]
+)
+def test_the_quick_count_is_the_size_of_the_tables(changes):
+    engine = load_engine(small().changed(**changes))
+    assert count_positions(engine) == len(engine_tables(engine).mover)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "player"),
+    [
+        ("tripwire", {}, "cfr"),
+        ("tripwire+light", {}, "cfr"),
+        ("tripwire+heavy", {}, "cfr"),
+        ("tripwire", {"turns": 5}, "doctrine-cfr"),
+        ("tripwire", {"turns": 3, "lanes": 2}, "doctrine-cfr"),
+    ],
+)
+def test_cfr_takes_the_seat_only_where_the_tables_fit(name, changes, player):
+    assert usual_player(load_scenario(name).changed(**changes)) == player
