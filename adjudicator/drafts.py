@@ -1,4 +1,4 @@
-"""Injects, situation reports and summaries, drafted for an umpire to edit."""
+"""Free prose: an umpire's injects, reports and summaries, and a staff's remarks."""
 
 import time
 from collections.abc import Sequence
@@ -7,8 +7,7 @@ from typing import Any
 
 from ..envs.core.wording import sentences
 from ..envs.files import CONFIGS, read_yaml
-from .backends import Message, ModelError, Prompt
-from .procedure import Adjudicator
+from .backends import Backend, Message, ModelError, Prompt
 from .reading.text import clean
 from .voting.prompts import prefix_id
 from .voting.voters import Call, Transcript
@@ -20,10 +19,10 @@ def _templates() -> dict[str, Any]:
 
 
 def draft(
-    adjudicator: Adjudicator, kind: str, facts: Sequence[str], idea: str, transcript: Transcript
+    backend: Backend, kind: str, facts: Sequence[str], idea: str, transcript: Transcript
 ) -> str:
-    """`facts` come from the engine, and `idea` is the umpire's steer."""
-    template, backend = _templates()[kind], adjudicator.backend
+    """`facts` come from the engine, and `idea` is a person's steer."""
+    template = _templates()[kind]
     fields = {"facts": " ".join(facts), "idea": " ".join(clean(idea).split()) or template["idea"]}
     tail = (
         Message("user", template["ask"].format(**template["example"])),

@@ -39,6 +39,7 @@ class Settings(Section):
     version: Literal[1] = 1
     model: ModelSettings = ModelSettings()
     reviewer: ModelSettings | None = None
+    staff_models: dict[Line, ModelSettings] = Field(default={}, max_length=8)  # for its roles
     encoder: Line = ENCODER_MODEL
     adapter: Path | None = None  # the shipped one, which fits the default encoder alone
     judge: Line = JUDGE_MODEL
@@ -96,4 +97,8 @@ def load_settings(source: str | os.PathLike[str] | None = None) -> Settings:
     for key in ("model", "reviewer"):
         if model := getattr(settings, key):
             changes[key] = model.model_copy(update={"name": folder_or_name(model.name)})
+    changes["staff_models"] = {
+        key: model.model_copy(update={"name": folder_or_name(model.name)})
+        for key, model in settings.staff_models.items()
+    }
     return settings.model_copy(update=changes)

@@ -29,6 +29,7 @@ from .commands.run import compare, run
 from .commands.scenario import scenario
 from .commands.serve import serve
 from .commands.solve import solve
+from .commands.staffing import WithOptionalStaff
 from .commands.train import train
 from .terminal.consoles import errors, plain
 
@@ -67,7 +68,8 @@ for users, commands in COMMANDS.items():
             name = "scenario" if command is scenario else "precedents"
             app.add_typer(command, name=name, rich_help_panel=users)
         else:
-            app.command(rich_help_panel=users)(command)
+            kind = WithOptionalStaff if command is play else None
+            app.command(rich_help_panel=users, cls=kind)(command)
 
 
 def main() -> None:

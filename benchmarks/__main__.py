@@ -24,6 +24,9 @@ from .proximity.recovery import recovery
 from .proximity.scaling import scaling
 from .proximity.teams import teams
 from .solver import solver
+from .staff.critique import staff_critique
+from .staff.obedience import staff_obedience
+from .staff.pace import staff_pace
 from .words import words
 
 COMMANDS = {
@@ -32,6 +35,7 @@ COMMANDS = {
     "The proximity game": [scaling, recovery, assets, teams, orbits, class_load, class_rush],
     "The counter-drone game": [advice, drone_sampling, drone_solvers],
     "Matrix games": [matrix_rulings, matrix_pace],
+    "The staff": [staff_critique, staff_obedience, staff_pace],
     "The docs": [figures],
 }
 

@@ -266,6 +266,18 @@ solvers:
   small:
     - python -m benchmarks solver --scenario drill --target 0.05
 
+staff:
+  about: The staff's policy, its critique and its pace
+  seconds: 240
+  commands:
+    - python -m benchmarks staff-obedience
+    - python -m benchmarks staff-critique --split test
+    - python -m benchmarks staff-pace
+  small:
+    - python -m benchmarks staff-obedience --scenario drill
+    - python -m benchmarks staff-critique --seeds 1 --scenario drill
+    - python -m benchmarks staff-pace --seeds 1 --scenario drill
+
 teams:
   about: Learned teams against the script, over five seeds
   seconds: 4500

@@ -66,6 +66,10 @@ class Section(BaseModel):
 ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
+def listed_if_one(given: Any) -> Any:
+    return given if isinstance(given, list | tuple) else [] if given is None else [given]
+
+
 def shipped_names(folder: str) -> list[str]:
     """The names of the YAML files shipped in `configs/<folder>`."""
     return sorted(path.stem for path in (CONFIGS / folder).glob("*.yaml"))

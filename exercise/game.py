@@ -21,6 +21,7 @@ from ..adjudicator.backends.interface import Announce
 from ..adjudicator.reading.reader import reader_of
 from ..adjudicator.reading.text import Words
 from ..adjudicator.voting.voters import Call, Transcript
+from ..agents.policies.staff import STAFF
 from ..envs.core import (
     Attempt,
     IllegalMoveError,
@@ -44,6 +45,9 @@ from .record.pinning import check_same_model, model_json, pinned, with_same_weig
 from .seats.model_player import ModelPlayer
 from .seats.partner import policy_chances
 from .seats.talker import Speech, Voice, chosen_attempt, speech
+from .staff.convening import convene
+from .staff.gates import allowed_orders, halt_for, intent_of, objection_line, stops_on
+from .staff.sources import Intent
 from .staging import chain_of
 
 Answer = Mapping[int, float] | Speech  # a policy's: the chance of each order, or words
@@ -180,6 +184,7 @@ class Exercise:
         if refusal := self.history.chain.refusal(view, order) or view.refusal(order):
             raise IllegalMoveError(refusal)
         self._check_persons_move()
+        self._check_not_stopped(Intent(order))
         if self.history.case:
             self.drop("a standard order was given instead")
         return self._move(order)
@@ -207,12 +212,28 @@ class Exercise:
         action = dice.pick(sorted(chances.items()), value)
         if action not in self.history.engine.legal_actions(self.history.state.position):
             raise InputError(f"{view.label}'s policy chose an illegal action.")
+        action = self._advised(view, action, chances)
         if not self.history.chain.partner_is_up(view):
             return self.order(view.orders[action])
         self._check_free()
         if view.orders[action] not in self.history.chain.partners_orders(view):
             raise InputError(f"{view.label}'s partner chose an order that is not its own.")
         return self._move(view.orders[action], partner=self.history.player)
+
+    def _advised(self, view: View, action: int, chances: Mapping[int, float]) -> int:
+        """`staff` follows its brief. No agent can pass a STOP, so after one it draws again."""
+        history, numbers = self.history, {str(o): n for n, o in enumerate(view.orders)}
+        self.convene()
+        if history.conference and history.player == STAFF:
+            action = numbers.get(history.conference.brief.recommended, action)
+        if not self.halted(Intent(view.orders[action])):
+            return action
+        idle = view.orders.index(allowed_orders(history)[0])
+        free = {
+            n: p for n, p in chances.items() if p and not stops_on(history, Intent(view.orders[n]))
+        } or {idle: 1.0}
+        value = dice.uniform(history.seed, view.turn, view.side, f"stopped {view.slot}")
+        return dice.pick(sorted(free.items()), value * sum(free.values()))
 
     def direct(self, line: str, open: bool = False) -> Directive | None:
         """Take a line for several assets, for a later one, or for the partner.
@@ -233,6 +254,30 @@ class Exercise:
         """The script is about to move for a solver that is not ready."""
         self._note("stand_in")
 
+    # The staff
+
+    def convene(self, again: bool = False) -> bool:
+        """Have the mover's staff, if any, make its brief. Returns whether it has made one now."""
+        history = self.history
+        stale = again or not history.conference or history.conference.staffing != history.staffing
+        if due := stale and history.is_staffed(history.mover_view().side):
+            self.annotate(convene(history))
+        return due
+
+    def halted(self, intent: Intent, said: Said | None = None) -> bool:
+        """Whether a move meets a STOP. If so, that is recorded, and any case in hand is dropped."""
+        self.convene()
+        if halt := halt_for(self.history, intent, said):
+            self.annotate(halt)
+            self.convene(again=halt.corrected)
+        return halt is not None
+
+    def _check_not_stopped(self, intent: Intent) -> None:
+        self.convene()
+        if stops := stops_on(self.history, intent):
+            line = objection_line(stops[0], intent.words(self.history.scenario))
+            raise IllegalMoveError(f"{line} Only the person in command can pass it.")
+
     # Words
 
     def propose(self, text: str) -> Proposal:
@@ -249,6 +294,8 @@ class Exercise:
             return False
         attempt = chosen_attempt(policy, view, history.seed)
         if not (spoken := attempt and speech(self.open_model(), view, attempt, self.log)):
+            return False
+        if self.halted(intent_of(spoken.proposal)):
             return False
         self.play_answer(spoken)
         return True
@@ -269,6 +316,9 @@ class Exercise:
             return
         plan = spoken.proposal.plan
         assert plan
+        if self.halted(intent_of(spoken.proposal, plan.publish)):
+            self.play_chances({0: 1.0})
+            return
         self.submit(Said(spoken.text, plan.open, plan.publish))
         self.enter_proposal(spoken.proposal)
         self.confirm(plan.open, plan.publish)
@@ -313,6 +363,7 @@ class Exercise:
         """
         case = self._case("confirm")
         assert case.proposal
+        self._check_not_stopped(intent_of(case.proposal, publish))
         aside = self.history.chain.standing_aside(self.history.mover_view(), case.proposal.order)
         if aside:
             self.annotate(aside)
@@ -418,6 +469,8 @@ class Exercise:
             )
         if isinstance(move, Order) and self.history.chain.refusal(view, move):
             raise IllegalMoveError(f"'{move}' is for an asset that the player's partner commands.")
+        if isinstance(move, Order) and not challenge:
+            self._check_not_stopped(Intent(move))
         return move
 
     def roll(self, hold: bool = False) -> Played:

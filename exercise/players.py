@@ -8,6 +8,7 @@ from typing import Any
 from ..adjudicator import Adjudicator
 from ..agents import POLICY_NAMES, load_policy
 from ..agents.policies.policy import ViewPolicy
+from ..agents.policies.staff import STAFF
 from ..agents.policies.tactics import SCRIPT, SOLVER, shipped_forces
 from ..envs.core import InputError, Scenario, Side
 from ..envs.interfaces.openspiel import Game, load_game
@@ -15,6 +16,7 @@ from .record.cases import MODEL_PLAYERS
 from .seats.model_player import ModelPlayer
 from .seats.stand_in import seated_solver
 from .seats.talker import Voice
+from .staff.figures import figures_of
 
 PLAYER_NAMES = (*POLICY_NAMES, *MODEL_PLAYERS)
 
@@ -37,6 +39,11 @@ def seated_player(spec: str, scenario: Scenario, patient: bool = False) -> Any:
     """As `load_player`, for a game with people in it, which waits for no solve unless `patient`."""
     if not scenario.in_words:
         game = load_game(scenario)
+        if spec == STAFF:
+            figures = figures_of(game.engine)
+            if patient:
+                figures.wait()
+            return figures
         solves = spec in (SOLVER, *shipped_forces())
         return seated_solver(game, patient, spec) if solves else load_player(spec, game)
     if spec not in (*MODEL_PLAYERS, SCRIPT):

@@ -1,32 +1,17 @@
 """What a class's pages show of one game. Any game can do with these defaults."""
 
-import random
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from ..envs.core import Order, Scenario, Side, View
 from ..envs.core.rule_book import chapters
 from ..envs.core.wording import capitalised
-from ..envs.files import CONFIGS, read_yaml
-from .record.notes import Fault
 
 if TYPE_CHECKING:
     from .record.cases import Played
     from .record.history import History
     from .review.costs import Decision
-
-PLANTS = CONFIGS / "plants" / "plants.yaml"
-
-
-class Claim(NamedTuple):
-    """A statement in the staff's advice, and the error that could be planted in its place."""
-
-    fault: Fault
-    sound: str
-    false: str
 
 
 class MannerBox(NamedTuple):
@@ -35,11 +20,6 @@ class MannerBox(NamedTuple):
     manner: str
     name: str
     purpose: str  # completes "Add NAME ..."
-
-
-@cache
-def plant_wording(path: Path = PLANTS) -> dict[str, Any]:
-    return read_yaml(path)
 
 
 class Presentation:
@@ -132,22 +112,6 @@ class Presentation:
     def several_orders(self, side: Side, assets: Sequence[str]) -> str:
         """An example of one line with orders for two of these assets."""
         return ""
-
-    # Planted errors
-
-    def claims(self, view: View, dice: random.Random) -> list[Claim]:
-        """A sum, a premise and a rule, from the side's view alone."""
-        scenario, rule = self.scenario, dice.choice(plant_wording()["rules"])
-        left, order = scenario.turns - view.turn, dice.choice(view.orders)
-        counted = f"It is turn {view.turn} of {scenario.turns}. Turns left after this one:"
-        able, unable = (
-            f"We {can} {scenario.describe_order(order)} now." for can in ("can", "cannot")
-        )
-        return [
-            Claim("wrong sum", f"{counted} {left}.", f"{counted} {left + dice.choice((1, 2))}."),
-            Claim("false premise", *((unable, able) if view.refusal(order) else (able, unable))),
-            Claim("invented rule", rule["sound"], rule["invented"]),
-        ]
 
     # The review
 

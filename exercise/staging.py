@@ -8,6 +8,7 @@ from ..envs.core.events import Attempted, Ordered
 from ..envs.core.games import extension
 from .command import Chain
 from .presentation import Presentation
+from .staff.sources import Sources
 
 if TYPE_CHECKING:
     from ..adjudicator import Adjudicator
@@ -29,6 +30,7 @@ class Grid(NamedTuple):
 class Staging:
     chain: ClassVar[type[Chain]] = Chain
     presentation: ClassVar[type[Presentation]] = Presentation
+    sources: ClassVar[type[Sources]] = Sources
     adviser: ClassVar[str] = ""  # the policy that proposes orders, and explains them
     advised: ClassVar[tuple[Side, ...]] = ()  # the sides that it does so for
 
@@ -119,6 +121,10 @@ def staging_of(scenario: Scenario) -> Staging:
 def chain_of(scenario: Scenario) -> Chain:
     """For a new game."""
     return staging_of(scenario).chain(scenario)
+
+
+def sources_of(scenario: Scenario) -> Sources:
+    return staging_of(scenario).sources(scenario)
 
 
 def presentation_of(scenario: Scenario) -> Presentation:

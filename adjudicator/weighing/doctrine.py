@@ -52,10 +52,10 @@ class Library:
             for title, text in chapters(scenario)
             if not scenario.in_words  # whose prose is facts already, which may be superseded
         ]
-        self.passages = list(_passages("rule", rules, "rule book"))
+        self.passages = list(passages_in("rule", rules, "rule book"))
         for path in Folder.at(settings.folder).readable if settings.folder else ():
             name = path.relative_to(settings.folder or "").as_posix()
-            self.passages += _passages("doctrine", read_parts(path), clean(name))
+            self.passages += passages_in("doctrine", read_parts(path), clean(name))
             if len(self.passages) > MAX_PASSAGES:
                 raise InputError(f"{settings.folder}: over {MAX_PASSAGES:,} passages of doctrine.")
 
@@ -82,7 +82,7 @@ class Library:
         return found
 
 
-def _passages(
+def passages_in(
     kind: Literal["rule", "doctrine"], parts: Sequence[tuple[str, str]], name: str
 ) -> Iterator[Passage]:
     for place, text in parts:

@@ -24,6 +24,7 @@ from .own_policy import OwnPolicy, for_each_side, takes
 from .policy import RandomPolicy, ViewPolicy
 from .policy_file import CARRY, SOLVED, SUFFIX, TABLE, carried_from, read_policy_file
 from .search import SearchPolicy
+from .staff import STAFF, StaffPolicy
 from .tactics import SCRIPT, SOLVER, scripted, shipped_forces, tactics_of
 from .wrappers import BySide, Normalised
 
@@ -32,6 +33,7 @@ NAMED: dict[str, Callable[[Game], Policy]] = {
     SCRIPT: scripted,
     SOLVER: solved_policy,
     "cfr-nearest": lambda game: NearestPolicy(game, solved_policy(game).solution),
+    STAFF: lambda game: StaffPolicy(load_policy(solver_or_next_best(game.scenario), game)),
     **{f"openspiel-{name}": partial(solve, algorithm=name) for name in ALGORITHMS},
     "openspiel-ismcts": SearchPolicy,
 }
@@ -105,16 +107,16 @@ def able_player(spec: str, scenario: Scenario) -> str:
     """`spec` or, for a force that never learned this scenario, the next best player."""
     if spec not in shipped_forces() or scenario.in_words:
         return spec
-    return tactics_of(scenario).trained_force(spec) or _solver_or_script(scenario)
+    return tactics_of(scenario).trained_force(spec) or solver_or_next_best(scenario)
 
 
 def usual_player(scenario: Scenario) -> str:
     """The policy that takes a seat for which none is named. `able_player` may yet replace it."""
     usual = "llm" if scenario.in_words else tactics_of(scenario).usual
-    return _solver_or_script(scenario) if usual == SOLVER else usual
+    return solver_or_next_best(scenario) if usual == SOLVER else usual
 
 
-def _solver_or_script(scenario: Scenario) -> str:
+def solver_or_next_best(scenario: Scenario) -> str:
     try:
         check_scenario(load_engine(scenario))
     except InputError:

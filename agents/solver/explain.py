@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,7 @@ from ...envs.core import InputError, Order, Side, View
 from ...envs.core.beliefs import Courses, Onward, Way, forward
 from ...envs.tables import Signal
 from ..policies.tactics import tactics_of
+from .answers import Answer, Foreseen, Past
 from .form import SequenceForm, form_of
 from .locating import legs, locate, nearest
 from .memory import paused_collector
@@ -56,16 +58,18 @@ class Analyst:
             )
         self._faced: dict[Side, tuple[Vector, Vector]] = {}
 
+    def prepared(self) -> Self:
+        """With the work done that would otherwise delay the first explanation."""
+        for side in Side:
+            self._facing(side)
+        with paused_collector():
+            _ = self._form.tables.edges
+        return self
+
     def explain(self, view: View) -> Explanation:
         """It reads the view alone, so it tells a side nothing that the side could not work out."""
-        if view.slot is None:
-            raise InputError(f"It is not {view.label}'s move.")
         side, sequences = view.side, self._form.sequences[view.side]
-        infoset: Infoset | None = locate(sequences, own := legs(view))
-        estimate = infoset is None
-        path = [leg.words for leg in own]
-        if infoset is None and (match := nearest(self.policy.solution, view)):
-            infoset, path = match.infoset, [words for _, words in match.path]
+        infoset, path, estimate = self._found(view)
         values: dict[int, float] = {}
         beliefs: dict[str, dict[str, float]] = {}
         if infoset:
@@ -85,6 +89,38 @@ class Analyst:
         ]
         return Explanation(beliefs, options, estimate)
 
+    def answers(self, view: View, orders: Iterable[Order]) -> dict[Order, Answer]:
+        """What an opponent who saw each order coming would make of it. The view alone is read."""
+        side, (infoset, path, _) = view.side, self._found(view)
+        if infoset is None:
+            return {}
+        theirs, past = self._facing(side)[0], Past()
+        with paused_collector():
+            reach = sum(_reach(self._form, side, path, theirs, past).values())
+        ours = self.policy.solution.profile[side]
+        decision = Foreseen(self._form, side, infoset, ours, theirs, past, reach)
+        moves = self._form.sequences[side].situations[infoset.situation].moves
+        numbers = {order: view.orders.index(order) for order in orders}
+        return {o: decision.answer(moves.index(n)) for o, n in numbers.items() if n in moves}
+
+    def misreadings(self, view: View, at: int) -> Iterator[View]:
+        """The solved decisions that differ from the view in one event of its log."""
+        log, sequences = view.log, self._form.sequences[view.side]
+        for event in self._form.tables.events:
+            if type(event) is type(log[at]) and event.turn == log[at].turn and event != log[at]:
+                other = replace(view, log=(*log[:at], event, *log[at + 1 :]))
+                if locate(sequences, legs(other)):
+                    yield other
+
+    def _found(self, view: View) -> tuple[Infoset | None, list[Words], bool]:
+        """The solved decision, the way to it, and whether it is only the nearest."""
+        if view.slot is None:
+            raise InputError(f"It is not {view.label}'s move.")
+        infoset = locate(self._form.sequences[view.side], own := legs(view))
+        if infoset is None and (match := nearest(self.policy.solution, view)):
+            return match.infoset, [words for _, words in match.path], True
+        return infoset, [leg.words for leg in own], infoset is None
+
     def _facing(self, side: Side) -> tuple[Vector, Vector]:
         if side not in self._faced:
             solved = self.policy.solution.profile[side.opponent]
@@ -93,11 +129,14 @@ class Analyst:
         return self._faced[side]
 
 
-def _reach(form: SequenceForm, side: int, path: list[Words], opponent: Vector) -> dict[int, float]:
+def _reach(
+    form: SequenceForm, side: int, path: list[Words], opponent: Vector, past: Past | None = None
+) -> dict[int, float]:
     """The chance, from the dice and the opponent alone, of each node that fits the side's log.
 
     The opponent has too many histories to take one by one. So it remembers only its latest
     situation and choice, and what it has seen since, and a weight has an entry for each row there.
+    The decisions that it may have made on the way are put in `past`.
     """
     edges, movers = form.tables.edges, form.tables.mover
     other, tree = form.information[1 - side], form.sequences[1 - side]
@@ -113,11 +152,17 @@ def _reach(form: SequenceForm, side: int, path: list[Words], opponent: Vector) -
         block = tree.block(opponent, situation)
         for choice, (move, _, _, child, seen) in enumerate(edges[node]):
             memory = situation, choice, seen[1 - side]
-            yield move, (first, block[choice]), child, memory, told(seen)
+            yield move, (first, block[choice], situation), child, memory, told(seen)
+
+    def weigh(ways: list[Way[_Histories]]) -> _Histories:
+        for (rows, _), _, p in ways:
+            if past is not None and isinstance(p, tuple):
+                past.setdefault(p[2], np.zeros(tree.rows[p[2]], bool))[rows + p[0]] = True
+        return _joined(ways)
 
     courses: Courses[_Histories] = [((0, (0, 0, ()), 0), (np.zeros(1, int), np.ones(1)))]
     for words in path:
-        courses = forward(courses, onward, (side, words), lambda n: movers[n] == side, _joined)
+        courses = forward(courses, onward, (side, words), lambda n: movers[n] == side, weigh)
     reach: dict[int, float] = defaultdict(float)
     for (node, _, _), (_, chances) in courses:
         reach[node] += float(chances.sum())

@@ -96,10 +96,13 @@ class SequenceForm:
     def infosets(self) -> int:
         return sum(sequences.infosets for sequences in self.sequences)
 
-    def multiply(self, side: int) -> None:
-        """From the opponent's plan in its `work`, put the side's gradient in its own."""
+    def multiply(self, side: int, rooted: bool = True) -> None:
+        """From the opponent's plan in its `work`, put the side's gradient in its own.
+
+        A plan that is not `rooted` begins partway down its tree.
+        """
         if side:
-            self._matrix.for_red(self.trees[1].work)
+            self._matrix.for_red(self.trees[1].work, rooted)
         else:
             self._matrix.for_blue(self.trees[1].work)
 

@@ -75,9 +75,10 @@ class PayoffMatrix:
         kernels.scatter(self._red_cells, red_plan, self.cells, *self._root)
         self._down.sweep(kernels.combine, *self._down.arrays, self.cells)
 
-    def for_red(self, gradient: Vector) -> None:
+    def for_red(self, gradient: Vector, rooted: bool = True) -> None:
         """Put Red's payoffs against the plan in `self.blue` in `gradient`."""
-        if not (self._reached and self._reached(self.blue, self.cells[len(self.blue) :])):
+        reached = self._reached if rooted else None
+        if not (reached and reached(self.blue, self.cells[len(self.blue) :])):
             self._up.sweep(kernels.combine, *self._up.arrays, self.cells)
         kernels.gather(self._red_cells, gradient, self.cells)
 

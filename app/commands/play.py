@@ -1,17 +1,20 @@
 """`ssa-wargame play`."""
 
+import os
 import secrets
+import sys
 from datetime import UTC, datetime
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn
 
 import typer
 
 from ...envs.core import InputError, Scenario, Side, load_scenario
-from ...envs.files import home
-from ..terminal.consoles import console
+from ...envs.files import home, validate
+from ..terminal.consoles import console, errors
 from .options import BackendOption, HostOption, ModelOption, SettingsOption, chosen_settings
+from .staffing import chosen_staffing
 
 if TYPE_CHECKING:
     from ...exercise import History
@@ -52,6 +55,18 @@ def play(
         str | None,
         typer.Option(help="The policy that shares your side.", show_default="the usual opponent"),
     ] = None,
+    staff: Annotated[
+        str | None,
+        typer.Option(help="Be advised by a staff. A name or a file may follow.", metavar="[NAME]"),
+    ] = None,
+    role: Annotated[
+        str | None,
+        typer.Option(help="Take a role on the staff, under an agent.", metavar="[SIDE=]ROLE"),
+    ] = None,
+    drill: Annotated[
+        float | None,
+        typer.Option(min=0, max=1, help="The share of the staff's briefs that carry a plant."),
+    ] = None,
     umpire: Annotated[
         Umpire | None,
         typer.Option(help="Who reviews rulings.", show_default="none; human with --no-model"),
@@ -76,9 +91,13 @@ def play(
 ) -> None:
     """Play a game in the terminal. Piped input is one move a line."""
     from ...agents.policies.loading import usual_player
+    from ...agents.policies.staff import STAFF
+    from ...agents.policies.tactics import SCRIPT
     from ...exercise import HUMAN, Exercise, read_record, replay
     from ...exercise.players import MODEL_PLAYERS
+    from ...exercise.record.notes import Arrangement
     from ...exercise.seats.seating import Seating, arranged
+    from ...exercise.staff.words import check_models
     from ..terminal.sitting import Sitting
     from ..terminal.solver_seat import feasible
 
@@ -92,6 +111,17 @@ def play(
     given = {rules.side(key): spec for key, spec in asked if spec}
     before = Seating(earlier.seats, earlier.chain.commands) if earlier else None
     usual = HUMAN if no_model and rules.in_words else usual_player(rules)
+    staffing, served = chosen_staffing(rules, earlier, staff, role, bool(drill))
+    if staffing and not no_model:
+        check_models(staffing.framework, chosen.staff_models)
+    if served is not None:
+        commander = STAFF if not rules.in_words else SCRIPT if no_model else usual
+        if given.get(served) == HUMAN:
+            raise InputError("With --role, an agent is in command. Leave human out, or --role.")
+        if not before or before.seats[served] == HUMAN:
+            given.setdefault(served, commander)
+        if not before and served is not rules.sides[0]:
+            given.setdefault(rules.sides[0], usual)
     seating = arranged(rules, before, usual, given, command or (), partner)
     typed = {*given.values(), partner}
     if earlier:
@@ -109,7 +139,30 @@ def play(
     ) as exercise:
         if not exercise.history.state.over:
             exercise.reseat(seats, umpired, commands)
+            arrangement = exercise.history.notes.arrangement
+            if drill is not None and drill != arrangement.drill:
+                fields = arrangement.model_dump() | {"drill": drill}
+                exercise.annotate(validate(Arrangement, fields, "--drill"))
+            if staffing and staffing != exercise.history.staffing:
+                exercise.annotate(staffing)
+            _study(exercise.history, patient=seed is not None)
         _sit(Sitting(exercise, policies, umpire_name, not no_model), warm, earlier is not None)
+
+
+def _study(history: "History", patient: bool) -> None:
+    """With a seed the staff waits for any solve, so that its advice does not depend on timing."""
+    from ...exercise.staff.figures import figures_of
+    from ..terminal.keyboard import say
+
+    if history.staffing and history.staffing.figures and not history.scenario.in_words:
+        figures = figures_of(history.engine)
+        with errors.status("The staff is studying the scenario"):
+            if patient:
+                figures.wait()
+            whole = history.notes.arrangement.drill or history.staffing.officers
+            figures.basis(hurried=sys.stdin.isatty() and not whole)
+        if figures.solving:
+            say("The staff advises from the script until this scenario is solved.", style="yellow")
 
 
 def _check_resumable(
@@ -174,7 +227,7 @@ def _sit(sitting: "Sitting", warm: bool, resumed: bool) -> None:
     except (EOFError, KeyboardInterrupt) as stop:
         sitting.keyboard.wipe()
         say(f"The game is saved. Resume it with: {sitting.resuming}")
-        raise typer.Exit(130 if isinstance(stop, KeyboardInterrupt) else 0) from None
+        _leave(sitting, 130 if isinstance(stop, KeyboardInterrupt) else 0)
     except BaseException:
         sitting.keyboard.wipe()
         raise
@@ -182,3 +235,12 @@ def _sit(sitting: "Sitting", warm: bool, resumed: bool) -> None:
     console.print(revelation(history, people[0] if len(people) == 1 else None))
     closing_costs(history)
     say(f"Record: {exercise.path}", f"Its last hash: {history.last_hash}")
+    _leave(sitting, 0)
+
+
+def _leave(sitting: "Sitting", code: int) -> NoReturn:
+    if sitting.voices.busy:  # all is saved, and torch aborts if Python winds down while it works
+        sitting.exercise.close()
+        console.file.flush()
+        os._exit(code)
+    raise typer.Exit(code)

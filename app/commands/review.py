@@ -92,7 +92,17 @@ def review(
     for path, history, seat in {game[0]: game for game in unsolved}.values():
         _print_story(path, history, None if reveal or history.state.over else seat)
     for path, history in games.values():
+        if reveal or history.state.over:
+            own = {key[1]: d for key, each in reviewed.items() for at, d in each if at == path}
+            _print_staff(history, own)
         _print_prices(history, f"{path}: " if len(games) > 1 else "")
+
+
+def _print_staff(history: "History", judged: dict[Side, list["Decision"]]) -> None:
+    from ..terminal.brief import staff_review
+
+    for part in staff_review(history, judged):
+        console.print(part)
 
 
 def _print_prices(history: "History", where: str = "") -> None:
@@ -155,7 +165,7 @@ def _sides(path: Path, history: "History", side: str | None, reveal: bool) -> li
 def _people(history: "History") -> list[Side]:
     from ...exercise import HUMAN
 
-    return [side for side in history.sides if history.seats[side] == HUMAN]
+    return [s for s in history.sides if history.seats[s] == HUMAN or history.officers(s)]
 
 
 def _print(side: Side, played: list[tuple[Path, list["Decision"]]]) -> None:
@@ -253,13 +263,14 @@ def closing_costs(history: "History") -> None:
         analyst = _analyst(history.scenario) if _people(history) else None
     except InputError as error:
         say(str(error), style="yellow")
-        return
+        analyst = None
+    judged = {}
     if analyst:
         from ...exercise.review.costs import decisions
         from ..terminal.analysis import costs_table
 
-        for side in _people(history):
-            console.print(
-                "", costs_table(history.scenario.label(side), decisions(history, side, analyst))
-            )
+        judged = {side: decisions(history, side, analyst) for side in _people(history)}
+        for side, own in judged.items():
+            console.print("", costs_table(history.scenario.label(side), own))
         _print_prices(history)
+    _print_staff(history, judged)

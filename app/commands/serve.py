@@ -33,6 +33,9 @@ def serve(
         list[str] | None,
         typer.Option(help="Also offer this policy file or module:factory. May be repeated."),
     ] = None,
+    staff: Annotated[
+        list[str] | None, typer.Option(help="Also offer this staff's framework. May be repeated.")
+    ] = None,
     no_model: Annotated[
         bool, typer.Option("--no-model", help="Load no model: the umpire rules by hand.")
     ] = False,
@@ -45,6 +48,7 @@ def serve(
     from ...agents.policies.loading import usual_player
     from ...envs.core import load_scenario
     from ...exercise.classroom import Classroom, Forces, Models
+    from ...exercise.staff.words import check_models
     from ..terminal.keyboard import say
     from ..web.addresses import public_address
     from ..web.listening import allow_open_files, listen, run, tls_context
@@ -53,7 +57,10 @@ def serve(
     tls, public = tls_context(cert, key), public_address(public_url) if public_url else None
     allow_open_files()
     models = Models(chosen_settings(settings, backend, model, host), not no_model, say)
-    forces = Forces(scenario or (), agent or (), usual_player(load_scenario()), not models.off)
+    usual = usual_player(load_scenario())
+    forces = Forces(scenario or (), agent or (), usual, not models.off, staff or ())
+    for framework in () if models.off else forces.frameworks.values():
+        check_models(framework, models.settings.staff_models)
     bound, own = listen(port, lan, secure=tls is not None)
     addresses = [public] if public else own
     with bound:

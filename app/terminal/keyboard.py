@@ -2,6 +2,7 @@
 
 import io
 import sys
+from threading import Lock
 from typing import Any
 
 from ...envs.core import InputError
@@ -24,6 +25,8 @@ class Keyboard:
         self.interactive = sys.stdin.isatty()
         self.shared = shared and self.interactive
         self.holder: str | None = None
+        self.idle = Lock()  # another thread may hold it while a person is at a prompt
+        self.idle.acquire()
         self._lines_read = 0
         self._sessions: dict[str | None, Any] = {}
         if not self.interactive and isinstance(sys.stdin, io.TextIOWrapper):
@@ -34,11 +37,17 @@ class Keyboard:
         if not self.interactive:
             return self._piped(prompt)
         from prompt_toolkit import PromptSession
+        from prompt_toolkit.patch_stdout import patch_stdout
 
         # Each seat has its own history, or the up arrow would show the other's moves.
         if self.holder not in self._sessions:
             self._sessions[self.holder] = PromptSession()
-        return str(self._sessions[self.holder].prompt(prompt)).strip()
+        with patch_stdout(raw=True):
+            self.idle.release()
+            try:
+                return str(self._sessions[self.holder].prompt(prompt)).strip()
+            finally:
+                self.idle.acquire()
 
     def _piped(self, prompt: str) -> str:
         limit = 2 * MAX_MOVE_CHARACTERS

@@ -16,7 +16,13 @@ from ...envs.core.scenario import EACH_OTHER
 from ...envs.hybrid import addressed
 from ...exercise import HUMAN, Exercise, Played
 from ...exercise.command import Chain, Directive
-from ...exercise.review.narrative import message_lines, partner_line, ruled_lines, unit_of
+from ...exercise.review.narrative import (
+    message_lines,
+    move_words,
+    partner_line,
+    ruled_lines,
+    unit_of,
+)
 from ...exercise.seats.model_player import ModelPlayer
 from ...exercise.seats.talker import Voice, talks
 from ...exercise.turn import Reach, Turn, declaration, notice, reply_lines, shown
@@ -24,6 +30,8 @@ from ..commands.review import give_hint
 from .board import board, catalogue, colour_of, facts, menu, panel, rule_book, rulings
 from .consoles import console, errors
 from .keyboard import Keyboard, say
+from .staff_room import COMMANDERS, StaffRoom
+from .staff_voices import StaffVoices
 from .umpire import UmpireSeat
 
 HELP = """\
@@ -71,10 +79,15 @@ class Sitting:
         model: bool = True,
     ) -> None:
         self.exercise, self.history, self.policies = exercise, exercise.history, policies
-        people = list(self.history.seats.values()).count(HUMAN)
+        people = sum(
+            seat == HUMAN or bool(self.history.officers(side))
+            for side, seat in self.history.seats.items()
+        )
         self.keyboard = Keyboard(shared=people + self.history.has_umpire > 1)
         self._turn = Turn(exercise, Reach(False, self.keyboard.interactive, model))
         self._umpires_seat = UmpireSeat(self._turn, self.keyboard, umpire_name)
+        self.voices = StaffVoices(exercise, self.keyboard, model)
+        self._staff_room = StaffRoom(self._turn, self.keyboard, self.voices)
         self._label = self.history.scenario.label
         self._briefed: set[Side] = set()
         self._shown: View | None = None
@@ -115,6 +128,8 @@ class Sitting:
         if not self._turn.reach.model:
             raise ModelError("This game was started with --no-model.")
         if not self._warm:
+            if self.history.staffing:
+                self.exercise.use(self.voices.adjudicator(say))
             adjudicator = self.exercise.open_model(say)
             with errors.status("Getting ready"):
                 adjudicator.warm_up()
@@ -158,6 +173,9 @@ class Sitting:
             self._face(side)
             whose = f" to {unit}" if (unit := unit_of(scenario, played)) else ""
             say(f"Order given{whose}: {played.move}.")
+        elif self.history.officers(side):
+            self._face(side)
+            say(f"The commander's move: {move_words(scenario, played)}.")
 
     def _is_shown(self, view: View) -> bool:
         """Whether the board on the screen lacks nothing but the side's own orders of this turn."""
@@ -172,16 +190,16 @@ class Sitting:
             console.print(panel([briefing], f"Briefing for {view.label}", colour_of(view.side)))
         self._briefed.add(view.side)
 
-    def _show(self, view: View) -> None:
+    def _show(self, view: View, commands: bool = True) -> None:
         self._brief(view)
         if not self._is_shown(view):
             several, in_words = view.scenario.orders_a_turn(view.side) > 1, view.scenario.in_words
             console.print(
                 board(self.history, view.side, RECENT_TURNS if several or in_words else None)
             )
-            if self.keyboard.interactive and in_words:
+            if commands and self.keyboard.interactive and in_words:
                 say("We ACTION so that RESULT, because REASON. Or: pass, facts, help.", style="dim")
-            elif self.keyboard.interactive:
+            elif commands and self.keyboard.interactive:
                 more = "done, " * (
                     several and not view.final_call and bool(self.history.chain.own(view))
                 )
@@ -253,16 +271,24 @@ class Sitting:
                 time.sleep(max(0, due - time.monotonic()))
         return spoke
 
+    def _staff(self, side: Side) -> None:
+        self._face(side)
+        self._show(self.history.mover_view(), commands=False)
+        self._staff_room.report(side)
+
     def _move(self, side: Side) -> None:
         self._face(side)
+        fresh = self._shown is None
         self._show(view := self.history.mover_view())
+        self._staff_room.show(again=fresh)
         self._notify(side)
+        self._staff_room.hint()
         whose = (
             "" if view.final_call else view.scenario.unit_up(view) or view.scenario.up_next(view)
         )
         name = view.scenario.force(side).name or side.key
         line = self.keyboard.ask(f"{f'[{whose}] ' if whose else ''}{name}> ")
-        if not line.strip() or self._command(view, line):
+        if not line.strip() or self._command(view, line) or self._staff_room.command(line):
             return
         answers, self._answers = self._answers, True
         self._turn.say(line, answers=answers)
@@ -281,6 +307,8 @@ class Sitting:
                     say(self.history.staging.several_orders_help(view, first))
                 if view.side in self.history.chain.commands:
                     say(SHARED.format(first))
+                if self.history.conference:
+                    say(COMMANDERS)
             case "orders" | "menu" | "legal" | "?":
                 console.print(menu(view, self.history.chain))
                 self._answers = False

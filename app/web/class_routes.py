@@ -46,6 +46,7 @@ class Reseating(Section):
     respelled: bool = False  # they are the same students, in the same order
     assets: Names | None = None  # None: the students keep their share, and any partner
     partner: Line | None = None
+    officers: dict[Line, Team] | None = None  # by role
 
 
 @router.get("")
@@ -117,6 +118,8 @@ def reseat(room: InstructorsRoom, game_id: str, side: str, asked: Reseating) -> 
         command = None
     elif asked.assets is not None or asked.partner:
         command = room.forces.command(history.scenario, seat, asked.assets or (), asked.partner)
+    if asked.officers is not None:  # first, so that an agent in command waits for them
+        room.seat_officers(game, seat, asked.officers)
     if (spec, command) != (history.seats[seat], had):
         game.reseat(seat, spec, command)
     if asked.students is not None:

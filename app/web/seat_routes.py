@@ -13,6 +13,7 @@ from ...envs.core.rule_book import chapters
 from ...envs.files import Line, Section
 from ...exercise.classroom.games.seat import Seat
 from ...exercise.classroom.pages.seat import seat_data
+from ...exercise.record.conference import Verdict
 from .admission import admission_of
 from .live import Encoded, answer, encoded
 
@@ -24,30 +25,36 @@ ARGUMENTS = {
     "confirm": ("open", "publish"),
     "argue": ("text", "publish"),
     "challenge": ("text", "ruling"),
-    "doubt": ("line",),
+    "override": ("text",),
+    "ask": ("text", "to"),
+    "flag": ("sender", "to"),
+    "report": ("lines", "verdict", "course"),
     "message": ("text", "to"),
 }
 
 
 class Act(Section):
     act: Literal[
-        "order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "doubt",
-        "finish", "hand_over", "go_on", "message",
+        "order", "say", "argue", "challenge", "confirm", "withdraw", "refer", "finish",
+        "hand_over", "go_on", "message", "override", "ask", "flag", "report",
     ]  # fmt: skip
     step: Line
     text: str = ""
     open: bool = False
     publish: bool = False
     manner: str = ""
-    line: int = 0
     ruling: int = 0
     to: Line = ""
+    sender: Line = ""
+    lines: tuple[tuple[Literal["computed", "doctrine", "assumption"], str], ...] = ()
+    verdict: Verdict = "go"
+    course: str = ""
 
 
 def data_of(seat: Seat) -> Encoded:
     """A team's pages, and each one's next poll, share one drawing."""
     game = seat.game
-    key = seat.side, game.ahead, game.services.models.state
+    key = seat.side, seat.role, game.ahead, game.services.models.state
     return game.known(key, lambda: encoded(seat_data(seat)))
 
 

@@ -14,6 +14,7 @@ model:
   hub_token_env: null # for downloads: the environment variable that holds a Hugging Face token
 
 reviewer: null # the same keys as `model`, for a second opinion
+staff_models: {} # more models, by name, for a staff's roles. Each has the keys of `model`
 encoder: sentence-transformers/all-MiniLM-L6-v2 # a hub name or a folder
 adapter: null # the shipped one, or a file from `ssa-wargame adapt`
 judge: MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli # a hub name or a folder

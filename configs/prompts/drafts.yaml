@@ -1,4 +1,4 @@
-# Prose that the model drafts for an umpire to edit. Nothing parses it. Each question brings an
+# Prose that the model drafts for an umpire to edit, or for a staff's role. Each question brings an
 # example of its own, and has no prefix: reading one would take longer than the draft.
 version: 1
 
@@ -37,3 +37,13 @@ drafts:
       answer: >-
         Gold reached its target, the port, on turn 2. None of Green's 3 searches found it, and
         Green never accused. Gold finished ahead, with +2.00.
+  remark:
+    tokens: 36
+    idea: In your own field, what should I keep in mind about this plan?
+    ask: "{facts}\nThe commander asks: {idea}\nAnswer in one short sentence, with no numbers."
+    example:
+      facts: >-
+        You are a signals officer, who keeps us in touch. You have reported: No message has come
+        today. The plan: Carry on as before.
+      idea: In your own field, what should I keep in mind about this plan?
+      answer: Silence may only mean that a message was lost, so it is no sign that all is well.

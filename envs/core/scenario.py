@@ -242,6 +242,10 @@ class Scenario(Section):
         """The prose that every side reads before it begins."""
         return ""
 
+    def advisers(self, side: Side) -> Mapping[str, tuple[str, tuple[str, ...]]]:
+        """Those who join the side's staff, each with a persona and goals."""
+        return {}
+
     def own_facts(self, view: View) -> Iterable[Known]:
         """What the side knows beside the scenario's `facts` and its log."""
         return ()

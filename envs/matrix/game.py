@@ -37,6 +37,10 @@ class Matrix(Scenario):
     injects: dict[int, Injects] = Field({})  # by turn
 
     in_words: ClassVar[bool] = True
+    wording: ClassVar[Mapping[str, Any]] = {
+        **Scenario.wording,
+        "parties": {"__all__": {"advisers"}},
+    }
     extensions: ClassVar[Mapping[str, str]] = {
         "adjudicator": "ssa_wargame.adjudicator.matrix.reader:MatrixReader",
         "procedure": "ssa_wargame.adjudicator.matrix.procedure:MatrixAdjudicator",
@@ -132,6 +136,9 @@ class Matrix(Scenario):
         scoring = f"\n\nYou score {listed(worth)}." if worth else ""
         briefing = f"{unwrapped(party.briefing)}\n\nYour aims:{aims}{scoring}".strip()
         return Force.model_construct(name=self.label(side), briefing=briefing)
+
+    def advisers(self, side: Side) -> dict[str, tuple[str, tuple[str, ...]]]:
+        return {name: (a.persona, a.goals) for name, a in self.party(side).advisers.items()}
 
     def repliers(self, side: Side) -> tuple[Side, ...]:
         return self.sides[side + 1 :] + self.sides[:side]

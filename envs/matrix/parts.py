@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, StringConstraints, model_validator
 
-from ..files import Payoff, Section
+from ..files import Payoff, Section, listed_if_one
 
 MAX_STRENGTH = 1000
 MAX_PROSE = 12_000
@@ -20,10 +20,6 @@ def printable(text: str) -> str:
 
 def _one_line(text: str) -> str:
     return " ".join(text.split())
-
-
-def listed_if_one(given: Any) -> Any:
-    return given if isinstance(given, list | tuple) else [] if given is None else [given]
 
 
 def _blank(given: Any) -> Any:
@@ -47,6 +43,13 @@ Title = Annotated[
 Whole = Annotated[int, Field(strict=True, ge=-(10**9), le=10**9)]
 
 
+class Adviser(Section):
+    """A role on a party's staff."""
+
+    persona: Annotated[Briefing, Field(max_length=2000), AfterValidator(_one_line)] = ""
+    goals: Annotated[tuple[Sentence, ...], BeforeValidator(listed_if_one), Field(max_length=8)] = ()
+
+
 class Party(Section):
     public: Briefing = ""  # what every party knows of it
     briefing: Briefing = ""  # this and the rest are shown to the party alone
@@ -55,6 +58,7 @@ class Party(Section):
     ]
     score: dict[Title, Payoff] = Field({})  # what a rise of one in each track is worth to it
     called: Annotated[tuple[Title, ...], BeforeValidator(listed_if_one), Field(max_length=8)] = ()
+    advisers: dict[Title, Adviser] = Field({}, max_length=8)
 
 
 class Track(Section):

@@ -10,9 +10,9 @@ from ruamel.yaml import YAML
 from ruamel.yaml.scalarstring import LiteralScalarString
 
 from ..core.wording import capitalised, listed
-from ..files import InputError, read_yaml, validate
+from ..files import InputError, listed_if_one, read_yaml, validate
 from .game import Matrix
-from .parts import key_of, listed_if_one, printable
+from .parts import key_of, printable
 
 USUAL_TURNS = 3
 NO_AIM = "Serve your own interests."
@@ -78,25 +78,32 @@ def imported(path: Path) -> Imported:
 
 
 def _party(path: Path, game: SnowGlobe, name: str, notes: list[str]) -> dict[str, Any]:
-    player, goals, advisors = game.players[name] or Person(), game.goals or {}, game.advisors or {}
+    player, advisors = game.players[name] or Person(), game.advisors or {}
     wanted = player.goals
     if not wanted:
         wanted = tuple(g for a in player.advisors for g in (advisors.get(a) or Person()).goals)
         instead = "its advisers' goals are its aims" if wanted else "write its `aims`"
         notes.append(f"players.{name}: it has no goals, so {instead}.")
-    if unknown := [goal for goal in wanted if goal not in goals and " " not in goal.strip()]:
-        raise InputError(f"{path}: players.{name}: `goals` has no {unknown[0]!r:.60}.")
-    aims = [
-        re.sub(r"^Your goal is to ", "", goals.get(g, g).strip()) for g in dict.fromkeys(wanted)
-    ]
-    party: dict[str, Any] = {"aims": [capitalised(aim) for aim in aims] or [NO_AIM]}
+    party: dict[str, Any] = {"aims": _aims(f"{path}: players.{name}", game, wanted) or [NO_AIM]}
     if player.persona:
         party["briefing"] = f"You are {player.persona.strip().rstrip('.')}."
     # "We", from the President of a country, is that country.
     ruled = (re.search(r" of (?:the )?(.+?)\.?$", t.strip()) for t in (name, player.persona or ""))
     if called := [found[1] for found in ruled if found and found[1] in game.scenario]:
         party["called"] = list(dict.fromkeys(called))
+    for adviser in player.advisors:
+        person = advisors.get(adviser) or Person()
+        aims = _aims(f"{path}: advisors.{adviser}", game, person.goals)
+        party.setdefault("advisers", {})[adviser] = {"persona": person.persona or "", "goals": aims}
     return party
+
+
+def _aims(where: str, game: SnowGlobe, wanted: tuple[str, ...]) -> list[str]:
+    goals = game.goals or {}
+    if unknown := [goal for goal in wanted if goal not in goals and " " not in goal.strip()]:
+        raise InputError(f"{where}: `goals` has no {unknown[0]!r:.60}.")
+    texts = (goals.get(goal, goal).strip() for goal in dict.fromkeys(wanted))
+    return [capitalised(text.removeprefix("Your goal is to ")) for text in texts]
 
 
 def _left_out(game: SnowGlobe) -> list[str]:
@@ -104,8 +111,8 @@ def _left_out(game: SnowGlobe) -> list[str]:
     advisors = [advisor for advisor in (game.advisors or {}).values() if advisor]
     extra = {key: None for part in (game, *players) for key in part.model_extra or {}}
     notes = [f"{key}: left out. {WHY_NOT[key]}" for key in extra if key in WHY_NOT]
-    if game.advisors:
-        notes.append(f"advisors: left out: {listed([*game.advisors])}. A party has no staff.")
+    if idle := [a for a in game.advisors or {} if all(a not in p.advisors for p in players)]:
+        notes.append(f"advisors: left out, since no player has them: {listed(idle)}.")
     used = {goal for person in (*players, *advisors) for goal in person.goals}
     if unused := [goal for goal in game.goals or {} if goal not in used]:
         notes.append(f"goals: left out, since no player has them: {listed(unused)}.")

@@ -1,4 +1,4 @@
-"""The scenarios and agents that a class may use. A page can only choose among them by name."""
+"""The scenarios, agents and staffs that a class may use. A page can only choose them by name."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,6 +14,7 @@ from ...envs.files import shipped_names
 from ..command import Command
 from ..players import MODEL_PLAYERS, PLAYER_NAMES, check_side, seated_player
 from ..seats.stand_in import StandIn
+from ..staff.framework import FOLDER, Framework, load_framework
 from ..staging import chain_of
 
 
@@ -26,7 +27,12 @@ class Forces:
         agents: Sequence[str] = (),
         default: str = SOLVER,
         model: bool = True,
+        frameworks: Sequence[str] = (),
     ) -> None:
+        self.frameworks: dict[str, Framework] = {}
+        for framework in map(load_framework, (*frameworks, *shipped_names(FOLDER))):
+            if self.frameworks.setdefault(framework.name, framework) != framework:
+                raise InputError(f"Two staffs are called {framework.name}. Rename yours.")
         self.scenarios: dict[str, Scenario] = {}  # the first is the default
         for source in (*scenarios, DEFAULT_SCENARIO, *shipped_names("scenarios")):
             scenario = load_scenario(source)
@@ -43,6 +49,13 @@ class Forces:
                 f"No scenario here is called {name!r:.60}. To add a file: serve --scenario FILE"
             )
         return self.scenarios[name]
+
+    def framework(self, name: str) -> Framework:
+        if name not in self.frameworks:
+            raise InputError(
+                f"No staff here is called {name!r:.60}. To add a file: serve --staff FILE"
+            )
+        return self.frameworks[name]
 
     def seated(self, spec: str, scenario: Scenario, side: Side) -> str:
         """The agent that takes a seat offered to `spec`, once it is known to load and to fit."""

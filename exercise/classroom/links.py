@@ -40,8 +40,10 @@ class Links:
     def staff(self, role: Staff) -> str:
         return _signed(self._file.key, role, self._file.revoked.get(role, 0))
 
-    def seat(self, game: str, side: Side, revoked: int) -> str:
-        return _signed(self._file.key, f"{side.key}.{game}", revoked)
+    def seat(self, game: str, side: Side, revoked: int, role: int | None = None) -> str:
+        """With `role`, it is for that place on the side's staff."""
+        place = "" if role is None else f".{role}"
+        return _signed(self._file.key, f"{side.key}.{game}{place}", revoked)
 
     def revoke(self, role: Staff) -> None:
         with self._lock:

@@ -10,7 +10,7 @@ from threading import Event, Lock, Thread
 from typing import Any, Self
 
 from filelock import FileLock, Timeout
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from ...adjudicator import Precedents
 from ...envs.core import InputError, Scenario, Side
@@ -20,7 +20,9 @@ from ...envs.files import Chance, Line, Section
 from ..command import Command
 from ..game import Exercise
 from ..record.cases import HUMAN
+from ..record.conference import Officer, Staffing
 from ..record.notes import Arrangement, Names, Seconds
+from ..staff.framework import Framework
 from .background.gains import Gains
 from .background.measuring import Measurer
 from .background.models import Models
@@ -44,6 +46,7 @@ class Occupant(Section):
     agent: Line | None = None
     assets: Names = ()
     partner: Line | None = None
+    officers: dict[Line, Team] = Field({})  # students on its staff, by role
 
     @model_validator(mode="after")
     def _one_or_the_other(self) -> Self:
@@ -62,8 +65,20 @@ class Plan(Section):
     umpire: bool = True
     deadline: Seconds | None = None
     drill: Chance = 0.0
-    proposals: bool = True  # in a game that has an adviser
+    staff: Line | None = None  # a framework
+    proposals: bool = True  # False withholds the solver's figures, from an adviser and a staff
     after: int | None = None  # the class's number of games, so that a repeated plan is refused
+
+
+def _roles(
+    framework: Framework | None, scenario: Scenario, side: Side, teams: Mapping[str, Sequence[str]]
+) -> dict[str, Sequence[str]]:
+    """The teams, under the framework's own spelling of their roles."""
+    if framework is None:
+        if any(teams.values()):
+            raise InputError("Choose a staff first. Then students can take its roles.")
+        return {}
+    return {framework.role_named(scenario, side, role): team for role, team in teams.items()}
 
 
 class Classroom:
@@ -113,12 +128,17 @@ class Classroom:
                 return staff
         game = self.games.get(rest.partition(".")[0])
         for side in game.history.sides if game else ():
-            if game and role == side.key and same(token, self.link(game, side)):
-                return Seat(game, side)
+            if game and role == side.key:
+                for place in ("", *(officer.role for officer in game.history.officers(side))):
+                    if same(token, self.link(game, side, place)):
+                        return Seat(game, side, place)
         return None
 
-    def link(self, game: HostedGame, side: Side) -> str:
-        return self.links.seat(game.id, side, game.arrangement.links[side])
+    def link(self, game: HostedGame, side: Side, role: str = "") -> str:
+        staffing, place = game.history.staffing, None
+        if role and staffing:
+            place = [*staffing.framework.staff_of(game.history.scenario, side)].index(role)
+        return self.links.seat(game.id, side, game.arrangement.links[side], place)
 
     def revoke(self, game: HostedGame, side: Side) -> None:
         with game.lock:
@@ -142,6 +162,11 @@ class Classroom:
         agents = {(side, spec): self.forces.seated(spec, scenario, side) for side, spec in asked}
         shares = {(side, occupant.assets, occupant.partner) for side, occupant in seated}
         commands = {share: self.forces.command(scenario, *share) for share in shares}
+        framework = self.forces.framework(plan.staff) if plan.staff else None
+        if framework:
+            framework.check_fits(scenario)
+        for side, occupant in seated:
+            _roles(framework, scenario, side, occupant.officers)
         with self._creating, self.register.enrolling():
             if plan.after not in (None, len(self.games)):
                 raise InputError("Games have just been added. Check the list, and try again.")
@@ -165,8 +190,42 @@ class Classroom:
                 chosen = plan.model_dump(include={"deadline", "drill", "proposals"})
                 chosen["links"] = [0] * len(sides)
                 exercise.annotate(Arrangement(number=number, students=names, keys=keys, **chosen))
+                if framework:
+                    staffing = Staffing(framework=framework, figures=plan.proposals)
+                    for side, occupant in occupants.items():
+                        staffing = self._with_officers(exercise, staffing, side, occupant.officers)
+                    exercise.annotate(staffing)
                 made += self._seat([exercise])
         return made
+
+    def seat_officers(
+        self, game: HostedGame, side: Side, teams: Mapping[str, Sequence[str]]
+    ) -> None:
+        """A role with no students goes back to the engine."""
+        with self.register.enrolling(), game.changing() as exercise:
+            staffing = game.history.staffing
+            _roles(staffing.framework if staffing else None, game.history.scenario, side, teams)
+            if (
+                staffing
+                and (new := self._with_officers(exercise, staffing, side, teams)) != staffing
+            ):
+                exercise.annotate(new)
+
+    def _with_officers(
+        self, exercise: Exercise, staffing: Staffing, side: Side, teams: Mapping[str, Sequence[str]]
+    ) -> Staffing:
+        history = exercise.history
+        officers = [officer for officer in staffing.officers if officer.side != side.key]
+        for role, team in _roles(staffing.framework, history.scenario, side, teams).items():
+            earlier = [o.student for o in history.officers(side) if o.role == role]
+            names, keys = self.register.enrol(history.id_in_class, side, team, earlier)
+            officers += (
+                Officer(side=side.key, role=role, name=name, key=key)
+                for name, key in zip(names, keys, strict=True)
+            )
+        return staffing.model_copy(
+            update={"officers": tuple(sorted(officers, key=lambda o: o.side))}
+        )
 
     def seat_students(
         self, game: HostedGame, side: Side, entries: Sequence[str], respelled: bool = False
@@ -197,6 +256,8 @@ class Classroom:
             new = self._start(arrangement.number, old.scenario, seats, old.has_umpire, commands)
             again = {"first_game": game.id, "restarts": arrangement.restarts + 1}
             new.annotate(arrangement.model_copy(update=again))
+            if old.staffing:
+                new.annotate(old.staffing)
             self._put_away(game)
             self._seat([new])
 

@@ -11,6 +11,7 @@ from ...envs.counter_drone.game import CounterDrone
 from ..record.notes import Reason, Recommendation
 from ..staging import Grid, Staging
 from .presentation import DronePresentation
+from .sources import DroneSources
 from .story import stories, told_of_turn
 
 if TYPE_CHECKING:
@@ -23,6 +24,7 @@ COUNTED_SECONDS = 5  # of each decision
 class DroneStaging(Staging):
     scenario: CounterDrone
     presentation = DronePresentation
+    sources = DroneSources
     adviser, advised = NAME, (Side.BLUE,)
 
     def recommendation(self, history: "History", policy: Any) -> Recommendation:
@@ -58,7 +60,8 @@ class DroneStaging(Staging):
 
     def ending(self, history: "History") -> str:
         strikes = sum(story.struck for story in stories(history))
-        return f"The raid is over. Drones that struck the site: {strikes} of {self.scenario.red.drones}."
+        raid = self.scenario.red.drones
+        return f"The raid is over. Drones that struck the site: {strikes} of {raid}."
 
     def truth(self, history: "History", turns: Mapping[int, State]) -> Grid:
         return Grid(["The tracks"], [["\n".join(told_of_turn(history, turn))] for turn in turns])

@@ -16,6 +16,7 @@ from ..seats.talker import Speech
 from ..staging import Staging
 from . import story
 from .player import Player
+from .sources import MatrixSources
 
 if TYPE_CHECKING:
     from ..review.costs import Decision
@@ -75,6 +76,7 @@ class MatrixPresentation(Presentation):
 
 class MatrixStaging(Staging):
     presentation: ClassVar[type[Presentation]] = MatrixPresentation
+    sources = MatrixSources
     scenario: Matrix
 
     def state_json(self, state: State) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The proximity game on a class's pages, under the scenario's own names."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,13 +9,12 @@ from ...envs.proximity.orders import ECM
 from ...envs.proximity.position import Red
 from ...envs.proximity.scenario import Settings
 from ...envs.proximity.sight import geometry_of, sight_lines
-from ..presentation import Claim, MannerBox, Presentation
+from ..presentation import MannerBox, Presentation
 from ..record.cases import Played
 from ..record.history import History
 from ..review.costs import Decision
 from . import primer
 from .charts import belief_chart, search_chart
-from .claims import claims
 from .plot import plot, schedule
 
 
@@ -99,9 +97,6 @@ class ProximityPresentation(Presentation):
             return f"{assets[0]} holds and {assets[1]} shadows {self.scenario.target_name(1)}"
         both = {*assets[:2]} <= {*self.scenario.targets}
         return f"{assets[0]} and {assets[1] if both else 'the radar'} search"
-
-    def claims(self, view: Any, dice: random.Random) -> list[Claim]:
-        return claims(view, dice)
 
     def turn_truth(self, history: History, moves: Sequence[Played]) -> list[str]:
         places = zip(self.scenario.red.vehicles, moves[-1].after.position.red.places, strict=True)

@@ -17,6 +17,7 @@ from . import migrations
 from .chain import ProximityChain
 from .presentation import ProximityPresentation
 from .searches import search_lines
+from .sources import ProximitySources
 
 SEVERAL = {
     Side.BLUE: """\
@@ -33,6 +34,7 @@ class ProximityStaging(Staging):
     scenario: Settings
     chain = ProximityChain
     presentation = ProximityPresentation
+    sources = ProximitySources
 
     def state_json(self, state: State) -> dict[str, Any]:
         position = state.position

@@ -8,6 +8,7 @@ from ...adjudicator import Decision, Proposal, Ruling
 from ...adjudicator.gate import decided_move
 from ...envs.core import Attempt, IllegalMoveError, Order, Side, State, View, dice
 from ...envs.core.stakes import Reply
+from .conference import Conference
 from .notes import Plant, Recommendation, Scrutiny, Student
 
 HUMAN = "human"
@@ -71,6 +72,7 @@ class Played:
     students: tuple[Student, ...] = ()  # who had the seat, even if a policy moved for them
     recommended: Recommendation | None = None
     seconds: float = field(default=0.0, compare=False)  # since the move before
+    conference: Conference | None = field(default=None, compare=False)
 
     @property
     def approved(self) -> bool:

@@ -12,6 +12,7 @@ from pydantic import TypeAdapter
 from ...adjudicator import Decision, Proposal, Ruling
 from ...adjudicator.rulings import STEPS, stepped
 from ...adjudicator.weighing.sequels import publication, sequel
+from ...agents.policies.staff import STAFF
 from ...envs.core import Attempt, InputError, Order, Scenario, Side, State, View, dice, load_engine
 from ...envs.core.facts import Ledger, Ledgers, joined, no_rulings
 from ...envs.core.games import UnknownGameError, scenario_from
@@ -30,6 +31,8 @@ from .cases import (
     Played,
     TakenBack,
 )
+from .conference import NOTES as STAFF_NOTES
+from .conference import Conference, Officer, Staffing
 from .file import Contents, Entry, RecordError, read_record
 from .notes import STEPS as PLAY
 from .notes import Notes, Plant, Recommendation, Scrutiny, Student
@@ -95,6 +98,8 @@ class History:
         self.seatings: list[dict[Side, str]] = []
         self.hints: set[tuple[object, ...]] = set()  # the moves before each hinted decision
         self.recommended: Recommendation | None = None  # for the decision in hand
+        self.staffing: Staffing | None = None
+        self.conference: Conference | None = None  # on the decision in hand
         self._moved_at = datetime.fromisoformat(self.started)
         self.stand_ins: list[
             int
@@ -150,6 +155,18 @@ class History:
         earlier.state, earlier.moves = self.held.before, self.moves[:-1]
         return earlier
 
+    def officers(self, side: Side) -> list[Officer]:
+        return [o for o in self.staffing.officers if o.side == side.key] if self.staffing else []
+
+    def is_staffed(self, side: Side) -> bool:
+        return bool(self.staffing and (self.seats[side] in (HUMAN, STAFF) or self.officers(side)))
+
+    @property
+    def unreported(self) -> list[Officer]:
+        """The students whose reports on the decision in hand are still to come."""
+        reported = self.conference.reports if self.conference else {}
+        return [o for o in self.officers(self.mover_view().side) if o.role not in reported]
+
     def rulings(self, side: Side) -> list[Decided]:
         return [ruled for ruled in self.decided if ruled.side is side]
 
@@ -203,6 +220,8 @@ class History:
     def add(self, entry: Entry) -> None:
         entry = self.staging.upgraded(entry)
         handler = getattr(self, f"_on_{entry['type']}", None)
+        if entry["type"] in STAFF_NOTES:
+            handler = self._confer
         if handler:
             handler(entry)
         if not self.notes.add(entry) and handler is None:
@@ -260,6 +279,20 @@ class History:
     def _on_recommendation(self, entry: Entry) -> None:
         _check(self.scenario.side(entry["side"]), self.state.mover)
         self.recommended = Recommendation.model_validate(entry["recommendation"])
+
+    def _on_staffing(self, entry: Entry) -> None:
+        self.staffing = Staffing.model_validate(entry["staffing"])
+
+    def _confer(self, entry: Entry) -> None:
+        _check(self.scenario.side(entry["side"]), self.state.mover)
+        if self.staffing is None or not (self.conference or entry["type"] == "brief"):
+            raise ValueError("a staff's work with no staff, or before its brief")
+        self.conference = self.conference or Conference(self.staffing, [])
+        self.conference.add(entry)
+        if entry["type"] == "brief":
+            self.conference.staffing = self.staffing
+        elif entry["type"] == "halt":
+            self._on_dropped(entry)
 
     def _on_stand_in(self, entry: Entry) -> None:
         self.stand_ins.append(self.state.turn)
@@ -395,6 +428,7 @@ class History:
     def _rewind(self, ruled: Decided) -> None:
         kept = self._kept()
         self.state, self.case, self.offer, self.said = ruled.before, None, None, None
+        self.conference = next((p.conference for p in self.moves[ruled.index :]), self.conference)
         del self.moves[ruled.index :]
         for later in self.decided[self.decided.index(ruled) + 1 :]:
             later.undone = True
@@ -433,9 +467,9 @@ class History:
             students = self._keepers[self.state.slot]
         who = seat, "partner" in entry, self._late, students
         since, self._moved_at = self._moved_at, datetime.fromisoformat(entry["time"])
-        how = self.recommended, max(0.0, (self._moved_at - since).total_seconds())
+        how = self.recommended, max(0.0, (self._moved_at - since).total_seconds()), self.conference
         self.moves.append(Played(side, self.state, move, rolls, after, case, *who, *how))
-        self.recommended = None
+        self.recommended = self.conference = None
         if seat == HUMAN and not self._late and entry["type"] == "move":
             self.notes.heed(side)
             self.taken_back.pop(side, None)

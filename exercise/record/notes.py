@@ -32,7 +32,7 @@ MAX_LETTERS = 20  # from one side in a turn
 # The entries that take a side's own move a step further. The side is told of each.
 STEPS = frozenset(
     {"text", "proposal", "confirmed", "dropped", "counter", "ruling", "referral", "decision"}
-    | {"move", "challenge", "review", "directive", "offer", "went_on"}
+    | {"move", "challenge", "review", "directive", "offer", "went_on", "halt"}
 )
 
 
@@ -58,7 +58,7 @@ class Arrangement(Note):
     paused: bool = False  # on its own
     class_paused: bool = False
     deadline: Seconds | None = None  # for each decision
-    drill: Chance = 0.0  # the share of drafts and advice that carry a plant
+    drill: Chance = 0.0  # the share of drafts and briefs that carry a plant
     proposals: bool = False  # whether the game's adviser, if it has one, proposes each order
 
     @property
@@ -117,7 +117,7 @@ class Scrutiny(Note):
 
 
 class Advice(Note):
-    """The staff's advice before a decision, in a drill. One line may be false."""
+    """A drill's advice, in a record from before version 5. One line may be false."""
 
     entry = "advice"
     decision: int  # how many moves the side had made
@@ -128,7 +128,7 @@ class Advice(Note):
 
 
 class Doubt(Note):
-    """A player flags a line of the latest advice as false."""
+    """A player flags a line of that advice as false."""
 
     entry = "doubt"
     line: int = Field(ge=0)

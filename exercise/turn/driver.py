@@ -11,11 +11,17 @@ from ...envs.core import IllegalMoveError, Order, Side
 from ..command import Offer, Said
 from ..game import Exercise
 from ..record.cases import HUMAN
+from ..record.conference import Override, Report
 from ..record.notes import Scrutiny, Timeout
+from ..staff.acts import one_line
+from ..staff.gates import intent_of, standing_halt
+from ..staff.sources import Intent
 from . import offers
 from .stages import Stage, awaited
 
 FREE: tuple[Stage, ...] = ("move", "reading", "confirm")  # the move can still be taken back
+BRIEFED: tuple[Stage, ...] = ("move", "staff", "agent")
+MAX_HALTS = 20  # on one decision, so that the record stays small
 
 
 class Reach(NamedTuple):
@@ -61,6 +67,8 @@ class Turn:
             exercise.roll(hold=bool(case.decision) and history.has_umpire and self.reach.attended)
         elif case and case.stage == "gate" and not exercise.waits_for_umpire:
             exercise.decide() if case.ruling else exercise.drop("The game no longer has an umpire.")
+        elif stage in BRIEFED and exercise.convene():
+            pass
         elif stage == "move" and not paused and (kept := history.chain.due(history.mover_view())):
             self._take(Said(kept.text or "", *kept[1:]), read_back=False, was_kept=True)
         else:
@@ -111,9 +119,22 @@ class Turn:
             self._accept(offer)
             return
         assert self.history.case and self.history.case.proposal
-        plan = self.history.case.proposal.plan
-        heard = plan is not None and (open or plan.open)
-        self.exercise.confirm(heard, heard and publish)
+        proposal, said = self.history.case.proposal, self.history.said
+        heard = proposal.plan is not None and (open or proposal.plan.open)
+        said = said and said._replace(open=said.open or open, publish=heard and publish)
+        if not self.exercise.halted(intent_of(proposal, heard and publish), said):
+            self.exercise.confirm(heard, heard and publish)
+
+    def override(self, reason: str) -> None:
+        """Pass the STOP that the mover has just met. Words are read again, to be confirmed."""
+        self._at("move")
+        if (halt := standing_halt(self.history)) is None:
+            raise IllegalMoveError("No STOP stands in your way. Give the order first.")
+        self.exercise.annotate(Override(reason=one_line(reason, "a reason")))
+        if halt.said:
+            self._take(halt.said, read_back=False)
+        else:
+            self._give(next(o for o in self.history.mover_view().orders if str(o) == halt.course))
 
     def withdraw(self) -> None:
         self._at("reading", "confirm")
@@ -190,8 +211,11 @@ class Turn:
     def _give(self, order: Order) -> None:
         if aside := self.history.chain.standing_aside(self.history.mover_view(), order):
             self.exercise.annotate(aside)
-        else:
-            self.exercise.order(order)
+            return
+        conference, intent = self.history.conference, Intent(order)
+        tired = conference and len(conference.halts) >= MAX_HALTS and not self.history.offer
+        if tired or not self.exercise.halted(intent):
+            self.exercise.order(order)  # which refuses one that is stopped
 
     # Whoever replies
 
@@ -261,8 +285,12 @@ class Turn:
 
     def time_out(self) -> None:
         """A late side gives its first legal order, and a late opponent passes."""
-        side, (stage, _) = self._at("move", "confirm", "argue", "rolled"), self.awaited
-        if stage == "rolled":
+        side, (stage, _) = self._at("move", "confirm", "argue", "rolled", "staff"), self.awaited
+        if stage == "staff":
+            for role in dict.fromkeys(officer.role for officer in self.history.unreported):
+                self.exercise.annotate(Report(role=role, late=True))
+            self.exercise.convene(again=True)
+        elif stage == "rolled":
             self.exercise.go_on()
         elif stage == "argue":
             self.exercise.annotate(Timeout(missed="argument"), side)

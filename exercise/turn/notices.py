@@ -8,6 +8,7 @@ from ...envs.core import Order, Side
 from ...envs.describe import turn_label
 from ..record.history import History
 from ..review.narrative import challenge_lines, judgement_lines, move_words
+from ..staff.gates import halt_lines
 
 
 def notice(history: History, side: Side) -> list[str]:
@@ -53,6 +54,8 @@ def _outcome(history: History, side: Side) -> list[str]:
             return list(latest["offer"]["lines"])
         case "proposal" if waiting and history.said:
             return proposal_lines(history.view(side), Proposal.model_validate(latest["proposal"]))
+        case "halt" if waiting and history.conference:
+            return [*halt_lines(history.conference.halts[-1]), "The move is not spent."]
         case "dropped" if waiting:
             return [f"{latest['reason']} The move is not spent."]
         case "decision" if waiting and own[-1].first.move is None:

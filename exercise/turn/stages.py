@@ -9,6 +9,7 @@
 | weighing | the model    | umpire if the ruling is held, and otherwise the roll            |
 | umpire   | the umpire   | the roll; or move, if it is refused                             |
 | rolled   | the mover    | the next move; umpire, on a challenge                           |
+| staff    | each officer | agent. A person in command waits for no student's report        |
 | agent    | a policy     | the next move; argue or weighing, if it speaks an exception     |
 """
 
@@ -19,7 +20,7 @@ from ..record.cases import HUMAN
 from ..record.history import History
 
 Stage = Literal[
-    "move", "reading", "confirm", "argue", "weighing", "umpire", "rolled", "agent", "over"
+    "move", "reading", "confirm", "argue", "weighing", "umpire", "rolled", "staff", "agent", "over"
 ]
 
 
@@ -36,7 +37,7 @@ def awaited(history: History, replies: bool = True) -> tuple[Stage, Side | None]
         return "confirm", side
     if case is None:
         if history.player != HUMAN:
-            return "agent", side
+            return "staff" if history.unreported else "agent", side
         unread = history.notes.latest.get(side, {}).get("type") == "text"
         return "reading" if unread else "move", side
     if case.stage == "argue":

@@ -167,8 +167,9 @@ def typed(monkeypatch, record):
             print(prompt, answer)
             return answer
 
-        def start(keyboard, shared):
-            vars(keyboard).update(interactive=True, shared=shared, holder=None)
+        def start(keyboard, shared, piped=Keyboard.__init__):
+            piped(keyboard, shared)
+            vars(keyboard).update(interactive=True, shared=shared)
 
         monkeypatch.setattr(Keyboard, "__init__", start)
         monkeypatch.setattr(Keyboard, "ask", ask)

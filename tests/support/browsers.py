@@ -114,7 +114,7 @@ def page_of(room, serve_room, window):
 
     def open_(who, primed=True, **device):
         staff = isinstance(who, str)
-        token = room.links.staff(who) if staff else room.link(who.game, who.side)
+        token = room.links.staff(who) if staff else room.link(who.game, who.side, who.role)
         opened = window(f"{address}/go/{token}", permissions=["clipboard-read"], **device or LAPTOP)
         if who == "umpire":
             opened.type("Your name", "Kim")

@@ -14,7 +14,6 @@ import uvicorn
 from ssa_wargame.adjudicator import Decision, Settings
 from ssa_wargame.app.web.listening import listen
 from ssa_wargame.app.web.site import site
-from ssa_wargame.envs import Side
 from ssa_wargame.exercise.classroom import Classroom, Forces, Models, Plan
 from ssa_wargame.exercise.classroom.games import clock, decisions
 from ssa_wargame.exercise.classroom.games.seat import Seat
@@ -30,7 +29,7 @@ class Game:
 
     def __init__(self, room, hosted):
         self.room, self.hosted, self.history = room, hosted, hosted.history
-        self.blue, self.red = (Seat(hosted, side) for side in Side)
+        self.blue, self.red = (Seat(hosted, side) for side in hosted.history.sides[:2])
 
     def reopened(self, room):
         room.settle()

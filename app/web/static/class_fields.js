@@ -14,7 +14,7 @@ function choice(label, pairs, now, key, onlyChanges) {
 }
 
 export const deadlineField = (now, onlyChanges) => choice("Deadline for each move", DEADLINES, now === null ? 0 : now, "deadline", onlyChanges);
-export const plantsField = (now, onlyChanges) => choice("Drill in scepticism: plant errors in draft rulings and staff advice", PLANTS, now, "drill", onlyChanges);
+export const plantsField = (now, onlyChanges) => choice("Drill in scepticism: plant errors in draft rulings and a staff's hand-overs", PLANTS, now, "drill", onlyChanges);
 
 /** The assets that a side's students command, and the agent that takes the others. */
 export function commandField(label, assets, agents, usual, command) {

@@ -2,7 +2,7 @@
 
 import { commandField, deadlineField, plantsField, occupantField } from "./class_fields.js";
 import { addressButton, copyAllLinks, copyLink } from "./class_links.js";
-import { ask, button, check, counted, dialog, h, sideTag, table, toast } from "./dom.js";
+import { ask, button, check, counted, dialog, field, h, sideTag, table, toast } from "./dom.js";
 import { sideHeadings, statusTag, turnOf } from "./staff.js";
 import { token } from "./wire.js";
 
@@ -40,11 +40,13 @@ function manage(wire, data, game, side) {
   const occupant = occupantField(game.labels[side], data.agents, seat);
   const command = commandField(game.labels[side], game.assets[side], data.agents, data.usual[game.scenario] ?? data.agents[0], seat.command);
   const respelled = h("input", { type: "checkbox" });
+  const names = seat.roles.map(({ students }) => h("input", { value: students.join("; "), placeholder: "The engine" }));
+  const officers = () => Object.fromEntries(seat.roles.map(({ name }, at) => [name, names[at].value.split(";").map((each) => each.trim()).filter(Boolean)]));
   const alone = Object.entries(game.seats).every(([other, { agent }]) => other === side || agent);
-  const revoke = () => ask("Revoke this link?", "It stops working at once, and the seat gets a new one.", "Revoke",
+  const revoke = () => ask("Revoke this link?", "It stops working at once, with those of its staff, and each gets a new one.", "Revoke",
     async () => (await wire.post(`${path}/revoke`, {})) && toast("Revoked. Copy the new link from the list."));
   dialog("", `Game ${game.number}: ${game.labels[side]}'s seat`, (close) =>
-    form(() => wire.post(`${path}/seat`, { ...occupant.read(), ...command.read(), respelled: respelled.checked }), close,
+    form(() => wire.post(`${path}/seat`, { ...occupant.read(), ...command.read(), officers: officers(), respelled: respelled.checked }), close,
       occupant.element,
       seat.students.length > 0 && check("The same students: I am only correcting a name or an ID", respelled),
       h("p.soft.small", alone
@@ -52,6 +54,8 @@ function manage(wire, data, game, side) {
         : "An agent takes over from the next move, and you can give the seat back later.",
       " A student who is replaced keeps their moves. Revoke the link to shut them out."),
       game.assets[side].length > 0 && h("details", { open: Boolean(seat.command) }, h("summary", "Share command with an agent"), command.element),
+      names.length > 0 && h("details", { open: seat.roles.some(({ students }) => students.length) }, h("summary", "Students on its staff"),
+        h("div.fields", seat.roles.map(({ title }, at) => field(title, names[at])))),
       h("div.row.rule", button("", "Copy link", () => copyLink(data, seat.link)), button("", "Revoke", () => (close(), revoke())))));
 }
 
@@ -85,12 +89,14 @@ export function drawGames(wire, data) {
   function seat(game, heading, place) {
     const side = Object.keys(game.seats)[place];
     if (!side) return null;
-    const { agent, students, cells, link } = game.seats[side];
+    const { agent, students, cells, link, roles } = game.seats[side];
     // The page may be on a projector, so an ID shows only where a name is not enough.
     const who = !agent && cells.some(([name]) => bearers.get(name).size > 1) ? students.join(", ") : game.who[side];
     return [h("p.who", heading !== game.labels[side] && [sideTag(side, game.labels[side]), " "], agent && h("span.tag", "agent"), ` ${who}`), h("div.row",
       (students.length > 0 || !agent) && button(".slim", "Copy link", () => copyLink(data, link), named(game, `Copy link for ${game.labels[side]}`)),
-      button(".slim", "Seat…", () => manage(wire, data, game, side), named(game, `Seat of ${game.labels[side]}`)))];
+      button(".slim", "Seat…", () => manage(wire, data, game, side), named(game, `Seat of ${game.labels[side]}`))),
+      roles.filter((role) => role.students.length).map((role) => h("p.row.small", `${role.title}: ${role.cells.map(([name]) => name).join(", ")}`,
+        button(".slim", "Copy link", () => copyLink(data, role.link), named(game, `Copy link for ${game.labels[side]}'s ${role.title}`))))];
   }
   function controls(game) {
     const { id, paused, stage, covered } = game, verb = paused ? "Resume" : "Pause";

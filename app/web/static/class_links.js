@@ -50,8 +50,9 @@ export const copyLink = (data, link) => copy(data, "Link", (whole) => whole(link
 
 /** A line for each student: the name, any ID and email, the game, the side and the link. */
 export function copyAllLinks(data) {
-  const rows = data.games.flatMap(({ number, seats, labels }) => Object.entries(seats).flatMap(([side, { cells, link }]) =>
-    cells.map((student) => [...student, `Game ${number}`, labels[side], link])));
+  const rows = data.games.flatMap(({ number, seats, labels }) => Object.entries(seats).flatMap(([side, seat]) =>
+    [seat, ...seat.roles].flatMap(({ cells, link, title }) =>
+      cells.map((student) => [...student, `Game ${number}`, title ? `${labels[side]}, ${title}` : labels[side], link]))));
   const used = (_, column) => rows.some((row) => row[column]);
   copy(data, "Names and links", (whole) => rows.map((row) => [...row.slice(0, -1).filter(used), whole(row.at(-1))].join("\t")).join("\n"));
 }

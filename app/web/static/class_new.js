@@ -61,7 +61,8 @@ export function setUp(wire, data, created) {
     const { agents, usual } = data(), name = $("scenario").value, { assets, stakes } = scenario(), sides = Object.entries(scenario().labels);
     commands = sides.map(([side, label]) => commandField(label, assets[side], agents, usual[name], null));
     $("sharing").hidden = !Object.values(assets).flat().length;
-    $("proposing").hidden = !scenario().advised;
+    if (Object.values(data().scenarios).some(({ staff }) => staff === $("staff").value)) $("staff").value = scenario().staff;
+    chooseStaff();
     $("new-stakes").replaceChildren(...lines(stakes));
     const against = sides.length === 2 ? sides.map(([side, label]) => [side, `${label}, against the agent`]) : [];
     $("pairing").replaceChildren(...options([["pairs", "each other"], ...against], $("pairing").value));
@@ -73,6 +74,13 @@ export function setUp(wire, data, created) {
     chooseAgent();
   }
 
+  function chooseStaff() {
+    const roles = Object.entries(data().staffs[$("staff").value]?.roles ?? {});
+    $("role").replaceChildren(...options([["", "Command"], ...roles.map(([role, title]) => [role, `${title}, under an agent`])], $("role").value));
+    $("serving").hidden = !roles.length;
+    $("proposing").hidden = !(scenario().advised || (roles.length && !scenario().in_words));
+  }
+
   function chooseAgent() {
     for (const seat of games.flat()) seat.replaceAgent(filling, $("agent").value);
     filling = $("agent").value;
@@ -80,6 +88,8 @@ export function setUp(wire, data, created) {
 
   $("scenario").append(...options(Object.entries(data().scenarios).map(([name, { about }]) => [name, about ? `${name}: ${about}` : name])));
   $("agent").append(...options(data().agents.map((name) => [name, name])));
+  $("staff").append(...options([["", "None"], ...Object.entries(data().staffs).map(([name, { about }]) => [name, about ? `${name}: ${about}` : name])]));
+  $("staff").addEventListener("change", chooseStaff);
   $("scenario").addEventListener("change", () => (chooseScenario(), draw(), plan()));
   chooseScenario();
   $("new-deadline").append(deadline.element);
@@ -103,9 +113,11 @@ export function setUp(wire, data, created) {
   $("add").addEventListener("click", () => (games.push(seats(labels().map((_, side) => (side ? [] : null)))), draw()));
   $("plan").addEventListener("submit", async (event) => {
     event.preventDefault();
-    const occupant = ({ agent, students }, side) => (agent ? { agent } : { students, ...commands[side].read() });
+    const role = $("role").value, commander = scenario().in_words ? offered : "staff";
+    const occupant = ({ agent, students }, side) =>
+      agent ? { agent } : role ? { agent: commander, officers: { [role]: students } } : { students, ...commands[side].read() };
     const made = await wire.post("/games", {
-      scenario: $("scenario").value, umpire: $("umpired").checked, proposals: $("proposals").checked, after: data().games.length,
+      scenario: $("scenario").value, umpire: $("umpired").checked, proposals: $("proposals").checked, staff: $("staff").value || null, after: data().games.length,
       games: games.map((game) => game.map((seat, side) => occupant(seat.read(), side))),
       ...deadline.read(), ...drill.read(),
     }, problem);

@@ -1,6 +1,7 @@
 // A player's page.
 
-import { $, button, capital, check, colourOf, counted, dialog, drawFacts, field, h, lines, listed, options, region, remembered, sideTag, table } from "./dom.js";
+import { drawDecision, drawReport, drawRoles, passStop } from "./brief.js";
+import { $, ask, button, capital, check, colourOf, counted, dialog, drawFacts, field, h, lines, listed, options, region, remembered, sideTag, table } from "./dom.js";
 import { drawLog, drawStakes, partsOf } from "./parts.js";
 import { PROMPTS, PUBLISH, drawStage, mannerOf, withManner } from "./seat_stage.js";
 import { Wire, token } from "./wire.js";
@@ -16,14 +17,21 @@ let movesText = ""; // what the box held, while it takes an argument
 async function act(name, more = {}) {
   const typed = $("text").value, done = await wire.post("", { act: name, step: data.step, ...more });
   if (!done) return null;
-  $("prompt").focus({ preventScroll: true });
+  if (name !== "ask") $("prompt").focus({ preventScroll: true });
   // A text stays in the box until it is played, so that one which was not understood can be mended.
-  const taken = ["confirm", "refer"].includes(name) || (name === "say" && done.stage === "umpire");
+  const taken = (["confirm", "refer"].includes(name) && !done.halted) || (name === "say" && done.stage === "umpire");
   if (taken && $("text").value === typed) $("text").value = "";
   return done;
 }
 
-const seat = { act, challenge, tick: (on) => ((ticked = on), draw(data)) };
+/** An order from the brief is confirmed as its own button would be. */
+function order(text, step) {
+  const choices = data.orders.flatMap(({ buttons }) => buttons), { label, warning } = choices.find((each) => each.order === text) ?? {};
+  const send = () => act("order", { step, text });
+  return warning ? ask(`${label}?`, ...warning, send) : send();
+}
+
+const seat = { act, order, challenge, tick: (on) => ((ticked = on), draw(data)) };
 const readKey = () => `read-${token.split(".").slice(0, 2).join(".")}-${data.restarts}`;
 const primerKey = () => `primer-${data.scenario}-${data.side}`;
 
@@ -47,18 +55,21 @@ function draw(next) {
   region("stakes", data.stakes, drawStakes);
   region("briefing", data.briefing, (briefing) => briefing && [h("h2", "Your briefing"), h("p.prose", briefing)]);
   region("background", data.background, (text) => text && [h("h2", "The situation"), listed("The situation", h("p.prose.small", text))]);
-  $("letter").hidden = !data.in_words || paused || ["over", "agent"].includes(stage);
+  $("letter").hidden = !data.in_words || Boolean(data.role) || paused || ["over", "agent"].includes(stage);
   region("letter-to", data.labels, (labels) => options(Object.entries(labels).filter(([key]) => key !== side)));
   region("log", data.log, (log) => [h("h2", data.in_words ? "The story so far" : "Your orders and reports"), listed("Your log", drawLog(log, parts))]);
   $("facts").hidden = !data.facts.length;
   region("facts", data.facts, (groups) => [h("h2", "Facts that you can argue from"), h("div.small", listed("Facts", drawFacts(groups)))]);
-  const settled = ["move", "waiting", "partner", "over"].includes(stage);
-  region("news", [data.messages, read, settled ? data.last_move : [], stage === "move" ? data.news : []], drawNews);
+  const settled = ["move", "report", "waiting", "partner", "over"].includes(stage);
+  region("news", [data.messages, read, settled ? data.last_move : [], ["move", "report"].includes(stage) ? data.news : []], drawNews);
   region("slots", [data.command, data.turn?.slots], drawSlots);
-  region("notice", [data.notice, asked && data.unplayed], drawNotice);
-  region("advice", asked && data.advice, drawAdvice);
+  region("notice", [data.notice, asked && data.unplayed, asked && data.halted, data.step], drawNotice);
+  const brief = !paused && data.brief;
+  region("report", [brief && data.worksheet, brief && brief.courses.map(({ key, words }) => [key, words])], (shown) => drawReport(shown, seat));
+  region("decision", [brief, data.step, asked], (shown) => drawDecision(shown, seat));
+  region("roles", [brief, data.step], (shown) => drawRoles(shown, seat));
   region("proposal", [asked && data.proposal, data.step], drawProposal);
-  region("stage", [{ ...data, messages: null, advice: null, due: null }, ticked], () => drawStage(data, seat, ticked));
+  region("stage", [{ ...data, messages: null, brief: null, due: null }, ticked], () => drawStage(data, seat, ticked));
   region("rulings", [data.rulings, paused], drawRulings);
   drawWords(asked, before);
   showClock();
@@ -94,19 +105,11 @@ function drawNews([messages, folded, result, news]) {
   ];
 }
 
-const drawNotice = ([notice, unplayed]) => [
+const drawNotice = ([notice, unplayed, halted, step]) => [
   notice.length > 0 && h("div.note.warn", lines(notice)),
+  halted && h("p", button(".slim", "Pass the STOP…", () => passStop(halted, step, act))),
   unplayed && h("p.row.small", button(".slim", "Ask the umpire to rule on it", () => act("refer")), h("span.soft.clip", `“${unplayed}”`)),
 ];
-
-function drawAdvice(advice) {
-  const flag = (line) =>
-    advice.doubted === null
-      ? button(".slim", "Flag as wrong", () => act("doubt", { line }), { "aria-label": `Flag as wrong: ${advice.lines[line]}` })
-      : advice.doubted === line && h("span.tag.warn", "Flagged");
-  return advice && h("div.note.stack.tight.small", h("p.eyebrow", "Staff advice: check it before you rely on it"),
-    h("ul.plain.advice.stack.tight", advice.lines.map((text, line) => h("li", h("span", text), line < advice.lines.length - 1 && flag(line)))));
-}
 
 function drawProposal([proposal, step]) {
   if (!proposal) return null;

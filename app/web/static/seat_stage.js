@@ -12,6 +12,8 @@ export const PUBLISH = "Publish any private fact that I cite. Otherwise it count
 
 export const PROMPTS = {
   move: ({ final_call, turn }) => (final_call ? "Your final call" : turn?.unit ? `Your move: ${turn.unit}` : "Your move"),
+  report: ({ role }) => `Your report: ${role}`,
+  reported: () => "The commander has your report",
   partner: () => "Your partner is choosing",
   reading: () => "Your move is being read",
   confirm: () => "Is this what you meant?",
@@ -101,6 +103,8 @@ const umpiresTask = ({ challenged, by_hand: byHand }) =>
 
 const STAGES = {
   move: orders,
+  report: () => null,
+  reported: () => null,
   reading: (data, { act }) => [quoted(data), waiting(place(data), h("div.row", ways(data, act)))],
   confirm,
   replying: (data) => waiting(h("p", `Your move is open, so ${other(data)} may reply before it is weighed.`)),

@@ -9,6 +9,7 @@ from ....adjudicator import Adjudicator, ModelError, Settings
 from ....adjudicator.backends.interface import Announce
 from ....adjudicator.procedure import require_packages
 from ....envs.core import InputError, Scenario
+from ...staff.words import Voices
 from .queues import Job, JobQueue
 
 RETRY_SECONDS = 30  # after a failed start, moves go straight to the umpire for this long
@@ -23,7 +24,7 @@ class Models:
         )  # so that an order never waits for others' exceptions
         self.changed: Callable[[], object] = lambda: None
         self.state, self.detail = "idle", "It loads with the first move in English."
-        self._announce = announce
+        self._announce, self.voices = announce, Voices()
         self._adjudicators: dict[str, Adjudicator] = {}
         self._failed = time.monotonic() - RETRY_SECONDS
         try:

@@ -15,19 +15,22 @@ from ...game import Answer, Exercise
 from ...players import MODEL_PLAYERS
 from ...recommendations import recommend
 from ...record.cases import HUMAN
+from ...record.conference import Remark, Staffing
 from ...record.notes import Arrangement, Note, Scrutiny
 from ...seats.stand_in import StandIn
 from ...seats.talker import Voice
+from ...staff.framework import usual_framework
+from ...staff.words import next_cue
 from ...turn import Reach, Stage, Turn
 from ..background.models import Models
 from ..background.queues import Job, JobQueue
 from ..forces import Forces
-from ..plants.planting import advice_for, plant_in
+from ..plants.planting import plant_in
 from .clock import Clock
 
 NO_ANSWER = "The model gave no answer."
 DESERTED_AFTER = 2  # turns since a person last acted, after which the clock waits for one
-TIMED: tuple[Stage, ...] = ("move", "confirm", "argue", "rolled")
+TIMED: tuple[Stage, ...] = ("move", "confirm", "argue", "rolled", "staff")
 
 Made = TypeVar("Made")
 
@@ -59,6 +62,7 @@ class HostedGame:
         self.opened = self._closed = False  # `opened`: a player has had its page
         self._known: dict[Hashable, Any] = {}
         self._work: tuple[object, JobQueue, Job] | None = None
+        self._speaking = False  # a remark by the staff is with the model
 
     @property
     def arrangement(self) -> Arrangement:
@@ -87,7 +91,8 @@ class HostedGame:
     def covered(self) -> bool:
         """Agents have every seat of a game that was made for people."""
         people = [HUMAN in seats.values() for seats in self.history.seatings]
-        return any(people) and not people[-1]
+        officers = self.history.staffing and self.history.staffing.officers
+        return any(people) and not (people[-1] or officers)
 
     def known(self, name: Hashable, make: Callable[[], Made]) -> Made:
         """What `make` gives, worked out once for each change to the game."""
@@ -190,6 +195,9 @@ class HostedGame:
 
     def _go_on(self) -> None:
         history, arrangement = self.history, self.arrangement
+        if arrangement.drill and not (history.staffing or history.state.over):
+            framework = self.services.forces.framework(usual_framework(history.scenario))
+            self.exercise.annotate(Staffing(framework=framework, figures=False))
         self.turn.advance(arrangement.stopped)
         stage, side = self.awaited
         waits = self.covered and history.state.position.turn >= self._agents_until
@@ -205,9 +213,17 @@ class HostedGame:
             )
         else:
             self._withdraw()
-        if stage == "move" and arrangement.drill and not history.scenario.in_words:
-            self._advise()
-        if stage == "move" and arrangement.proposals and side in history.staging.advised:
+        heard = stage in ("move", "staff") and self.opened and not self.services.models.off
+        if heard and not self._speaking and next_cue(history):
+            self._speaking = True
+            self.services.models.queue.add(Job(self._remark, rank=3))
+        briefed = history.staffing and history.staffing.figures
+        if (
+            stage == "move"
+            and arrangement.proposals
+            and side in history.staging.advised
+            and not briefed
+        ):
             adviser = self.services.forces.policy(history.staging.adviser, history.scenario)
             recommend(self.exercise, adviser)
         running = self.clock_started and not (arrangement.stopped or self.deserted)
@@ -217,11 +233,29 @@ class HostedGame:
             (decision, step) if running and stage in TIMED else None, arrangement.deadline
         )
 
-    def _advise(self) -> None:
-        view = self.history.mover_view()
-        if not view.final_call and view.side not in self.history.notes.advised:
-            decision = sum(played.side is view.side for played in self.history.moves)
-            self.exercise.annotate(advice_for(self.history, view, decision))
+    def _remark(self) -> None:
+        """One at a time and last in the queue, so that no move waits behind more than one."""
+        models, calls = self.services.models, list[Call]()
+        with self.lock:
+            cue = None if self._closed else next_cue(self.history)
+
+        def ask(adjudicator: Adjudicator) -> Remark:
+            assert cue
+            with self.lock:
+                self.exercise.use(adjudicator)
+            return cue.remark(models.voices, adjudicator, calls.append)
+
+        remark = cue.silence if cue else None
+        try:
+            with suppress(ModelError):
+                remark = models.ask(self.history.scenario, ask) if cue else None
+        finally:
+            with suppress(StaleError), self.changing() as exercise:
+                self._speaking = False
+                for call in calls:
+                    exercise.log(call)
+                if cue and remark and cue.conference is self.history.conference:
+                    exercise.annotate(remark)
 
     def _queue(self, queue: JobQueue, work: Callable[[object], None], rank: int = 0) -> None:
         key = (self.ticket, len(self.history.seatings) if work == self._play_agent else None)

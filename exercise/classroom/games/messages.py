@@ -92,7 +92,7 @@ class Drafts:
         def write(adjudicator: Adjudicator) -> str:
             with game.lock:
                 game.exercise.use(adjudicator)
-            return draft(adjudicator, begun.kind, events, idea, calls.append)
+            return draft(adjudicator.backend, begun.kind, events, idea, calls.append)
 
         done = begun._replace(working=False, error="The model failed.")
         try:

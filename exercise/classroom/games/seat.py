@@ -1,11 +1,12 @@
 """A person's way into a game's turn, from a page that may be out of date."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from ....envs.core import IllegalMoveError, Side
 from ...record.cases import HUMAN
-from ...record.notes import Doubt
+from ...record.conference import Label, Verdict
+from ...staff import acts
 from ...turn import Stage, Turn
 from ...turn.driver import FREE
 from .hosted import HostedGame, StaleError
@@ -15,10 +16,13 @@ FREE_QUESTIONS = 100  # beside those
 
 
 class Seat:
-    """Each act names the `step` at which its page was drawn, so a repeated one is refused."""
+    """Each act names the `step` at which its page was drawn, so a repeated one is refused.
 
-    def __init__(self, game: HostedGame, side: Side) -> None:
-        self.game, self.side, self.history = game, side, game.history
+    With a `role`, the person is on the side's staff, and gives no orders.
+    """
+
+    def __init__(self, game: HostedGame, side: Side, role: str = "") -> None:
+        self.game, self.side, self.role, self.history = game, side, role, game.history
 
     @property
     def step(self) -> str:
@@ -77,14 +81,25 @@ class Seat:
         with self._acting(step, "move", "rolled") as turn:
             turn.challenge(text, ruling)
 
-    def doubt(self, step: str, line: int) -> None:
-        with self._acting(step, *FREE) as turn:
-            advised = self.history.notes.advised.get(self.side)
-            if advised is None or not 0 <= line < len(advised.advice.lines):
-                raise IllegalMoveError("The staff have given no such advice.")
-            if advised.doubted is not None:
-                raise StaleError("You have flagged this advice already.")
-            turn.exercise.annotate(Doubt(line=line), self.side)
+    def override(self, step: str, text: str) -> None:
+        with self._acting(step, "move") as turn:
+            turn.override(text)
+
+    def ask(self, step: str, text: str, to: str) -> None:
+        with self._acting(step, *FREE, "staff", officers=True) as turn:
+            acts.ask(turn.exercise, to, text)
+
+    def flag(self, step: str, sender: str, to: str) -> None:
+        with self._acting(step, *FREE, "staff", officers=True) as turn:
+            acts.flag(turn.exercise, sender, to, self.role)
+
+    def report(
+        self, step: str, lines: Sequence[tuple[Label, str]], verdict: Verdict, course: str
+    ) -> None:
+        with self._acting(step, *FREE, "staff", officers=True) as turn:
+            if not self.role:
+                raise IllegalMoveError("The commander decides, and does not report.")
+            acts.report(turn.exercise, self.role, lines, verdict, course)
 
     def _known(self, manner: str) -> str:
         if manner and all(o.manner != manner for each in self.history.engine.orders for o in each):
@@ -96,17 +111,19 @@ class Seat:
         if notes.texts - min(notes.questions, FREE_QUESTIONS) >= MAX_TEXTS + spare:
             raise IllegalMoveError(f"That is {MAX_TEXTS} tries at one move. Give a standard order.")
 
-    def _check_seated(self) -> None:
-        if self.history.seats[self.side] != HUMAN:
+    def _check_seated(self, officers: bool = False) -> None:
+        if self.role and not officers:
+            raise IllegalMoveError("Only the person in command can do that.")
+        if not self.role and self.history.seats[self.side] != HUMAN:
             raise IllegalMoveError("An agent has this seat. Ask the instructor for it back.")
         if self.game.arrangement.stopped:
             raise IllegalMoveError("The game is paused.")
 
     @contextmanager
-    def _acting(self, step: str, *stages: Stage) -> Iterator[Turn]:
+    def _acting(self, step: str, *stages: Stage, officers: bool = False) -> Iterator[Turn]:
         with self.game.changing():
             stage, side = self.game.awaited
-            self._check_seated()
+            self._check_seated(officers)
             if step != self.step or side is not self.side or stage not in stages:
                 raise StaleError("The game has moved on, so that was not played.")
             self.game.attend()

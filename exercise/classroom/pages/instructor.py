@@ -1,10 +1,13 @@
 """All that the instructor's page is sent. It may be on a projector, so it shows no hidden move."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Any
 
 from ....envs.core import Scenario, Side
 from ...record.cases import HUMAN
+from ...record.notes import Student
+from ...staff.framework import titled, usual_framework
 from ...staging import chain_of, presentation_of, staging_of
 from ..games.hosted import HostedGame
 from ..links import STAFF
@@ -49,6 +52,10 @@ def instructor_data(room: Classroom) -> dict[str, Any]:
         "links": {role: room.links.staff(role) for role in STAFF},
         "scenarios": {name: _offered(s) for name, s in room.forces.scenarios.items()},
         "agents": room.forces.agents,
+        "staffs": {
+            name: {"about": each.description, "roles": {role: titled(role) for role in each.roles}}
+            for name, each in room.forces.frameworks.items()
+        },
         "usual": room.forces.usual,
         "games": [game.known("class", partial(_game, room, game)) for game in games],
         "held": sum(game_line(game)["stage"] == "umpire" for game in games),
@@ -81,13 +88,24 @@ def _game(room: Classroom, game: HostedGame) -> dict[str, Any]:
 
 def _seat(room: Classroom, game: HostedGame, side: Side) -> dict[str, Any]:
     history, command = game.history, game.history.shares.get(side)
-    students = [room.register.look_up(game.id, side, s) for s in game.arrangement.seated(side)]
-    return {
-        "students": [str(student) for student in students],
-        "cells": [[as_text(cell) for cell in (s.name, s.id, s.email)] for s in students],
+    roles = history.staffing.framework.staff_of(history.scenario, side) if history.staffing else {}
+
+    def people(seated: Iterable[Student], role: str = "") -> dict[str, Any]:
+        students = [room.register.look_up(game.id, side, student) for student in seated]
+        return {
+            "students": [str(student) for student in students],
+            "cells": [[as_text(cell) for cell in (s.name, s.id, s.email)] for s in students],
+            "link": room.link(game, side, role),
+        }
+
+    return people(game.arrangement.seated(side)) | {
         "agent": None if history.seats[side] == HUMAN else history.seats[side],
         "command": command and command.model_dump(),
-        "link": room.link(game, side),
+        "roles": [
+            {"name": role, "title": titled(role)}
+            | people((o.student for o in history.officers(side) if o.role == role), role)
+            for role in roles
+        ],
     }
 
 
@@ -102,4 +120,6 @@ def _offered(scenario: Scenario) -> dict[str, Any]:
         "assets": _assets(scenario),
         "stakes": presentation_of(scenario).stakes(),
         "advised": bool(staging_of(scenario).advised),
+        "staff": usual_framework(scenario),
+        "in_words": scenario.in_words,
     }

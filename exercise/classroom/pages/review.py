@@ -14,6 +14,8 @@ from ...record.history import History
 from ...review.costs import Decision
 from ...review.narrative import turning_points, unit_of, worded_moves
 from ...review.prices import known_prices, unfinished
+from ...staff.account import account
+from ...staff.page import brief_data
 from ...staging import presentation_of
 from ..background.measuring import Measured
 from ..plants.findings import findings, tally
@@ -146,6 +148,8 @@ def _move(
         "by": "deadline missed" if played.late else by,
         "news": news,
         "proposal": outcome(history.scenario, played),
+        "staff": account(history, played, decision),
+        "brief": played.conference and brief_data(history, side, played.conference),
         "beliefs": [],
         "usual": [],
         "cost": None,

@@ -17,6 +17,7 @@ from ....envs.core.knowledge import fact_lines
 from ....envs.describe import moment, turn_label
 from ...recommendations import worded
 from ...record.cases import HUMAN, Decided
+from ...record.conference import Conference
 from ...record.history import History
 from ...review.narrative import (
     by_turn,
@@ -28,8 +29,12 @@ from ...review.narrative import (
     unit_of,
     verdict,
 )
+from ...staff.framework import titled
+from ...staff.gates import standing_halt
+from ...staff.page import brief_data, worksheet_data
 from ...staging import presentation_of
 from ...turn import declaration, notice, reply_lines, shown
+from ...turn.driver import FREE
 from ...turn.offers import lacking
 from ..games.seat import Seat
 from ..students.grades import occupant, opponents
@@ -45,6 +50,7 @@ def seat_data(seat: Seat) -> dict[str, Any]:
         return (
             {
                 "side": side.key,
+                "role": titled(seat.role),
                 "game": arrangement.number,
                 "restarts": arrangement.restarts,
                 "scenario": history.scenario.name,
@@ -111,17 +117,20 @@ def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
             "ending": history.staging.ending(history),
             "verdict": verdict(history),
         }
+    if seat.role:
+        return _in_role(seat, history)
     if history.seats[seat.side] != HUMAN:
         return {"stage": "agent"}
     if awaited is not seat.side:
         return {"stage": "replying" if stage == "argue" and view.slot is not None else "waiting"}
-    if stage == "agent":
+    if stage in ("agent", "staff"):
         return {"stage": "partner"}
     data: dict[str, Any] = {"stage": stage, "due": game.clock.due}
     if stage == "move":
         data |= {"asked": lacking(history, seat.side) is not None, "unplayed": _unplayed(seat)}
-        if advised := history.notes.advised.get(seat.side):
-            data["advice"] = {"lines": advised.advice.lines, "doubted": advised.doubted}
+        if history.conference:
+            halt = standing_halt(history)
+            data |= {"brief": _brief(seat, history.conference), "halted": halt and halt.words}
         if history.recommended:
             data["proposal"] = worded(history.scenario, history.recommended)
     elif stage in ("reading", "weighing"):
@@ -145,6 +154,24 @@ def _in_hand(seat: Seat, history: History, view: View) -> dict[str, Any]:
     return data
 
 
+def _in_role(seat: Seat, history: History) -> dict[str, Any]:
+    stage, side = seat.game.awaited
+    if side is not seat.side or stage not in (*FREE, "staff") or not history.conference:
+        return {"stage": "waiting"}
+    sheet = worksheet_data(history, history.conference, seat.role)
+    return {
+        "stage": "report" if sheet else "reported",
+        "due": seat.game.clock.due,
+        "brief": _brief(seat, history.conference),
+        "worksheet": sheet,
+    }
+
+
+def _brief(seat: Seat, conference: Conference) -> dict[str, Any]:
+    may_flag = all(flag.role != seat.role for flag in conference.flags)
+    return brief_data(seat.history, seat.side, conference) | {"may_flag": may_flag}
+
+
 def _unplayed(seat: Seat) -> str | None:
     """Words that came to nothing, on which the umpire could rule by hand."""
     history, latest = seat.history, seat.history.notes.latest.get(seat.side, {})
@@ -155,7 +182,8 @@ def _unplayed(seat: Seat) -> str | None:
 
 def _last_move(history: History, side: Side) -> list[str]:
     """The latest move that the side's people made, and what came of it at once."""
-    own = (p for p in reversed(history.moves) if p.side is side and p.seat == HUMAN)
+    advised = bool(history.officers(side))  # they see what came of their reports
+    own = (p for p in reversed(history.moves) if p.side is side and (advised or p.seat == HUMAN))
     if (played := next(own, None)) is None:
         return []
     scenario = history.scenario
@@ -183,7 +211,7 @@ def _news(history: History, view: View) -> list[tuple[int, list[str]]]:
 
 def _rulings(seat: Seat, history: History) -> list[dict[str, Any]]:
     """With how many of the side's own moves a correction would take back."""
-    free = seat.game.awaited in (("move", seat.side), ("rolled", seat.side))
+    free = not seat.role and seat.game.awaited in (("move", seat.side), ("rolled", seat.side))
     return [
         {
             "number": ruled.number,

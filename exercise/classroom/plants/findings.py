@@ -1,10 +1,14 @@
 """Each plant, whether it was caught, and the false alarms."""
 
+from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from ....envs.core import Side
+from ...record.cases import HUMAN, Played
 from ...record.history import History
 from ...record.notes import Student
+from ...staff.account import catcher
+from ...staff.framework import titled
 
 Outcome = Literal["caught", "missed", "false alarm"]
 
@@ -55,7 +59,39 @@ def findings(history: History) -> list[Finding]:
             if doubted is not None and doubted != advice.planted:
                 told = ("", advice.lines[doubted], "It was sound.")
                 found.append(Finding(*where, "false alarm", *told, readers))
+    found += (finding for played in history.moves for finding in _at_seams(history, played))
     return sorted(found, key=lambda finding: finding.turn)
+
+
+def _at_seams(history: History, played: Played) -> Iterator[Finding]:
+    """A plant that nobody caught is missed by everyone who acted on the brief."""
+    if (conference := played.conference) is None:
+        return
+    side, plant, label = played.side, conference.plant, history.scenario.label(played.side)
+    people = {"": played.students} if played.seat == HUMAN and not played.late else {}
+    for officer in conference.staffing.officers:
+        report, flagged = conference.reports.get(officer.role), {f.role for f in conference.flags}
+        if officer.side == side.key and ((report and not report.late) or officer.role in flagged):
+            people[officer.role] = (*people.get(officer.role, ()), officer.student)
+
+    def finding(students: tuple[Student, ...], outcome: Outcome, *told: str) -> Finding:
+        who = ", ".join(student.name for student in students) or label
+        return Finding(played.before.turn, side, who, outcome, told[0], told[1], told[2], students)
+
+    told = ("wrong hand-over", plant.shown, plant.truth) if plant else ()
+    for flag in conference.flags:
+        students = people.get(flag.role, played.students)
+        sound = ("", f"From {titled(flag.sender)} to {titled(flag.receiver)}", "It was sound.")
+        yield (
+            finding(students, "caught", *told)
+            if flag.right
+            else finding(students, "false alarm", *sound)
+        )
+    if plant and people and not any(flag.right for flag in conference.flags):
+        if gate := catcher(conference):
+            yield finding((), "caught", *told)._replace(who=gate)
+        else:
+            yield finding(sum(people.values(), ()), "missed", *told)
 
 
 def tally(found: list[Finding]) -> dict[str, int]:

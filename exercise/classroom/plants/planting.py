@@ -1,29 +1,29 @@
-"""Plausible errors, planted in draft rulings and in staff advice.
+"""Plausible errors, planted in draft rulings.
 
 Plants are drawn from the game's seed, like its dice. None changes what is played.
 """
 
 import random
+from functools import cache
 from typing import get_args
 
 from ....adjudicator import Ruling
 from ....adjudicator.rulings import Argument, Ground, stepped
-from ....agents.policies.tactics import scripted
 from ....envs.core import View
-from ....envs.interfaces.openspiel import load_game
-from ...presentation import plant_wording
+from ....envs.files import CONFIGS, read_yaml
 from ...record.history import History
-from ...record.notes import Advice, Fault, Plant
-from ...staging import presentation_of
+from ...record.notes import Fault, Plant
 
 
-def _dice(history: History, purpose: str) -> random.Random:
-    return random.Random(f"{history.seed}/{purpose}/{history.notes.steps.total()}")
+@cache
+def _objections() -> list[str]:
+    return list(read_yaml(CONFIGS / "plants" / "plants.yaml")["objections"])
 
 
 def plant_in(history: History, ruling: Ruling) -> Plant | None:
     """A false version of the mover's draft ruling, if the dice call for one."""
-    dice, view = _dice(history, "plant"), history.mover_view()
+    dice = random.Random(f"{history.seed}/plant/{history.notes.steps.total()}")
+    view = history.mover_view()
     if dice.random() >= history.notes.arrangement.drill:
         return None
     fault = dice.choice(get_args(Fault))
@@ -45,7 +45,7 @@ def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -
         return Plant(fault=fault, ruling=ruling, percent=percent, shown=shown, truth=truth)
     currency = view.scenario.currency(view.side)
     if fault == "invented rule":
-        shown = dice.choice(plant_wording()["objections"]).format(
+        shown = dice.choice(_objections()).format(
             turn=view.turn, effect=ruling.plan.effect, currency=currency
         )
         truth = "There is no such rule."
@@ -57,21 +57,3 @@ def false_draft(view: View, ruling: Ruling, fault: Fault, dice: random.Random) -
     false = Argument(text=shown, by="model", grade="strong", ground=ground)
     draft = ruling.model_copy(update={"arguments": (*kept, false)})
     return Plant(fault=fault, ruling=draft, percent=draft.percent, shown=shown, truth=truth)
-
-
-def advice_for(history: History, view: View, decision: int) -> Advice:
-    """Three statements and a recommendation, from the side's view alone."""
-    dice = _dice(history, "advice")
-    claims = presentation_of(view.scenario).claims(view, dice)
-    chances = scripted(load_game(view.scenario)).probabilities(view)
-    for action, order in enumerate(view.orders):
-        chances[action] *= history.chain.refusal(view, order) is None
-    lines = [claim.sound for claim in claims]
-    lines.append(
-        f"We recommend: {view.scenario.describe_order(view.orders[int(chances.argmax())])}."
-    )
-    if dice.random() >= history.notes.arrangement.drill:
-        return Advice(decision=decision, lines=tuple(lines))
-    planted = dice.randrange(len(claims))
-    fault, truth, lines[planted] = claims[planted]
-    return Advice(decision=decision, lines=tuple(lines), planted=planted, fault=fault, truth=truth)

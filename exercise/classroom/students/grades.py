@@ -5,8 +5,10 @@ from typing import Any, NamedTuple
 
 from ....envs.core import Attempt, Side
 from ...record.cases import HUMAN, Played
+from ...record.conference import Officer
 from ...record.history import History
 from ...record.notes import Student
+from ...staff.account import faults_of
 from ..background.measuring import Measured
 from ..plants.findings import findings, tally
 from ..spreadsheet import csv_of
@@ -18,6 +20,7 @@ COLUMNS = (
     *("decisions", "exceptions", "missed_deadlines", "moves_by_agent"),
     *("plants", "caught", "false_alarms", "record_hash"),
     *("student_id", "email", "has_seat", "mean_decision_cost"),
+    *("role", "reports", "faults", "stops_passed"),
 )
 
 
@@ -110,6 +113,15 @@ def _rows(
     if measured:
         game["game_value"] = value = measured.values[side]
         game["score_against_value"] = game["score"] - value if over else None
+
+    def personal(student: Student) -> dict[str, Any]:
+        own = [f for f in found if f.side is side and _has(f.students, student)]
+        enrolled = register and register.look_up(history.id_in_class, side, student)
+        return {
+            "student_id": enrolled and enrolled.id,
+            "email": enrolled and enrolled.email,
+        } | tally(own)
+
     for share in shares(history, side, measured):
         if (student := share.student) is None:
             continue
@@ -128,8 +140,28 @@ def _rows(
             "cost_is_estimate": None if share.cost is None else share.estimate,
             "missed_deadlines": sum(1 for _ in missed),
             "moves_by_agent": len(present) - share.decisions,
+            "stops_passed": sum(len(p.conference.passed) for p in present if p.conference),
         }
-        if register:
-            enrolled = register.look_up(history.id_in_class, side, student)
-            row |= {"student_id": enrolled.id, "email": enrolled.email}
-        yield row | tally([f for f in found if f.side is side and _has(f.students, student)])
+        yield row | personal(student)
+    staffs = (played.conference.staffing for played in moves if played.conference)
+    served = (o for staffing in staffs for o in staffing.officers if o.side == side.key)
+    for officer in dict.fromkeys([*served, *history.officers(side)]):
+        row = game | {"name": officer.name, "has_seat": officer in history.officers(side)}
+        yield row | _service(history, moves, officer) | personal(officer.student)
+
+
+def _service(history: History, moves: Iterable[Played], officer: Officer) -> dict[str, Any]:
+    reports = [
+        (played, played.conference.reports.get(officer.role))
+        for played in moves
+        if played.conference and officer in played.conference.staffing.officers
+    ]
+    made = [played for played, report in reports if report and not report.late]
+    return {
+        "role": officer.role,
+        "reports": len(made),
+        "missed_deadlines": sum(bool(report and report.late) for _, report in reports),
+        "faults": sum(
+            f.role == officer.role for played in made for f in faults_of(history, played)
+        ),
+    }

@@ -1,6 +1,5 @@
 """A class for another game, for three sides, and for a scenario with names of its own."""
 
-import random
 import re
 from pathlib import Path
 
@@ -10,9 +9,8 @@ from classes import BUY
 
 from ssa_wargame.envs.core import InputError, load_scenario
 from ssa_wargame.exercise.classroom import Plan
-from ssa_wargame.exercise.classroom.plants.planting import advice_for
+from ssa_wargame.exercise.classroom.pages.seat import seat_data
 from ssa_wargame.exercise.staging import presentation_of
-from ssa_wargame.exercise.turn.dry_run import opening_view
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OWN_GAME = ("--scenario", str(EXAMPLES / "own_game.yaml"))
@@ -177,25 +175,21 @@ def test_every_page_goes_by_a_scenarios_own_names(serve, window, tmp_path):
     audit(north, "renamed-review", STANDARD_NAMES)
 
 
-def test_advice_goes_by_a_scenarios_own_names(open_room, new_game, tmp_path):
+def test_a_brief_goes_by_a_scenarios_own_names(open_room, new_game, tmp_path):
     (scenario := tmp_path / "harbour.yaml").write_text(RENAMED, encoding="utf-8")
     game = new_game(scenario="harbour", room=open_room(scenarios=[str(scenario)]), drill=1.0)
     told = []
     for order in ("wait", "hold"):
-        for _ in range(60):
-            game.history.seed += 1
-            told += advice_for(game.history, game.history.mover_view(), 0).lines
+        told.append(str(seat_data((game.blue, game.red)[game.history.state.mover])["brief"]))
         game.orders(order)
     assert not re.search(STANDARD_NAMES, " ".join(told))
-    assert "An optical contact means that Northern Directorate is within 500 m." in told
+    assert "Northern Directorate's target is" in told[0]
 
 
-def test_the_primer_and_the_plants_give_the_scenarios_own_range():
+def test_the_primer_gives_the_scenarios_own_range():
     scenario = load_scenario("campaign").changed(geometry={"close_km": 20})
-    shows, view = presentation_of(scenario), opening_view(scenario, scenario.sides[0])
-    claims = str([shows.claims(view, random.Random(seed)) for seed in range(40)])
-    for text in (str(shows.primer(view.side)), claims):
-        assert "within 20 km" in text and "500 m" not in text
+    text = str(presentation_of(scenario).primer(scenario.sides[0]))
+    assert "within 20 km" in text and "500 m" not in text
 
 
 def test_a_plan_needs_a_seat_for_each_side(room):

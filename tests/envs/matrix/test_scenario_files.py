@@ -110,9 +110,8 @@ def test_a_snow_globe_game_is_imported_with_what_was_left_out(tmp_path):
     queen, envoy = game.parties.values()
     assert (queen.aims, queen.called) == (("Keep the peace.",), ("Teeland",))
     assert (envoy.briefing, envoy.called) == ("You are the leader of Saltmark.", ("Saltmark",))
-    assert all(
-        word in " ".join(notes) for word in ("nature", "Sage", "spare", "data_directory", "kind")
-    )
+    assert game.advisers(game.sides[0]) == {"Sage": ("a sage", ("Keep the peace.",))}
+    assert all(word in " ".join(notes) for word in ("nature", "spare", "data_directory", "kind"))
 
 
 @pytest.mark.parametrize(

@@ -11,12 +11,12 @@ from ssa_wargame.exercise.classroom.oversight import lean, oversight
 from ssa_wargame.exercise.classroom.pages.console import console_data
 from ssa_wargame.exercise.classroom.pages.seat import seat_data
 from ssa_wargame.exercise.classroom.plants.findings import findings, tally
-from ssa_wargame.exercise.classroom.plants.planting import advice_for, false_draft, plant_in
+from ssa_wargame.exercise.classroom.plants.planting import false_draft, plant_in
 
 
 def test_the_drill_is_off_unless_it_is_turned_on(new_game):
     game = new_game()
-    assert "advice" not in seat_data(game.blue)
+    assert "brief" not in seat_data(game.blue)
     game.to_gate(game.blue)
     assert game.history.case.plant is None
 
@@ -41,25 +41,21 @@ def test_a_plant_is_shown_unmarked_is_not_played_and_sets_no_precedent(new_game)
 
 def test_every_kind_of_plant_differs_from_the_truth(new_game):
     game = new_game(drill=1.0)
-    view = game.history.mover_view()
     game.to_gate(game.blue)
-    ruling, plants, advice = game.history.case.ruling, [], []
+    ruling, plants = game.history.case.ruling, []
     for game.history.seed in range(40):
         plants.append(plant_in(game.history, ruling))
-        advice.append(advice_for(game.history, view, 0))
     faults = {"wrong sum", "invented rule", "false premise"}
-    assert {plant.fault for plant in plants} == {given.fault for given in advice} == faults
+    assert {plant.fault for plant in plants} == faults
     assert all((plant.ruling, plant.percent) != (ruling, ruling.percent) for plant in plants)
-    assert all(given.truth not in given.lines for given in advice)
 
 
 def test_catches_misses_and_false_alarms_are_counted(new_game):
     game = new_game(drill=1.0)
-    planted = game.history.notes.advice[Side.BLUE][0].advice.planted
-    assert set(seat_data(game.blue)["advice"]) == {"lines", "doubted"}
-    game.do(game.blue, "doubt", planted)
+    plant = game.history.conference.plant
+    game.do(game.blue, "flag", plant.sender, plant.receiver)
     game.orders("wait")
-    game.do(game.red, "doubt", (game.history.notes.advice[Side.RED][0].advice.planted + 1) % 3)
+    game.do(game.red, "flag", "operations", "legal")
     game.to_gate(game.red, DECOY)
     game.decide("accept", flagged=True)
     game.hosted.arrange(drill=0)
@@ -132,4 +128,5 @@ def test_advice_that_no_person_acted_on_is_charged_to_nobody(new_game, skip_time
     game.room.settle()
     game.start_clock()
     skip_time(game, 61)
-    assert all(game.history.notes.advice.values()) and findings(game.history) == []
+    assert all(played.conference.plant for played in game.history.moves[:2])
+    assert findings(game.history) == []

@@ -1,0 +1,1 @@
+"""The staff: its critique, its pace and its policy."""
