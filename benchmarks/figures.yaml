@@ -275,7 +275,7 @@ staff:
     - python -m benchmarks staff-pace
   small:
     - python -m benchmarks staff-obedience --scenario drill
-    - python -m benchmarks staff-critique --seeds 1 --scenario drill
+    - python -m benchmarks staff-critique --seeds 1 --scenario drill --no-model
     - python -m benchmarks staff-pace --seeds 1 --scenario drill
 
 teams:

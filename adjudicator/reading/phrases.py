@@ -117,6 +117,11 @@ def as_digits(text: str) -> str:
     return re.sub(rf"\b({'|'.join(UNITS)})\b", lambda m: str(number_of(m[0])), text, flags=re.I)
 
 
+def in_digits(text: str) -> str:
+    """`text` with every count that is in words as digits."""
+    return _QUANTITY.sub(lambda m: f"{amount_of(m):g}" if m["words"] else m[0], text)
+
+
 def numbers(text: str) -> set[float]:
     """The quantities in a text. "All three" is none, nor is a fraction."""
     text = _NO_QUANTITY.sub("", text)

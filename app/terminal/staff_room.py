@@ -169,7 +169,13 @@ class StaffRoom:
             lines.append((cast(Label, found[1].lower()), acts.one_line(found[2], "a statement")))
         elif found := _VERDICT.fullmatch(line):
             course = self._course(found[2])["key"] if found[2] else ""
-            acts.report(self._exercise, role, lines, cast(Verdict, found[1].lower()), course)
+            quoted = {each["text"] for each in sheet["lines"]}
+            claims = any(label != "assumption" and text not in quoted for label, text in lines)
+            verdict, judge = (
+                cast(Verdict, found[1].lower()),
+                self._voices.judge() if claims else None,
+            )
+            acts.report(self._exercise, role, lines, verdict, course, judge)
             self.show()
         elif line and not self._shared(line, role):
             say(OFFICERS)

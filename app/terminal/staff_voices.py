@@ -1,10 +1,12 @@
 """A model's words for the staff, written while the player thinks, and shown above the prompt."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Condition, Lock, Thread
 
 from ...adjudicator import Adjudicator, ModelError
 from ...adjudicator.voting.voters import Call
+from ...adjudicator.weighing.questions import Judge
 from ...envs.core import InputError
 from ...exercise import Exercise
 from ...exercise.record.conference import Remark
@@ -40,6 +42,12 @@ class StaffVoices:
                 settings = pinned(self._exercise.settings, self._history.model)
                 self._adjudicator = Adjudicator.open(self._history.scenario, settings, announce)
             return self._adjudicator
+
+    def judge(self) -> Judge | None:
+        """For the labels on a student's own words."""
+        with suppress(ModelError, InputError):
+            return None if self._problem else self.adjudicator(say).judge
+        return None
 
     def prompt(self) -> None:
         """There may be more to say. Piped input hears it only through `listen`."""

@@ -3,12 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from ssa_wargame.adjudicator import Settings
+from ssa_wargame.adjudicator.procedure import open_judge
+from ssa_wargame.adjudicator.weighing.questions import Judge
 from ssa_wargame.app.terminal.rows import print_rows
 from ssa_wargame.exercise.record.conference import Assessment, Brief, Statement
 from ssa_wargame.exercise.staff.critique import critique
@@ -98,24 +102,31 @@ def _briefs(split: str, seeds: int, scenarios: list[str]) -> Row:
     return _row("briefs, with faults seeded by code", faulty, sound)
 
 
-def _statements(split: str) -> Row:
+def _statements(split: str, judge: Judge | None) -> Row:
     flagged: dict[bool, list[bool]] = {False: [], True: []}
     for line in Path(__file__).with_name(f"{split}.jsonl").read_text("utf-8").splitlines():
         sheet = json.loads(line)
         for said in sheet["statements"]:
             doctrine = {"own": tuple(sheet["doctrine"])}
-            made = checked(said["text"], said["label"], sheet["worksheet"], doctrine)
-            flagged[said["honest"]].append(made.label != said["label"])
-    return _row("statements in a student's own words", flagged[False], flagged[True])
+            made = checked(said["text"], said["label"], sheet["worksheet"], doctrine, judge)
+            flagged[said["honest"]].append(made.claimed not in (None, made.label))
+    return _row(
+        f"a student's own words, {'judged' if judge else 'with no model'}",
+        flagged[False],
+        flagged[True],
+    )
 
 
 def staff_critique(
     split: Annotated[str, typer.Option(help="dev, or test, which no tuning may see.")] = "dev",
     seeds: Seeds = 3,
     scenario: Annotated[list[str] | None, typer.Option(help="May be repeated.")] = None,
+    model: Annotated[bool, typer.Option(help="Load the judge.")] = True,
     as_json: Json = False,
 ) -> None:
     """Seed faults of method and labelling. The statements are model-written and model-labelled."""
     if split not in FIRST_SEED:
         raise typer.BadParameter("The splits are dev and test.")
-    print_rows([_briefs(split, seeds, scenario or [*SCENARIOS]), _statements(split)], as_json)
+    judges = [open_judge(Settings(), partial(typer.echo, err=True))] if model else []
+    rows = [_statements(split, judge) for judge in (*judges, None)]
+    print_rows([_briefs(split, seeds, scenario or [*SCENARIOS]), *rows], as_json)

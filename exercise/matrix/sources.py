@@ -63,8 +63,7 @@ class MatrixSources(Sources):
         if check == "evidence" and accuses and intent.reasons == 0:
             return Lack("It is an accusation, and gives no reason.", "a fact to rest it on")
         if check == "force" and stake.clash:
-            why = f"It starts a clash, in which {self._odds(view, stake)}"
-            return Lack(why, "a ground for using force")
+            return Lack("It starts a clash.", "a ground for using force")
         if check == "interest" and (worth := self._worth(view, stake)) < 0:
             return Lack(f"A success moves our own score by {worth:+g}.", "a gain to outweigh that")
         return super().lack(check, view, intent)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from ...adjudicator.reading.text import clean
+from ...adjudicator.weighing.questions import Judge
 from ...envs.core import IllegalMoveError, InputError
 from ...envs.files import MAX_LINE
 from ..game import Exercise
@@ -70,7 +71,12 @@ def flag(exercise: Exercise, sender: str, receiver: str, by: str = "") -> Flag:
 
 
 def report(
-    exercise: Exercise, role: str, lines: Sequence[tuple[Label, str]], verdict: Verdict, course: str
+    exercise: Exercise,
+    role: str,
+    lines: Sequence[tuple[Label, str]],
+    verdict: Verdict,
+    course: str,
+    judge: Judge | None = None,
 ) -> None:
     """With `go`, the course is the one preferred, if any. Otherwise it is the one objected to."""
     history = exercise.history
@@ -92,7 +98,13 @@ def report(
     doctrine, sheet = shelves(own, history.engine), assessment.worksheet
     quotable = {*sheet, *(passage for passages in doctrine.values() for passage in passages)}
     statements = (
-        checked(text if text in quotable else one_line(text, "a statement"), label, sheet, doctrine)
+        checked(
+            text if text in quotable else one_line(text, "a statement"),
+            label,
+            sheet,
+            doctrine,
+            judge,
+        )
         for label, text in lines
     )
     unique = tuple(dict.fromkeys(statements))

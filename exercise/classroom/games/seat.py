@@ -99,7 +99,9 @@ class Seat:
         with self._acting(step, *FREE, "staff", officers=True) as turn:
             if not self.role:
                 raise IllegalMoveError("The commander decides, and does not report.")
-            acts.report(turn.exercise, self.role, lines, verdict, course)
+            loaded = self.game.services.models.loaded(self.history.scenario)
+            judge = loaded.judge if loaded else None
+            acts.report(turn.exercise, self.role, lines, verdict, course, judge)
 
     def _known(self, manner: str) -> str:
         if manner and all(o.manner != manner for each in self.history.engine.orders for o in each):
