@@ -15,7 +15,8 @@ from ..staff.sources import NO_REPORT, Intent, Lack, Sources
 
 CLASHES = 2  # the most that are listed
 DRAFT = "We … so that …{}, because …"
-_ACCUSES = re.compile(r"(?i)\b(?:accus|blam|denounc|condemn|sue\b|suing|at fault|guilty)")
+_ACCUSES = re.compile(r"(?i)\b(?:accus|blam|denounc|condemn|alleg|sue\b|suing|at fault|guilty)")
+_ASSERTS = r"\b(?:tell|say|claim|announce|declare|report|reveal|leak|warn|state)s?\b.*(?<!so) that"
 
 
 def _intent(**stake: object) -> Intent:
@@ -59,8 +60,7 @@ class MatrixSources(Sources):
     def lack(self, check: Check, view: View, intent: Intent) -> Lack | None:
         if not (isinstance(intent.move, Attempt) and (stake := intent.move.stake)):
             return super().lack(check, view, intent)
-        accuses = _ACCUSES.search(f"{stake.action} {stake.result}")
-        if check == "evidence" and accuses and intent.reasons == 0:
+        if check == "evidence" and intent.reasons == 0 and self._accuses(view, stake):
             return Lack("It is an accusation, and gives no reason.", "a fact to rest it on")
         if check == "force" and stake.clash:
             return Lack("It starts a clash.", "a ground for using force")
@@ -92,6 +92,13 @@ class MatrixSources(Sources):
             "It assumes a success, and only reasons that are among our facts raise the chance.",
             f"The most damaging answer: another party {answer}.",
         ]
+
+    def _accuses(self, view: View, stake: Stake) -> bool:
+        """In so many words, or by telling others what another party has done."""
+        others = (item for item in self.scenario.parties.items() if item[0] != view.label)
+        names = "|".join(re.escape(n) for name, party in others for n in (name, *party.called))
+        asserts = re.search(rf"(?i){_ASSERTS} (?:the )?(?:{names})\b", stake.action)
+        return bool(asserts or _ACCUSES.search(f"{stake.action} {stake.result}"))
 
     def _steps(self, view: View) -> list[tuple[Course, Intent]]:
         found, game = [], self.scenario

@@ -171,7 +171,8 @@ class _Staff:
         elif chosen:
             whys = (each.why for each in own if each.course == chosen.key)
             said += [*doctrine_on(role, " ".join([worksheet[0], chosen.words, *whys]))][:1]
-        if role.work == "courses" and self.basis:
+        inferred = role.work == "estimate" and self.basis and self.basis.analyst
+        if self.basis and (role.work == "courses" or inferred):
             said.append(Statement(text=ASSUMED[self.basis.source], label="assumption"))
         return Assessment(
             role=name,

@@ -57,6 +57,11 @@ def brief_data(history: History, side: Side, conference: Conference) -> dict[str
     roles = staffing.framework.staff_of(history.scenario, side)
     students = [officer for officer in staffing.officers if officer.side == side.key]
     chosen = brief.course(brief.recommended)
+    columns = [
+        column
+        for column in ("share", "worth", "worst", "spends")
+        if any(getattr(course, column) not in (None, "") for course in brief.courses)
+    ]
     return {
         "roles": [
             {
@@ -74,11 +79,7 @@ def brief_data(history: History, side: Side, conference: Conference) -> dict[str
             }
             for each in brief.assessments
         ],
-        "columns": [
-            column
-            for column in ("share", "worth", "worst", "spends")
-            if any(getattr(course, column) not in (None, "") for course in brief.courses)
-        ],
+        "columns": columns,
         "courses": [
             course.model_dump(include={"key", "words", "draft", "spends"})
             | {
@@ -97,7 +98,7 @@ def brief_data(history: History, side: Side, conference: Conference) -> dict[str
             }
             for course in brief.courses
         ],
-        "caption": CAPTIONS[brief.source],
+        "caption": CAPTIONS[brief.source] * (brief.source != "rules" or "worth" in columns),
         "recommended": chosen.words if chosen else "",
         "dissent": dissent(brief),
         "red_team": statement_data([*brief.red_team, *_remarks(conference, RED_TEAM)]),

@@ -1,5 +1,6 @@
 """The courses of action, as one view shows them, and the red team's attack on one of them."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -17,8 +18,14 @@ def signed(value: float) -> str:
     return f"{round(value, 2) + 0.0:+.2f}"
 
 
+def _that(fact: str, answer: str) -> str:
+    """A heading such as "Loads left" loses its capital, and a name keeps it."""
+    subject = re.sub(r"^[A-Z](?=[a-z]+ [a-z])", lambda m: m[0].lower(), fact.removesuffix(" is"))
+    return f"that {subject} is {answer}"
+
+
 def belief_line(fact: str, answer: str, chance: float) -> str:
-    return f"The chance that {fact.removesuffix(' is')} is {answer}: {chance:.0%}."
+    return f"The chance {_that(fact, answer)}: {chance:.0%}."
 
 
 def beliefs_of(view: View, basis: Basis | None) -> list[list[tuple[str, str, float]]]:
@@ -115,8 +122,8 @@ class Planner(NamedTuple):
         likeliest = (answers[0] for answers in beliefs_of(view, self.basis))
         if (least := min(likeliest, key=lambda t: t[2], default=None)) and least[2] < 1 - SLIGHT:
             fact, answer, chance = least
-            text = f"The least sure belief is that {fact.removesuffix(' is')} is {answer}"
-            return Statement(text=f"{text}, at {chance:.0%}.", label="computed")
+            text = f"The least sure belief is {_that(fact, answer)}, at {chance:.0%}."
+            return Statement(text=text, label="computed")
         text = "Its weakest assumption is that the other side plays as we expect."
         return Statement(text=text, label="assumption")
 

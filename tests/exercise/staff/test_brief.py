@@ -49,7 +49,7 @@ def test_every_game_has_sound_briefs_that_replay_with_no_model(staffed, example,
     while not history.state.over and len(briefs) < 12:
         briefs.append(brief := brief_of(exercise))
         assert critique(roles_of(history), brief, history.engine) == []
-        assert all(0 < len(each.statements) <= 5 for each in brief.assessments)
+        assert all(0 < len(each.statements) <= 6 for each in brief.assessments)
         exercise.play_chances({history.engine.legal_actions(history.state.position)[0]: 1.0})
     assert [played.conference.brief for played in replay(exercise.path).moves] == briefs
 

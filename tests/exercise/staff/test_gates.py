@@ -114,3 +114,19 @@ def test_an_engagement_against_the_rules_is_stopped(new_game):
     game.orders("attacker north", "intercept 2")
     whys = [stop.why for stop in standing_halt(game.history).stops]
     assert "Under amber, intercepting in the outer ring is a breach." in whys
+
+
+@pytest.mark.parametrize(
+    ("text", "stopped"),
+    [
+        ("We accuse Morvane of overfishing so that it loses face", True),
+        ("We tell the press that Morvane rammed us so that it loses face", True),
+        ("We accuse Morvane so that it loses face, because we have film of a trawler", False),
+        ("We tell Morvane that we want peace so that talks begin", False),
+    ],
+)
+def test_an_accusation_in_words_needs_a_reason(new_game, text, stopped):
+    seats = [{"students": ["Ada"]}, *[{"agent": "doctrine"}] * 3]
+    game = new_game(seats, "fishery", staff="cabinet")
+    game.to_gate(game.blue, text)
+    assert bool(game.history.conference and game.history.conference.halts) == stopped
