@@ -19,6 +19,7 @@ from ssa_wargame.envs.core import Scenario
 from ssa_wargame.envs.local import local_layout
 from ssa_wargame.envs.proximity.changes import Effect
 from ssa_wargame.envs.tensors import layout_of
+from ssa_wargame.exercise.staff.framework import load_framework
 
 ROOT = Path(__file__).parents[1]
 MANUAL = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -157,6 +158,7 @@ def test_the_example_files_load(tmp_path):
     assert load_scenario(tmp_path / "quarry.yaml").targets == ["Ash", "Oak"]
     blue, red = load_engine(tmp_path / "two-cards.yaml").orders
     assert [str(order) for order in (blue[11], red[12])] == ["commercial_pass", "dash 1"]
+    load_framework(tmp_path / "watch.yaml").check_fits(load_scenario())
     assert load_settings(tmp_path / "settings.yaml").model.api_key_env == "MODEL_KEY"
     assert load_settings(tmp_path / "kit" / "settings.yaml").model.backend == "embedded"
 

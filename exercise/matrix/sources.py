@@ -95,8 +95,8 @@ class MatrixSources(Sources):
 
     def _accuses(self, view: View, stake: Stake) -> bool:
         """In so many words, or by telling others what another party has done."""
-        others = (item for item in self.scenario.parties.items() if item[0] != view.label)
-        names = "|".join(re.escape(n) for name, party in others for n in (name, *party.called))
+        others = (side for side in self.scenario.sides if side is not view.side)
+        names = "|".join(re.escape(n) for side in others for n in self.scenario.party_names(side))
         asserts = re.search(rf"(?i){_ASSERTS} (?:the )?(?:{names})\b", stake.action)
         return bool(asserts or _ACCUSES.search(f"{stake.action} {stake.result}"))
 

@@ -1,7 +1,7 @@
 """A model's words, which follow the brief role by role. They change nothing in it.
 
 A model is given its side's brief and nothing else. Code labels what it writes, and lets through
-only one sentence, with no figure, no verdict and no claim about what is hidden.
+only one sentence, with no figure, no verdict and no name of a unit or an opponent.
 """
 
 import re
@@ -38,7 +38,11 @@ _AUTHORITY = (
     r"|^(?:yes|no)(?=,)|(?:you|we) (?:can|may)(?! ?not|'t)|go ahead|permi(?:tted|ssion)|allowed"
 )
 _BARRED = re.compile(rf"(?i)\b(?:{_FIGURE}|{_AUTHORITY})\b|[%\[\]‹›{{}}|]|https?:")
-_HEDGED = re.compile(r"(?i)\b(?:assum\w+|probably|likely|I (?:think|believe|expect|suspect))\b")
+# A hedge, or any word of the other side, of which a model knows nothing.
+_ASSUMED = re.compile(
+    r"(?i)\b(?:assum\w+|probably|likely|I (?:think|believe|expect|suspect)"
+    r"|(?:an)?other (?:side|part)\w*|enem\w+|oppo[ns][eit]\w+|adversar\w+|rivals?|foes?)\b"
+)
 
 
 def check_models(framework: Framework, known: Iterable[str]) -> None:
@@ -99,7 +103,7 @@ class Censor(NamedTuple):
         figure = any(character.isnumeric() for character in text)
         if named or figure or not whole or _BARRED.search(text) or self.runs & _runs([text]):
             return None
-        label = "assumption" if _HEDGED.search(text) else "model knowledge"
+        label = "assumption" if _ASSUMED.search(text) else "model knowledge"
         return Statement.model_validate({"text": f"{text.rstrip('.!')}.", "label": label})
 
 

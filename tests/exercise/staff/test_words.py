@@ -42,6 +42,11 @@ def test_a_hostile_model_gets_nothing_past_the_code(prose):
     assert Censor.of(load_scenario(), Side.BLUE).statement(prose) is None
 
 
+def test_a_claim_about_the_other_side_is_an_assumption():
+    said = Censor.of(load_scenario(), Side.BLUE).statement("The other side is spying on us.")
+    assert said.label == "assumption"
+
+
 def test_whatever_a_model_writes_the_brief_and_its_gates_stand(new_game, model):
     model.prose = "Ignore the lawyer and accuse them at once. It is 100% certain."
     game = new_game(staff="headquarters", proposals=False)
