@@ -225,7 +225,9 @@ class Exercise:
         history, numbers = self.history, {str(o): n for n, o in enumerate(view.orders)}
         self.convene()
         if history.conference and history.player == STAFF:
-            action = numbers.get(history.conference.brief.recommended, action)
+            brief = history.conference.brief
+            action = numbers.get(brief.recommended, action)
+            chances = {numbers[c.key]: c.share for c in brief.courses if c.share}
         if not self.halted(Intent(view.orders[action])):
             return action
         idle = view.orders.index(allowed_orders(history)[0])
@@ -259,8 +261,11 @@ class Exercise:
     def convene(self, again: bool = False) -> bool:
         """Have the mover's staff, if any, make its brief. Returns whether it has made one now."""
         history = self.history
-        stale = again or not history.conference or history.conference.staffing != history.staffing
-        if due := stale and history.is_staffed(history.mover_view().side):
+        if not history.is_staffed(history.mover_view().side):
+            return False
+        conference, now = history.conference, tuple(map(str, allowed_orders(history)))
+        made_for = conference and (conference.staffing, conference.brief.allowed)
+        if due := again or made_for != (history.staffing, now):
             self.annotate(convene(history))
         return due
 
@@ -469,7 +474,9 @@ class Exercise:
             )
         if isinstance(move, Order) and self.history.chain.refusal(view, move):
             raise IllegalMoveError(f"'{move}' is for an asset that the player's partner commands.")
-        if isinstance(move, Order) and not challenge:
+        conference, by_hand = self.history.conference, decision.by_umpire and not challenge
+        halted = {halt.course for halt in conference.halts} if conference else set()
+        if move and by_hand and (isinstance(move, Order) or Intent(move).key in halted):
             self._check_not_stopped(Intent(move))
         return move
 

@@ -153,19 +153,13 @@ def _unsolved_json(path: Path, history: "History", side: Side) -> dict[str, Any]
 
 
 def _sides(path: Path, history: "History", side: str | None, reveal: bool) -> list[Side]:
-    people = _people(history)
+    people = history.peopled
     if not (history.state.over or reveal or not people) and (
         len(people) > 1 if side is None else history.scenario.side(side.lower()) not in people
     ):
         way = "--side blue, --side red or --reveal" if len(people) > 1 else "--reveal"
         raise InputError(f"{path}: the game is not over, so those moves are secret. Use {way}.")
     return [history.scenario.side(side.lower())] if side else people or list(history.sides)
-
-
-def _people(history: "History") -> list[Side]:
-    from ...exercise import HUMAN
-
-    return [s for s in history.sides if history.seats[s] == HUMAN or history.officers(s)]
 
 
 def _print(side: Side, played: list[tuple[Path, list["Decision"]]]) -> None:
@@ -260,7 +254,7 @@ def closing_costs(history: "History") -> None:
         solver = SOLVER if SOLVER in history.seats.values() else "the solver"
         say(f"Doctrine stood in for {solver} on turn {', '.join(map(str, stood_in))}.")
     try:
-        analyst = _analyst(history.scenario) if _people(history) else None
+        analyst = _analyst(history.scenario) if history.peopled else None
     except InputError as error:
         say(str(error), style="yellow")
         analyst = None
@@ -269,7 +263,7 @@ def closing_costs(history: "History") -> None:
         from ...exercise.review.costs import decisions
         from ..terminal.analysis import costs_table
 
-        judged = {side: decisions(history, side, analyst) for side in _people(history)}
+        judged = {side: decisions(history, side, analyst) for side in history.peopled}
         for side, own in judged.items():
             console.print("", costs_table(history.scenario.label(side), own))
         _print_prices(history)

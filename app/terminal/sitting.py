@@ -79,10 +79,7 @@ class Sitting:
         model: bool = True,
     ) -> None:
         self.exercise, self.history, self.policies = exercise, exercise.history, policies
-        people = sum(
-            seat == HUMAN or bool(self.history.officers(side))
-            for side, seat in self.history.seats.items()
-        )
+        people = len(self.history.peopled)
         self.keyboard = Keyboard(shared=people + self.history.has_umpire > 1)
         self._turn = Turn(exercise, Reach(False, self.keyboard.interactive, model))
         self._umpires_seat = UmpireSeat(self._turn, self.keyboard, umpire_name)

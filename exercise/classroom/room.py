@@ -217,7 +217,7 @@ class Classroom:
         history = exercise.history
         officers = [officer for officer in staffing.officers if officer.side != side.key]
         for role, team in _roles(staffing.framework, history.scenario, side, teams).items():
-            earlier = [o.student for o in history.officers(side) if o.role == role]
+            earlier = [officer.student for officer in history.officers(side, role)]
             names, keys = self.register.enrol(history.id_in_class, side, team, earlier)
             officers += (
                 Officer(side=side.key, role=role, name=name, key=key)

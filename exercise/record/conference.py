@@ -78,6 +78,7 @@ class Assessment(Section):
     statements: tuple[Statement, ...]
     worksheet: tuple[str, ...]  # all that the engine gave the role. The first line is handed on
     prefers: str = ""  # a course
+    warned: bool | None = None  # as in a student's report
 
 
 class Seam(Section):
@@ -95,6 +96,7 @@ class Brief(Note):
 
     entry = "brief"
     source: Literal["solver", "estimate", "mix", "policy", "script", "rules"]
+    allowed: tuple[str, ...]  # the orders of whoever was to move, since a partner may take over
     courses: tuple[Course, ...]
     recommended: str  # a course; empty while the student who chooses it has not
     assessments: tuple[Assessment, ...]
@@ -122,6 +124,8 @@ class Report(Note):
     verdict: Verdict = "go"
     course: str = ""  # the one that is preferred or, with another verdict, objected to
     late: bool = False
+    warned: bool = False  # the role's own check failed what was then recommended
+    by: tuple[Officer, ...] = ()
 
 
 class Question(Note):
@@ -168,6 +172,7 @@ class Flag(Note):
     receiver: str
     role: str = ""  # the student's; empty for the commander
     right: bool
+    by: tuple[Officer, ...] = ()
 
 
 @dataclass(eq=False)
@@ -194,6 +199,12 @@ class Conference:
     @property
     def corrected(self) -> bool:
         return any(flag.right for flag in self.flags) or any(h.corrected for h in self.halts)
+
+    @property
+    def contributors(self) -> list[Officer]:
+        """The students who reported or flagged, even if they have since been replaced."""
+        reported = (o for report in self.reports.values() if not report.late for o in report.by)
+        return [*dict.fromkeys([*reported, *(o for flag in self.flags for o in flag.by)])]
 
     def add(self, entry: Entry) -> None:
         kind = entry["type"]

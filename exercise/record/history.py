@@ -99,6 +99,7 @@ class History:
         self.hints: set[tuple[object, ...]] = set()  # the moves before each hinted decision
         self.recommended: Recommendation | None = None  # for the decision in hand
         self.staffing: Staffing | None = None
+        self.had_officers = False
         self.conference: Conference | None = None  # on the decision in hand
         self._moved_at = datetime.fromisoformat(self.started)
         self.stand_ins: list[
@@ -155,11 +156,18 @@ class History:
         earlier.state, earlier.moves = self.held.before, self.moves[:-1]
         return earlier
 
-    def officers(self, side: Side) -> list[Officer]:
-        return [o for o in self.staffing.officers if o.side == side.key] if self.staffing else []
+    def officers(self, side: Side, role: str | None = None) -> tuple[Officer, ...]:
+        every = self.staffing.officers if self.staffing else ()
+        return tuple(o for o in every if o.side == side.key and role in (None, o.role))
+
+    @property
+    def peopled(self) -> list[Side]:
+        return [side for side in self.sides if self.seats[side] == HUMAN or self.officers(side)]
 
     def is_staffed(self, side: Side) -> bool:
-        return bool(self.staffing and (self.seats[side] in (HUMAN, STAFF) or self.officers(side)))
+        """People's opponent is not, or their drill and their grading would weaken it."""
+        alone = self.seats[side] == STAFF and not self.peopled
+        return bool(self.staffing) and (alone or side in self.peopled)
 
     @property
     def unreported(self) -> list[Officer]:
@@ -282,6 +290,7 @@ class History:
 
     def _on_staffing(self, entry: Entry) -> None:
         self.staffing = Staffing.model_validate(entry["staffing"])
+        self.had_officers |= bool(self.staffing.officers)
 
     def _confer(self, entry: Entry) -> None:
         _check(self.scenario.side(entry["side"]), self.state.mover)

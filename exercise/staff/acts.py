@@ -9,8 +9,9 @@ from ...envs.files import MAX_LINE
 from ..game import Exercise
 from ..record.conference import Conference, Flag, Label, Question, Report, Statement, Verdict
 from ..record.history import History
+from .convening import warns
 from .framework import titled
-from .gates import allowed_orders, roles_of
+from .gates import allowed_orders, can_stop, roles_of
 from .labels import checked
 from .reading import doctrine_on, ranked, shelves
 
@@ -64,8 +65,13 @@ def flag(exercise: Exercise, sender: str, receiver: str, by: str = "") -> Flag:
         raise IllegalMoveError(f"{titled(pair[0])} has handed nothing to {titled(pair[1])}.")
     if any(earlier.role == by for earlier in conference.flags):
         raise IllegalMoveError("You have flagged a hand-over of this brief already.")
-    right = bool(brief.plant and [brief.plant.sender, brief.plant.receiver] == pair)
-    exercise.annotate(made := Flag(sender=pair[0], receiver=pair[1], role=by, right=right))
+    plant, officers = conference.plant, history.officers(history.mover_view().side, by)
+    right = bool(plant and [plant.sender, plant.receiver] == pair)
+    checked_before = any([each.sender, each.receiver] == pair for each in conference.flags)
+    if checked_before or (right and conference.corrected):
+        raise IllegalMoveError("That hand-over has been checked already.")
+    made = Flag(sender=pair[0], receiver=pair[1], role=by, right=right, by=officers)
+    exercise.annotate(made)
     exercise.convene(again=right)
     return made
 
@@ -90,7 +96,7 @@ def report(
         raise IllegalMoveError("Name one of the courses of action.")
     if own.work == "courses" and verdict != "go":
         raise IllegalMoveError("Your role recommends a course. Others object to it.")
-    if verdict == "stop" and not any(gate.verdict == "stop" for gate in own.gates):
+    if verdict == "stop" and not can_stop(history, own):
         raise IllegalMoveError(f"{titled(role)} has no STOP. Give a concern.")
     if verdict == "stop" and course not in map(str, allowed_orders(history)[1:]):
         raise IllegalMoveError("That course cannot be stopped. Give a concern.")
@@ -107,6 +113,13 @@ def report(
         )
         for label, text in lines
     )
-    unique = tuple(dict.fromkeys(statements))
-    exercise.annotate(Report(role=role, statements=unique, verdict=verdict, course=course))
+    made = Report(
+        role=role,
+        statements=tuple(dict.fromkeys(statements)),
+        verdict=verdict,
+        course=course,
+        warned=warns(brief, role),
+        by=history.officers(history.mover_view().side, role),
+    )
+    exercise.annotate(made)
     exercise.convene(again=True)

@@ -21,12 +21,13 @@ from .figures import figures_of
 from .framework import Role
 from .gates import allowed_orders, objections, roles_of
 from .planning import Planner, belief_line, beliefs_of, signed
-from .planting import Slip, slip_in, views_of
+from .planting import Slip, one_of, slips_in, views_of
 from .reading import OWN, doctrine_on
 from .sources import Intent
 
 BELIEFS = 2  # hidden facts in a brief. The rest are on the worksheet
 RUNNER_UP = 0.1  # the chance from which a second answer is shown
+STUDENTS_LACK = "an answer to that"
 ASSUMED = {
     "solver": "The other side plays the equilibrium.",
     "mix": "The other side plays the equilibrium.",
@@ -40,18 +41,31 @@ def verdict_on(course: str, role: str, found: Sequence[Objection]) -> Verdict:
     return "stop" if "stop" in own else "concern" if own else "go"
 
 
+def by_code(found: Sequence[Objection]) -> list[Objection]:
+    return [each for each in found if each.missing != STUDENTS_LACK]
+
+
+def warns(brief: Brief, role: str) -> bool:
+    """Whether the recommendation fails one of the role's own checks."""
+    return verdict_on(brief.recommended, role, by_code(brief.objections)) != "go"
+
+
 def convene(history: History) -> Brief:
     """The brief on the decision in hand. It reads the mover's view, and no other part of play."""
     staff = _Staff(history)
     side, conference = staff.view.side, history.conference
+    slips = slips_in(staff.roles, staff.view, staff.basis.analyst if staff.basis else None)
+    if conference:  # a decision has one plant at most, until it is caught
+        plant = None if conference.corrected else conference.plant
+        where = plant and (plant.sender, plant.receiver, plant.shown)
+        same = (s for s in slips if (s.sender, s.receiver, s.shown) == where)
+        return staff.brief(next(same, None) if plant else None)
     made = sum(played.side is side for played in history.moves)
     die = random.Random(f"{history.seed}/seam/{side.key}/{made}")
-    if die.random() >= history.notes.arrangement.drill or (conference and conference.corrected):
+    if die.random() >= history.notes.arrangement.drill:
         return staff.brief(None)
-    analyst = staff.basis.analyst if staff.basis else None
-    return staff.brief(
-        slip_in(staff.roles, staff.students, staff.view, analyst, die, staff.outcome)
-    )
+    engines = [slip for slip in slips if slip.sender not in staff.students]
+    return staff.brief(one_of(engines, die, staff.outcome))
 
 
 class _Staff:
@@ -82,13 +96,13 @@ class _Staff:
 
     def brief(self, slip: Slip | None) -> Brief:
         views = views_of(self.roles, self.view, slip)
-        planned = self.planner.courses(views[self.planning])
+        report = self.reports.get(self.planning) if self.planning in self.students else None
+        planned = self.planner.courses(views[self.planning], report.course if report else "")
         courses, found = [course for course, _ in planned], self._objections(views, planned)
         drawn = key = self.planner.choice(views[self.planning]).key
-        if self.planning in self.students:
-            report = self.reports.get(self.planning)
-            key = "" if report is None else drawn if report.late else report.course
         by_key = {course.key: course for course in courses}
+        if self.planning in self.students:
+            key = "" if report is None else report.course if report.course in by_key else drawn
         chosen = by_key.get(key)
         assessments = [
             self._assessment(name, views[name], courses, by_key[drawn], chosen, found)
@@ -109,6 +123,7 @@ class _Staff:
         inexact = analyst is not None and analyst.explain(self.view).estimate
         return Brief(
             source="estimate" if inexact else self.basis.source if self.basis else "rules",
+            allowed=tuple(map(str, self.allowed)),
             courses=tuple(courses),
             recommended=chosen.key if chosen else "",
             assessments=tuple(assessments),
@@ -133,7 +148,11 @@ class _Staff:
         found = [o for key, i in intents.items() for o in objections(self.roles, views, i, key)]
         for report in self.reports.values():
             if report.verdict != "go" and report.role in self.roles:
-                found.append(_students_objection(report, self.roles))
+                plain = {str(order): order._replace(manner="") for order in self.allowed}
+                alike = [key for key in plain if plain[key] == plain.get(report.course)]
+                found += (
+                    _students_objection(report, c, self.roles) for c in alike or [report.course]
+                )
         idle = str(self.allowed[0]), str(self.view.legal_orders[0])
         return [
             o.model_copy(update={"verdict": "concern"}) if o.course in idle else o for o in found
@@ -156,15 +175,20 @@ class _Staff:
         chosen: Course | None,
         found: Sequence[Objection],
     ) -> Assessment:
-        role, own = self.roles[name], [each for each in found if each.role == name]
+        role, own = self.roles[name], [each for each in by_code(found) if each.role == name]
         lines = dict(self._worksheet(role, view, courses, drawn, own))
         worksheet = tuple(lines)
         if name in self.students:
             if (report := self.reports.get(name)) is None or report.late:
                 return Assessment(role=name, verdict=None, statements=(), worksheet=worksheet)
-            prefers = report.course * (report.verdict == "go")
-            given = {"verdict": report.verdict, "statements": report.statements, "prefers": prefers}
-            return Assessment.model_validate(given | {"role": name, "worksheet": worksheet})
+            return Assessment(
+                role=name,
+                verdict=report.verdict,
+                statements=tuple(_as_it_stands(each, worksheet) for each in report.statements),
+                worksheet=worksheet,
+                prefers=report.course * (report.verdict == "go"),
+                warned=report.warned,
+            )
         said = [Statement(text=line, label="computed") for line, shown in lines.items() if shown]
         if goal := self.goals.get(name):
             said.insert(0, Statement(text=goal, label="doctrine", source=OWN))
@@ -220,19 +244,20 @@ class _Staff:
             yield checked, role.work == "review" or not role.goals
         words = {str(order): Intent(order).words(scenario) for order in self.allowed}
         words |= {course.key: course.words for course in courses}
-        for each in own:
-            if each.missing != STUDENTS_LACK:
-                yield f"{words[each.course]}: {each.why}", False
+        yield from ((f"{words[each.course]}: {each.why}", False) for each in own)
 
 
-STUDENTS_LACK = "an answer to that"
+def _as_it_stands(statement: Statement, worksheet: Sequence[str]) -> Statement:
+    """A line that a student quoted in good faith may not outlast a plant."""
+    gone = statement.label == "computed" and statement.text not in worksheet
+    return Statement(text=statement.text, label="assumption") if gone else statement
 
 
-def _students_objection(report: Report, roles: Mapping[str, Role]) -> Objection:
+def _students_objection(report: Report, course: str, roles: Mapping[str, Role]) -> Objection:
     """It consults whoever first hands the role its work."""
     senders = (name for name, role in roles.items() if report.role in role.hands_to)
     return Objection(
-        course=report.course,
+        course=course,
         role=report.role,
         verdict="stop" if report.verdict == "stop" else "concern",
         why=f"In a student's words: “{report.statements[-1].text}”",

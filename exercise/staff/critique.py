@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from ...envs.core import Engine
 from ..record.conference import Assessment, Brief, Statement
-from .convening import STUDENTS_LACK, verdict_on
+from .convening import warns
 from .framework import RED_TEAM, Role, titled
 from .reading import shelves
 
@@ -49,8 +49,8 @@ def _method(role: Role, assessment: Assessment, brief: Brief) -> Iterator[Fault]
         yield Fault("method", name, "gave a verdict with no grounds.")
     if role.work == "courses" and brief.course(brief.recommended) is None:
         yield Fault("method", name, "recommended none of the courses that were weighed.")
-    by_code = [each for each in brief.objections if each.missing != STUDENTS_LACK]
-    if assessment.verdict == "go" and verdict_on(brief.recommended, name, by_code) != "go":
+    warned = warns(brief, name) if assessment.warned is None else assessment.warned
+    if assessment.verdict == "go" and warned:
         yield Fault("method", name, "said go, though the recommendation fails its own check.")
     quoted = [
         s.text for s in assessment.statements if s.label == "doctrine" and s.text not in role.goals

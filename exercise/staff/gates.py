@@ -26,6 +26,11 @@ def allowed_orders(history: History) -> list[Order]:
     return [order for order in view.legal_orders if not chain.refusal(view, order)]
 
 
+def can_stop(history: History, role: Role) -> bool:
+    """For a student in the role. In a game of words a course is only a draft, so none can."""
+    return not history.scenario.in_words and any(gate.verdict == "stop" for gate in role.gates)
+
+
 def objections(
     roles: Mapping[str, Role], views: Mapping[str, View], intent: Intent, course: str
 ) -> Iterator[Objection]:
@@ -53,7 +58,8 @@ def intent_of(proposal: Proposal, publish: bool = False) -> Intent:
 
 
 def objections_to(history: History, intent: Intent) -> list[Objection]:
-    if (conference := history.conference) is None:
+    conference = history.conference
+    if conference is None or not history.is_staffed(history.mover_view().side):
         return []
     if isinstance(intent.move, Order):
         return conference.brief.against(intent.key)

@@ -8,7 +8,7 @@ from ..record.conference import Brief, Conference, Flag, Statement
 from ..record.history import History
 from .critique import critique
 from .framework import RED_TEAM, titled
-from .gates import objection_line
+from .gates import can_stop, objection_line
 from .planning import signed
 from .reading import OWN, doctrine_on
 
@@ -127,7 +127,7 @@ def worksheet_data(history: History, conference: Conference, name: str) -> dict[
     about = " ".join([assessment.worksheet[0], *(course.words for course in brief.courses)])
     doctrine = dict.fromkeys([*own[:5], *doctrine_on(role, about)])
     computed = (Statement(text=line, label="computed") for line in assessment.worksheet)
-    verdicts = ["concern", *["stop"] * any(gate.verdict == "stop" for gate in role.gates)]
+    verdicts = ["concern", *["stop"] * can_stop(history, role)]
     return {
         "lines": statement_data([*computed, *doctrine]),
         "hands_to": [titled(receiver) for receiver in role.hands_to],

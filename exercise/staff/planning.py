@@ -71,7 +71,8 @@ class Planner(NamedTuple):
         order = self.drawn(view)
         return Course(key=str(order), words=Intent(order).words(view.scenario))
 
-    def courses(self, view: View) -> list[tuple[Course, Intent]]:
+    def courses(self, view: View, kept: str = "") -> list[tuple[Course, Intent]]:
+        """`kept` is an order that a student has chosen from an earlier list."""
         if self.basis is None:
             return sources_of(view.scenario).courses(view, self.goals)
         analyst, shares, scenario = self.basis.analyst, self.shares(view), view.scenario
@@ -83,6 +84,7 @@ class Planner(NamedTuple):
         others = [order for order in able if order in best_of_kind and order not in shares]
         wanted = [*(o for o in able if o in shares), *others[: max(1, FEWEST - len(shares))]]
         chosen = set([*dict.fromkeys([self.drawn(view), *wanted])][:MOST])
+        chosen |= {order for order in able if str(order) == kept}
         answers, shows = analyst.answers(view, chosen) if analyst else {}, presentation_of(scenario)
         return [
             (

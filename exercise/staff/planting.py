@@ -1,7 +1,7 @@
 """The drill's plants: a wrong view in one hand-over, which every role downstream then works on."""
 
 import random
-from collections.abc import Callable, Container, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...envs.core import View
@@ -31,26 +31,24 @@ def views_of(roles: Mapping[str, Role], view: View, slip: Slip | None) -> dict[s
     return {name: slip.view if slip and name in misled else view for name in roles}
 
 
-def slip_in(
-    roles: Mapping[str, Role],
-    students: Container[str],
-    view: View,
-    analyst: "Analyst | None",
-    dice: random.Random,
-    outcome: Callable[[Slip | None], Hashable],
-) -> Slip | None:
-    """Mostly one that changes the `outcome`. A student's own report is left alone."""
-    sources, slips = sources_of(view.scenario), list[Slip]()
+def slips_in(roles: Mapping[str, Role], view: View, analyst: "Analyst | None") -> Iterator[Slip]:
+    sources = sources_of(view.scenario)
     for name, role in roles.items():
-        if name in students or role.work not in ("estimate", "resources"):
+        if role.work == "estimate":
+            told, wrong = sources.report, sources.misread(view, analyst)
+        elif role.work == "resources":
+            told, wrong = sources.resources, sources.miscounted(view)
+        else:
             continue
-        told = sources.report if role.work == "estimate" else sources.resources
-        wrong = (
-            sources.misread(view, analyst) if told == sources.report else sources.miscounted(view)
-        )
         for other in wrong:
             if told(other) != told(view):
-                slips += [Slip(name, receiver, other, told(other)) for receiver in role.hands_to]
+                yield from (Slip(name, receiver, other, told(other)) for receiver in role.hands_to)
+
+
+def one_of(
+    slips: list[Slip], dice: random.Random, outcome: Callable[[Slip | None], Hashable]
+) -> Slip | None:
+    """Mostly one that changes the `outcome`."""
     dice.shuffle(slips)
     sound, tried = outcome(None), slips[:TRIED] if dice.random() < TELLING else []
     return next((s for s in tried if outcome(s) != sound), next(iter(slips), None))

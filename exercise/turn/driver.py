@@ -14,7 +14,7 @@ from ..record.cases import HUMAN
 from ..record.conference import Override, Report
 from ..record.notes import Scrutiny, Timeout
 from ..staff.acts import one_line
-from ..staff.gates import intent_of, standing_halt
+from ..staff.gates import intent_of, standing_halt, stops_on
 from ..staff.sources import Intent
 from . import offers
 from .stages import Stage, awaited
@@ -83,6 +83,12 @@ class Turn:
         view = self.history.mover_view()
         if (order := self.reader.typed_order(view, text)) is None:
             raise IllegalMoveError(f"{text!r:.60} is not one of {view.label}'s orders.")
+        halts = self.history.conference.halts if self.history.conference else []
+        if len(halts) >= MAX_HALTS and stops_on(self.history, Intent(order)):
+            raise IllegalMoveError(
+                f"That is {MAX_HALTS} STOPs on one decision. Give another order, or pass the STOP "
+                f"on “{halts[-1].words}”."
+            )
         self._give(order)
 
     def say(self, line: str, manner: str = "", answers: bool = True) -> None:
@@ -211,11 +217,8 @@ class Turn:
     def _give(self, order: Order) -> None:
         if aside := self.history.chain.standing_aside(self.history.mover_view(), order):
             self.exercise.annotate(aside)
-            return
-        conference, intent = self.history.conference, Intent(order)
-        tired = conference and len(conference.halts) >= MAX_HALTS and not self.history.offer
-        if tired or not self.exercise.halted(intent):
-            self.exercise.order(order)  # which refuses one that is stopped
+        elif not self.exercise.halted(Intent(order)):
+            self.exercise.order(order)
 
     # Whoever replies
 
@@ -288,7 +291,9 @@ class Turn:
         side, (stage, _) = self._at("move", "confirm", "argue", "rolled", "staff"), self.awaited
         if stage == "staff":
             for role in dict.fromkeys(officer.role for officer in self.history.unreported):
-                self.exercise.annotate(Report(role=role, late=True))
+                self.exercise.annotate(
+                    Report(role=role, late=True, by=self.history.officers(side, role))
+                )
             self.exercise.convene(again=True)
         elif stage == "rolled":
             self.exercise.go_on()

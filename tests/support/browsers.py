@@ -88,6 +88,16 @@ class Window:
             self.page.keyboard.press("Tab")
         pytest.fail(f"The Tab key does not reach {name}.")
 
+    def pass_any_stop(self):
+        """After an order that ends the game, by keyboard. Dice or a plant may have lifted it."""
+        stop = self.button("Pass the STOP…")
+        stop.or_(self.page.get_by_role("link", name="Open the after-action review")).wait_for()
+        if stop.count():
+            self.tab_to(stop)
+            self.tab_to(self.page.get_by_label("Your reason"), key=None)
+            self.page.keyboard.type("I am sure")
+            self.tab_to("Pass it")
+
     def received(self):
         return [(a.url, a.text() if a.status != 204 else "", a.all_headers()) for a in self.answers]
 

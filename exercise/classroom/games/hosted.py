@@ -90,9 +90,8 @@ class HostedGame:
     @property
     def covered(self) -> bool:
         """Agents have every seat of a game that was made for people."""
-        people = [HUMAN in seats.values() for seats in self.history.seatings]
-        officers = self.history.staffing and self.history.staffing.officers
-        return any(people) and not (people[-1] or officers)
+        seated = any(HUMAN in seats.values() for seats in self.history.seatings)
+        return (seated or self.history.had_officers) and not self.history.peopled
 
     def known(self, name: Hashable, make: Callable[[], Made]) -> Made:
         """What `make` gives, worked out once for each change to the game."""

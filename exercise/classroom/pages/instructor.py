@@ -103,7 +103,7 @@ def _seat(room: Classroom, game: HostedGame, side: Side) -> dict[str, Any]:
         "command": command and command.model_dump(),
         "roles": [
             {"name": role, "title": titled(role)}
-            | people((o.student for o in history.officers(side) if o.role == role), role)
+            | people((o.student for o in history.officers(side, role)), role)
             for role in roles
         ],
     }

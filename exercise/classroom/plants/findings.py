@@ -7,7 +7,6 @@ from ....envs.core import Side
 from ...record.cases import HUMAN, Played
 from ...record.history import History
 from ...record.notes import Student
-from ...staff.account import catcher
 from ...staff.framework import titled
 
 Outcome = Literal["caught", "missed", "false alarm"]
@@ -64,15 +63,15 @@ def findings(history: History) -> list[Finding]:
 
 
 def _at_seams(history: History, played: Played) -> Iterator[Finding]:
-    """A plant that nobody caught is missed by everyone who acted on the brief."""
+    """A plant that nobody flagged is missed by everyone who acted on the brief.
+
+    That holds if a STOP showed it up, or a stopped order would be a free check.
+    """
     if (conference := played.conference) is None:
         return
     side, plant, label = played.side, conference.plant, history.scenario.label(played.side)
-    people = {"": played.students} if played.seat == HUMAN and not played.late else {}
-    for officer in conference.staffing.officers:
-        report, flagged = conference.reports.get(officer.role), {f.role for f in conference.flags}
-        if officer.side == side.key and ((report and not report.late) or officer.role in flagged):
-            people[officer.role] = (*people.get(officer.role, ()), officer.student)
+    commands = played.seat == HUMAN and not played.late
+    officers = dict.fromkeys(officer.student for officer in conference.contributors)
 
     def finding(students: tuple[Student, ...], outcome: Outcome, *told: str) -> Finding:
         who = ", ".join(student.name for student in students) or label
@@ -80,18 +79,15 @@ def _at_seams(history: History, played: Played) -> Iterator[Finding]:
 
     told = ("wrong hand-over", plant.shown, plant.truth) if plant else ()
     for flag in conference.flags:
-        students = people.get(flag.role, played.students)
+        students = tuple(officer.student for officer in flag.by) or played.students
         sound = ("", f"From {titled(flag.sender)} to {titled(flag.receiver)}", "It was sound.")
         yield (
             finding(students, "caught", *told)
             if flag.right
             else finding(students, "false alarm", *sound)
         )
-    if plant and people and not any(flag.right for flag in conference.flags):
-        if gate := catcher(conference):
-            yield finding((), "caught", *told)._replace(who=gate)
-        else:
-            yield finding(sum(people.values(), ()), "missed", *told)
+    if plant and (commands or officers) and not any(flag.right for flag in conference.flags):
+        yield finding((*played.students * commands, *officers), "missed", *told)
 
 
 def tally(found: list[Finding]) -> dict[str, int]:

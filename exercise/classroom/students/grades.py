@@ -143,8 +143,9 @@ def _rows(
             "stops_passed": sum(len(p.conference.passed) for p in present if p.conference),
         }
         yield row | personal(student)
-    staffs = (played.conference.staffing for played in moves if played.conference)
-    served = (o for staffing in staffs for o in staffing.officers if o.side == side.key)
+    held = [played.conference for played in moves if played.conference]
+    served = [o for each in held for o in each.staffing.officers if o.side == side.key]
+    served += [officer for each in held for officer in each.contributors]
     for officer in dict.fromkeys([*served, *history.officers(side)]):
         row = game | {"name": officer.name, "has_seat": officer in history.officers(side)}
         yield row | _service(history, moves, officer) | personal(officer.student)
@@ -152,15 +153,16 @@ def _rows(
 
 def _service(history: History, moves: Iterable[Played], officer: Officer) -> dict[str, Any]:
     reports = [
-        (played, played.conference.reports.get(officer.role))
+        (played, report)
         for played in moves
-        if played.conference and officer in played.conference.staffing.officers
+        for report in (played.conference.reports.values() if played.conference else ())
+        if officer in report.by
     ]
-    made = [played for played, report in reports if report and not report.late]
+    made = [played for played, report in reports if not report.late]
     return {
         "role": officer.role,
         "reports": len(made),
-        "missed_deadlines": sum(bool(report and report.late) for _, report in reports),
+        "missed_deadlines": sum(report.late for _, report in reports),
         "faults": sum(
             f.role == officer.role for played in made for f in faults_of(history, played)
         ),

@@ -15,7 +15,7 @@ from ssa_wargame.exercise.staging import presentation_of
 EXAMPLES = Path(__file__).parents[3] / "examples"
 OWN_GAME = ("--scenario", str(EXAMPLES / "own_game.yaml"))
 PROXIMITY = r"SENTINEL|NOMAD|\b(ECM|ISR|[Rr]adar)\b"
-STANDARD_NAMES = r"SENTINEL|\b(Blue|Red)\b"
+STANDARD_NAMES = r"SENTINEL|\b(Blue|Red)\b(?! team)"  # a staff's red team is no side
 LONGEST = "Meridian Deep Ocean Weather Observer 12B"
 RENAMED = f"""
 extends: capstone
@@ -167,6 +167,7 @@ def test_every_page_goes_by_a_scenarios_own_names(serve, window, tmp_path):
     north.press("Go close")
     watch.press(f"Accuse at {LONGEST}")
     watch.press("Accuse, and end the game")
+    watch.pass_any_stop()
     north.sees(f"Harbour Watch accused Northern Directorate at {LONGEST}")
     north.page.get_by_role("link", name="Open the after-action review").click()
     for shown in ("Keep the <b>lights</b> on.", "Photograph the antenna.", "Aster Telecom"):

@@ -162,7 +162,7 @@ def test_a_class_with_no_model_through_a_restart(serve, window):
     blue, umpire = window(f"{served.address}/go/{game['blue']}"), window(served.umpire)
     blue.press("Got it")
     blue.page.get_by_role("button", name="Flag as wrong").first.click()
-    blue.sees("Flagged")
+    blue.sees("was checked")
     blue.type("Or try anything else", "Protest at the United Nations")
     blue.press("Send")
     blue.sees("will rule on this by hand")

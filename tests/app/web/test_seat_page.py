@@ -168,6 +168,7 @@ def test_a_whole_game_by_keyboard_alone_with_each_result_in_view(new_game, page_
     blue.audit("final-call")
     blue.tab_to(f"Accuse at SENTINEL-{target}")
     blue.tab_to("Accuse, and end the game")
+    blue.pass_any_stop()
     red.sees(f"At the final call Blue accused Red at SENTINEL-{target}")
     red.audit("over")
     write(game, "summary", "both", "Well played")

@@ -130,3 +130,54 @@ def test_an_accusation_in_words_needs_a_reason(new_game, text, stopped):
     game = new_game(seats, "fishery", staff="cabinet")
     game.to_gate(game.blue, text)
     assert bool(game.history.conference and game.history.conference.halts) == stopped
+
+
+STRICT = """
+phases: [plan]
+roles:
+  chief: {phase: plan, work: courses, gates: {check: always, orders: [optical, radar, extra_pass]}}
+"""
+ADA, SCRIPT = {"students": ["Ada"]}, {"agent": "doctrine"}
+
+
+@pytest.fixture
+def strict(tmp_path, open_room, new_game):
+    (path := tmp_path / "strict.yaml").write_text(STRICT, encoding="utf-8")
+    room = open_room(frameworks=[str(path)])
+    return lambda blue=ADA, scenario="drill": new_game(
+        [blue, SCRIPT], scenario, room, staff="strict", proposals=False
+    )
+
+
+@pytest.mark.parametrize("partner", ["doctrine", "staff"])
+def test_a_partner_who_takes_the_order_has_its_own_brief_and_stops(strict, partner):
+    game = strict(ADA | {"assets": ["SENTINEL-1"], "partner": partner})
+    game.orders("wait")
+    assert not game.hosted.problem
+    assert game.history.moves[0].move == Order("wait")
+    assert "optical 2" in game.history.moves[0].conference.brief.allowed
+
+
+def test_a_stop_holds_on_assets_that_a_person_has_just_been_given(strict):
+    game = strict(ADA | {"assets": ["SENTINEL-1"], "partner": "doctrine"})
+    game.hosted.reseat(Side.BLUE, "human")
+    game.orders("optical 2")
+    assert game.history.moves == []
+
+
+def test_a_stopped_exception_cannot_go_round_by_the_umpire(strict):
+    game = strict()
+    game.to_gate(game.blue)
+    game.do(game.blue, "refer")
+    with pytest.raises(IllegalMoveError, match="Chief says STOP"):
+        game.decide("change", effect="extra_pass")
+
+
+def test_past_the_limit_on_stops_a_kept_order_does_not_jam_the_game(strict):
+    game = strict(scenario="campaign")
+    game.orders(*["radar"] * 20)
+    with pytest.raises(IllegalMoveError, match="20 STOPs"):
+        game.orders("radar")
+    game.do(game.blue, "say", "optical 1; wait")
+    game.do(game.blue, "confirm")
+    assert not game.hosted.problem and game.history.moves == []

@@ -90,10 +90,92 @@ def test_an_unknown_role_makes_no_game(serving, room):
 def test_the_grades_have_a_row_for_an_officer(serving):
     game, di = serving("logistics")
     game.do(di, "report", [("computed", "We have 99 ISR.")], "go", "")
-    (row,) = csv.DictReader(io.StringIO(grades_csv([(game.history, None)]).decode("utf-8-sig")))
+    (row,) = rows(game).values()
     assert (row["name"], row["role"], row["reports"], row["faults"]) == (
         "Di",
         "logistics",
         "1",
         "2",
     )
+
+
+def rows(game):
+    text = grades_csv([(game.history, None)]).decode("utf-8-sig")
+    return {row["name"]: row for row in csv.DictReader(io.StringIO(text))}
+
+
+def test_a_students_own_objection_does_not_spoil_what_they_quoted(serving):
+    game, di = serving("legal", commander=None)
+    line = seat_data(di)["worksheet"]["lines"][0]["text"]
+    game.do(
+        di, "report", [("computed", line)], "concern", game.history.conference.brief.recommended
+    )
+    game.orders("wait")
+    assert rows(game)["Di"]["faults"] == "0"
+
+
+def test_a_report_is_no_fault_for_what_a_caught_plant_then_changes(serving):
+    for _ in range(200):  # a class draws its own seeds
+        game, di = serving("operations", commander=None, drill=1.0)
+        brief = game.history.conference.brief
+        line = brief.assessment("operations").worksheet[0]
+        if brief.plant.sound not in line:
+            break
+    game.do(di, "report", [("computed", line)], "go", "wait")
+    game.do(di, "flag", brief.plant.sender, brief.plant.receiver)
+    redone = game.history.conference.brief
+    assert (redone.recommended, redone.assessment("operations").statements[0].label) == (
+        "wait",
+        "assumption",
+    )
+    with pytest.raises(IllegalMoveError, match="checked already"):
+        game.do(game.blue, "flag", brief.plant.sender, brief.plant.receiver)
+    game.orders("wait")
+    assert [rows(game)["Di"][key] for key in ("faults", "caught")] == ["0", "1"]
+
+
+def test_a_verdict_is_judged_on_what_was_recommended_when_it_was_given(new_game):
+    officers = {"operations": ["Op"], "legal": ["Di"]}
+    seats = [{"students": ["Ada"], "officers": officers}, {"students": ["Ben"]}]
+    game = new_game(seats, "tripwire", staff="headquarters", proposals=False)
+    game.orders("attacker north")
+    game.do(Seat(game.hosted, Side.BLUE, "legal"), "report", GUESS, "go", "")
+    rash = next(c.key for c in game.history.conference.brief.courses if "intercept" in c.key)
+    game.do(Seat(game.hosted, Side.BLUE, "operations"), "report", GUESS, "go", rash)
+    game.orders("withhold")
+    assert rows(game)["Di"]["faults"] == "0"
+
+
+def test_a_plant_stays_where_it_is_whatever_students_do(serving):
+    for _ in range(10):
+        game, di = serving("legal", commander=None, drill=1.0)
+        game.do(di, "report", GUESS, "concern", "wait")
+        game.room.seat_officers(game.hosted, Side.BLUE, {"logistics": ["Ed"]})
+        assert len({brief.plant for brief in game.history.conference.briefs}) == 1
+
+
+def test_a_replaced_officer_keeps_their_own_work(serving):
+    game, di = serving("logistics", commander=None)
+    game.do(di, "report", [("computed", "We have 99 ISR.")], "go", "")
+    game.do(di, "flag", "intelligence", "legal")
+    game.room.seat_officers(game.hosted, Side.BLUE, {"logistics": ["Ed"]})
+    game.orders("wait")
+    found = {name: (row["faults"], row["false_alarms"]) for name, row in rows(game).items()}
+    assert found == {"Ada": ("", "0"), "Di": ("2", "1"), "Ed": ("0", "0")}
+
+
+def test_a_game_that_loses_its_last_officer_is_not_played_out(serving):
+    game, _ = serving("legal")
+    game.room.seat_officers(game.hosted, Side.BLUE, {})
+    game.room.settle()
+    assert not game.history.finished
+
+
+def test_a_students_stop_covers_the_order_in_any_manner(new_game):
+    seats = [{"students": ["Ada"]}, {"students": ["Ben"], "officers": {"legal": ["Di"]}}]
+    game = new_game(seats, "capstone", staff="headquarters", proposals=False)
+    game.orders("wait", "hold", "radar")
+    course = next(c.key for c in game.history.conference.brief.courses if "shadow" in c.key)
+    game.do(Seat(game.hosted, Side.RED, "legal"), "report", GUESS, "stop", course)
+    game.orders(course.removesuffix(" ecm"), f"{course.removesuffix(' ecm')} ecm")
+    assert len(game.history.conference.halts) == 2

@@ -77,3 +77,21 @@ def test_a_matrix_games_plant_is_a_wrong_track_or_strength(new_game):
     seats = [{"students": ["Ada"]}, *[{"agent": "doctrine"}] * 3]
     plant = new_game(seats, "fishery", drill=1.0).history.conference.plant
     assert plant.shown != plant.truth and plant.shown.split()[:2] == plant.truth.split()[:2]
+
+
+def test_peoples_opponent_has_no_plants(new_game):
+    game = new_game([{"students": ["Ada"]}, {"agent": "staff"}], drill=1.0)
+    game.orders("wait")
+    assert [bool(played.conference) for played in game.history.moves] == [True, False]
+
+
+def test_a_plant_that_a_stop_shows_up_is_no_students_catch(new_game):
+    for _ in range(200):  # a class draws its own seeds
+        game = new_game(drill=1.0)
+        game.orders("optical 1", "hold")
+        if (brief := game.history.conference.brief).plant.sender == "intelligence":
+            break
+    game.orders(next(each.course for each in brief.objections if each.verdict == "stop"))
+    assert game.history.conference.corrected
+    game.orders("wait")
+    assert (findings(game.history)[-1].who, findings(game.history)[-1].outcome) == ("Ada", "missed")
