@@ -1,6 +1,6 @@
 # What is said to the language-model player, after the prefix of questions.yaml. Raise `version`
 # with any change.
-version: 3
+version: 4
 
 # The situation is the side's status, and this many of its latest events
 # for each order that it gives in a turn.
@@ -19,3 +19,5 @@ questions:
     ask: "Pick the best of {choices} for {kind}\nWhich number is chosen?"
   play_manner:
     ask: "Pick the best of {choices}\nIs it done {kind}?"
+  play_way:
+    ask: "Pick the best of {choices} for {kind}\nWhich is chosen?"

@@ -132,9 +132,11 @@ def _paths(legal: Sequence[Order]) -> dict[Order, dict[Choice, str]]:
     for order, path in paths.items():
         if order.target:
             path["play_target", order.kind] = str(order.target)
-        alike = [other for other in legal if other[:2] == order[:2]]
-        for manner in (other.manner for other in alike if other.manner and len(alike) > 1):
-            path["play_manner", manner] = "yes" if order.manner == manner else "no"
+        manners = sorted(other.manner for other in legal if other[:2] == order[:2])
+        if len(manners) == 2 and not manners[0]:
+            path["play_manner", manners[1]] = "yes" if order.manner else "no"
+        elif len(manners) > 1:
+            path["play_way", str(order._replace(manner=""))] = order.manner or "none"
     return paths
 
 

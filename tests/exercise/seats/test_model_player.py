@@ -36,6 +36,14 @@ def test_its_answers_add_up_to_one_order_on_the_shared_prefix(seated, view_after
     assert "Blue's radar is on" in model.prompts[0].tail[0].content
 
 
+def test_among_several_manners_it_picks_one(seated, model):
+    model.next_tokens = lambda prompts: [{"decoy": 0.5, "south": 0.5}] * len(prompts)
+    player = seated(model, scenario="tripwire")
+    engine = player.game.engine
+    state, _ = engine.settle(engine.opening(), 1)
+    assert chosen(player, engine.view(state, Side.RED)) == {"decoy south": 1}
+
+
 def test_mixed_it_shares_each_answer_among_the_legal_orders(seated, model, blue_view):
     expected = {"wait": 0.5, "optical 1": 0.25, "optical 2": 0.25}
     assert chosen(seated(model, "llm-mixed"), blue_view) == pytest.approx(expected)
