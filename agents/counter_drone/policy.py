@@ -21,7 +21,8 @@ from . import buckets
 
 NAME, KIND = "doctrine-cfr", "doctrine-buckets"
 SHIPPED = CONFIGS / "policies" / "counter_drone"
-ITERATIONS = 1_000_000  # and twice that in a small scenario, whose buckets are finer
+ITERATIONS = 1_000_000
+SMALL_ITERATIONS = 8_000_000  # each is quicker there, and the buckets are finer
 
 
 class Mix(NamedTuple):
@@ -135,7 +136,7 @@ def solved_policy(game: Game) -> DoctrinePolicy:
     if known := known_policy(game):
         return known
     scenario: Any = game.scenario
-    policy = solve(game, ITERATIONS * (1 + buckets.is_small(scenario.site)))
+    policy = solve(game, SMALL_ITERATIONS if buckets.is_small(scenario.site) else ITERATIONS)
     with suppress(OSError):  # a folder that cannot be written costs only a second solve
         policy.save(home() / "solved" / file_name(game))
     return policy

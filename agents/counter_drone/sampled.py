@@ -33,8 +33,8 @@ BOARD_SHAPES = {
     "bands": (MAX_SECTORS,),
     **dict.fromkeys(("kind", "sector", "first", "second", "tried"), (PLACES,)),
 }
-# In a large scenario Red has too many orders to try them all twice over, so it explores more.
-SMALL = (2, 2), ((0.0, 0.03), (0.0, 0.1))
+# Windows and slips. Red has too many orders to try them all twice over, so it explores more.
+SMALL = (2, 1), ((0.0, 0.03), (0.05, 0.3))
 LARGE = (2, 1), ((0.0, 0.02), (0.0, 0.4))
 
 

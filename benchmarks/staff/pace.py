@@ -7,7 +7,6 @@ from tempfile import TemporaryDirectory
 from time import perf_counter
 from typing import Annotated, NamedTuple
 
-import pexpect
 import typer
 from rich.console import Console
 
@@ -41,6 +40,8 @@ def _shown(exercise: Exercise) -> None:
 
 def _start(name: str, *options: str) -> float:
     """At a terminal, to the prompt, at which prompt_toolkit turns bracketed paste on."""
+    import pexpect
+
     command = ["-m", "ssa_wargame.app", "play", "--scenario", name, "--no-model", *options]
     command += ["--umpire", "none"]
     with TemporaryDirectory() as folder:

@@ -20,6 +20,8 @@ red:
   drones: 2
   mix: {attacker: 0.5, decoy: 0.3, jammer: 0.2}
 
+payoffs: {jammer_through: -1.15}  # at which Red's equilibrium mixes every kind of drone
+
 traffic: {friend: 0.7, neutral: 0.2}
 sensor:
   looks: 1

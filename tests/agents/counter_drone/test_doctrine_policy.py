@@ -112,7 +112,7 @@ def test_the_compiled_game_scores_as_the_engine_does():
 @pytest.mark.slow
 def test_the_sampler_repeats_itself_and_nears_the_floor_of_a_small_variant():
     game = load_game(small())
-    first, second = (policy.solve(game, 60_000, seed=3) for _ in range(2))
+    first, second = (policy.solve(game, 600_000, seed=3) for _ in range(2))
     for ours, again in zip(first.strategies, second.strategies, strict=True):
         assert all(map(np.array_equal, ours, again))
     exact = Exact(game)

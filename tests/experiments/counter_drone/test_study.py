@@ -94,7 +94,7 @@ def test_the_fit_finds_a_power_law_and_needs_every_time_and_two_sizes():
 
 @pytest.mark.slow
 def test_the_responses_repeat_and_agree_with_the_exact_ones(config, tmp_path, monkeypatch):
-    monkeypatch.setattr(policy, "ITERATIONS", 100_000)
+    monkeypatch.setattr(policy, "SMALL_ITERATIONS", 400_000)
     path = config(study="responses", training=30_000, games=20_000)
     assert "best response" in run(path, "--out", tmp_path / "first")
     run(path, "--out", tmp_path / "again")
