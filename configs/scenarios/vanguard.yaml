@@ -7,6 +7,8 @@ sectors: [north, east, south, west]
 lanes: 2
 roe: [amber, amber, amber, red]
 
+payoffs: {jammer_through: -1.0}
+
 blue:
   effectors:
     - {name: Alder, kind: jammer, covers: [north, east], fuel: 2, kill: 0.7}
