@@ -56,13 +56,14 @@ def test_an_instructor_seats_a_student_in_a_role_under_an_agent(room, page_of):
     (game,) = room.games.values()
     di = page_of(Seat(game, game.history.sides[0], "intelligence"))
     di.sees("Your report: Intelligence")
+    room.settle()
     di.page.get_by_label("Your worksheet").get_by_role("checkbox").first.check()
     di.type("Your statement 1", "There are 40 drones coming")
     di.page.get_by_label("The label of statement 1").select_option("computed")
     di.audit("staff-report")
     made = len(game.history.moves)
-    di.press("Send report")
-    di.page.locator("#news").get_by_text("Track").first.wait_for()
+    with di.page.expect_response(lambda answer: answer.request.method == "POST"):
+        di.press("Send report")
     room.settle()
     said = game.history.moves[made].conference.brief.assessment("intelligence").statements
     assert [each.label for each in said] == ["computed", "assumption"]
