@@ -5,18 +5,10 @@ import sys
 
 import pexpect
 import pytest
-from typer.testing import CliRunner
+from piped import run
 
-from ssa_wargame.app.cli import app
 from ssa_wargame.envs import InputError, Order
 from ssa_wargame.exercise import replay
-
-
-def run(*arguments, lines=()):
-    text = "".join(f"{line}\n" for line in lines)
-    result = CliRunner().invoke(app, list(map(str, arguments)), input=text, catch_exceptions=False)
-    assert result.exit_code == 0
-    return " ".join(result.output.replace("│", " ").split())
 
 
 @pytest.fixture
